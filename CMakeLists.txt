@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.20)
+
+file(STRINGS core/include/spargo/base.h version_lines REGEX "#define SPG_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts "." version)
+project(spargo VERSION ${version} LANGUAGES C CXX
+    DESCRIPTION "A sparse-first graph analytics engine")
+
+option(SPARGO_TESTS "Build the tests, where Check is installed" ${PROJECT_IS_TOP_LEVEL})
+option(SPARGO_WERROR "Treat warnings as errors" OFF)
+set(SPARGO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/Compiler.cmake)
+include(cmake/Layers.cmake)
+
+# Each layer may use only those before it.
+add_subdirectory(core)
+add_subdirectory(dense)
+spargo_add_libraries()
+
+if(SPARGO_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

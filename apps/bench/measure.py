@@ -1,0 +1,76 @@
+"""What every suite of the benchmark shares: its settings, timing, and checking that answers agree."""
+
+import gc
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+Timer = Callable[[], float]
+"""Does some work once, and returns the seconds that count."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    build: Path  # holds spargo and libspargo.so
+    scratch: Path
+    threads: int
+    repeats: int
+    scale: int  # the graphs have about 2**scale nodes
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One piece of work on one input. Rows with the same `work` share a geometric mean."""
+
+    work: str
+    subject: str
+    seconds: float
+    peer_seconds: Mapping[str, float]
+
+    @property
+    def fastest_peer(self) -> str:
+        return min(self.peer_seconds, key=self.peer_seconds.__getitem__)
+
+    @property
+    def ratio(self) -> float:
+        return self.peer_seconds[self.fastest_peer] / self.seconds
+
+
+def timed(work: Callable[[], object]) -> Timer:
+    """Times a call. Its result is freed after the clock has stopped."""
+
+    def timer() -> float:
+        gc.collect()
+        start = time.perf_counter()
+        result = work()
+        seconds = time.perf_counter() - start
+        del result
+        return seconds
+
+    return timer
+
+
+def race(
+    settings: Settings, work: str, subject: str, spargo: Timer, peers: Mapping[str, Timer]
+) -> Comparison:
+    """Runs the contestants in turn, so that a slow spell hits them all, and keeps each one's best."""
+    timers = {"spargo": spargo, **peers}
+    best = dict.fromkeys(timers, float("inf"))
+    for _ in range(settings.repeats):
+        for name, timer in timers.items():
+            best[name] = min(best[name], timer())
+    return Comparison(work, subject, best.pop("spargo"), best)
+
+
+def require_agreement(peer: str, ours: Any, theirs: Any, tolerance: float) -> None:
+    """Stops the benchmark unless the L1 distance is within `tolerance` of the peer's L1 norm."""
+    ours, theirs = np.asarray(ours), np.asarray(theirs)
+    if ours.shape != theirs.shape:
+        raise SystemExit(f"spargo's result is {ours.shape}, but {peer}'s is {theirs.shape}")
+    distance = np.abs(ours - theirs).sum(dtype=np.float64)
+    if not distance <= tolerance * np.abs(theirs).sum(dtype=np.float64):
+        raise SystemExit(f"spargo and {peer} disagree: their L1 distance is {distance:g}")

@@ -1,0 +1,174 @@
+#include "core/memory.h"
+
+#include "core/error.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+static const size_t HUGE_PAGE = (size_t)2 << 20;
+
+/* Large blocks are mapped directly: that gets them huge pages, which save a random access its TLB
+ * miss, and returns them to the system the moment they are freed. Sanitizers see only malloc. */
+#ifdef SPG_SANITIZED
+static const size_t SMALLEST_MAPPED = SIZE_MAX;
+#else
+static const size_t SMALLEST_MAPPED = (size_t)2 << 20;
+#endif
+
+/* Arrays that are walked in step would share their cache sets if all began on a huge page, so each
+ * mapped block starts a different, odd multiple of lines into its mapping. */
+enum {
+    STAGGER_STEP = 17 * SPG_CACHE_LINE,
+    STAGGER_COUNT = 16
+};
+
+/* Sits in the cache line before each block. */
+typedef struct header {
+    char *base;
+    size_t mapped_bytes; /* 0 for a block from malloc */
+} header;
+
+static atomic_int_fast64_t live_allocations;
+static atomic_int_fast64_t successes_left = -1;
+static atomic_bool planned_failure_happened;
+
+static header *header_of(void *block)
+{
+    return (header *)((char *)block - SPG_CACHE_LINE);
+}
+
+static size_t round_up(size_t bytes, size_t unit)
+{
+    return (bytes + unit - 1) / unit * unit;
+}
+
+static size_t page_size(void)
+{
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+uint64_t spg_memory_limit(void)
+{
+    struct sysinfo machine;
+    if (sysinfo(&machine) != 0)
+        return SIZE_MAX / 2;
+    return ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
+}
+
+static void *map_block(size_t bytes)
+{
+    static atomic_size_t blocks_mapped;
+    size_t lead =
+        SPG_CACHE_LINE + atomic_fetch_add(&blocks_mapped, 1) % STAGGER_COUNT * STAGGER_STEP;
+    size_t length = round_up(lead + bytes, page_size());
+    char *mapping =
+        mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    size_t skipped = round_up((uintptr_t)mapping, HUGE_PAGE) - (uintptr_t)mapping;
+    char *base = mapping + skipped;
+    if (skipped > 0)
+        munmap(mapping, skipped);
+    munmap(base + length, HUGE_PAGE - skipped);
+    madvise(base, length, MADV_HUGEPAGE);
+    *header_of(base + lead) = (header){base, length};
+    return base + lead;
+}
+
+static void *malloc_block(size_t bytes, bool zeroed)
+{
+    void *base;
+    if (posix_memalign(&base, SPG_CACHE_LINE, SPG_CACHE_LINE + bytes) != 0)
+        return NULL;
+    char *block = (char *)base + SPG_CACHE_LINE;
+    *header_of(block) = (header){base, 0};
+    return zeroed ? memset(block, 0, bytes) : block;
+}
+
+static bool failure_is_due(void)
+{
+    if (atomic_load_explicit(&successes_left, memory_order_relaxed) < 0 ||
+        atomic_fetch_sub(&successes_left, 1) != 0)
+        return false;
+    planned_failure_happened = true;
+    return true;
+}
+
+static void *allocate(int64_t count, size_t item_size, bool zeroed)
+{
+    size_t bytes;
+    if (count < 0 || __builtin_mul_overflow((size_t)count, item_size, &bytes) || failure_is_due())
+        return NULL;
+    if (bytes >= HUGE_PAGE && bytes > spg_memory_limit())
+        return NULL;
+    void *block = bytes >= SMALLEST_MAPPED ? map_block(bytes) : malloc_block(bytes, zeroed);
+    if (block)
+        atomic_fetch_add_explicit(&live_allocations, 1, memory_order_relaxed);
+    return block;
+}
+
+void *spg_alloc(int64_t count, size_t item_size)
+{
+    return allocate(count, item_size, false);
+}
+
+void *spg_alloc_zeroed(int64_t count, size_t item_size)
+{
+    return allocate(count, item_size, true);
+}
+
+void spg_free(void *block)
+{
+    if (!block)
+        return;
+    atomic_fetch_sub_explicit(&live_allocations, 1, memory_order_relaxed);
+    const header owner = *header_of(block);
+    if (owner.mapped_bytes > 0)
+        munmap(owner.base, owner.mapped_bytes);
+    else
+        free(owner.base);
+}
+
+spg_status spg_reserve(void *array_address, int64_t *capacity, int64_t needed, size_t item_size,
+                       spg_error *error)
+{
+    if (needed <= *capacity)
+        return SPG_OK;
+    int64_t grown_capacity = spg_max_i64(spg_max_i64(needed, 2 * *capacity), 16);
+    void *grown = spg_alloc(grown_capacity, item_size);
+    if (!grown)
+        return spg_out_of_memory(error);
+    void *array;
+    memcpy(&array, array_address, sizeof array);
+    if (array)
+        memcpy(grown, array, (size_t)*capacity * item_size);
+    spg_free(array);
+    memcpy(array_address, &grown, sizeof grown);
+    *capacity = grown_capacity;
+    return SPG_OK;
+}
+
+void spg_shrink(void *block, size_t bytes)
+{
+    header *owner = header_of(block);
+    size_t kept = round_up((size_t)((char *)block - owner->base) + bytes, page_size());
+    if (kept >= owner->mapped_bytes)
+        return;
+    munmap(owner->base + kept, owner->mapped_bytes - kept);
+    owner->mapped_bytes = kept;
+}
+
+bool spg_plan_allocation_failure(int64_t successes)
+{
+    successes_left = successes;
+    return atomic_exchange(&planned_failure_happened, false);
+}
+
+int64_t spg_live_allocations(void)
+{
+    return live_allocations;
+}

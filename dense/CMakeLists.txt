@@ -1,0 +1,1 @@
+spargo_add_layer(dense tensor.c)

@@ -1,0 +1,30 @@
+pkg_check_modules(CHECK IMPORTED_TARGET check)
+if(NOT CHECK_FOUND)
+    message(STATUS "Check is not installed, so the tests are not built")
+    return()
+endif()
+
+add_library(test_support STATIC support/main.c support/support.c)
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC spargo_static PkgConfig::CHECK OpenMP::OpenMP_C m)
+
+# spargo_add_suites(FOLDER NAME...) makes the test FOLDER.NAME from each test_NAME.c. A folder's
+# other C files are helpers that its suites share.
+function(spargo_add_suites folder)
+    file(GLOB helpers CONFIGURE_DEPENDS *.c)
+    list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
+    set(support test_support)
+    if(helpers)
+        set(support test_support_${folder})
+        add_library(${support} STATIC ${helpers})
+        target_link_libraries(${support} PUBLIC test_support)
+    endif()
+    foreach(name ${ARGN})
+        add_executable(test_${folder}_${name} test_${name}.c)
+        target_link_libraries(test_${folder}_${name} PRIVATE ${support})
+        add_test(NAME ${folder}.${name} COMMAND test_${folder}_${name})
+    endforeach()
+endfunction()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_subdirectory(core)

@@ -1,0 +1,1 @@
+spargo_add_suites(core memory primitives services)
