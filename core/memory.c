@@ -152,16 +152,6 @@ spg_status spg_reserve(void *array_address, int64_t *capacity, int64_t needed, s
     return SPG_OK;
 }
 
-void spg_shrink(void *block, size_t bytes)
-{
-    header *owner = header_of(block);
-    size_t kept = round_up((size_t)((char *)block - owner->base) + bytes, page_size());
-    if (kept >= owner->mapped_bytes)
-        return;
-    munmap(owner->base + kept, owner->mapped_bytes - kept);
-    owner->mapped_bytes = kept;
-}
-
 bool spg_plan_allocation_failure(int64_t successes)
 {
     successes_left = successes;

@@ -15,9 +15,6 @@ void spg_free(void *block);
 SPG_MUST_USE spg_status spg_reserve(void *array_address, int64_t *capacity, int64_t needed,
                                     size_t item_size, spg_error *error);
 
-/* Hands the pages past the first `bytes` of a block back to the system. */
-void spg_shrink(void *block, size_t bytes);
-
 /* The machine's memory and swap, in bytes. */
 uint64_t spg_memory_limit(void);
 

@@ -25,7 +25,7 @@ START_TEST(impossible_sizes_are_refused)
 }
 END_TEST
 
-START_TEST(growing_and_shrinking_keep_the_contents)
+START_TEST(growing_keeps_the_contents)
 {
     int32_t *array = NULL;
     int64_t capacity = 0;
@@ -33,7 +33,6 @@ START_TEST(growing_and_shrinking_keep_the_contents)
         ASSERT_OK(spg_reserve(&array, &capacity, i + 1, sizeof *array, &test_error));
         array[i] = i;
     }
-    spg_shrink(array, 1000001 * sizeof *array);
     ck_assert_int_eq(array[7], 7);
     ck_assert_int_eq(array[1000000], 1000000);
     spg_free(array);
@@ -62,6 +61,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, zeroed_blocks_are_aligned_and_zero, 0, SPG_COUNT_OF(SIZES));
     tcase_add_test(tests, impossible_sizes_are_refused);
-    tcase_add_test(tests, growing_and_shrinking_keep_the_contents);
+    tcase_add_test(tests, growing_keeps_the_contents);
     tcase_add_test(tests, a_lender_hears_once_after_the_last_reference);
 }
