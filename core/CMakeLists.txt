@@ -5,7 +5,7 @@ spargo_add_layer(core
     decimal.cpp
     dtype.c
     error.c
-    loader.c
+    half.c loader.c
     memory.c
     radix.c
     scan.c

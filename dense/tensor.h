@@ -19,6 +19,7 @@ struct spg_tensor {
     spg_storage *storage;
     spg_dtype dtype;
     bool read_only; /* views inherit it */
+    bool is_number; /* made by `spg_number` */
     spg_geometry geometry;
 };
 
@@ -43,6 +44,17 @@ SPG_MUST_USE spg_status spg_tensor_frozen(const spg_tensor *base, spg_tensor **r
 /* `spg_empty` in any kind of memory. */
 SPG_MUST_USE spg_status spg_empty_in(const spg_memory *memory, spg_dtype dtype, int dims,
                                      const int64_t *shape, spg_tensor **result, spg_error *error);
+
+/* Ends a function that has made `tensor`: hands it over on success, and else releases it. */
+SPG_MUST_USE static inline spg_status spg_deliver(spg_status status, spg_tensor *tensor,
+                                                  spg_tensor **result)
+{
+    if (status == SPG_OK)
+        *result = tensor;
+    else
+        spg_tensor_release(tensor);
+    return status;
+}
 
 /* The first element, for kernels that have settled whether they may write. */
 static inline void *spg_elements(const spg_tensor *tensor)

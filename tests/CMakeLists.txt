@@ -28,3 +28,4 @@ endfunction()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_subdirectory(core)
+add_subdirectory(dense)

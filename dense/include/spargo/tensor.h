@@ -9,6 +9,9 @@ SPG_BEGIN_DECLARATIONS
 /* A later release may raise this. */
 #define SPG_MAX_DIMS 16
 
+/* In place of a dim, where a comment allows it: the whole tensor. */
+#define SPG_ALL_DIMS INT32_MIN
+
 /* A tensor's dtype, shape and strides never change, so a const tensor may be shared by threads. */
 typedef struct spg_tensor spg_tensor;
 
