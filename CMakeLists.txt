@@ -16,6 +16,7 @@ include(cmake/Layers.cmake)
 # Each layer may use only those before it.
 add_subdirectory(core)
 add_subdirectory(dense)
+add_subdirectory(formats)
 spargo_add_libraries()
 
 if(SPARGO_TESTS)

@@ -1,0 +1,96 @@
+/* The back-end table, and the prepared operator through which jobs use it.
+ *
+ * Operands are ordinary tensors in the back end's kind of memory. A job moves its inputs there
+ * once, iterates, and moves its result out once. */
+#ifndef SPG_FORMATS_BACKEND_H
+#define SPG_FORMATS_BACKEND_H
+
+#include "formats/sparse.h"
+
+/* The fused step, of which nearly every propagation method is a short loop:
+ *
+ *     Y = diag(post) · (scale · diag(left) · (A + diag(loops)) · diag(right) · X + z_scale · Z)
+ *
+ * The product reduces each row's terms with `reduce`, and a row with none gives 0. Only a sum may
+ * have `loops`. A NULL operand is left out. All have the operator's dtype. The diagonals are
+ * contiguous vectors. X, Y and Z are vectors or matrices whose rows are each contiguous, with any
+ * distance between rows; Y shares no element with the others. */
+typedef struct spg_step {
+    spg_reduce reduce;
+    double scale, z_scale;
+    const spg_tensor *left, *loops, *right, *post;
+    const spg_tensor *x, *z;
+    spg_tensor *y;
+} spg_step;
+
+enum {
+    SPG_MOST_VECTORS = 8
+};
+
+/* What solvers need besides the step, on contiguous float64 vectors of one length. */
+typedef struct spg_vector_table {
+    /* Σ x·y */
+    spg_status (*dot)(const spg_tensor *x, const spg_tensor *y, double *sum, spg_error *error);
+    /* Σ weights·|x − y| */
+    spg_status (*distance)(const spg_tensor *x, const spg_tensor *y, const spg_tensor *weights,
+                           double *sum, spg_error *error);
+    /* products[i][j] = uᵢ·uⱼ for i, j < count − 1, where uᵢ = weights·(vectors[i + 1] − vectors[i])
+     */
+    spg_status (*gram_of_differences)(spg_tensor *const *vectors, int count,
+                                      const spg_tensor *weights,
+                                      double products[][SPG_MOST_VECTORS], spg_error *error);
+    /* target = Σ coefficients[i]·vectors[i], and may be one of them */
+    spg_status (*combine)(spg_tensor *target, spg_tensor *const *vectors,
+                          const double *coefficients, int count, spg_error *error);
+} spg_vector_table;
+
+typedef struct spg_operator spg_operator;
+
+typedef struct spg_backend_table {
+    spg_backend id;
+    const spg_memory *memory;
+    /* Loads what it needs, or says what is missing. */
+    spg_status (*open)(spg_error *error);
+    bool (*supports)(spg_dtype dtype, spg_reduce reduce);
+    /* Fills in the operator's state, which `release` frees even after a failure. */
+    spg_status (*prepare)(spg_operator *prepared, spg_error *error);
+    void (*release)(void *state);
+    spg_status (*step)(const spg_operator *prepared, const spg_step *step, spg_error *error);
+    const spg_vector_table *vectors;
+} spg_backend_table;
+
+struct spg_operator {
+    const spg_backend_table *backend;
+    spg_sparse *matrix; /* plain CSR, in the dtype of the work */
+    void *state;
+};
+
+/* Prepares a plain CSR matrix, on the calling thread's back end, for steps in `dtype`. Release the
+ * operator, which starts zeroed, whatever the outcome. */
+SPG_MUST_USE spg_status spg_operator_prepare(const spg_sparse *matrix, spg_dtype dtype,
+                                             spg_operator *prepared, spg_error *error);
+void spg_operator_release(spg_operator *prepared);
+
+SPG_MUST_USE spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
+                                          spg_error *error);
+
+/* An uninitialised operand. */
+SPG_MUST_USE spg_status spg_operator_empty(const spg_operator *prepared, int dims,
+                                           const int64_t *shape, spg_tensor **operand,
+                                           spg_error *error);
+
+/* A host tensor as an operand to read, copied only where its dtype, strides or memory will not do.
+ * NULL gives NULL. */
+SPG_MUST_USE spg_status spg_operator_import(const spg_operator *prepared, const spg_tensor *host,
+                                            spg_tensor **operand, spg_error *error);
+
+/* A contiguous operand as a host tensor, copied only where the host cannot read it in place. */
+SPG_MUST_USE spg_status spg_operator_export(const spg_tensor *operand, spg_tensor **host,
+                                            spg_error *error);
+
+static inline int64_t spg_columns_of(const spg_tensor *operand)
+{
+    return operand->geometry.dims == 2 ? spg_size_of(operand, 1) : 1;
+}
+
+#endif

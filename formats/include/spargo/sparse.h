@@ -1,0 +1,50 @@
+/* The sparse tensor. Names and meanings are those of torch.sparse. */
+#ifndef SPARGO_SPARSE_H
+#define SPARGO_SPARSE_H
+
+#include <spargo/dense.h>
+
+SPG_BEGIN_DECLARATIONS
+
+typedef enum spg_layout {
+    SPG_LAYOUT_COO,
+    SPG_LAYOUT_CSR,
+    SPG_LAYOUT_CSC,
+    SPG_LAYOUT_BSR,
+    SPG_LAYOUT_BSC
+} spg_layout;
+
+/* Its shape is batch dims, then sparse dims, then dense dims. Its structure never changes once it
+ * is built, so threads may share it. */
+typedef struct spg_sparse spg_sparse;
+
+/* "coo", "csr" and so on; NULL for what is no layout. */
+SPG_API const char *spg_layout_name(spg_layout layout);
+
+/* Another owned reference to the same tensor. */
+SPG_API spg_sparse *spg_sparse_retain(const spg_sparse *sparse);
+SPG_API void spg_sparse_release(spg_sparse *sparse);
+
+SPG_API spg_layout spg_sparse_layout(const spg_sparse *sparse);
+SPG_API spg_dtype spg_sparse_dtype(const spg_sparse *sparse);
+SPG_API int spg_sparse_dim(const spg_sparse *sparse);
+SPG_API const int64_t *spg_sparse_shape(const spg_sparse *sparse);
+
+/* The stored entries (or blocks) of each batch, explicit zeros included. */
+SPG_API int64_t spg_sparse_nnz(const spg_sparse *sparse);
+
+/* The bytes of the component arrays. */
+SPG_API int64_t spg_sparse_nbytes(const spg_sparse *sparse);
+
+/* The component arrays, borrowed from the tensor. The index arrays are read-only and have one
+ * dtype, int32 or int64.
+ *   offsets  where each row (CSR, BSR) or column (CSC, BSC) starts; NULL for COO
+ *   indices  each entry's column or row; for COO, a row of coordinates for each sparse dim
+ *   values   for a matrix with no values of its own, a read-only tensor of ones with stride 0 */
+SPG_API const spg_tensor *spg_sparse_offsets(const spg_sparse *sparse);
+SPG_API const spg_tensor *spg_sparse_indices(const spg_sparse *sparse);
+SPG_API const spg_tensor *spg_sparse_values(const spg_sparse *sparse);
+
+SPG_END_DECLARATIONS
+
+#endif

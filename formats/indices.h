@@ -1,0 +1,41 @@
+/* Index arrays of either width. `wide` means int64; otherwise they are int32. */
+#ifndef SPG_FORMATS_INDICES_H
+#define SPG_FORMATS_INDICES_H
+
+#include "core/base.h"
+
+#include <spargo/dtype.h>
+
+/* Builders choose int32 while no index or count is above this. Tests lower it, so that the 64-bit
+ * code runs on small data. */
+extern int64_t spg_narrow_index_limit;
+
+static inline bool spg_needs_wide(int64_t largest)
+{
+    return largest > spg_narrow_index_limit;
+}
+
+static inline spg_dtype spg_index_dtype(bool wide)
+{
+    return wide ? SPG_INT64 : SPG_INT32;
+}
+
+static inline size_t spg_index_size(bool wide)
+{
+    return wide ? sizeof(int64_t) : sizeof(int32_t);
+}
+
+SPG_INLINE int64_t spg_index_at(const void *indices, bool wide, int64_t position)
+{
+    return wide ? ((const int64_t *)indices)[position] : ((const int32_t *)indices)[position];
+}
+
+SPG_INLINE void spg_set_index(void *indices, bool wide, int64_t position, int64_t index)
+{
+    if (wide)
+        ((int64_t *)indices)[position] = index;
+    else
+        ((int32_t *)indices)[position] = (int32_t)index;
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* The sweeps for AVX2 with FMA. Only this file is compiled for them. */
+#define VECTOR_BYTES 32
+#include "formats/native/lanes.h"
+
+#include <immintrin.h>
+
+SPG_INLINE float multiply_add_f32(float a, float b, float c)
+{
+    return __builtin_fmaf(a, b, c);
+}
+
+SPG_INLINE double multiply_add_f64(double a, double b, double c)
+{
+    return __builtin_fma(a, b, c);
+}
+
+SPG_INLINE lanes_f32v multiply_add_f32v(lanes_f32v a, lanes_f32v b, lanes_f32v c)
+{
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+SPG_INLINE lanes_f64v multiply_add_f64v(lanes_f64v a, lanes_f64v b, lanes_f64v c)
+{
+    return _mm256_fmadd_pd(a, b, c);
+}
+
+SPG_INLINE void stream_vector(void *target, const void *vector)
+{
+    _mm256_stream_si256(target, _mm256_loadu_si256(vector));
+}
+
+SPG_INLINE void end_streaming(void)
+{
+    _mm_sfence();
+}
+
+#include "formats/native/sweeps.inc"
+
+spg_sweep_fn spg_avx2_sweep(spg_dtype dtype, int64_t columns)
+{
+    return choose_sweep(dtype, columns);
+}

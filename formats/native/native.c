@@ -1,0 +1,205 @@
+/* The native fused step: hands the plan's tasks to the sweep. */
+#include "formats/native/native.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "formats/native/plan.h"
+#include "formats/native/sweep.h"
+
+enum {
+    /* The product waits on memory. About this many lines in flight keep a core's queue full. */
+    LINES_IN_FLIGHT = 64,
+    SHORTEST_LOOKAHEAD = 8,
+    LONGEST_LOOKAHEAD = 32,
+    /* A result this large would not be in cache for its next use anyway. */
+    STREAMING_BYTES = 16 << 20
+};
+
+typedef struct native_state {
+    spg_plan plan;
+    spg_isa isa;
+} native_state;
+
+/* One step, laid out for the sweep as if it were a single task. */
+typedef struct product {
+    spg_sweep_fn sweep;
+    spg_gathering gathering;
+    spg_finishing finishing;
+    int64_t entries;
+    void *partials; /* a row for each chunk of each hub */
+} product;
+
+static spg_sweep_fn choose_sweep(spg_isa isa, spg_dtype dtype, int64_t columns)
+{
+#ifdef __x86_64__
+    if (isa == SPG_ISA_AVX2)
+        return spg_avx2_sweep(dtype, columns);
+#endif
+    (void)isa;
+    return spg_portable_sweep(dtype, columns);
+}
+
+static const void *elements_or_null(const spg_tensor *operand)
+{
+    return operand ? spg_elements(operand) : NULL;
+}
+
+static bool suits_streaming(const spg_tensor *y)
+{
+    const int64_t size = (int64_t)spg_dtype_size(y->dtype);
+    return spg_tensor_numel(y) * size >= STREAMING_BYTES &&
+           (uintptr_t)spg_elements(y) % SPG_CACHE_LINE == 0 &&
+           spg_columns_of(y) * size % SPG_CACHE_LINE == 0 &&
+           spg_stride_of(y, 0) * size % SPG_CACHE_LINE == 0;
+}
+
+static spg_gathering describe_gathering(const spg_csr *csr, const spg_step *step)
+{
+    const int64_t columns = spg_columns_of(step->y);
+    const int64_t lines =
+        spg_ceil_div(columns * (int64_t)spg_dtype_size(step->y->dtype), SPG_CACHE_LINE);
+    return (spg_gathering){
+        .columns = columns,
+        .wide = csr->wide,
+        .offsets = csr->offsets,
+        .indices = csr->indices,
+        .values = csr->values,
+        .right = elements_or_null(step->right),
+        .source = spg_elements(step->x),
+        .source_stride = spg_stride_of(step->x, 0),
+        .maximum = step->reduce == SPG_REDUCE_AMAX || step->reduce == SPG_REDUCE_AMIN,
+        .sign = step->reduce == SPG_REDUCE_AMIN ? -1 : 1,
+        .lookahead = spg_min_i64(LONGEST_LOOKAHEAD,
+                                 spg_max_i64(SHORTEST_LOOKAHEAD, LINES_IN_FLIGHT / lines))};
+}
+
+static spg_finishing describe_finishing(const spg_csr *csr, const spg_step *step)
+{
+    return (spg_finishing){.scale = step->reduce == SPG_REDUCE_AMIN ? -step->scale : step->scale,
+                           .z_scale = step->z_scale,
+                           .left = elements_or_null(step->left),
+                           .loops = elements_or_null(step->loops),
+                           .right = elements_or_null(step->right),
+                           .post = elements_or_null(step->post),
+                           .counted_offsets = step->reduce == SPG_REDUCE_MEAN ? csr->offsets : NULL,
+                           .counted_wide = csr->wide,
+                           .x = spg_elements(step->x),
+                           .z = elements_or_null(step->z),
+                           .y = spg_elements(step->y),
+                           .x_stride = spg_stride_of(step->x, 0),
+                           .z_stride = step->z ? spg_stride_of(step->z, 0) : 0,
+                           .y_stride = spg_stride_of(step->y, 0),
+                           .streaming = suits_streaming(step->y)};
+}
+
+static void run_task(const product *whole, const spg_task *task)
+{
+    spg_gathering from = whole->gathering;
+    spg_finishing to = whole->finishing;
+    from.rows = task->rows;
+    if (!task->scattered || task->end_entry + from.lookahead > whole->entries)
+        from.lookahead = 0;
+
+    const int64_t wide_bounds[] = {task->first_entry, task->end_entry};
+    const int32_t narrow_bounds[] = {(int32_t)task->first_entry, (int32_t)task->end_entry};
+    if (task->chunk < 0) {
+        from.offsets = (const char *)from.offsets + task->first_row * spg_index_size(from.wide);
+        to.first_row = task->first_row;
+    } else {
+        from.offsets = from.wide ? (const void *)wide_bounds : narrow_bounds;
+        to = (spg_finishing){
+            .first_row = task->chunk, .scale = 1, .y = whole->partials, .y_stride = from.columns};
+    }
+    whole->sweep(&from, &to);
+}
+
+/* A hub is finished like any other row, with its chunks' partial results for terms. */
+static void finish_hub(const product *whole, const spg_plan *plan, const spg_hub *hub)
+{
+    const int64_t bounds[] = {hub->first_chunk, hub->end_chunk};
+    const spg_gathering from = {.rows = 1,
+                                .columns = whole->gathering.columns,
+                                .wide = true,
+                                .offsets = bounds,
+                                .indices = plan->chunk_numbers,
+                                .source = whole->partials,
+                                .source_stride = whole->gathering.columns,
+                                .maximum = whole->gathering.maximum,
+                                .sign = 1};
+    spg_finishing to = whole->finishing;
+    to.first_row = hub->row;
+    whole->sweep(&from, &to);
+}
+
+static spg_status native_step(const spg_operator *prepared, const spg_step *step, spg_error *error)
+{
+    const native_state *state = prepared->state;
+    const spg_plan *plan = &state->plan;
+    const spg_csr csr = spg_csr_of(prepared->matrix);
+    const int64_t columns = spg_columns_of(step->y);
+    const product whole = {
+        .sweep = choose_sweep(state->isa, step->y->dtype, columns),
+        .gathering = describe_gathering(&csr, step),
+        .finishing = describe_finishing(&csr, step),
+        .entries = csr.entries,
+        .partials = spg_alloc(plan->chunk_count, columns * spg_dtype_size(step->y->dtype))};
+    if (!whole.partials)
+        return spg_out_of_memory(error);
+
+#pragma omp parallel num_threads(spg_threads_for((csr.entries + csr.rows) * (1 + columns / 8)))
+    {
+        /* Neighbouring tasks write neighbouring rows: long stretches keep a page to one thread. */
+#pragma omp for schedule(dynamic, 1 + plan->task_count / 256)
+        for (int64_t task = 0; task < plan->task_count; task++)
+            run_task(&whole, &plan->tasks[task]);
+#pragma omp for schedule(dynamic) nowait
+        for (int64_t hub = 0; hub < plan->hub_count; hub++)
+            finish_hub(&whole, plan, &plan->hubs[hub]);
+    }
+    spg_free(whole.partials);
+    return SPG_OK;
+}
+
+static spg_status native_open(spg_error *error)
+{
+    spg_isa isa;
+    return spg_isa_choose(&isa, error);
+}
+
+static bool native_supports(spg_dtype dtype, spg_reduce reduce)
+{
+    return (dtype == SPG_FLOAT32 || dtype == SPG_FLOAT64) && reduce != SPG_REDUCE_PROD;
+}
+
+static spg_status native_prepare(spg_operator *prepared, spg_error *error)
+{
+    native_state *state = prepared->state = spg_alloc_zeroed(1, sizeof *state);
+    if (!state)
+        return spg_out_of_memory(error);
+    const spg_csr csr = spg_csr_of(prepared->matrix);
+    SPG_TRY(spg_isa_choose(&state->isa, error));
+    return spg_plan_create(&csr, &state->plan, error);
+}
+
+static void native_release(void *state)
+{
+    spg_plan_release(&((native_state *)state)->plan);
+    spg_free(state);
+}
+
+void spg_native_use_isa(spg_operator *prepared, spg_isa isa)
+{
+    ((native_state *)prepared->state)->isa = isa;
+}
+
+const spg_backend_table SPG_NATIVE_BACKEND = {
+    .id = SPG_BACKEND_NATIVE,
+    .memory = &SPG_HOST_MEMORY,
+    .open = native_open,
+    .supports = native_supports,
+    .prepare = native_prepare,
+    .release = native_release,
+    .step = native_step,
+    .vectors = &SPG_HOST_VECTORS,
+};

@@ -1,0 +1,19 @@
+/* Statistics of each row's terms A[i,j]·X[j] that are no product, so every back end leaves them to
+ * the host. */
+#ifndef SPG_FORMATS_NATIVE_STATISTICS_H
+#define SPG_FORMATS_NATIVE_STATISTICS_H
+
+#include "formats/sparse.h"
+
+typedef enum spg_statistic {
+    SPG_STATISTIC_VARIANCE, /* the population's */
+    SPG_STATISTIC_DEVIATION,
+    SPG_STATISTIC_MEDIAN /* the lower middle; NaN if any term is */
+} spg_statistic;
+
+/* `matrix` is plain CSR. It, `x` and `y` are float32 or float64 alike, and the rows of `x` and `y`
+ * are contiguous. A row with no terms gives 0. */
+SPG_MUST_USE spg_status spg_row_statistic(const spg_sparse *matrix, const spg_tensor *x,
+                                          spg_statistic statistic, spg_tensor *y, spg_error *error);
+
+#endif

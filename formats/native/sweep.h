@@ -1,0 +1,41 @@
+/* The product's kernel: a sweep over rows that gathers each one's terms, then finishes it. */
+#ifndef SPG_FORMATS_NATIVE_SWEEP_H
+#define SPG_FORMATS_NATIVE_SWEEP_H
+
+#include "core/cpu.h"
+
+#include <spargo/dtype.h>
+
+/* Row i gathers sign · values[e] · right[c] · source[c], with c = indices[e], over its entries
+ * offsets[i] ≤ e < offsets[i + 1]. NULL values or right stand for ones. */
+typedef struct spg_gathering {
+    int64_t rows, columns;
+    bool wide;
+    const void *offsets, *indices, *values, *right;
+    const void *source;
+    int64_t source_stride;
+    bool maximum;      /* else the sum */
+    double sign;       /* a minimum is the negated maximum of negated terms */
+    int64_t lookahead; /* entries to prefetch ahead, which exist even past the last row; or 0 */
+} spg_gathering;
+
+/* The rest of the fused step, for the row `first_row` + i. */
+typedef struct spg_finishing {
+    int64_t first_row;
+    double scale, z_scale;
+    const void *left, *loops, *right, *post;
+    const void *counted_offsets; /* for a mean: divides by the row's length; else NULL */
+    bool counted_wide;
+    const void *x, *z;
+    void *y;
+    int64_t x_stride, z_stride, y_stride;
+    bool streaming; /* rows of y are whole cache lines, to be written past the cache */
+} spg_finishing;
+
+typedef void (*spg_sweep_fn)(const spg_gathering *gathering, const spg_finishing *finishing);
+
+/* For float32 and float64, on each instruction set. */
+spg_sweep_fn spg_portable_sweep(spg_dtype dtype, int64_t columns);
+spg_sweep_fn spg_avx2_sweep(spg_dtype dtype, int64_t columns);
+
+#endif

@@ -1,0 +1,182 @@
+/* The sweep, written once. The includer defines:
+ *
+ *   REAL    float or double
+ *   LANES   how many a register holds; 1 for the scalar form, which serves narrow operands
+ *   KIND    the suffix of this copy's names, for which it has also defined the type `lanes` and the
+ *           functions `multiply_add` and `larger`
+ *
+ * A tile is a stretch of an output row that stays in registers while all of the row's terms are
+ * gathered. Where the columns do not fill the last tile or register, that one steps back to overlap
+ * its neighbour: the shared columns come out the same, so no masks and no remainder loops exist. */
+
+#define NAME(name) SPG_JOIN(name, KIND)
+#define LANES_T NAME(lanes)
+
+SPG_INLINE LANES_T NAME(load)(const REAL *address)
+{
+    LANES_T loaded;
+    memcpy(&loaded, address, sizeof loaded);
+    return loaded;
+}
+
+SPG_INLINE LANES_T NAME(splat)(REAL value)
+{
+    return value - (LANES_T){0};
+}
+
+/* The column of register r in a tile of `span` columns. */
+SPG_INLINE int64_t NAME(place)(int r, int registers, int64_t span)
+{
+    return LANES > 1 && r == registers - 1 ? span - LANES : (int64_t)r * LANES;
+}
+
+SPG_INLINE void NAME(prefetch_tile)(const REAL *tile, int registers, int64_t span)
+{
+    for (size_t byte = 0; byte < registers * sizeof(LANES_T); byte += SPG_CACHE_LINE)
+        __builtin_prefetch((const char *)tile + byte);
+    if (registers * LANES > 1) /* a row need not start on a line */
+        __builtin_prefetch(tile + span - 1);
+}
+
+SPG_INLINE void NAME(gather_tile)(const spg_gathering *from, int64_t begin, int64_t end,
+                                  int64_t column, int64_t span, LANES_T *tile, int registers,
+                                  enum fold fold)
+{
+    const REAL *source = (const REAL *)from->source + column;
+    const REAL *values = from->values, *right = from->right;
+    const bool wide = fold != PLAIN_SUM && from->wide;
+    const REAL identity = fold == MAXIMUM && begin < end ? -INFINITY : 0;
+    for (int r = 0; r < registers; r++)
+        tile[r] = NAME(splat)(identity);
+
+    for (int64_t entry = begin; entry < end; entry++) {
+        if (from->lookahead) {
+            const int64_t coming = spg_index_at(from->indices, wide, entry + from->lookahead);
+            NAME(prefetch_tile)(source + coming * from->source_stride, registers, span);
+            if (fold != PLAIN_SUM && right)
+                __builtin_prefetch(right + coming);
+        }
+        const int64_t index = spg_index_at(from->indices, wide, entry);
+        const REAL *term = source + index * from->source_stride;
+        REAL weight = fold == MAXIMUM ? (REAL)from->sign : 1;
+        if (fold != PLAIN_SUM && values)
+            weight *= values[entry];
+        if (fold != PLAIN_SUM && right)
+            weight *= right[index];
+        for (int r = 0; r < registers; r++) {
+            const LANES_T lanes = NAME(load)(term + NAME(place)(r, registers, span));
+            tile[r] = fold == PLAIN_SUM ? tile[r] + lanes
+                      : fold == SUM     ? NAME(multiply_add)(NAME(splat)(weight), lanes, tile[r])
+                                        : NAME(larger)(tile[r], weight * lanes);
+        }
+    }
+}
+
+/* tile += weight · row */
+SPG_INLINE void NAME(add_row)(LANES_T *tile, REAL weight, const REAL *row, int registers,
+                              int64_t span)
+{
+    for (int r = 0; r < registers; r++)
+        tile[r] = NAME(multiply_add)(NAME(splat)(weight),
+                                     NAME(load)(row + NAME(place)(r, registers, span)), tile[r]);
+}
+
+SPG_INLINE REAL NAME(diagonal)(const void *entries, int64_t row)
+{
+    return entries ? ((const REAL *)entries)[row] : 1;
+}
+
+SPG_INLINE void NAME(finish_tile)(const spg_finishing *to, int64_t row, int64_t column,
+                                  int64_t span, LANES_T *tile, int registers)
+{
+    const REAL loop = to->loops ? NAME(diagonal)(to->loops, row) : 0;
+    if (loop != 0)
+        NAME(add_row)
+    (tile, loop * NAME(diagonal)(to->right, row), (const REAL *)to->x + row * to->x_stride + column,
+     registers, span);
+    if (to->counted_offsets) {
+        const int64_t terms = spg_index_at(to->counted_offsets, to->counted_wide, row + 1) -
+                              spg_index_at(to->counted_offsets, to->counted_wide, row);
+        for (int r = 0; r < registers; r++)
+            tile[r] /= (REAL)spg_max_i64(terms, 1);
+    }
+    const REAL post = NAME(diagonal)(to->post, row);
+    const REAL scale = (REAL)to->scale * NAME(diagonal)(to->left, row) * post;
+    for (int r = 0; r < registers; r++) /* adding zero turns -0 into 0 */
+        tile[r] = NAME(multiply_add)(NAME(splat)(scale), tile[r], NAME(splat)(0));
+    if (to->z)
+        NAME(add_row)
+    (tile, (REAL)to->z_scale * post, (const REAL *)to->z + row * to->z_stride + column, registers,
+     span);
+
+    REAL *y = (REAL *)to->y + row * to->y_stride + column;
+    for (int r = 0; r < registers; r++) {
+        const LANES_T lanes = tile[r];
+        REAL *target = y + NAME(place)(r, registers, span);
+        if (LANES > 1 && to->streaming)
+            stream_vector(target, &lanes);
+        else
+            memcpy(target, &lanes, sizeof lanes);
+    }
+}
+
+SPG_INLINE void NAME(sweep_rows)(const spg_gathering *from, const spg_finishing *to, int registers,
+                                 enum fold fold)
+{
+    const bool wide = fold != PLAIN_SUM && from->wide;
+    const int64_t span =
+        LANES > 1 ? spg_min_i64((int64_t)registers * LANES, from->columns) : registers;
+    const int64_t last_column = LANES > 1 ? from->columns - span : 0;
+    for (int64_t i = 0; i < from->rows; i++) {
+        const int64_t begin = spg_index_at(from->offsets, wide, i);
+        const int64_t end = spg_index_at(from->offsets, wide, i + 1);
+        for (int64_t column = 0;; column = spg_min_i64(column + span, last_column)) {
+            LANES_T tile[MOST_REGISTERS];
+            NAME(gather_tile)(from, begin, end, column, span, tile, registers, fold);
+            NAME(finish_tile)(to, to->first_row + i, column, span, tile, registers);
+            if (column == last_column)
+                break;
+        }
+    }
+}
+
+SPG_INLINE void NAME(sweep_by_fold)(const spg_gathering *from, const spg_finishing *to,
+                                    int registers)
+{
+    if (LANES == 1 && registers * sizeof(REAL) >= VECTOR_BYTES)
+        return; /* the vector form takes these */
+    if (from->maximum)
+        NAME(sweep_rows)(from, to, registers, MAXIMUM);
+    else if (from->values || from->right || from->wide)
+        NAME(sweep_rows)(from, to, registers, SUM);
+    else
+        NAME(sweep_rows)(from, to, registers, PLAIN_SUM);
+}
+
+static void NAME(sweep)(const spg_gathering *gathering, const spg_finishing *finishing)
+{
+    /* Copies, so that the compiler knows that no store changes them. */
+    const spg_gathering from = *gathering;
+    const spg_finishing to = *finishing;
+    const int64_t row_registers = spg_ceil_div(from.columns, LANES);
+    switch (spg_ceil_div(row_registers, spg_ceil_div(row_registers, MOST_REGISTERS))) {
+        // clang-format off
+    case 1: NAME(sweep_by_fold)(&from, &to, 1); break;
+    case 2: NAME(sweep_by_fold)(&from, &to, 2); break;
+    case 3: NAME(sweep_by_fold)(&from, &to, 3); break;
+    case 4: NAME(sweep_by_fold)(&from, &to, 4); break;
+    case 5: NAME(sweep_by_fold)(&from, &to, 5); break;
+    case 6: NAME(sweep_by_fold)(&from, &to, 6); break;
+    case 7: NAME(sweep_by_fold)(&from, &to, 7); break;
+    default: NAME(sweep_by_fold)(&from, &to, MOST_REGISTERS); break;
+        // clang-format on
+    }
+    if (to.streaming)
+        end_streaming();
+}
+
+#undef NAME
+#undef LANES_T
+#undef REAL
+#undef LANES
+#undef KIND

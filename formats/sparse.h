@@ -1,0 +1,73 @@
+/* The inside of a sparse tensor. */
+#ifndef SPG_FORMATS_SPARSE_H
+#define SPG_FORMATS_SPARSE_H
+
+#include "dense/tensor.h"
+#include "formats/indices.h"
+
+#include <spargo/formats.h>
+
+/* Everything about a sparse tensor but its arrays. */
+typedef struct spg_sparse_form {
+    spg_layout layout;
+    int batch_dims, sparse_dims, dense_dims;
+    int64_t shape[SPG_MAX_DIMS];
+    int64_t block[2]; /* rows and columns; 1 by 1 outside BSR and BSC */
+    bool coalesced;   /* sorted, with no repeats; always true of the compressed layouts */
+} spg_sparse_form;
+
+struct spg_sparse {
+    atomic_long references;
+    spg_sparse_form form;
+    spg_tensor *offsets, *indices; /* contiguous */
+    spg_tensor *values;            /* contiguous, or ones with stride 0 */
+};
+
+/* The form of a plain CSR or CSC matrix. */
+spg_sparse_form spg_matrix_form(spg_layout layout, int64_t rows, int64_t columns);
+
+/* Shares arrays that the caller knows to be valid for `form`. */
+SPG_MUST_USE spg_status spg_sparse_assemble(const spg_sparse_form *form, const spg_tensor *offsets,
+                                            const spg_tensor *indices, const spg_tensor *values,
+                                            spg_sparse **result, spg_error *error);
+
+/* The values of a pattern: `count` read-only ones that share one element. */
+SPG_MUST_USE spg_status spg_pattern_values(spg_dtype dtype, int64_t count, spg_tensor **result,
+                                           spg_error *error);
+bool spg_sparse_is_pattern(const spg_sparse *sparse);
+
+/* The same entries with values of `dtype`. A pattern stays a pattern. */
+SPG_MUST_USE spg_status spg_matrix_to_dtype(const spg_sparse *matrix, spg_dtype dtype,
+                                            spg_sparse **result, spg_error *error);
+
+/* The transpose of a plain CSR matrix as CSC, or the other way round. It copies nothing. */
+SPG_MUST_USE spg_status spg_matrix_transpose(const spg_sparse *matrix, spg_sparse **result,
+                                             spg_error *error);
+
+/* The arrays of a plain CSR matrix, or of a CSC matrix's transpose, as kernels read them. */
+typedef struct spg_csr {
+    int64_t rows, columns, entries;
+    bool wide;
+    const void *offsets, *indices;
+    const void *values; /* NULL for a pattern */
+} spg_csr;
+
+spg_csr spg_csr_of(const spg_sparse *matrix);
+
+SPG_INLINE int64_t spg_row_start(const spg_csr *csr, int64_t row)
+{
+    return spg_index_at(csr->offsets, csr->wide, row);
+}
+
+SPG_INLINE int64_t spg_column_at(const spg_csr *csr, int64_t entry)
+{
+    return spg_index_at(csr->indices, csr->wide, entry);
+}
+
+/* The first row of share `part`, of `parts` shares with about equally many entries plus rows. */
+int64_t spg_csr_share_start(const spg_csr *csr, int64_t part, int64_t parts);
+
+/* Where (row, column) is stored, or -1. */
+int64_t spg_csr_find(const spg_csr *csr, int64_t row, int64_t column);
+
+#endif

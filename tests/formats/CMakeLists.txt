@@ -1,0 +1,1 @@
+spargo_add_suites(formats compress step)
