@@ -3,19 +3,29 @@
 
 #include "core/cpu.h"
 #include "core/error.h"
+#include "formats/graphblas/graphblas.h"
 #include "formats/native/native.h"
+
+#ifdef SPG_GRAPHBLAS_SONAME
+#define GRAPHBLAS_TABLE (&SPG_GRAPHBLAS_BACKEND)
+#else
+#define GRAPHBLAS_TABLE NULL
+#endif
 
 static const struct {
     const char *name;
     const spg_backend_table *table; /* NULL where this build lacks it */
+    const char *needs;              /* what a build with it needs */
 } BACKENDS[] = {
-    [SPG_BACKEND_AUTO] = {"auto", &SPG_NATIVE_BACKEND},
-    [SPG_BACKEND_NATIVE] = {"native", &SPG_NATIVE_BACKEND},
-    [SPG_BACKEND_GRAPHBLAS] = {"graphblas", NULL},
-    [SPG_BACKEND_CUDA] = {"cuda", NULL},
+    [SPG_BACKEND_AUTO] = {"auto", &SPG_NATIVE_BACKEND, NULL},
+    [SPG_BACKEND_NATIVE] = {"native", &SPG_NATIVE_BACKEND, NULL},
+    [SPG_BACKEND_GRAPHBLAS] = {"graphblas", GRAPHBLAS_TABLE,
+                               "SuiteSparse:GraphBLAS (libgraphblas-dev)"},
+    [SPG_BACKEND_CUDA] = {"cuda", NULL, NULL},
 };
 
 static _Thread_local spg_backend chosen_backend, last_backend;
+static _Thread_local spg_isa forced_isa = SPG_ISA_COUNT;
 
 const char *spg_backend_name(spg_backend backend)
 {
@@ -26,10 +36,11 @@ spg_status spg_backend_probe(spg_backend backend, spg_error *error)
 {
     if (!spg_backend_name(backend))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not a back end", (int)backend);
-    if (!BACKENDS[backend].table)
-        return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE, "this build of spargo has no %s back end",
-                        BACKENDS[backend].name);
-    return BACKENDS[backend].table->open(error);
+    if (BACKENDS[backend].table)
+        return BACKENDS[backend].table->open(error);
+    const char *needs = BACKENDS[backend].needs;
+    return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE, "this build of spargo has no %s back end%s%s",
+                    BACKENDS[backend].name, needs ? "; build it with " : "", needs ? needs : "");
 }
 
 spg_status spg_set_backend(spg_backend backend, spg_error *error)
@@ -47,6 +58,26 @@ spg_backend spg_get_backend(void)
 spg_backend spg_last_backend(void)
 {
     return last_backend;
+}
+
+const spg_backend_table *spg_backend_for(spg_backend fastest)
+{
+    const bool free_choice =
+        chosen_backend == SPG_BACKEND_AUTO && spg_backend_probe(fastest, NULL) == SPG_OK;
+    const spg_backend_table *table = BACKENDS[free_choice ? fastest : chosen_backend].table;
+    last_backend = table->id;
+    return table;
+}
+
+void spg_force_isa(spg_isa isa)
+{
+    forced_isa = isa;
+}
+
+spg_status spg_isa_in_force(spg_isa *isa, spg_error *error)
+{
+    *isa = forced_isa;
+    return forced_isa == SPG_ISA_COUNT ? spg_isa_choose(isa, error) : SPG_OK;
 }
 
 const char *spg_instruction_set_name(int index)
@@ -73,9 +104,8 @@ spg_status spg_get_instruction_set(int *index, spg_error *error)
 spg_status spg_operator_prepare(const spg_sparse *matrix, spg_dtype dtype, spg_operator *prepared,
                                 spg_error *error)
 {
-    *prepared = (spg_operator){.backend = BACKENDS[chosen_backend].table};
+    *prepared = (spg_operator){.backend = spg_backend_for(SPG_BACKEND_NATIVE)};
     SPG_TRY(spg_matrix_to_dtype(matrix, dtype, &prepared->matrix, error));
-    last_backend = prepared->backend->id;
     return prepared->backend->prepare(prepared, error);
 }
 

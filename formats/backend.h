@@ -5,7 +5,10 @@
 #ifndef SPG_FORMATS_BACKEND_H
 #define SPG_FORMATS_BACKEND_H
 
+#include "core/cpu.h"
 #include "formats/sparse.h"
+
+#include <math.h>
 
 /* The fused step, of which nearly every propagation method is a short loop:
  *
@@ -44,6 +47,35 @@ typedef struct spg_vector_table {
                           const double *coefficients, int count, spg_error *error);
 } spg_vector_table;
 
+/* How a product makes its terms, and how it folds those that meet. */
+typedef struct spg_algebra {
+    spg_reduce reduce; /* a sum, a maximum or a minimum */
+    bool adds;         /* a term is a + x rather than a · x; for floats only */
+} spg_algebra;
+
+/* What a row with no terms gives. */
+static inline double spg_empty_fold(spg_algebra algebra)
+{
+    return algebra.adds ? INFINITY : 0;
+}
+
+/* The products besides the step. Their operands share one working dtype (see `spg_working_dtype`).
+ * Sparse ones are plain CSR; dense ones are contiguous matrices with elements. */
+typedef struct spg_product_table {
+    /* Y = A·X, for the dtypes and algebras that the step lacks. */
+    spg_status (*multiply)(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra,
+                           spg_tensor *y, spg_error *error);
+    /* Y = A·X for a BSR matrix of floats. Where this is NULL, the matrix is converted. */
+    spg_status (*multiply_blocks)(const spg_sparse *a, const spg_tensor *x, spg_tensor *y,
+                                  spg_error *error);
+    /* A·B, with an entry wherever there is a term. */
+    spg_status (*multiply_sparse)(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
+                                  spg_sparse **result, spg_error *error);
+    /* Row i of X times row j of Y, for each entry (i, j) of `places`, which has some. */
+    spg_status (*sample)(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
+                         spg_tensor **dots, spg_error *error);
+} spg_product_table;
+
 typedef struct spg_operator spg_operator;
 
 typedef struct spg_backend_table {
@@ -57,8 +89,19 @@ typedef struct spg_backend_table {
     void (*release)(void *state);
     spg_status (*step)(const spg_operator *prepared, const spg_step *step, spg_error *error);
     const spg_vector_table *vectors;
+    const spg_product_table *products;
 } spg_backend_table;
 
+/* The calling thread's back end, noted as the latest to work. Where the choice was left open it is
+ * `fastest` if that is usable, and else the native one. */
+const spg_backend_table *spg_backend_for(spg_backend fastest);
+
+/* Holds the calling thread's native products to one usable instruction set; SPG_ISA_COUNT frees
+ * them again. */
+void spg_force_isa(spg_isa isa);
+SPG_MUST_USE spg_status spg_isa_in_force(spg_isa *isa, spg_error *error);
+
+/* It may hold scratch space, so it serves one thread at a time. */
 struct spg_operator {
     const spg_backend_table *backend;
     spg_sparse *matrix; /* plain CSR, in the dtype of the work */

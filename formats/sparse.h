@@ -36,6 +36,11 @@ SPG_MUST_USE spg_status spg_pattern_values(spg_dtype dtype, int64_t count, spg_t
                                            spg_error *error);
 bool spg_sparse_is_pattern(const spg_sparse *sparse);
 
+static inline bool spg_sparse_is_wide(const spg_sparse *sparse)
+{
+    return sparse->indices->dtype == SPG_INT64;
+}
+
 /* The same entries with values of `dtype`. A pattern stays a pattern. */
 SPG_MUST_USE spg_status spg_matrix_to_dtype(const spg_sparse *matrix, spg_dtype dtype,
                                             spg_sparse **result, spg_error *error);

@@ -178,7 +178,7 @@ static spg_status native_prepare(spg_operator *prepared, spg_error *error)
     if (!state)
         return spg_out_of_memory(error);
     const spg_csr csr = spg_csr_of(prepared->matrix);
-    SPG_TRY(spg_isa_choose(&state->isa, error));
+    SPG_TRY(spg_isa_in_force(&state->isa, error));
     return spg_plan_create(&csr, &state->plan, error);
 }
 

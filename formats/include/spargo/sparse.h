@@ -45,6 +45,10 @@ SPG_API const spg_tensor *spg_sparse_offsets(const spg_sparse *sparse);
 SPG_API const spg_tensor *spg_sparse_indices(const spg_sparse *sparse);
 SPG_API const spg_tensor *spg_sparse_values(const spg_sparse *sparse);
 
+/* The dense tensor that it stands for. */
+SPG_API SPG_MUST_USE spg_status spg_sparse_to_dense(const spg_sparse *sparse, spg_tensor **result,
+                                                    spg_error *error);
+
 SPG_END_DECLARATIONS
 
 #endif

@@ -1,0 +1,72 @@
+/* The table: instruction set × sample × dtype × index width. */
+#include "formats/check/check.h"
+
+#include "core/dtype.h"
+#include "core/error.h"
+#include "formats/native/plan.h"
+
+enum {
+    /* Long enough for the native kernels to cut it into chunks. */
+    HUGE_ROW = (SPG_CHUNK_ENTRIES / SPG_SAMPLE_BLOCK_COLUMNS + 8) * SPG_SAMPLE_BLOCK_COLUMNS
+};
+
+static const spg_sample SAMPLES[] = {
+    {"a square matrix", 18, 18, 19, .density = 0.4},
+    {"a vector operand", 12, 12, 1, .density = 0.5, .empty_rows = true},
+    {"empty rows", 14, 9, 8, .density = 0.6, .empty_rows = true},
+    {"a pattern", 12, 12, 5, .density = 0.4, .pattern = true},
+    {"strided operands", 6, 6, 70, .density = 0.7, .strided = true},
+    {"a strided vector", 4, 9, 1, .density = 1, .strided = true},
+    {"no entries", 6, 6, 3, .density = 0},
+    {"no rows", 0, 6, 3, .density = 1},
+    {"no columns", 4, 0, 3, .density = 1},
+    {"no features", 4, 6, 0, .density = 1},
+    {"a huge row", 2, HUGE_ROW, 2, .density = 1},
+};
+
+static spg_status check_case(const spg_sample *sample, spg_dtype dtype, bool wide, spg_error *error)
+{
+    spg_status status = SPG_OK;
+    if (dtype == SPG_FLOAT32 || dtype == SPG_FLOAT64)
+        status = spg_check_steps(sample, dtype, wide, error);
+    if (status != SPG_OK)
+        spg_error_prefix(error, "%s, %s, %s indices, ", sample->name, spg_dtype_name(dtype),
+                         spg_dtype_name(spg_index_dtype(wide)));
+    return status;
+}
+
+static spg_status check_each_case(spg_error *error)
+{
+    for (size_t i = 0; i < SPG_COUNT_OF(SAMPLES); i++) {
+        for (spg_dtype dtype = SPG_BOOL; dtype <= SPG_COMPLEX128; dtype++) {
+            SPG_TRY(check_case(&SAMPLES[i], dtype, false, error));
+            SPG_TRY(check_case(&SAMPLES[i], dtype, true, error));
+        }
+    }
+    return SPG_OK;
+}
+
+static spg_status check_each_instruction_set(spg_error *error)
+{
+    spg_status status = SPG_OK;
+    for (spg_isa isa = 0; isa < SPG_ISA_COUNT && status == SPG_OK; isa++) {
+        if (spg_isa_obstacle(isa))
+            continue;
+        spg_force_isa(isa);
+        status = check_each_case(error);
+        if (status != SPG_OK)
+            spg_error_prefix(error, "%s kernels, ", spg_isa_name(isa));
+    }
+    spg_force_isa(SPG_ISA_COUNT);
+    return status;
+}
+
+spg_status spg_backend_check(spg_backend backend, spg_error *error)
+{
+    const spg_backend before = spg_get_backend();
+    SPG_TRY(spg_set_backend(backend, error));
+    const spg_status status =
+        backend == SPG_BACKEND_NATIVE ? check_each_instruction_set(error) : check_each_case(error);
+    SPG_TRY(spg_set_backend(before, error));
+    return status;
+}

@@ -1,0 +1,121 @@
+/* The fused step against its definition. */
+#include "formats/check/check.h"
+
+#include "core/error.h"
+
+#include <complex.h>
+
+static double element_or(const spg_tensor *operand, int64_t row, int64_t column, double absent)
+{
+    return operand ? creal(spg_sample_element(operand, row, column)) : absent;
+}
+
+static double by_definition(const spg_sparse *matrix, const spg_step *step, int64_t row,
+                            int64_t column)
+{
+    const spg_csr csr = spg_csr_of(matrix);
+    const int64_t begin = spg_row_start(&csr, row), end = spg_row_start(&csr, row + 1);
+    double folded = 0;
+    for (int64_t entry = begin; entry < end; entry++) {
+        const int64_t j = spg_column_at(&csr, entry);
+        const double term = element_or(matrix->values, entry, 0, 1) *
+                            element_or(step->right, j, 0, 1) * element_or(step->x, j, column, 0);
+        folded = entry == begin                    ? term
+                 : step->reduce == SPG_REDUCE_AMAX ? fmax(folded, term)
+                 : step->reduce == SPG_REDUCE_AMIN ? fmin(folded, term)
+                                                   : folded + term;
+    }
+    if (step->reduce == SPG_REDUCE_MEAN && end > begin)
+        folded /= (double)(end - begin);
+    if (step->loops)
+        folded += element_or(step->loops, row, 0, 0) * element_or(step->right, row, 0, 1) *
+                  element_or(step->x, row, column, 0);
+    return element_or(step->post, row, 0, 1) *
+           (step->scale * element_or(step->left, row, 0, 1) * folded +
+            step->z_scale * element_or(step->z, row, column, 0));
+}
+
+enum operand {
+    X,
+    Y,
+    Z,
+    RESTART, /* one row, repeated */
+    LEFT,
+    LOOPS,
+    RIGHT,
+    POST,
+    OPERAND_COUNT
+};
+
+static spg_status make_operand(const spg_sample *sample, spg_dtype dtype, enum operand which,
+                               spg_tensor **result, spg_error *error)
+{
+    const int64_t rows = which == X || which == RIGHT ? sample->columns : sample->rows;
+    const int64_t columns = which >= LEFT ? 1 : sample->features;
+    const int64_t gap = which < LEFT && sample->strided ? 3 : 0;
+    const spg_geometry shown = {.dims = columns == 1 ? 1 : 2,
+                                .shape = {rows, columns},
+                                .strides = {which == RESTART ? 0 : columns + gap, 1}};
+    spg_tensor *numbers;
+    SPG_TRY(spg_sample_numbers(dtype, rows, columns + gap, 2 + which, &numbers, error));
+    const spg_status status = spg_tensor_alias(numbers, &shown, result, error);
+    spg_tensor_release(numbers);
+    return status;
+}
+
+static spg_status check_step(const spg_operator *prepared, const spg_step *step, spg_error *error)
+{
+    SPG_TRY(spg_operator_step(prepared, step, error));
+    for (int64_t row = 0; row < spg_size_of(step->y, 0); row++)
+        for (int64_t column = 0; column < spg_columns_of(step->y); column++)
+            SPG_TRY(spg_sample_compare(spg_sample_element(step->y, row, column),
+                                       by_definition(prepared->matrix, step, row, column),
+                                       step->y->dtype, row, column, error));
+    return SPG_OK;
+}
+
+/* One operator serves them all, so each step also shows that the last left it fit for use. */
+static spg_status check_each_form(const spg_operator *prepared, spg_tensor *const *of,
+                                  spg_error *error)
+{
+    const bool square = prepared->matrix->form.shape[0] == prepared->matrix->form.shape[1];
+    const spg_step forms[] = {
+        {.reduce = SPG_REDUCE_SUM, .scale = 1},
+        {.reduce = SPG_REDUCE_AMAX, .scale = 1},
+        {.reduce = SPG_REDUCE_MEAN, .scale = 1, .left = of[LEFT]},
+        {.reduce = SPG_REDUCE_AMIN, .scale = 2, .right = of[RIGHT]},
+        {.reduce = SPG_REDUCE_SUM, .scale = 0.5, .z_scale = 2, .z = of[RESTART], .post = of[POST]},
+        {SPG_REDUCE_SUM, 0.75, 0.25, .left = of[LEFT], .loops = square ? of[LOOPS] : NULL,
+         .right = of[RIGHT], .post = of[POST], .z = of[Z]},
+    };
+    for (size_t i = 0; i < SPG_COUNT_OF(forms); i++) {
+        spg_step step = forms[i];
+        step.x = of[X];
+        step.y = of[Y];
+        const spg_status status = check_step(prepared, &step, error);
+        if (status != SPG_OK) {
+            spg_error_prefix(error, "fused step %zu: ", i + 1);
+            return status;
+        }
+    }
+    return SPG_OK;
+}
+
+spg_status spg_check_steps(const spg_sample *sample, spg_dtype dtype, bool wide, spg_error *error)
+{
+    spg_status status;
+    spg_sparse *matrix = NULL;
+    spg_operator prepared = {0};
+    spg_tensor *operands[OPERAND_COUNT] = {NULL};
+    SPG_TRY_OR_CLEANUP(spg_sample_matrix(sample, dtype, wide, &matrix, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_prepare(matrix, dtype, &prepared, error));
+    for (enum operand which = 0; which < OPERAND_COUNT; which++)
+        SPG_TRY_OR_CLEANUP(make_operand(sample, dtype, which, &operands[which], error));
+    status = check_each_form(&prepared, operands, error);
+cleanup:
+    for (enum operand which = 0; which < OPERAND_COUNT; which++)
+        spg_tensor_release(operands[which]);
+    spg_operator_release(&prepared);
+    spg_sparse_release(matrix);
+    return status;
+}
