@@ -147,4 +147,16 @@ static spg_status combine(spg_tensor *target, spg_tensor *const *vectors,
     return SPG_OK;
 }
 
-const spg_vector_table SPG_HOST_VECTORS = {dot, distance, gram_of_differences, combine};
+static spg_status multiply(spg_tensor *target, const spg_tensor *x, const spg_tensor *y, spg_error *error)
+{
+    (void)error;
+    const int64_t length = spg_tensor_numel(target);
+    const double *left = spg_elements(x), *right = spg_elements(y);
+    double *products = spg_elements(target);
+#pragma omp parallel for num_threads(spg_threads_for(length))
+    for (int64_t i = 0; i < length; i++)
+        products[i] = left[i] * right[i];
+    return SPG_OK;
+}
+
+const spg_vector_table SPG_HOST_VECTORS = {dot, distance, gram_of_differences, combine, multiply};
