@@ -5,9 +5,11 @@ spargo_add_layer(core
     decimal.cpp
     dtype.c
     error.c
-    half.c loader.c
+    half.c
+    loader.c
     memory.c
     radix.c
     scan.c
+    sort.c
     storage.c
     version.c)

@@ -1,3 +1,28 @@
 spargo_add_layer(dense
-    access.c cast.c copy.c factories.c geometry.c join.c promote.c reshape.c scalar.c tensor.c
-    views.c walk.c)
+    access.c
+    arithmetic.c
+    cast.c
+    choice.c
+    copy.c
+    factories.c
+    fold.c
+    gather.c
+    geometry.c
+    index.c
+    join.c
+    keys.c
+    map.c
+    masks.c
+    order.c
+    promote.c
+    random.c
+    ranges.c
+    reductions.c
+    reshape.c
+    scalar.c
+    scatter.c
+    scatter_loop.c
+    softmax.c
+    tensor.c
+    views.c
+    walk.c)

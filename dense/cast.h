@@ -6,6 +6,11 @@
 
 #include <spargo/dense/scalar.h>
 
+/* Room for one element of any dtype. */
+typedef struct spg_element {
+    _Alignas(double) char bytes[2 * sizeof(double)];
+} spg_element;
+
 /* Evenly spaced elements. */
 typedef struct spg_run {
     void *data;

@@ -149,16 +149,15 @@ spg_status spg_copy_into(spg_tensor *target, const spg_tensor *source, spg_error
 
 spg_status spg_fill_into(spg_tensor *target, spg_scalar value, spg_error *error)
 {
-    static const int64_t STILL[SPG_MAX_DIMS] = {0};
     const spg_tensor distinct = {.storage = target->storage,
                                  .dtype = target->dtype,
                                  .read_only = target->read_only,
                                  .geometry = spg_without_repeats(target)};
     SPG_TRY(spg_require_writable(&distinct, error));
     SPG_TRY(spg_require_fit(value, target->dtype, error));
-    _Alignas(double) char element[2 * sizeof(double)];
-    spg_store_element(target->dtype, element, value);
+    spg_element element;
+    spg_store_element(target->dtype, &element, value);
     spg_copy_elements(&distinct.geometry, spg_operand_of(target),
-                      (spg_operand){element, target->dtype, STILL});
+                      spg_constant_operand(target->dtype, &element));
     return SPG_OK;
 }

@@ -2,6 +2,12 @@
 
 #include "core/context.h"
 
+spg_operand spg_constant_operand(spg_dtype dtype, const void *element)
+{
+    static const int64_t STILL[SPG_MAX_DIMS] = {0};
+    return (spg_operand){(char *)element, dtype, STILL};
+}
+
 static bool continues(const spg_axis *inner, const spg_axis *outer)
 {
     for (int operand = 0; operand < SPG_MAX_OPERANDS; operand++)
@@ -35,8 +41,7 @@ spg_walk spg_walk_over(const spg_geometry *model, int operand_count, const spg_o
         spg_axis *axis = &walk.axes[walk.axis_count++];
         axis->size = model->shape[dim];
         for (int operand = 0; operand < operand_count; operand++)
-            axis->steps[operand] =
-                operands[operand].strides[dim] * (int64_t)spg_dtype_size(operands[operand].dtype);
+            axis->steps[operand] = spg_step_of(operands[operand], dim);
     }
     fuse_axes(&walk);
     return walk;

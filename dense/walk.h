@@ -49,6 +49,14 @@ static inline spg_operand spg_operand_of(const spg_tensor *tensor)
     return spg_operand_in(tensor, &tensor->geometry);
 }
 
+static inline int64_t spg_step_of(spg_operand operand, int dim)
+{
+    return operand.strides[dim] * (int64_t)spg_dtype_size(operand.dtype);
+}
+
+/* One element, in any shape. */
+spg_operand spg_constant_operand(spg_dtype dtype, const void *element);
+
 /* A walk over the shape of `model`. */
 spg_walk spg_walk_over(const spg_geometry *model, int operand_count, const spg_operand *operands);
 

@@ -12,8 +12,12 @@
 #ifndef SPARGO_DENSE_H
 #define SPARGO_DENSE_H
 
+#include <spargo/dense/arithmetic.h>
 #include <spargo/dense/copies.h>
 #include <spargo/dense/factories.h>
+#include <spargo/dense/indexing.h>
+#include <spargo/dense/order.h>
+#include <spargo/dense/random.h>
 #include <spargo/dense/reductions.h>
 #include <spargo/dense/scalar.h>
 #include <spargo/dense/views.h>

@@ -57,6 +57,25 @@ SPG_API SPG_MUST_USE spg_status spg_full_like(const spg_tensor *model, spg_dtype
 SPG_API SPG_MUST_USE spg_status spg_eye(spg_dtype dtype, int64_t rows, int64_t columns,
                                         spg_tensor **result, spg_error *error);
 
+/* start, start + step, and so on, short of `end`. The numbers are real and finite, and `step` leads
+ * from `start` toward `end`. SPG_DTYPE_AUTO is int64 if all three are integers. The dtype is
+ * neither bool nor complex. */
+SPG_API SPG_MUST_USE spg_status spg_arange(spg_dtype dtype, spg_scalar start, spg_scalar end,
+                                           spg_scalar step, spg_tensor **result, spg_error *error);
+
+/* The `steps` to pass where a caller has no other in mind. */
+#define SPG_DEFAULT_STEPS 100
+
+/* `steps` evenly spaced numbers from `start` to exactly `end`; a single one is `start`. The dtype
+ * is not bool, and SPG_DTYPE_AUTO is complex64 if either end is complex. */
+SPG_API SPG_MUST_USE spg_status spg_linspace(spg_dtype dtype, spg_scalar start, spg_scalar end,
+                                             int64_t steps, spg_tensor **result, spg_error *error);
+
+/* `base` to each of those powers. */
+SPG_API SPG_MUST_USE spg_status spg_logspace(spg_dtype dtype, spg_scalar start, spg_scalar end,
+                                             int64_t steps, double base, spg_tensor **result,
+                                             spg_error *error);
+
 SPG_END_DECLARATIONS
 
 #endif
