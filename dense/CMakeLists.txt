@@ -1,6 +1,7 @@
 spargo_add_layer(dense
     access.c
     arithmetic.c
+    blas.c
     cast.c
     choice.c
     copy.c
@@ -13,7 +14,10 @@ spargo_add_layer(dense
     keys.c
     map.c
     masks.c
+    multiply.c
     order.c
+    print.c
+    products.c
     promote.c
     random.c
     ranges.c
@@ -26,3 +30,6 @@ spargo_add_layer(dense
     tensor.c
     views.c
     walk.c)
+
+include(${PROJECT_SOURCE_DIR}/cmake/OpenBLAS.cmake)
+spargo_use_openblas(spargo_dense)

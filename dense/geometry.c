@@ -69,22 +69,21 @@ spg_geometry spg_without_repeats(const spg_tensor *tensor)
     return geometry;
 }
 
-spg_status spg_broadcast_shape(spg_geometry *common, const spg_tensor *tensor, spg_error *error)
+spg_status spg_broadcast_shape(spg_geometry *common, const spg_geometry *other, spg_error *error)
 {
-    const spg_geometry *own = &tensor->geometry;
     spg_geometry widened = *common;
-    while (widened.dims < own->dims)
+    while (widened.dims < other->dims)
         spg_geometry_insert(&widened, 0, 1, 0);
-    int64_t *sizes = widened.shape + (widened.dims - own->dims);
-    for (int dim = 0; dim < own->dims; dim++) {
+    int64_t *sizes = widened.shape + (widened.dims - other->dims);
+    for (int dim = 0; dim < other->dims; dim++) {
         if (sizes[dim] == 1)
-            sizes[dim] = own->shape[dim];
-        else if (own->shape[dim] != 1 && own->shape[dim] != sizes[dim])
+            sizes[dim] = other->shape[dim];
+        else if (other->shape[dim] != 1 && other->shape[dim] != sizes[dim])
             return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                             "shapes %s and %s do not broadcast: from the last dim back, sizes must "
                             "be equal or 1",
                             spg_shape_text(common->dims, common->shape).text,
-                            spg_shape_text_of(tensor).text);
+                            spg_shape_text(other->dims, other->shape).text);
     }
     *common = widened;
     return SPG_OK;

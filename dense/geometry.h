@@ -32,8 +32,8 @@ spg_geometry spg_at_least_vector(const spg_tensor *tensor);
 /* Without the repeats of an expanded view. */
 spg_geometry spg_without_repeats(const spg_tensor *tensor);
 
-/* Widens the shape of `common` so that `tensor` broadcasts to it. Start from no dims. */
-SPG_MUST_USE spg_status spg_broadcast_shape(spg_geometry *common, const spg_tensor *tensor,
+/* Widens the shape of `common` so that `other` broadcasts to it. Start from no dims. */
+SPG_MUST_USE spg_status spg_broadcast_shape(spg_geometry *common, const spg_geometry *other,
                                             spg_error *error);
 
 /* Shows `source` in the shape of `model`. */

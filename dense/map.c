@@ -74,6 +74,6 @@ spg_status spg_map_new(const spg_map *map, spg_dtype dtype, spg_tensor **result,
 {
     spg_geometry common = {0};
     for (int i = 0; i < map->input_count; i++)
-        SPG_TRY(spg_broadcast_shape(&common, map->inputs[i], error));
+        SPG_TRY(spg_broadcast_shape(&common, &map->inputs[i]->geometry, error));
     return spg_generate(map, dtype, common.dims, common.shape, result, error);
 }

@@ -118,7 +118,7 @@ static spg_status make_spaced(const char *name, spg_dtype dtype, spacing space, 
     if (space.steps < 0)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%s needs 0 steps or more, not %" PRId64, name,
                         space.steps);
-    if (spg_dtype_is_exact(dtype) && !space.is_logarithmic) {
+    if (spg_dtype_is_exact(dtype)) {
         space.start = spg_real(trunc(spg_scalar_real(space.start)));
         space.end = spg_real(trunc(spg_scalar_real(space.end)));
     }

@@ -17,6 +17,8 @@
 #include <spargo/dense/factories.h>
 #include <spargo/dense/indexing.h>
 #include <spargo/dense/order.h>
+#include <spargo/dense/print.h>
+#include <spargo/dense/products.h>
 #include <spargo/dense/random.h>
 #include <spargo/dense/reductions.h>
 #include <spargo/dense/scalar.h>

@@ -67,7 +67,8 @@ SPG_API SPG_MUST_USE spg_status spg_arange(spg_dtype dtype, spg_scalar start, sp
 #define SPG_DEFAULT_STEPS 100
 
 /* `steps` evenly spaced numbers from `start` to exactly `end`; a single one is `start`. The dtype
- * is not bool, and SPG_DTYPE_AUTO is complex64 if either end is complex. */
+ * is not bool, and for integers the ends are first truncated. SPG_DTYPE_AUTO is complex64 if either
+ * end is complex. */
 SPG_API SPG_MUST_USE spg_status spg_linspace(spg_dtype dtype, spg_scalar start, spg_scalar end,
                                              int64_t steps, spg_tensor **result, spg_error *error);
 
