@@ -11,6 +11,19 @@
 
 #include <math.h>
 
+enum {
+    SUM_BYTES = 2 * SPG_CACHE_LINE, /* of the sums that run side by side */
+    SUM_DEPTH = 32,                 /* the elements that each takes before it joins the total */
+    PREFETCH_BYTES = 2048
+};
+
+/* A sum only waits for memory. The address may lie past the array, hence the integers. */
+SPG_INLINE void prefetch_for_sum(const void *row)
+{
+    for (uintptr_t byte = 0; byte < SUM_BYTES; byte += SPG_CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)row + PREFETCH_BYTES + byte));
+}
+
 /* What an element adds to a p-norm, and how two such amounts combine. */
 static double power_of(double magnitude, double p)
 {
@@ -36,6 +49,7 @@ static void (*const MERGE[])(const spg_fold *, spg_summary *,
 
 enum {
     BUNDLE = 16, /* lanes read block by block together, since neighbours share cache lines */
+    LONGEST_IN_PLACE = 8 * SPG_BLOCK_LENGTH, /* a block that needs no buffer */
     SHORTEST_CHUNK = 1 << 15,
     MOST_CHUNKS = 512 /* of all lanes together: enough to busy any team */
 };
@@ -68,13 +82,16 @@ static int summarise_bundle(const folding *job, int64_t bundle, int chunk, int c
         starts[lanes] = cursor.at[0];
         summaries[lanes].count = 0;
     }
+    spg_run run = {NULL, job->along.axes[0].steps[0], job->dtype};
+    const int64_t longest =
+        spg_is_packed_as(run, job->working) ? LONGEST_IN_PLACE : SPG_BLOCK_LENGTH;
     /* An empty lane is one block of no elements, whose summary is the statistic's identity. */
     cursor = spg_cursor_for_share(&job->along, chunk, chunks);
     do {
-        const int64_t count = spg_min_i64(spg_run_length(&cursor), SPG_BLOCK_LENGTH);
+        const int64_t count = spg_min_i64(spg_run_length(&cursor), longest);
         const ptrdiff_t offset = cursor.at[0] - job->along.origins[0];
         for (int lane = 0; lane < lanes; lane++) {
-            const spg_run run = {starts[lane] + offset, job->along.axes[0].steps[0], job->dtype};
+            run.data = starts[lane] + offset;
             const spg_summary block = SUMMARISE[job->working](
                 job->fold, spg_pack(run, count, job->working, &buffer), count);
             extend(job, &summaries[lane], &block);

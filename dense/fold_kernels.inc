@@ -4,20 +4,25 @@
 static TOTAL TYPED(sum)(const ELEMENT *x, int64_t count)
 {
     enum {
-        WIDTH = 128 / sizeof(ELEMENT)
+        WIDTH = SUM_BYTES / sizeof(ELEMENT),
+        QUARTER = WIDTH / 4
     };
     TOTAL total = 0;
-    int64_t i = 0;
-    if (count >= WIDTH) {
+    while (count >= WIDTH) {
         RING sums[WIDTH] = {0};
-        for (; i + WIDTH <= count; i += WIDTH)
+        for (int64_t rows = spg_min_i64(count / WIDTH, SUM_DEPTH); rows > 0; rows--) {
+            prefetch_for_sum(x);
+#pragma omp simd
             for (int k = 0; k < WIDTH; k++)
-                sums[k] += x[i + k];
-        for (int k = 0; k < WIDTH / 4; k++)
-            total += ((TOTAL)sums[k] + sums[k + WIDTH / 4]) +
-                     ((TOTAL)sums[k + WIDTH / 2] + sums[k + 3 * WIDTH / 4]);
+                sums[k] += x[k];
+            x += WIDTH;
+            count -= WIDTH;
+        }
+        for (int k = 0; k < QUARTER; k++)
+            total +=
+                (sums[k] + sums[k + QUARTER]) + (sums[k + 2 * QUARTER] + sums[k + 3 * QUARTER]);
     }
-    for (; i < count; i++)
+    for (int64_t i = 0; i < count; i++)
         total += x[i];
     return total;
 }
