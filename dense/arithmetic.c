@@ -1,5 +1,4 @@
-/* The element-wise operations. A new one is a row of DEFINITIONS, a loop in the kernels and a call.
- */
+/* The element-wise operations. Each is a row of DEFINITIONS, a loop in the kernels and a call. */
 #include "core/error.h"
 #include "dense/cast.h"
 #include "dense/map.h"

@@ -21,8 +21,7 @@ static inline bool spg_is_packed_as(spg_run run, spg_dtype dtype)
     return run.dtype == dtype && run.step == (int64_t)spg_dtype_size(dtype);
 }
 
-/* The first `count` of `run` as an array of `dtype`: where they lie if it can be, else in `buffer`.
- */
+/* The first `count` of `run` as an array of `dtype`: in place if it can be, else in `buffer`. */
 static inline const void *spg_pack(spg_run run, int64_t count, spg_dtype dtype, spg_buffer *buffer)
 {
     if (spg_is_packed_as(run, dtype))

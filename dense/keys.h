@@ -29,8 +29,7 @@ void spg_decode_keys(const spg_key_format *format, spg_run lane, spg_radix_run k
                      int64_t end, spg_run values, spg_run indices);
 
 /* Moves the `wanted` smallest of `count` keys to the front, in the order in which they stand, and
- * returns the place of the one that a stable sort would put last. `spare` is as long as the keys.
- */
+ * returns the place of the one that a stable sort would put last. `spare` holds `count`. */
 int64_t spg_keep_smallest(const spg_key_format *format, spg_radix_run keys, uint64_t *spare,
                           int64_t count, int64_t wanted);
 

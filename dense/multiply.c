@@ -69,19 +69,22 @@ static void multiply_tile(const multiplication *job, int64_t batch, int64_t row,
         MULTIPLY[job->dtype](&a, &b, &c);
 }
 
-static void multiply_tiles(const multiplication *job)
+static int team_for(const multiplication *job, int64_t tiles)
 {
     const spg_matrix *c = &job->matrices[PRODUCT];
-    const int64_t high = spg_ceil_div(c->rows, TILE_ROWS),
-                  wide = spg_ceil_div(c->columns, TILE_COLUMNS);
-    const int64_t tiles = job->batches.count * high * wide;
+    const int64_t work_per_element = job->matrices[LEFT].columns / PRODUCTS_PER_OPERATION + 1;
     int64_t work;
-    if (__builtin_mul_overflow(job->batches.count * c->rows * c->columns,
-                               job->matrices[LEFT].columns / PRODUCTS_PER_OPERATION + 1, &work))
+    if (__builtin_mul_overflow(job->batches.count * c->rows * c->columns, work_per_element, &work))
         work = INT64_MAX;
-    const int64_t threads =
-        spg_min_i64(spg_min_i64(spg_threads_for(work), tiles), SPG_MOST_BLAS_THREADS);
-#pragma omp parallel for num_threads(threads) schedule(guided)
+    return (int)spg_min_i64(spg_min_i64(spg_threads_for(work), tiles), SPG_MOST_BLAS_THREADS);
+}
+
+static void multiply_tiles(const multiplication *job)
+{
+    const int64_t high = spg_ceil_div(job->matrices[PRODUCT].rows, TILE_ROWS);
+    const int64_t wide = spg_ceil_div(job->matrices[PRODUCT].columns, TILE_COLUMNS);
+    const int64_t tiles = job->batches.count * high * wide;
+#pragma omp parallel for num_threads(team_for(job, tiles)) schedule(guided)
     for (int64_t tile = 0; tile < tiles; tile++)
         multiply_tile(job, tile / (high * wide), tile / wide % high * TILE_ROWS,
                       tile % wide * TILE_COLUMNS);

@@ -4,8 +4,7 @@
 
 spg_dtype spg_promote(spg_dtype a, spg_dtype b)
 {
-    /* The enum is in the order of promotion, but for three pairs of which neither holds the other.
-     */
+    /* The enum is in the order of promotion, but for three pairs where neither holds both. */
     const spg_dtype low = a < b ? a : b, high = a < b ? b : a;
     if (low == SPG_UINT8 && high == SPG_INT8)
         return SPG_INT16;

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from library import ALL_DIMS, Library, Tensor
 from measure import Comparison, Settings, race, require_agreement, timed
+from numpy.typing import NDArray
 
 ELEMENTS = 10_000_000
 COLUMNS = 64
@@ -31,7 +32,7 @@ def run(settings: Settings) -> Iterator[Comparison]:
     library = Library(settings.build, settings.threads)
     torch.set_num_threads(settings.threads)
     random = np.random.default_rng(1)
-    arrays = {
+    arrays: dict[str, NDArray[Any]] = {
         "normal": random.standard_normal(ELEMENTS, dtype=np.float32),
         "uniform": random.random(ELEMENTS, dtype=np.float32),
         "matrix": random.standard_normal((ROWS, COLUMNS), dtype=np.float32),

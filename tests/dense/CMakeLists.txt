@@ -1,1 +1,2 @@
-spargo_add_suites(dense copies)
+spargo_add_suites(dense
+    arithmetic copies factories failures indexing order print products reductions views)

@@ -68,8 +68,7 @@ SPG_API SPG_MUST_USE spg_status spg_index_add_into(spg_tensor *target, int dim,
 SPG_API SPG_MUST_USE spg_status spg_one_hot(const spg_tensor *index, int64_t classes,
                                             spg_tensor **result, spg_error *error);
 
-/* An int64 matrix with a row of coordinates for each element that is not zero, in row-major order.
- */
+/* An int64 matrix with a row of coordinates for each nonzero element, in row-major order. */
 SPG_API SPG_MUST_USE spg_status spg_nonzero(const spg_tensor *tensor, spg_tensor **result,
                                             spg_error *error);
 

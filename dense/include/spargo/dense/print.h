@@ -10,8 +10,8 @@ SPG_BEGIN_DECLARATIONS
  * elements only the first and last three of each dim. The locale has no effect.
  *
  * Like snprintf, it writes at most `capacity` bytes, a terminator included, and gives the `length`
- * of the whole text without one. `text` may be NULL if `capacity` is 0, and `length` may be NULL.
- */
+ * of the whole text without one. `length` may be NULL, and so may `text` if `capacity` is 0.
+ * For PyTorch's "torch." before a dtype it writes "spargo.". */
 SPG_API SPG_MUST_USE spg_status spg_tensor_format(const spg_tensor *tensor, char *text,
                                                   size_t capacity, size_t *length,
                                                   spg_error *error);

@@ -1,6 +1,5 @@
 /* Random tensors. Element i is a function of the seed and of i alone, so there is no state: give
- * each call a seed of its own. SPG_DTYPE_AUTO is float32, or int64 where the values are integers.
- */
+ * each call a seed of its own. SPG_DTYPE_AUTO is float32, or int64 for integer values. */
 #ifndef SPARGO_DENSE_RANDOM_H
 #define SPARGO_DENSE_RANDOM_H
 
