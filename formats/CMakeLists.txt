@@ -1,23 +1,50 @@
 spargo_add_layer(formats
+    arithmetic.c
     backend.c
+    batches.c
+    broadcast.c
     buckets.c
+    build.c
     check/check.c
+    check/products.c
     check/samples.c
     check/steps.c
     compress.c
     convert.c
+    diagonal.c
+    direct.c
+    flat.c
+    flat_dims.c
+    gradients.c
+    invariants.c
+    keys.c
     matrix.c
     merge.c
+    multiply.c
+    native/gustavson.c
     native/native.c
+    native/plain.c
     native/plan.c
     native/portable.c
+    native/products.c
     native/statistics.c
+    native/tiles_portable.c
     native/vectors.c
-    sparse.c)
+    pack.c
+    print.c
+    products.c
+    reduce.c
+    reshape.c
+    select.c
+    sparse.c
+    unpack.c)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    target_sources(spargo_formats PRIVATE native/avx2.c)
+    target_sources(spargo_formats PRIVATE native/avx2.c native/tiles_avx2.c)
     set_source_files_properties(native/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+    # These kernels make each element by one fixed sequence, so the compiler may do the fusing.
+    set_source_files_properties(native/tiles_avx2.c PROPERTIES
+        COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast")
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/GraphBLAS.cmake)

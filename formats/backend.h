@@ -46,7 +46,8 @@ typedef struct spg_vector_table {
     spg_status (*combine)(spg_tensor *target, spg_tensor *const *vectors,
                           const double *coefficients, int count, spg_error *error);
     /* target = x·y element by element, and may be either */
-    spg_status (*multiply)(spg_tensor *target, const spg_tensor *x, const spg_tensor *y, spg_error *error);
+    spg_status (*multiply)(spg_tensor *target, const spg_tensor *x, const spg_tensor *y,
+                           spg_error *error);
 } spg_vector_table;
 
 /* How a product makes its terms, and how it folds those that meet. */

@@ -38,4 +38,18 @@ SPG_INLINE void spg_set_index(void *indices, bool wide, int64_t position, int64_
         ((int32_t *)indices)[position] = (int32_t)index;
 }
 
+/* How many of `count` sorted indices are below `index`. */
+static inline int64_t spg_lower_bound(const void *indices, bool wide, int64_t count, int64_t index)
+{
+    int64_t low = 0, high = count;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (spg_index_at(indices, wide, middle) < index)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 #endif

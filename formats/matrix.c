@@ -1,4 +1,4 @@
-/* Plain CSR and CSC matrices: two sparse dims and nothing else. */
+/* Compressed matrices as kernels see them. A plain one has two sparse dims and nothing else. */
 #include "formats/sparse.h"
 
 #include "core/context.h"
@@ -20,19 +20,33 @@ spg_status spg_matrix_to_dtype(const spg_sparse *matrix, spg_dtype dtype, spg_sp
 
 spg_status spg_matrix_transpose(const spg_sparse *matrix, spg_sparse **result, spg_error *error)
 {
-    const spg_layout other =
-        matrix->form.layout == SPG_LAYOUT_CSR ? SPG_LAYOUT_CSC : SPG_LAYOUT_CSR;
-    const spg_sparse_form form =
-        spg_matrix_form(other, matrix->form.shape[1], matrix->form.shape[0]);
-    return spg_sparse_assemble(&form, matrix->offsets, matrix->indices, matrix->values, result,
-                               error);
+    static const spg_layout TRANSPOSED[] = {[SPG_LAYOUT_CSR] = SPG_LAYOUT_CSC,
+                                            [SPG_LAYOUT_CSC] = SPG_LAYOUT_CSR,
+                                            [SPG_LAYOUT_BSR] = SPG_LAYOUT_BSC,
+                                            [SPG_LAYOUT_BSC] = SPG_LAYOUT_BSR};
+    const int first = matrix->form.batch_dims;
+    spg_sparse_form form = matrix->form;
+    form.layout = TRANSPOSED[form.layout];
+    for (int i = 0; i < 2; i++) {
+        form.shape[first + i] = matrix->form.shape[first + 1 - i];
+        form.block[i] = matrix->form.block[1 - i];
+    }
+    spg_tensor *values;
+    if (spg_is_blocked(form.layout))
+        SPG_TRY(spg_transpose(matrix->values, first + 1, first + 2, &values, error));
+    else
+        values = spg_tensor_retain(matrix->values);
+    const spg_status status =
+        spg_sparse_assemble(&form, matrix->offsets, matrix->indices, values, result, error);
+    spg_tensor_release(values);
+    return status;
 }
 
 spg_csr spg_csr_of(const spg_sparse *matrix)
 {
-    const bool by_rows = matrix->form.layout == SPG_LAYOUT_CSR;
-    return (spg_csr){.rows = matrix->form.shape[by_rows ? 0 : 1],
-                     .columns = matrix->form.shape[by_rows ? 1 : 0],
+    const spg_grid grid = spg_grid_of(&matrix->form);
+    return (spg_csr){.rows = grid.majors,
+                     .columns = grid.minors,
                      .entries = spg_sparse_nnz(matrix),
                      .wide = matrix->indices->dtype == SPG_INT64,
                      .offsets = spg_elements(matrix->offsets),
@@ -56,14 +70,8 @@ int64_t spg_csr_share_start(const spg_csr *csr, int64_t part, int64_t parts)
 
 int64_t spg_csr_find(const spg_csr *csr, int64_t row, int64_t column)
 {
-    const int64_t end = spg_row_start(csr, row + 1);
-    int64_t low = spg_row_start(csr, row), high = end;
-    while (low < high) {
-        const int64_t middle = low + (high - low) / 2;
-        if (spg_column_at(csr, middle) < column)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < end && spg_column_at(csr, low) == column ? low : -1;
+    const int64_t begin = spg_row_start(csr, row), end = spg_row_start(csr, row + 1);
+    const char *columns = (const char *)csr->indices + begin * spg_index_size(csr->wide);
+    const int64_t place = begin + spg_lower_bound(columns, csr->wide, end - begin, column);
+    return place < end && spg_column_at(csr, place) == column ? place : -1;
 }

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "dense/geometry.h"
 
 int64_t spg_narrow_index_limit = INT32_MAX;
 
@@ -20,6 +21,42 @@ spg_sparse_form spg_matrix_form(spg_layout layout, int64_t rows, int64_t columns
                              .coalesced = true};
 }
 
+spg_grid spg_grid_of(const spg_sparse_form *form)
+{
+    const int64_t *matrix = form->shape + form->batch_dims;
+    const int major = spg_is_by_rows(form->layout) ? 0 : 1;
+    return (spg_grid){.batches = spg_volume(form->shape, 0, form->batch_dims),
+                      .majors = matrix[major] / form->block[major],
+                      .minors = matrix[1 - major] / form->block[1 - major]};
+}
+
+spg_status spg_require_blocks_fit(const int64_t matrix[2], const int64_t block[2], spg_error *error)
+{
+    int64_t area;
+    if (block[0] > 0 && block[1] > 0 && !__builtin_mul_overflow(block[0], block[1], &area) &&
+        matrix[0] % block[0] == 0 && matrix[1] % block[1] == 0)
+        return SPG_OK;
+    return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                    "blocks of shape %s do not tile a matrix of shape %s; choose positive sizes "
+                    "that divide it",
+                    spg_shape_text(2, block).text, spg_shape_text(2, matrix).text);
+}
+
+spg_status spg_shape_of_values(const spg_sparse_form *form, const spg_tensor *indices,
+                               spg_geometry *shape, spg_error *error)
+{
+    int64_t sizes[SPG_MAX_DIMS + 1];
+    int dims = 0;
+    for (; dims < form->batch_dims; dims++)
+        sizes[dims] = form->shape[dims];
+    sizes[dims++] = spg_size_of(indices, indices->geometry.dims - 1);
+    for (int i = 0; i < 2 && spg_is_blocked(form->layout); i++)
+        sizes[dims++] = form->block[i];
+    for (int dim = form->batch_dims + form->sparse_dims; dim < spg_form_dims(form); dim++)
+        sizes[dims++] = form->shape[dim];
+    return spg_geometry_contiguous(SPG_BOOL, dims, sizes, shape, error);
+}
+
 spg_status spg_sparse_assemble(const spg_sparse_form *form, const spg_tensor *offsets,
                                const spg_tensor *indices, const spg_tensor *values,
                                spg_sparse **result, spg_error *error)
@@ -35,6 +72,20 @@ spg_status spg_sparse_assemble(const spg_sparse_form *form, const spg_tensor *of
     *result = spg_sparse_retain(sparse);
 cleanup:
     spg_sparse_release(sparse);
+    return status;
+}
+
+spg_status spg_sparse_assemble_reshaped(const spg_sparse_form *form, const spg_tensor *offsets,
+                                        const spg_tensor *indices, const spg_tensor *values,
+                                        spg_sparse **result, spg_error *error)
+{
+    spg_geometry shape;
+    spg_tensor *reshaped;
+    SPG_TRY(spg_shape_of_values(form, indices, &shape, error));
+    shape.offset = values->geometry.offset;
+    SPG_TRY(spg_tensor_alias(values, &shape, &reshaped, error));
+    const spg_status status = spg_sparse_assemble(form, offsets, indices, reshaped, result, error);
+    spg_tensor_release(reshaped);
     return status;
 }
 
@@ -68,7 +119,27 @@ spg_dtype spg_sparse_dtype(const spg_sparse *sparse)
 
 int spg_sparse_dim(const spg_sparse *sparse)
 {
-    return sparse->form.batch_dims + sparse->form.sparse_dims + sparse->form.dense_dims;
+    return spg_form_dims(&sparse->form);
+}
+
+int spg_sparse_sparse_dim(const spg_sparse *sparse)
+{
+    return sparse->form.sparse_dims;
+}
+
+int spg_sparse_dense_dim(const spg_sparse *sparse)
+{
+    return sparse->form.dense_dims;
+}
+
+const int64_t *spg_sparse_block_shape(const spg_sparse *sparse)
+{
+    return sparse->form.block;
+}
+
+bool spg_sparse_is_coalesced(const spg_sparse *sparse)
+{
+    return sparse->form.coalesced;
 }
 
 const int64_t *spg_sparse_shape(const spg_sparse *sparse)

@@ -20,8 +20,54 @@ struct spg_sparse {
     atomic_long references;
     spg_sparse_form form;
     spg_tensor *offsets, *indices; /* contiguous */
-    spg_tensor *values;            /* contiguous, or ones with stride 0 */
+    spg_tensor *values;            /* contiguous, or so but for transposed blocks; or a pattern's */
 };
+
+/* The product of the sizes of dims `begin` to `end` - 1. */
+static inline int64_t spg_volume(const int64_t *shape, int begin, int end)
+{
+    int64_t volume = 1;
+    for (int dim = begin; dim < end; dim++)
+        volume *= shape[dim];
+    return volume;
+}
+
+static inline int spg_form_dims(const spg_sparse_form *form)
+{
+    return form->batch_dims + form->sparse_dims + form->dense_dims;
+}
+
+static inline bool spg_is_blocked(spg_layout layout)
+{
+    return layout == SPG_LAYOUT_BSR || layout == SPG_LAYOUT_BSC;
+}
+
+static inline bool spg_is_by_rows(spg_layout layout)
+{
+    return layout == SPG_LAYOUT_CSR || layout == SPG_LAYOUT_BSR;
+}
+
+/* Whether the values of a tensor with this form lie in the row-major order of their elements. */
+static inline bool spg_is_stored_in_order(const spg_sparse_form *form)
+{
+    return form->coalesced && form->block[0] == 1 &&
+           (form->layout == SPG_LAYOUT_COO || spg_is_by_rows(form->layout));
+}
+
+/* A compressed layout, counted in blocks. Offsets mark its major lines, and indices name its minor
+ * ones: rows and columns for CSR and BSR, and the other way round for CSC and BSC. */
+typedef struct spg_grid {
+    int64_t batches, majors, minors;
+} spg_grid;
+
+spg_grid spg_grid_of(const spg_sparse_form *form);
+
+SPG_MUST_USE spg_status spg_require_blocks_fit(const int64_t matrix[2], const int64_t block[2],
+                                               spg_error *error);
+
+/* The shape of the values that go with these indices. */
+SPG_MUST_USE spg_status spg_shape_of_values(const spg_sparse_form *form, const spg_tensor *indices,
+                                            spg_geometry *shape, spg_error *error);
 
 /* The form of a plain CSR or CSC matrix. */
 spg_sparse_form spg_matrix_form(spg_layout layout, int64_t rows, int64_t columns);
@@ -30,6 +76,13 @@ spg_sparse_form spg_matrix_form(spg_layout layout, int64_t rows, int64_t columns
 SPG_MUST_USE spg_status spg_sparse_assemble(const spg_sparse_form *form, const spg_tensor *offsets,
                                             const spg_tensor *indices, const spg_tensor *values,
                                             spg_sparse **result, spg_error *error);
+
+/* The same, from contiguous values in their order but in any shape. */
+SPG_MUST_USE spg_status spg_sparse_assemble_reshaped(const spg_sparse_form *form,
+                                                     const spg_tensor *offsets,
+                                                     const spg_tensor *indices,
+                                                     const spg_tensor *values, spg_sparse **result,
+                                                     spg_error *error);
 
 /* The values of a pattern: `count` read-only ones that share one element. */
 SPG_MUST_USE spg_status spg_pattern_values(spg_dtype dtype, int64_t count, spg_tensor **result,
@@ -45,11 +98,12 @@ static inline bool spg_sparse_is_wide(const spg_sparse *sparse)
 SPG_MUST_USE spg_status spg_matrix_to_dtype(const spg_sparse *matrix, spg_dtype dtype,
                                             spg_sparse **result, spg_error *error);
 
-/* The transpose of a plain CSR matrix as CSC, or the other way round. It copies nothing. */
+/* Swaps the sparse dims of a compressed layout, so that CSR becomes CSC. It copies nothing. */
 SPG_MUST_USE spg_status spg_matrix_transpose(const spg_sparse *matrix, spg_sparse **result,
                                              spg_error *error);
 
-/* The arrays of a plain CSR matrix, or of a CSC matrix's transpose, as kernels read them. */
+/* The arrays of a plain CSR matrix, or of a CSC matrix's transpose, as kernels read them. For BSR
+ * and BSC the sizes count blocks. */
 typedef struct spg_csr {
     int64_t rows, columns, entries;
     bool wide;

@@ -1,4 +1,4 @@
-/* The table: instruction set × sample × dtype × index width. */
+/* The table: instruction set × sample × dtype × index width, and within those, product × layout. */
 #include "formats/check/check.h"
 
 #include "core/dtype.h"
@@ -26,8 +26,8 @@ static const spg_sample SAMPLES[] = {
 
 static spg_status check_case(const spg_sample *sample, spg_dtype dtype, bool wide, spg_error *error)
 {
-    spg_status status = SPG_OK;
-    if (dtype == SPG_FLOAT32 || dtype == SPG_FLOAT64)
+    spg_status status = spg_check_products(sample, dtype, wide, error);
+    if (status == SPG_OK && (dtype == SPG_FLOAT32 || dtype == SPG_FLOAT64))
         status = spg_check_steps(sample, dtype, wide, error);
     if (status != SPG_OK)
         spg_error_prefix(error, "%s, %s, %s indices, ", sample->name, spg_dtype_name(dtype),

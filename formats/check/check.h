@@ -44,5 +44,7 @@ SPG_MUST_USE spg_status spg_sample_compare(double _Complex found, double _Comple
 /* These run on the calling thread's back end and instruction set. */
 SPG_MUST_USE spg_status spg_check_steps(const spg_sample *sample, spg_dtype dtype, bool wide,
                                         spg_error *error);
+SPG_MUST_USE spg_status spg_check_products(const spg_sample *sample, spg_dtype dtype, bool wide,
+                                           spg_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "formats/native/plan.h"
+#include "formats/native/products.h"
 #include "formats/native/sweep.h"
 
 enum {
@@ -202,4 +203,5 @@ const spg_backend_table SPG_NATIVE_BACKEND = {
     .release = native_release,
     .step = native_step,
     .vectors = &SPG_HOST_VECTORS,
+    .products = &SPG_NATIVE_PRODUCTS,
 };

@@ -147,7 +147,8 @@ static spg_status combine(spg_tensor *target, spg_tensor *const *vectors,
     return SPG_OK;
 }
 
-static spg_status multiply(spg_tensor *target, const spg_tensor *x, const spg_tensor *y, spg_error *error)
+static spg_status multiply(spg_tensor *target, const spg_tensor *x, const spg_tensor *y,
+                           spg_error *error)
 {
     (void)error;
     const int64_t length = spg_tensor_numel(target);

@@ -30,6 +30,16 @@ SPG_API spg_dtype spg_sparse_dtype(const spg_sparse *sparse);
 SPG_API int spg_sparse_dim(const spg_sparse *sparse);
 SPG_API const int64_t *spg_sparse_shape(const spg_sparse *sparse);
 
+/* COO has any number of sparse dims and no batch dims; the other layouts have two sparse dims. */
+SPG_API int spg_sparse_sparse_dim(const spg_sparse *sparse);
+SPG_API int spg_sparse_dense_dim(const spg_sparse *sparse);
+
+/* The rows and columns of a block; 1 and 1 outside BSR and BSC. */
+SPG_API const int64_t *spg_sparse_block_shape(const spg_sparse *sparse);
+
+/* Whether the entries are known to be sorted and distinct, as they always are outside COO. */
+SPG_API bool spg_sparse_is_coalesced(const spg_sparse *sparse);
+
 /* The stored entries (or blocks) of each batch, explicit zeros included. */
 SPG_API int64_t spg_sparse_nnz(const spg_sparse *sparse);
 
@@ -45,9 +55,10 @@ SPG_API const spg_tensor *spg_sparse_offsets(const spg_sparse *sparse);
 SPG_API const spg_tensor *spg_sparse_indices(const spg_sparse *sparse);
 SPG_API const spg_tensor *spg_sparse_values(const spg_sparse *sparse);
 
-/* The dense tensor that it stands for. */
-SPG_API SPG_MUST_USE spg_status spg_sparse_to_dense(const spg_sparse *sparse, spg_tensor **result,
-                                                    spg_error *error);
+/* Lays the tensor out as PyTorch prints it. The arguments are those of `spg_tensor_format`. */
+SPG_API SPG_MUST_USE spg_status spg_sparse_format(const spg_sparse *sparse, char *text,
+                                                  size_t capacity, size_t *length,
+                                                  spg_error *error);
 
 SPG_END_DECLARATIONS
 

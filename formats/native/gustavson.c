@@ -1,0 +1,138 @@
+/* Sparse × sparse by Gustavson's method: row i of A·B merges the rows of B that row i of A names.
+ * One pass counts each row's columns, and a second sorts them and folds the terms. */
+#include "formats/native/products.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/radix.h"
+#include "core/scan.h"
+#include "formats/native/plain.h"
+
+#include <omp.h>
+
+enum {
+    ROWS_PER_TASK = 64,
+    /* Shorter rows are sorted by insertion, which costs them less than a radix sort's counters. */
+    SHORTEST_RADIX_SORTED = 32
+};
+
+typedef struct product {
+    spg_csr a, b;
+    spg_algebra algebra;
+    int threads;
+    int64_t *starts; /* of the result's rows */
+    int64_t *marks;  /* for each thread, a number for each column */
+} product;
+
+static int64_t *own_marks(const product *job)
+{
+    return job->marks + omp_get_thread_num() * job->b.columns;
+}
+
+/* Counts the row's distinct columns by leaving `stamp` on each, and lists them if there is room. */
+SPG_INLINE int64_t visit_columns(const product *job, int64_t row, int64_t *restrict marks,
+                                 int64_t stamp, uint64_t *restrict columns)
+{
+    int64_t count = 0;
+    for (int64_t i = spg_row_start(&job->a, row); i < spg_row_start(&job->a, row + 1); i++) {
+        const int64_t inner = spg_column_at(&job->a, i), stop = spg_row_start(&job->b, inner + 1);
+        for (int64_t j = spg_row_start(&job->b, inner); j < stop; j++) {
+            const int64_t column = spg_column_at(&job->b, j);
+            if (columns)
+                columns[count] = (uint64_t)column;
+            count += marks[column] != stamp;
+            marks[column] = stamp;
+        }
+    }
+    return count;
+}
+
+/* Returns the length of the longest row. */
+static int64_t count_rows(const product *job)
+{
+    int64_t longest = 0;
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic, ROWS_PER_TASK) \
+    reduction(max                                                                   \
+              : longest)
+    for (int64_t row = 0; row < job->a.rows; row++) {
+        job->starts[row] = visit_columns(job, row, own_marks(job), -1 - row, NULL);
+        longest = spg_max_i64(longest, job->starts[row]);
+    }
+    return longest;
+}
+
+static const uint64_t *sort_columns(uint64_t *columns, uint64_t *room, int64_t count, int bits)
+{
+    if (count >= SHORTEST_RADIX_SORTED) {
+        spg_radix_run run = {.keys = columns}, spare = {.keys = room};
+        spg_radix_sort(&run, &spare, count, 0, bits);
+        return run.keys;
+    }
+    for (int64_t i = 1; i < count; i++) {
+        const uint64_t column = columns[i];
+        int64_t place = i;
+        for (; place > 0 && columns[place - 1] > column; place--)
+            columns[place] = columns[place - 1];
+        columns[place] = column;
+    }
+    return columns;
+}
+
+/* Stamps are negative and never used twice, so the marks can also hold each column's slot. */
+static void fill_rows(const product *job, uint64_t *lists, int64_t list_room, spg_tensor *indices,
+                      spg_tensor *values)
+{
+    const spg_plain_kernels kernels = spg_plain_kernels_for(values->dtype);
+    const int bits = spg_bit_width((uint64_t)job->b.columns);
+    const bool wide = indices->dtype == SPG_INT64;
+    void *index_array = spg_elements(indices), *value_array = spg_elements(values);
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic, ROWS_PER_TASK)
+    for (int64_t row = 0; row < job->a.rows; row++) {
+        int64_t *slots = own_marks(job);
+        uint64_t *list = lists + omp_get_thread_num() * (2 * list_room);
+        const int64_t begin = job->starts[row];
+        const int64_t count = visit_columns(job, row, slots, -1 - job->a.rows - row, list);
+        const uint64_t *columns = sort_columns(list, list + list_room, count, bits);
+        for (int64_t i = 0; i < count; i++) {
+            slots[columns[i]] = begin + i;
+            spg_set_index(index_array, wide, begin + i, (int64_t)columns[i]);
+        }
+        kernels.combine_row(&job->a, &job->b, row, job->algebra, slots, value_array, begin,
+                            begin + count);
+    }
+}
+
+spg_status spg_native_multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
+                                      spg_sparse **result, spg_error *error)
+{
+    spg_status status;
+    spg_tensor *starts = NULL, *offsets = NULL, *indices = NULL, *values = NULL;
+    uint64_t *lists = NULL;
+    product job = {.a = spg_csr_of(a), .b = spg_csr_of(b), .algebra = algebra};
+    const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, job.a.rows, job.b.columns);
+    job.threads = spg_threads_for(job.a.entries * (1 + job.b.entries / (1 + job.b.rows)));
+    job.marks = spg_alloc_zeroed(job.b.columns, job.threads * sizeof *job.marks);
+    SPG_TRY_OR_CLEANUP(job.marks ? SPG_OK : spg_out_of_memory(error));
+    SPG_TRY_OR_CLEANUP(spg_zeros(SPG_INT64, 1, (int64_t[]){job.a.rows + 1}, &starts, error));
+    job.starts = spg_elements(starts);
+
+    const int64_t list_room = count_rows(&job) + SPG_CACHE_LINE; /* no two threads share a line */
+    const int64_t entries = spg_exclusive_scan(job.starts, job.a.rows + 1);
+    const spg_dtype width = spg_index_dtype(job.a.wide || job.b.wide || spg_needs_wide(entries));
+    lists = spg_alloc(2 * list_room, job.threads * sizeof *lists);
+    SPG_TRY_OR_CLEANUP(lists ? SPG_OK : spg_out_of_memory(error));
+    SPG_TRY_OR_CLEANUP(spg_to_dtype(starts, width, &offsets, error));
+    SPG_TRY_OR_CLEANUP(spg_empty_vector(width, entries, &indices, error));
+    SPG_TRY_OR_CLEANUP(spg_empty_vector(spg_sparse_dtype(a), entries, &values, error));
+    fill_rows(&job, lists, list_room, indices, values);
+    status = spg_sparse_assemble(&form, offsets, indices, values, result, error);
+cleanup:
+    spg_free(job.marks);
+    spg_free(lists);
+    spg_tensor_release(starts);
+    spg_tensor_release(offsets);
+    spg_tensor_release(indices);
+    spg_tensor_release(values);
+    return status;
+}

@@ -1,0 +1,44 @@
+/* The tuned kernels besides the sweep: products with blocks, and sampled dot products. */
+#ifndef SPG_FORMATS_NATIVE_TILES_H
+#define SPG_FORMATS_NATIVE_TILES_H
+
+#include "formats/sparse.h"
+
+/* Y = A·X for a BSR matrix, and contiguous X and Y. */
+typedef struct spg_block_product {
+    spg_csr a; /* counted in blocks */
+    int64_t height, width;
+    int64_t row_stride, column_stride; /* within a block */
+    int64_t columns;
+    const void *x;
+    void *y;
+} spg_block_product;
+
+/* dots[e] = row i of X times row j of Y, for the entry e at (i, j). */
+typedef struct spg_sampling {
+    spg_csr places;
+    int64_t length; /* of a row of X or Y, which are contiguous */
+    const void *x, *y;
+    void *dots;
+} spg_sampling;
+
+/* Rows of blocks, or entries, from `begin` to `end` - 1. */
+typedef void (*spg_blocks_fn)(const spg_block_product *product, int64_t begin, int64_t end);
+typedef void (*spg_dots_fn)(const spg_sampling *sampling, int64_t begin, int64_t end);
+
+typedef struct spg_tile_kernels {
+    spg_blocks_fn multiply_blocks;
+    spg_dots_fn sample;
+} spg_tile_kernels;
+
+/* For float32 or float64 rows of `length` elements, on each instruction set. */
+spg_tile_kernels spg_portable_tiles(spg_dtype dtype, int64_t length);
+spg_tile_kernels spg_avx2_tiles(spg_dtype dtype, int64_t length);
+
+/* The row that holds an entry. */
+static inline int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry)
+{
+    return spg_lower_bound(csr->offsets, csr->wide, csr->rows, entry + 1) - 1;
+}
+
+#endif
