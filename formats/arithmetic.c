@@ -9,18 +9,23 @@
 
 typedef spg_status (*binary_fn)(const spg_tensor *, const spg_tensor *, spg_tensor **, spg_error *);
 
+/* As much of a dense tensor as promotion looks at. The values will not do: they always have dims.
+ */
+static spg_tensor stand_in_for(const spg_sparse *sparse)
+{
+    return (spg_tensor){.dtype = spg_sparse_dtype(sparse), .geometry.dims = spg_sparse_dim(sparse)};
+}
+
 /* Both tensors in one shape, with the same keyed dims, sorted and in their promoted dtype. */
 static spg_status line_up(const spg_sparse *a, const spg_sparse *b, spg_flat flats[2],
                           spg_error *error)
 {
     const spg_geometry other = spg_geometry_of_sparse(b);
     const spg_sparse *operands[] = {a, b};
-    spg_tensor stand_ins[2];
+    const spg_tensor stand_ins[] = {stand_in_for(a), stand_in_for(b)};
     spg_geometry common;
     SPG_TRY(spg_common_shape(a, &other, &common, error));
     for (int i = 0; i < 2; i++) {
-        stand_ins[i] = (spg_tensor){.dtype = spg_sparse_dtype(operands[i]),
-                                    .geometry.dims = spg_sparse_dim(operands[i])};
         SPG_TRY(spg_flat_of(operands[i], &flats[i], error));
         SPG_TRY(spg_flat_expand(&flats[i], common.dims, common.shape, error));
         SPG_TRY(spg_flat_sort(&flats[i], error));
@@ -93,17 +98,20 @@ static spg_status apply_at_entries(binary_fn operation, const spg_sparse *sparse
     spg_status status;
     spg_geometry common;
     spg_sparse *expanded = NULL, *partners = NULL;
-    spg_tensor *values = NULL;
+    spg_tensor *left = NULL, *values = NULL;
+    const spg_tensor stand_in = stand_in_for(sparse);
+    const spg_dtype dtype = spg_result_dtype(2, (const spg_tensor *[]){&stand_in, dense});
     SPG_TRY(spg_common_shape(sparse, &dense->geometry, &common, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_expand(sparse, &common, &expanded, error));
+    SPG_TRY_OR_CLEANUP(spg_to_dtype(expanded->values, dtype, &left, error));
     if (dense->geometry.dims > 0)
         SPG_TRY_OR_CLEANUP(spg_sparse_mask(dense, expanded, &partners, error));
-    SPG_TRY_OR_CLEANUP(
-        operation(expanded->values, partners ? partners->values : dense, &values, error));
+    SPG_TRY_OR_CLEANUP(operation(left, partners ? partners->values : dense, &values, error));
     status = spg_sparse_with_values(expanded, values, result, error);
 cleanup:
     spg_sparse_release(expanded);
     spg_sparse_release(partners);
+    spg_tensor_release(left);
     spg_tensor_release(values);
     return status;
 }

@@ -44,7 +44,7 @@ SPG_INLINE void NAME(multiply_strip)(const spg_block_product *of, int64_t line, 
     const int64_t span = (int64_t)registers * LANES;
     for (int64_t column = 0; column < of->columns; column += span)
         NAME(multiply_tile)
-        (of, line, top, spg_min_i64(column, of->columns - span), rows, registers);
+    (of, line, top, spg_min_i64(column, of->columns - span), rows, registers);
 }
 
 SPG_INLINE void NAME(multiply_rows)(const spg_block_product *of, int64_t line, int64_t top,
