@@ -17,7 +17,12 @@ include(cmake/Layers.cmake)
 add_subdirectory(core)
 add_subdirectory(dense)
 add_subdirectory(formats)
+add_subdirectory(graph)
+add_subdirectory(io)
 spargo_add_libraries()
+
+add_subdirectory(apps/cli)
+add_subdirectory(apps/examples)
 
 if(SPARGO_TESTS)
     enable_testing()

@@ -6,7 +6,13 @@
 const char *spg_decimal_parse(const char *begin, const char *end, double *value)
 {
     const auto [stop, failure] = std::from_chars(begin, end, *value);
-    return failure == std::errc() ? stop : nullptr;
+    if (failure != std::errc::result_out_of_range)
+        return failure == std::errc() ? stop : nullptr;
+    long double wide; // rounds to zero or infinity, as strtod would
+    if (std::from_chars(begin, end, wide).ec != std::errc())
+        return nullptr;
+    *value = static_cast<double>(wide);
+    return stop;
 }
 
 char *spg_decimal_format_f32(char *text, float value)

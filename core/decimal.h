@@ -10,7 +10,7 @@ SPG_BEGIN_DECLARATIONS
 #define SPG_DECIMAL_ROOM 32
 
 /* Reads a number from the start of [begin, end), and returns where it stops. NULL when there is
- * none, or when it is outside the range of a double. */
+ * none. */
 const char *spg_decimal_parse(const char *begin, const char *end, double *value);
 
 /* Write the fewest digits that read back exactly, with no terminator, and return their end. */

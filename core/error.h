@@ -38,6 +38,14 @@ static inline spg_status spg_out_of_memory(spg_error *error)
     return SPG_FAIL(error, SPG_ERROR_MEMORY, "out of memory");
 }
 
+/* Hands an error that was raised apart, as on another thread, to the caller. */
+static inline spg_status spg_pass_on(const spg_error *raised, spg_error *error)
+{
+    if (error)
+        *error = *raised;
+    return raised->status;
+}
+
 /* Lays a caller's options over `options`, which holds the defaults. A caller built against an older
  * header passes a shorter struct, and gets the default of each later field. */
 SPG_MUST_USE spg_status spg_read_options(const void *given, void *options, size_t size,

@@ -1,0 +1,33 @@
+# Short cuts over CMake. Unlike CMake itself, they install missing packages, and say so.
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+DATA = apps/examples/data
+
+.PHONY: all demo test bench packages clean
+
+all: packages
+	cmake -B $(BUILD) $(CMAKE_FLAGS)
+	cmake --build $(BUILD) --parallel $(JOBS) --target spargo_cli spargo
+
+demo: all
+	$(BUILD)/spargo pagerank $(DATA)/rivers.csv --top 3
+	$(BUILD)/spargo propagate $(DATA)/rivers.csv --features $(DATA)/water.csv --norm mean
+	$(BUILD)/spargo aggregate $(DATA)/rivers.csv --features $(DATA)/water.csv --op weighted-mean,max
+
+test: all
+	cmake --build $(BUILD) --parallel $(JOBS)
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+# The peers come from conda-forge, into the build folder; this needs micromamba.
+bench: all $(BUILD)/peers
+	$(BUILD)/peers/bin/python apps/bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+$(BUILD)/peers: apps/bench/peers.yml
+	micromamba create --yes --prefix $(abspath $@) --file $<
+
+packages:
+	@sh cmake/install-packages.sh $$(sed 's/#.*//' cmake/packages.txt)
+
+clean:
+	rm -rf $(BUILD)

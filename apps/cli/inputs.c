@@ -1,0 +1,136 @@
+/* Reading a job's files. */
+#include "session.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *title_of(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+static bool is_same_file(const char *input, const struct stat *output)
+{
+    struct stat facts;
+    const bool found =
+        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(input, &facts)) == 0;
+    return found && facts.st_dev == output->st_dev && facts.st_ino == output->st_ino;
+}
+
+spg_status protect_inputs(session *self, const char *path)
+{
+    struct stat output;
+    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return SPG_OK;
+    const char *input = self->given.operands[0] ? self->given.operands[0] : "-";
+    for (int n = 0; input; input = nth_input_flag(self->command, &self->given, n++))
+        if (is_same_file(input, &output))
+            return fail(&self->error, SPG_ERROR_INPUT,
+                        "%s is an input too, and would be overwritten; choose another name", path);
+    return SPG_OK;
+}
+
+spg_text_options side_file_options(const session *self)
+{
+    spg_text_options options = self->given.text;
+    options.header = SPG_CHOICE_AUTO;
+    options.delimiter = NULL;
+    return options;
+}
+
+static spg_status replace_nodes(session *self, const spg_names *nodes)
+{
+    spg_graph *graph;
+    enter_phase(&self->journal, BUILD);
+    TRY(spg_graph_with_nodes(self->graph, nodes, &graph, &self->error));
+    spg_graph_release(self->graph);
+    self->graph = graph;
+    enter_phase(&self->journal, READ);
+    return SPG_OK;
+}
+
+static spg_status apply_node_list(session *self, const char *path)
+{
+    spg_names *nodes;
+    const spg_text_options text = side_file_options(self);
+    TRY(spg_read_names(path, &text, &nodes, &self->error));
+    const spg_status status = replace_nodes(self, nodes);
+    spg_names_release(nodes);
+    if (status == SPG_ERROR_INDEX)
+        return fail(&self->error, SPG_ERROR_INPUT,
+                    "%s: %s, but the graph has one; add it to the list", title_of(path),
+                    self->error.message);
+    if (status != SPG_OK)
+        return fail(&self->error, status, "%s: %s", title_of(path), self->error.message);
+    return SPG_OK;
+}
+
+spg_status settle_graph(session *self)
+{
+    enter_phase(&self->journal, READ);
+    if (self->given.nodes)
+        TRY(apply_node_list(self, self->given.nodes));
+    say(&self->journal, "%s: %s, %s", title_of(self->given.operands[0]),
+        counted(spg_graph_node_count(self->graph), "node").text,
+        counted(spg_graph_edge_count(self->graph), "edge").text);
+    return SPG_OK;
+}
+
+static spg_status read_features(session *self)
+{
+    spg_text_options text = side_file_options(self);
+    spg_read_features_options options = self->given.feature_file;
+    text.header = self->given.feature_header;
+    options.text = &text;
+    options.dtype = self->given.dtype;
+    TRY(spg_read_features(self->given.features, self->graph, &options, &self->features,
+                          &self->error));
+    const spg_tensor *values = spg_table_values(self->features);
+    say(&self->journal, "%s: %s of %s", title_of(self->given.features),
+        counted(spg_tensor_shape(values)[1], "column").text,
+        spg_dtype_name(spg_tensor_dtype(values)));
+    return replace_nodes(self, spg_table_rows(self->features));
+}
+
+int64_t find_node(const session *self, const char *name)
+{
+    const int64_t node = spg_names_find(spg_graph_nodes(self->graph), name);
+    return node < 0 && self->shown ? spg_names_find(self->shown, name) : node;
+}
+
+static spg_status locate_kept_nodes(session *self, const spg_names *kept)
+{
+    const int64_t count = spg_names_count(kept);
+    TRY(spg_empty(SPG_INT64, 1, &count, &self->only, &self->error));
+    int64_t *positions = spg_tensor_mutable_data(self->only);
+    for (int64_t i = 0; i < count; i++) {
+        spg_name_buffer buffer;
+        const char *name = spg_names_at(kept, i, &buffer);
+        if ((positions[i] = find_node(self, name)) < 0)
+            return fail(&self->error, SPG_ERROR_INPUT,
+                        "%s: the graph has no node \"%.80s\"; remove it from the list",
+                        title_of(self->given.only), name);
+    }
+    return SPG_OK;
+}
+
+spg_status read_inputs(session *self)
+{
+    const settings *given = &self->given;
+    const spg_text_options text = side_file_options(self);
+    TRY(spg_read_graph(given->operands[0], &given->graph_file, &self->graph, &self->error));
+    TRY(settle_graph(self));
+    if (given->features)
+        TRY(read_features(self));
+    if (given->names)
+        TRY(spg_read_display_names(given->names, spg_graph_nodes(self->graph), &text, &self->shown,
+                                   &self->error));
+    if (!given->only)
+        return SPG_OK;
+    spg_names *kept;
+    TRY(spg_read_names(given->only, &text, &kept, &self->error));
+    const spg_status status = locate_kept_nodes(self, kept);
+    spg_names_release(kept);
+    return status;
+}

@@ -1,0 +1,106 @@
+#include "session.h"
+
+#include <string.h>
+
+static spg_status mark_sources(session *self, spg_tensor **restart)
+{
+    const int64_t nodes = spg_graph_node_count(self->graph);
+    TRY(spg_zeros(SPG_FLOAT64, 1, &nodes, restart, &self->error));
+    for (int i = 0; i < self->given.sources.count; i++) {
+        const char *name = self->given.sources.words[i];
+        const int64_t node = find_node(self, name);
+        if (node < 0)
+            return fail(&self->error, SPG_ERROR_INPUT,
+                        "--source: the graph has no node \"%.80s\"; names are case-sensitive",
+                        name);
+        ((double *)spg_tensor_mutable_data(*restart))[node] = 1;
+    }
+    say(&self->journal, "restarting at %s", counted(self->given.sources.count, "source").text);
+    return SPG_OK;
+}
+
+static spg_status read_restart_weights(session *self, spg_tensor **restart)
+{
+    const spg_text_options text = side_file_options(self);
+    spg_read_features_options options = SPG_READ_FEATURES_OPTIONS_INIT;
+    options.text = &text;
+    options.dtype = SPG_FLOAT64;
+    options.ids = SPG_CHOICE_YES;
+    options.extra_rows = SPG_EXTRA_ROWS_ERROR;
+    options.missing_rows = SPG_MISSING_ROWS_ZERO;
+    TRY(spg_read_features(self->given.personalize, self->graph, &options, &self->features,
+                          &self->error));
+    const spg_names *columns = spg_table_columns(self->features);
+    const int64_t column = spg_names_count(columns) == 1 ? 0 : spg_names_find(columns, "weight");
+    if (column < 0)
+        return fail(&self->error, SPG_ERROR_INPUT,
+                    "%s: several columns hold numbers; head the one to use \"weight\"",
+                    self->given.personalize);
+    say(&self->journal, "%s: restart weights", self->given.personalize);
+    return spg_select(spg_table_values(self->features), 1, column, restart, &self->error);
+}
+
+static spg_status rank_and_deliver(session *self, const spg_tensor *restart)
+{
+    spg_convergence convergence;
+    spg_error shortfall;
+    self->given.pagerank.personalization = restart;
+    enter_phase(&self->journal, COMPUTE);
+    const spg_status outcome =
+        spg_pagerank(self->graph, &self->given.pagerank, &self->values, &convergence, &shortfall);
+    if (outcome == SPG_OK || outcome == SPG_ERROR_NOT_CONVERGED) {
+        say(&self->journal, "PageRank in %s, L1 error at most %.1e",
+            counted(convergence.iterations, "iteration").text, convergence.error_bound);
+        say_how_it_ran(self);
+        TRY(spg_names_create((const char *[]){"pagerank"}, 1, &self->columns, &self->error));
+        TRY(deliver(self, self->values, self->given.output));
+    }
+    if (outcome != SPG_OK)
+        self->error = shortfall;
+    return outcome;
+}
+
+static spg_status run(session *self)
+{
+    settings *given = &self->given;
+    if (given->pagerank.damping == 1 || given->pagerank.tolerance == 0)
+        return fail(&self->error, SPG_ERROR_ARGUMENT,
+                    "--damping must be below 1, and --tol above 0");
+    if (given->personalize && given->sources.count > 0)
+        return fail(&self->error, SPG_ERROR_ARGUMENT,
+                    "--source and --personalize both set the restart vector; give one");
+    given->graph_file.nonnegative = true;
+    self->ranked = true;
+    TRY(check_result_path(self, given->output));
+    TRY(read_inputs(self));
+
+    spg_tensor *restart = NULL;
+    spg_status status = given->personalize         ? read_restart_weights(self, &restart)
+                        : given->sources.count > 0 ? mark_sources(self, &restart)
+                                                   : SPG_OK;
+    if (status == SPG_OK)
+        status = rank_and_deliver(self, restart);
+    spg_tensor_release(restart);
+    return status;
+}
+
+// clang-format off
+static const flag_group FLAGS = {"PageRank", (const flag[]){
+    {"top", INTEGER, SETTING(top), "K", "only the K highest, descending", 1, 1e18},
+    {"damping", REAL, SETTING(pagerank.damping), "D", "the chance of following an edge (0.85)", 0, 1},
+    {"tol", REAL, SETTING(pagerank.tolerance), "E", "the L1 error to prove (1e-6)", 0, 1},
+    {"max-iterations", INTEGER, SETTING(pagerank.max_iterations), "N",
+     "give up after these, with exit status 3 (1000)", 1, 1e18},
+    {"iterations", INTEGER, SETTING(pagerank.iterations), "N",
+     "instead take exactly N plain steps from 1/n", 0, 1e18},
+    {"source", WORDS, SETTING(sources), "NODE", .help = "restart here; may be repeated"},
+    {"personalize", INPUT, SETTING(personalize), "FILE", .help = "restart by these rows of node, weight"},
+    {0}}};
+
+const command PAGERANK = {
+    "pagerank", "GRAPH", "rank the nodes",
+    "PageRank as NetworkX defines it, summing to 1, with a proved bound on its error.",
+    "  spargo pagerank links.txt --top 10\n"
+    "  spargo pagerank friends.csv --undirected --source ann -o ranks.csv\n",
+    {&FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &RUN_FLAGS}, run};
+// clang-format on

@@ -1,0 +1,52 @@
+/* All that a command line can say. */
+#ifndef SPARGO_CLI_SETTINGS_H
+#define SPARGO_CLI_SETTINGS_H
+
+#include <spargo/spargo.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+enum {
+    MOST_OPERANDS = 2
+};
+
+typedef struct word_list {
+    const char **words;
+    int count;
+} word_list;
+
+typedef struct settings {
+    const char *operands[MOST_OPERANDS];
+
+    int backend;
+    int64_t threads;
+    bool quiet;
+    const char *stats;
+
+    const char *output, *only, *names;
+    int64_t top;
+    bool raw_names;
+
+    const char *nodes;
+    spg_text_options text;
+    spg_graph_options graph;
+    spg_read_graph_options graph_file;
+
+    const char *features;
+    int dtype, feature_header;
+    spg_read_features_options feature_file;
+
+    spg_pagerank_options pagerank;
+    word_list sources;
+    const char *personalize;
+    spg_propagate_options propagate;
+    word_list ops;
+    bool json, check;
+
+    struct {
+        int64_t seed, scale, degree, nodes, community_size, rows, columns;
+        double mixing;
+    } generate;
+} settings;
+
+#endif

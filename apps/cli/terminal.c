@@ -1,0 +1,95 @@
+/* A result as a table for people to read. */
+#include "session.h"
+
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    WIDEST_CELL = 40,
+    MOST_COLUMNS = 64,
+    GAP = 2
+};
+
+typedef struct view {
+    const spg_table *table;
+    const double *numbers; /* the rows shown, contiguous */
+    int64_t rows, columns;
+} view;
+
+/* Row -1 is the header and column -1 the nodes. */
+static const char *cell_text(const view *shown, int64_t row, int64_t column,
+                             spg_name_buffer *buffer)
+{
+    if (column < 0)
+        return row < 0 ? "node" : spg_names_at(spg_table_rows(shown->table), row, buffer);
+    if (row < 0)
+        return spg_names_at(spg_table_columns(shown->table), column, buffer);
+    const double number = shown->numbers[row * shown->columns + column];
+    snprintf(buffer->text, sizeof buffer->text,
+             number == floor(number) && fabs(number) < 1e15 ? "%.0f" : "%.6g", number);
+    return buffer->text;
+}
+
+static int column_width(const view *shown, int64_t column)
+{
+    int width = 0;
+    for (int64_t row = -1; row < shown->rows; row++) {
+        spg_name_buffer buffer;
+        const int own = print_safely(NULL, cell_text(shown, row, column, &buffer), WIDEST_CELL);
+        width = own > width ? own : width;
+    }
+    return width;
+}
+
+static int terminal_width(void)
+{
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+static void print_view(const view *shown, int64_t total_rows)
+{
+    int widths[MOST_COLUMNS], fitting = 0;
+    const int name_width = column_width(shown, -1);
+    for (int room = terminal_width() - name_width;
+         fitting < shown->columns && fitting < MOST_COLUMNS; fitting++) {
+        widths[fitting] = column_width(shown, fitting);
+        if ((room -= GAP + widths[fitting]) < 0 && fitting > 0)
+            break;
+    }
+    for (int64_t row = -1; row < shown->rows; row++) {
+        spg_name_buffer buffer;
+        printf("%*s",
+               name_width - print_safely(stdout, cell_text(shown, row, -1, &buffer), WIDEST_CELL),
+               "");
+        for (int column = 0; column < fitting; column++) {
+            const char *text = cell_text(shown, row, column, &buffer);
+            printf("%*s", GAP + widths[column] - print_safely(NULL, text, WIDEST_CELL), "");
+            print_safely(stdout, text, WIDEST_CELL);
+        }
+        putchar('\n');
+    }
+    printf("(%s of %s", counted(shown->rows, "").text, counted(total_rows, "row").text);
+    if (fitting < shown->columns)
+        printf(", %d of %s", fitting, counted(shown->columns, "column").text);
+    printf("; -o FILE writes them all, with every digit)\n");
+    fflush(stdout);
+}
+
+spg_status show_table(const spg_table *table, int64_t rows, int64_t total_rows, spg_error *error)
+{
+    spg_tensor *first_rows = NULL, *numbers = NULL;
+    spg_status status = spg_slice(spg_table_values(table), 0, 0, rows, 1, &first_rows, error);
+    if (status == SPG_OK)
+        status = spg_empty_like(first_rows, SPG_FLOAT64, &numbers, error);
+    if (status == SPG_OK)
+        status = spg_copy_into(numbers, first_rows, error);
+    if (status == SPG_OK)
+        print_view(&(view){table, spg_tensor_data(numbers), spg_tensor_shape(numbers)[0],
+                           spg_names_count(spg_table_columns(table))},
+                   total_rows);
+    spg_tensor_release(first_rows);
+    spg_tensor_release(numbers);
+    return status;
+}

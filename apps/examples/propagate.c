@@ -1,0 +1,29 @@
+/* propagate GRAPH FEATURES OUT: smooths features with ten steps of APPNP. */
+#include <spargo/spargo.h>
+
+#include <stdio.h>
+
+int main(int argc, char **argv)
+{
+    spg_error error = {.message = "usage: propagate GRAPH FEATURES OUT"};
+    spg_graph *edges = NULL, *graph = NULL;
+    spg_table *x = NULL, *table = NULL;
+    spg_tensor *y = NULL;
+    spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
+    options.method = SPG_METHOD_APPNP;
+    options.hops = 10;
+
+    const bool failed =
+        argc != 4 || spg_read_graph(argv[1], NULL, &edges, &error) ||
+        spg_read_features(argv[2], edges, NULL, &x, &error) ||
+        spg_graph_with_nodes(edges, spg_table_rows(x), &graph, &error) ||
+        spg_propagate(graph, spg_table_values(x), &options, &y, &error) ||
+        spg_table_create(y, spg_table_rows(x), spg_table_columns(x), &table, &error) ||
+        spg_write_table(argv[3], table, NULL, &error);
+    if (failed)
+        fprintf(stderr, "%s\n", error.message);
+    spg_tensor_release(y);
+    spg_table_release(x), spg_table_release(table);
+    spg_graph_release(edges), spg_graph_release(graph);
+    return failed;
+}

@@ -1,0 +1,100 @@
+#include "graph/diffusion.h"
+
+#include "core/context.h"
+#include "core/error.h"
+
+#include <float.h>
+
+static spg_status check_features(const spg_graph *graph, const spg_tensor *features,
+                                 spg_error *error)
+{
+    const int dims = features->geometry.dims;
+    if (dims < 1 || dims > 2 || spg_dtype_is_complex(features->dtype))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "features are a real matrix or vector, not %s with %d dims",
+                        spg_dtype_name(features->dtype), dims);
+    if (spg_size_of(features, 0) != spg_graph_node_count(graph))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "the features have %" PRId64 " rows, but the graph has %" PRId64 " nodes",
+                        spg_size_of(features, 0), spg_graph_node_count(graph));
+    return SPG_OK;
+}
+
+static void divide_rows_by_sums(spg_tensor *matrix)
+{
+    const int64_t rows = spg_size_of(matrix, 0), columns = spg_size_of(matrix, 1);
+    const spg_dtype dtype = matrix->dtype;
+    void *cells = spg_elements(matrix);
+#pragma omp parallel for num_threads(spg_threads_for(rows *columns))
+    for (int64_t row = 0; row < rows; row++) {
+        double sum = 0;
+        for (int64_t cell = row * columns; cell < (row + 1) * columns; cell++)
+            sum += spg_real_at(cells, dtype, cell);
+        for (int64_t cell = row * columns; sum != 0 && cell < (row + 1) * columns; cell++)
+            spg_set_real(cells, dtype, cell, spg_real_at(cells, dtype, cell) / sum);
+    }
+}
+
+spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,
+                                 bool row_normalize, spg_diffusion *diffusion, spg_error *error)
+{
+    spg_status status;
+    SPG_TRY(check_features(graph, features, error));
+    const spg_dtype dtype = features->dtype == SPG_FLOAT64 ? SPG_FLOAT64 : SPG_FLOAT32;
+    const double largest = dtype == SPG_FLOAT64 ? DBL_MAX : FLT_MAX;
+    SPG_TRY(spg_require_weights_within(
+        graph, -largest, largest, "a weight must be finite, and past 3e38 needs --dtype float64",
+        error));
+    SPG_TRY(spg_operator_prepare(graph->inflow, dtype, &diffusion->inflow, error));
+
+    const int64_t shape[] = {spg_size_of(features, 0), spg_columns_of(features)};
+    spg_tensor *matrix = NULL, *normalized = NULL;
+    SPG_TRY_OR_CLEANUP(spg_reshape(features, 2, shape, &matrix, error));
+    if (row_normalize) {
+        SPG_TRY_OR_CLEANUP(spg_empty(dtype, 2, shape, &normalized, error));
+        SPG_TRY_OR_CLEANUP(spg_copy_into(normalized, matrix, error));
+        divide_rows_by_sums(normalized);
+    }
+    status = spg_operator_import(&diffusion->inflow, normalized ? normalized : matrix,
+                                 &diffusion->x, error);
+cleanup:
+    spg_tensor_release(matrix);
+    spg_tensor_release(normalized);
+    return status;
+}
+
+void spg_diffusion_release(spg_diffusion *diffusion)
+{
+    spg_tensor_release(diffusion->left);
+    spg_tensor_release(diffusion->loops);
+    spg_tensor_release(diffusion->right);
+    spg_tensor_release(diffusion->x);
+    spg_operator_release(&diffusion->inflow);
+}
+
+spg_status spg_diffusion_empty(const spg_diffusion *diffusion, int64_t count, spg_tensor **panels,
+                               spg_error *error)
+{
+    int64_t shape[] = {spg_size_of(diffusion->x, 0), 0};
+    if (__builtin_mul_overflow(count, spg_size_of(diffusion->x, 1), &shape[1]))
+        return spg_out_of_memory(error);
+    return spg_operator_empty(&diffusion->inflow, 2, shape, panels, error);
+}
+
+spg_status spg_diffusion_panel(const spg_diffusion *diffusion, const spg_tensor *panels,
+                               int64_t index, spg_tensor **panel, spg_error *error)
+{
+    const int64_t columns = spg_size_of(diffusion->x, 1);
+    return spg_slice(panels, 1, index * columns, (index + 1) * columns, 1, panel, error);
+}
+
+spg_status spg_diffusion_export(const spg_tensor *panels, const spg_tensor *features,
+                                spg_tensor **result, spg_error *error)
+{
+    spg_tensor *host;
+    SPG_TRY(spg_operator_export(panels, &host, error));
+    const int dims = spg_size_of(host, 1) == 1 ? features->geometry.dims : 2;
+    const spg_status status = spg_reshape(host, dims, host->geometry.shape, result, error);
+    spg_tensor_release(host);
+    return status;
+}

@@ -1,0 +1,92 @@
+#include "graph/edge_list.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+
+/* Passes over a list share out whole runs, so a matrix is added as many. */
+enum {
+    ENTRIES_PER_RUN = 1 << 16
+};
+
+void spg_edge_list_clear(spg_edge_list *edges)
+{
+    spg_arena_clear(&edges->arena);
+    spg_free(edges->runs);
+    *edges = (spg_edge_list){0};
+}
+
+spg_status spg_edge_list_new_run(spg_edge_list *edges, int64_t count, bool wide, size_t value_size,
+                                 spg_entry_run *run, spg_error *error)
+{
+    const size_t index_size = spg_index_size(wide);
+    char *room = spg_arena_take(&edges->arena, count, 2 * index_size + value_size);
+    if (!room)
+        return spg_out_of_memory(error);
+    *run = (spg_entry_run){count, wide, room, room + count * index_size,
+                           value_size > 0 ? room + 2 * count * index_size : NULL};
+    return SPG_OK;
+}
+
+spg_status spg_edge_list_add_run(spg_edge_list *edges, spg_entry_run run, spg_error *error)
+{
+    SPG_TRY(
+        spg_reserve(&edges->runs, &edges->run_capacity, edges->run_count + 1, sizeof run, error));
+    edges->runs[edges->run_count++] = run;
+    edges->count += run.count;
+    return SPG_OK;
+}
+
+static void copy_rows(const spg_csr *csr, int64_t first_row, int64_t end_row, bool transposed,
+                      spg_entry_run run)
+{
+    void *majors = transposed ? run.columns : run.rows,
+         *minors = transposed ? run.rows : run.columns;
+    const int64_t first = spg_row_start(csr, first_row);
+    for (int64_t row = first_row, entry = first; row < end_row; row++) {
+        for (const int64_t end = spg_row_start(csr, row + 1); entry < end; entry++) {
+            spg_set_index(majors, run.wide, entry - first, row);
+            spg_set_index(minors, run.wide, entry - first, spg_column_at(csr, entry));
+        }
+    }
+    if (csr->values)
+        memcpy(run.values, (const double *)csr->values + first, run.count * sizeof(double));
+}
+
+spg_status spg_edge_list_add_matrix(spg_edge_list *edges, const spg_sparse *matrix, bool wide,
+                                    spg_error *error)
+{
+    const spg_csr csr = spg_csr_of(matrix);
+    const int64_t first_run = edges->run_count, parts = 1 + csr.entries / ENTRIES_PER_RUN;
+    edges->weighted = csr.values != NULL;
+    for (int64_t part = 0; part < parts; part++) {
+        spg_entry_run run;
+        const int64_t count = spg_row_start(&csr, spg_csr_share_start(&csr, part + 1, parts)) -
+                              spg_row_start(&csr, spg_csr_share_start(&csr, part, parts));
+        SPG_TRY(spg_edge_list_new_run(edges, count, wide, csr.values ? sizeof(double) : 0, &run,
+                                      error));
+        SPG_TRY(spg_edge_list_add_run(edges, run, error));
+    }
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries))
+    for (int64_t part = 0; part < parts; part++)
+        copy_rows(&csr, spg_csr_share_start(&csr, part, parts),
+                  spg_csr_share_start(&csr, part + 1, parts), matrix->form.layout == SPG_LAYOUT_CSC,
+                  edges->runs[first_run + part]);
+    return SPG_OK;
+}
+
+static void map_indices(void *indices, bool wide, int64_t count, const int64_t *map)
+{
+    for (int64_t i = 0; i < count; i++)
+        spg_set_index(indices, wide, i, map[spg_index_at(indices, wide, i)]);
+}
+
+void spg_edge_list_map(spg_edge_list *edges, const int64_t *source_map, const int64_t *target_map)
+{
+#pragma omp parallel for num_threads(spg_threads_for(edges->count)) schedule(dynamic)
+    for (int64_t i = 0; i < edges->run_count; i++) {
+        const spg_entry_run run = edges->runs[i];
+        map_indices(run.rows, run.wide, run.count, source_map);
+        map_indices(run.columns, run.wide, run.count, target_map);
+    }
+}

@@ -1,0 +1,71 @@
+/* Edges as a reader or a generator produces them: in runs, unsorted, with repeats. */
+#ifndef SPG_GRAPH_EDGE_LIST_H
+#define SPG_GRAPH_EDGE_LIST_H
+
+#include "core/arena.h"
+#include "formats/compress.h"
+#include "graph/names.h"
+
+#include <spargo/graph.h>
+
+/* Starts zeroed. A run's rows are the edges' sources and its columns their targets, as in the
+ * adjacency matrix; its values are float64 weights. All of its arrays are in the arena. */
+typedef struct spg_edge_list {
+    spg_arena arena;
+    spg_entry_run *runs;
+    int64_t run_count, run_capacity;
+    int64_t count;
+    bool weighted;
+} spg_edge_list;
+
+void spg_edge_list_clear(spg_edge_list *edges);
+
+/* Uninitialised room for a run, with `value_size` bytes for each value, or 0. The threads of a team
+ * may call it at once, and add their runs in order afterwards. */
+SPG_MUST_USE spg_status spg_edge_list_new_run(spg_edge_list *edges, int64_t count, bool wide,
+                                              size_t value_size, spg_entry_run *run,
+                                              spg_error *error);
+SPG_MUST_USE spg_status spg_edge_list_add_run(spg_edge_list *edges, spg_entry_run run,
+                                              spg_error *error);
+
+/* Adds the entries of a plain CSR or CSC matrix with float64 values. */
+SPG_MUST_USE spg_status spg_edge_list_add_matrix(spg_edge_list *edges, const spg_sparse *matrix,
+                                                 bool wide, spg_error *error);
+
+/* source ← source_map[source], and likewise each target. */
+void spg_edge_list_map(spg_edge_list *edges, const int64_t *source_map, const int64_t *target_map);
+
+/* The next two turn the ids in a list into positions in node order, and give the nodes' names. */
+
+/* For ids that are 32-bit integers. */
+SPG_MUST_USE spg_status spg_number_integer_ids(spg_edge_list *edges, spg_names **nodes,
+                                               spg_error *error);
+
+/* For ids that are numbers in the dictionary `ids`, which this takes over. */
+SPG_MUST_USE spg_status spg_number_named_ids(spg_edge_list *edges, spg_dictionary *ids,
+                                             spg_names **nodes, spg_error *error);
+
+/* Replaces each 32-bit integer id of a run with the number of its spelling in `ids`. */
+SPG_MUST_USE spg_status spg_spell_integer_ids(spg_entry_run run, spg_dictionary *ids,
+                                              spg_error *error);
+
+/* Gives the sources the nodes L:name and the targets R:name. `sides` says how many of `nodes` each
+ * side has, as a matrix's shape does; with NULL, each has those that occur on it. */
+SPG_MUST_USE spg_status spg_split_sides(spg_edge_list *edges, const spg_names *nodes,
+                                        const int64_t *sides, spg_names **split, spg_error *error);
+
+/* Fails where a matrix of this shape cannot be a graph, or not on this machine. */
+SPG_MUST_USE spg_status spg_check_graph_shape(const int64_t *shape, bool bipartite,
+                                              spg_error *error);
+
+/* Builds the graph of edges between positions in `nodes`, and frees them on the way. `shape` is the
+ * size that their source declared for the matrix; NULL where the nodes are just the ids seen. */
+SPG_MUST_USE spg_status spg_graph_build(spg_edge_list *edges, const spg_names *nodes,
+                                        const int64_t *shape, const spg_graph_options *options,
+                                        spg_graph **result, spg_error *error);
+
+/* The caller's options over the defaults, checked. */
+SPG_MUST_USE spg_status spg_graph_options_read(const spg_graph_options *given,
+                                               spg_graph_options *options, spg_error *error);
+
+#endif

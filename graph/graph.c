@@ -1,0 +1,126 @@
+#include "graph/graph.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+
+spg_status spg_graph_assemble(const spg_sparse *inflow, const spg_names *nodes, spg_graph **result,
+                              spg_error *error)
+{
+    spg_status status;
+    spg_tensor *weights = NULL;
+    spg_graph *graph = spg_alloc(1, sizeof *graph);
+    if (!graph)
+        return spg_out_of_memory(error);
+    *graph = (spg_graph){.references = 1, .nodes = spg_names_retain(nodes)};
+    SPG_TRY_OR_CLEANUP(spg_tensor_frozen(inflow->values, &weights, error));
+    SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&inflow->form, inflow->offsets, inflow->indices, weights,
+                                           &graph->inflow, error));
+    SPG_TRY_OR_CLEANUP(spg_matrix_transpose(graph->inflow, &graph->adjacency, error));
+    *result = spg_graph_retain(graph);
+cleanup:
+    spg_tensor_release(weights);
+    spg_graph_release(graph);
+    return status;
+}
+
+spg_graph *spg_graph_retain(const spg_graph *graph)
+{
+    spg_graph *shared = (spg_graph *)graph;
+    if (shared)
+        atomic_fetch_add(&shared->references, 1);
+    return shared;
+}
+
+void spg_graph_release(spg_graph *graph)
+{
+    if (!graph || atomic_fetch_sub(&graph->references, 1) > 1)
+        return;
+    for (int kind = 0; kind < SPG_DEGREE_KINDS; kind++)
+        spg_tensor_release(graph->degrees[kind]);
+    spg_names_release(graph->nodes);
+    spg_sparse_release(graph->adjacency);
+    spg_sparse_release(graph->inflow);
+    spg_free(graph);
+}
+
+int64_t spg_graph_node_count(const spg_graph *graph)
+{
+    return graph->nodes->count;
+}
+
+int64_t spg_graph_edge_count(const spg_graph *graph)
+{
+    return spg_sparse_nnz(graph->adjacency);
+}
+
+bool spg_graph_is_weighted(const spg_graph *graph)
+{
+    return !spg_sparse_is_pattern(graph->adjacency);
+}
+
+const spg_names *spg_graph_nodes(const spg_graph *graph)
+{
+    return graph->nodes;
+}
+
+const spg_sparse *spg_graph_adjacency(const spg_graph *graph)
+{
+    return graph->adjacency;
+}
+
+int64_t spg_graph_self_loop_count(const spg_graph *graph)
+{
+    const spg_csr csr = spg_csr_of(graph->inflow);
+    int64_t loops = 0;
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries + csr.rows)) reduction(+ : loops)
+    for (int64_t node = 0; node < csr.rows; node++)
+        loops += spg_csr_find(&csr, node, node) >= 0;
+    return loops;
+}
+
+static bool row_is_mirrored(const spg_csr *csr, int64_t row)
+{
+    const double *weights = csr->values;
+    for (int64_t entry = spg_row_start(csr, row); entry < spg_row_start(csr, row + 1); entry++) {
+        const int64_t mirror = spg_csr_find(csr, spg_column_at(csr, entry), row);
+        if (mirror < 0 || (weights && mirror != entry && weights[mirror] != weights[entry]))
+            return false;
+    }
+    return true;
+}
+
+bool spg_graph_is_symmetric(const spg_graph *graph)
+{
+    if (graph->undirected)
+        return true;
+    const spg_csr csr = spg_csr_of(graph->inflow);
+    bool symmetric = true;
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries)) reduction(&& : symmetric)
+    for (int64_t row = 0; row < csr.rows; row++)
+        symmetric = symmetric && row_is_mirrored(&csr, row);
+    return symmetric;
+}
+
+spg_status spg_require_weights_within(const spg_graph *graph, double lowest, double highest,
+                                      const char *remedy, spg_error *error)
+{
+    const spg_csr csr = spg_csr_of(graph->inflow);
+    const double *weights = csr.values;
+    if (!weights)
+        return SPG_OK;
+    int64_t first = csr.entries, target = 0;
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries)) reduction(min : first)
+    for (int64_t entry = 0; entry < csr.entries; entry++)
+        if (!(weights[entry] >= lowest && weights[entry] <= highest) && entry < first)
+            first = entry;
+    if (first == csr.entries)
+        return SPG_OK;
+    while (spg_row_start(&csr, target + 1) <= first)
+        target++;
+    spg_name_buffer buffers[2];
+    const spg_text from = spg_names_text(graph->nodes, spg_column_at(&csr, first), &buffers[0]);
+    const spg_text to = spg_names_text(graph->nodes, target, &buffers[1]);
+    return SPG_FAIL(error, SPG_ERROR_INPUT, "the edge from \"%.*s\" to \"%.*s\" weighs %g; %s",
+                    SPG_QUOTED(from), SPG_QUOTED(to), weights[first], remedy);
+}

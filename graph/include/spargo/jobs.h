@@ -1,0 +1,110 @@
+/* The jobs on a graph. Rank and features flow along edges: v gathers from u where u→v.
+ *
+ * Below, A[v,u] is the weight of u→v. Products run on the calling thread's back end; the native one
+ * gives the same bits at every thread count. Features are a matrix with a row for each node, or a
+ * vector. Work and results are float64 for float64 features, and float32 for all other real ones.
+ */
+#ifndef SPARGO_JOBS_H
+#define SPARGO_JOBS_H
+
+#include <spargo/graph.h>
+
+SPG_BEGIN_DECLARATIONS
+
+typedef struct spg_pagerank_options {
+    size_t size;
+    double damping;         /* at least 0, below 1 */
+    double tolerance;       /* the L1 distance to the exact vector that is to be proved */
+    int64_t max_iterations; /* passes over the edges */
+    int64_t iterations;     /* unless negative: exactly this many plain power steps from 1/n */
+    const spg_tensor *personalization; /* a restart weight for each node; NULL for equal ones */
+} spg_pagerank_options;
+
+#define SPG_PAGERANK_OPTIONS_INIT                                \
+    {                                                            \
+        sizeof(spg_pagerank_options), 0.85, 1e-6, 1000, -1, NULL \
+    }
+
+typedef struct spg_convergence {
+    int64_t iterations;
+    double error_bound; /* on the L1 distance to the exact vector */
+} spg_convergence;
+
+/* The float64 vector, summing to 1, at which a walk is at rest that follows an out-edge with
+ * probability `damping`, in proportion to weight, and otherwise restarts. From a node with no
+ * out-weight it always restarts. A negative or non-finite weight is SPG_ERROR_INPUT.
+ *
+ * SPG_ERROR_NOT_CONVERGED still sets `ranks` and `convergence`, which may be NULL. */
+SPG_API SPG_MUST_USE spg_status spg_pagerank(const spg_graph *graph,
+                                             const spg_pagerank_options *options,
+                                             spg_tensor **ranks, spg_convergence *convergence,
+                                             spg_error *error);
+
+/* With S the normalised A, K hops and restart α: */
+typedef enum spg_method {
+    SPG_METHOD_SGC = 0, /* S^K X */
+    SPG_METHOD_SIGN,    /* X, S X, ..., S^K X side by side */
+    SPG_METHOD_APPNP    /* K steps of H ← (1 − α) S H + α X, from H = X */
+} spg_method;
+
+/* Degrees are weighted, and taken after loops are added; 1/0 is 0. */
+typedef enum spg_normalization {
+    SPG_NORMALIZATION_SYM = 0, /* by the square roots of both ends' in-degrees */
+    SPG_NORMALIZATION_MEAN,    /* by the target's in-degree */
+    SPG_NORMALIZATION_WALK,    /* by the source's out-degree */
+    SPG_NORMALIZATION_NONE
+} spg_normalization;
+
+typedef enum spg_loops {
+    SPG_LOOPS_AUTO = 0, /* none for SIGN, else the missing ones */
+    SPG_LOOPS_MISSING,  /* weight 1 at each node that has no self-loop */
+    SPG_LOOPS_ALL,      /* A + I */
+    SPG_LOOPS_NONE
+} spg_loops;
+
+typedef struct spg_propagate_options {
+    size_t size;
+    spg_method method;
+    spg_normalization norm;
+    spg_loops add_loops;
+    bool row_normalize; /* first divide each row of X by its sum, unless that is 0 */
+    int64_t hops;
+    double restart;
+} spg_propagate_options;
+
+/* These defaults give PyTorch Geometric's results. */
+#define SPG_PROPAGATE_OPTIONS_INIT                                                            \
+    {                                                                                         \
+        sizeof(spg_propagate_options), SPG_METHOD_SGC, SPG_NORMALIZATION_SYM, SPG_LOOPS_AUTO, \
+            false, 2, 0.1                                                                     \
+    }
+
+/* A negative degree is SPG_ERROR_INPUT. Time follows hops × edges × columns. Besides the result it
+ * holds one buffer of the features' size, and another where they must be cast or normalised. */
+SPG_API SPG_MUST_USE spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,
+                                              const spg_propagate_options *options,
+                                              spg_tensor **result, spg_error *error);
+
+/* Of the messages A[v,u]·X[u] that reach v. With no messages, each gives 0. */
+typedef enum spg_aggregation {
+    SPG_AGGREGATE_SUM,
+    SPG_AGGREGATE_MEAN, /* over their count */
+    SPG_AGGREGATE_MIN,
+    SPG_AGGREGATE_MAX,
+    SPG_AGGREGATE_VAR, /* the population's */
+    SPG_AGGREGATE_STD,
+    SPG_AGGREGATE_MEDIAN,       /* the lower middle */
+    SPG_AGGREGATE_WEIGHTED_MEAN /* their sum over the sum of the weights; 0 where that is 0 */
+} spg_aggregation;
+
+/* "sum", "weighted-mean" and so on; NULL past the last. */
+SPG_API const char *spg_aggregation_name(spg_aggregation op);
+
+/* The `op_count` aggregates side by side. No message is ever stored. */
+SPG_API SPG_MUST_USE spg_status spg_aggregate(const spg_graph *graph, const spg_tensor *features,
+                                              const spg_aggregation *ops, int op_count,
+                                              spg_tensor **result, spg_error *error);
+
+SPG_END_DECLARATIONS
+
+#endif

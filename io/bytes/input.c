@@ -1,0 +1,135 @@
+#include "io/bytes/input.h"
+
+#include "core/error.h"
+#include "core/memory.h"
+
+enum {
+    FIRST_HEAD = 1 << 16,
+    ROWS_TO_JUDGE_BY = 12
+};
+
+static spg_status grow(spg_block *block, int64_t capacity, spg_error *error)
+{
+    if (capacity <= block->capacity)
+        return SPG_OK;
+    char *bytes = spg_alloc(capacity + SPG_PADDING, 2); /* the second half is the shadow */
+    if (!bytes)
+        return spg_out_of_memory(error);
+    if (block->length > 0)
+        memcpy(bytes, block->bytes, block->length);
+    spg_free(block->bytes);
+    block->bytes = bytes;
+    block->capacity = capacity;
+    return SPG_OK;
+}
+
+spg_status spg_block_fill(spg_block *block, spg_source *source, int64_t capacity, spg_error *error)
+{
+    size_t got;
+    SPG_TRY(grow(block, capacity, error));
+    SPG_TRY(spg_source_read(source, block->bytes + block->length, block->capacity - block->length,
+                            &got, error));
+    block->length += (int64_t)got;
+    block->last = block->length < block->capacity;
+    memset(block->bytes + block->length, 0, SPG_PADDING);
+    block->bytes[block->length] = '\n';
+    return SPG_OK;
+}
+
+spg_status spg_block_refill(spg_block *block, spg_text lead, spg_source *source, int64_t capacity,
+                            spg_error *error)
+{
+    block->length = 0;
+    SPG_TRY(grow(block, spg_max_i64(capacity, (int64_t)lead.length + 1), error));
+    memcpy(block->bytes, lead.start, lead.length);
+    block->length = (int64_t)lead.length;
+    return spg_block_fill(block, source, capacity, error);
+}
+
+static bool is_enough_to_judge_by(const spg_block *head)
+{
+    if (head->last || head->capacity >= SPG_LONGEST_LINE || memchr(head->bytes, '\0', head->length))
+        return true;
+    int rows = 0;
+    for (const char *line = head->bytes;
+         line < head->bytes + head->length && rows <= ROWS_TO_JUDGE_BY;) {
+        line += strspn(line, " \t\r\n");
+        rows += *line != '#' && *line != '%';
+        line += strcspn(line, "\r\n");
+    }
+    return rows > ROWS_TO_JUDGE_BY;
+}
+
+static spg_text without_compression_suffix(spg_text name)
+{
+    static const char *const SUFFIXES[] = {".gz", ".bz2", ".xz", ".zst"};
+    for (size_t i = 0; i < SPG_COUNT_OF(SUFFIXES); i++)
+        if (spg_text_ends_with(name, SUFFIXES[i]))
+            return (spg_text){name.start, name.length - strlen(SUFFIXES[i])};
+    return name;
+}
+
+spg_status spg_input_open(const char *path, const spg_text_options *options, spg_input *input,
+                          spg_error *error)
+{
+    *input = (spg_input){.path = path, .text = SPG_TEXT_OPTIONS_INIT};
+    SPG_TRY(spg_read_options(options, &input->text, sizeof input->text, error));
+    const char *delimiter = input->text.delimiter;
+    if (delimiter && (strlen(delimiter) != 1 || strchr("\"\r\n", *delimiter)))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "a delimiter is one ASCII character, and no quote or line end");
+    SPG_TRY(spg_open_file(path, &input->source, error));
+    input->name =
+        without_compression_suffix(spg_text_of(input->source->name ? input->source->name : path));
+    if (input->text.encoding && !spg_text_ends_with(input->name, ".npy"))
+        SPG_TRY(spg_open_recoder(&input->source, input->text.encoding, error));
+    do
+        SPG_TRY(spg_block_fill(&input->head, input->source,
+                               spg_max_i64(FIRST_HEAD, 4 * input->head.capacity), error));
+    while (!is_enough_to_judge_by(&input->head));
+    return SPG_OK;
+}
+
+spg_status spg_input_close(spg_input *input, spg_status status, spg_error *error)
+{
+    const char *place = strcmp(input->path, "-") == 0 ? "standard input" : input->path;
+    if (status != SPG_OK && input->fault_line > 0)
+        spg_error_prefix(error, "%.400s, line %" PRId64 ": ", place, input->fault_line);
+    else if (status != SPG_OK)
+        spg_error_prefix(error, "%.400s: ", place);
+    spg_source_close(input->source);
+    spg_free(input->head.bytes);
+    return status;
+}
+
+static spg_status read_some(spg_input *input, char *buffer, size_t size, size_t *got,
+                            spg_error *error)
+{
+    const size_t from_head =
+        (size_t)spg_min_i64((int64_t)size, input->head.length - input->consumed);
+    memcpy(buffer, input->head.bytes + input->consumed, from_head);
+    input->consumed += (int64_t)from_head;
+    SPG_TRY(spg_source_read(input->source, buffer + from_head, size - from_head, got, error));
+    *got += from_head;
+    return SPG_OK;
+}
+
+spg_status spg_input_read(spg_input *input, void *buffer, size_t size, spg_error *error)
+{
+    size_t got;
+    SPG_TRY(read_some(input, buffer, size, &got, error));
+    if (got < size)
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "the file is truncated; copy or save it again");
+    return SPG_OK;
+}
+
+spg_status spg_input_require_end(spg_input *input, spg_error *error)
+{
+    char extra;
+    size_t got;
+    SPG_TRY(read_some(input, &extra, 1, &got, error));
+    if (got > 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the file goes on after the data that its header describes");
+    return SPG_OK;
+}

@@ -1,0 +1,106 @@
+#include "io/bytes/source.h"
+
+#include "core/error.h"
+#include "core/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum {
+    ZLIB_BUFFER = 1 << 16,
+    LARGEST_READ = 1 << 30
+};
+
+/* zlib passes a file that is not gzip through unchanged. */
+typedef struct file_source {
+    spg_source layer;
+    gzFile stream;
+    int64_t stored_size;
+} file_source;
+
+static spg_status read_file(spg_source *layer, char *buffer, size_t room, size_t *got,
+                            spg_error *error)
+{
+    gzFile stream = ((file_source *)layer)->stream;
+    const int count = gzread(stream, buffer, room < LARGEST_READ ? (unsigned)room : LARGEST_READ);
+    int fault;
+    gzerror(stream, &fault); /* a truncated stream otherwise ends as a whole one does */
+    if (fault == Z_ERRNO)
+        return SPG_FAIL_SYSTEM(error, "cannot read");
+    if (fault == Z_MEM_ERROR)
+        return spg_out_of_memory(error);
+    if (fault != Z_OK)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the gzip data is %s; copy or download the file again",
+                        fault == Z_BUF_ERROR ? "truncated" : "corrupt");
+    *got = (size_t)count;
+    return SPG_OK;
+}
+
+static void close_file(spg_source *layer)
+{
+    gzclose(((file_source *)layer)->stream);
+}
+
+static int open_descriptor(const char *path, struct stat *facts)
+{
+    const int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                  : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0 || (fstat(descriptor, facts) == 0 && !S_ISDIR(facts->st_mode)))
+        return descriptor;
+    close(descriptor);
+    errno = EISDIR;
+    return -1;
+}
+
+spg_status spg_open_file(const char *path, spg_source **source, spg_error *error)
+{
+    struct stat facts;
+    const int descriptor = open_descriptor(path, &facts);
+    if (descriptor < 0)
+        return SPG_FAIL_SYSTEM(error, "cannot open");
+    file_source *file = spg_alloc(1, sizeof *file);
+    gzFile stream = file ? gzdopen(descriptor, "rb") : NULL;
+    if (!stream) {
+        close(descriptor);
+        spg_free(file);
+        return spg_out_of_memory(error);
+    }
+    gzbuffer(stream, ZLIB_BUFFER);
+    const int64_t size = S_ISREG(facts.st_mode) && facts.st_size > 0 ? facts.st_size : -1;
+    *file = (file_source){
+        {read_file, close_file, .size = size > 0 && gzdirect(stream) ? size : -1}, stream, size};
+    *source = &file->layer;
+    return SPG_OK;
+}
+
+void spg_source_close(spg_source *source)
+{
+    while (source) {
+        spg_source *inner = source->inner;
+        if (source->close)
+            source->close(source);
+        spg_free(source);
+        source = inner;
+    }
+}
+
+spg_status spg_source_read(spg_source *source, char *buffer, size_t room, size_t *got,
+                           spg_error *error)
+{
+    *got = 0;
+    for (size_t step = 1; step > 0 && *got < room; *got += step)
+        SPG_TRY(source->read(source, buffer + *got, room - *got, &step, error));
+    return SPG_OK;
+}
+
+double spg_source_fraction(const spg_source *source)
+{
+    while (source->inner)
+        source = source->inner;
+    const file_source *file = (const file_source *)source;
+    return file->stored_size > 0 ? (double)gzoffset(file->stream) / (double)file->stored_size : -1;
+}

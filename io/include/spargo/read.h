@@ -1,0 +1,118 @@
+/* Reading files. One principle covers all: read what is clear, refuse what is ambiguous, and say
+ * what was chosen, through the note callback. A refusal is SPG_ERROR_INPUT and names the command's
+ * flag that settles it; the option of the same name here does the same.
+ *
+ * The path "-" is standard input. docs/files.md has the rules of each format. */
+#ifndef SPARGO_READ_H
+#define SPARGO_READ_H
+
+#include <spargo/graph.h>
+#include <spargo/table.h>
+
+SPG_BEGIN_DECLARATIONS
+
+typedef enum spg_choice {
+    SPG_CHOICE_AUTO = 0,
+    SPG_CHOICE_NO,
+    SPG_CHOICE_YES
+} spg_choice;
+
+/* NULL leaves each of the strings to the file's own evidence. */
+typedef struct spg_text_options {
+    size_t size;
+    spg_choice header;
+    const char *delimiter; /* one character; " " for runs of blanks */
+    const char *comment;   /* the characters that start a comment line; "" for none */
+    const char *encoding;  /* a name that iconv knows; text is otherwise UTF-8 */
+} spg_text_options;
+
+#define SPG_TEXT_OPTIONS_INIT                                       \
+    {                                                               \
+        sizeof(spg_text_options), SPG_CHOICE_AUTO, NULL, NULL, NULL \
+    }
+
+typedef enum spg_file_format {
+    SPG_FORMAT_AUTO = 0,
+    SPG_FORMAT_EDGE_LIST,
+    SPG_FORMAT_MATRIX_MARKET,
+    SPG_FORMAT_NPY
+} spg_file_format;
+
+/* "auto", "edgelist", "mtx" and so on; NULL past the last. */
+SPG_API const char *spg_file_format_name(spg_file_format format);
+
+typedef struct spg_read_graph_options {
+    size_t size;
+    spg_file_format format;
+    bool nonnegative; /* refuse a negative weight at its line, for a job that would refuse it later
+                       */
+    const spg_graph_options *graph;
+    const spg_text_options *text;
+    /* Of an edge list: a header's word, or a number counted from 1. */
+    const char *source_column, *target_column, *weight_column;
+} spg_read_graph_options;
+
+#define SPG_READ_GRAPH_OPTIONS_INIT                                                          \
+    {                                                                                        \
+        sizeof(spg_read_graph_options), SPG_FORMAT_AUTO, false, NULL, NULL, NULL, NULL, NULL \
+    }
+
+SPG_API SPG_MUST_USE spg_status spg_read_graph(const char *path,
+                                               const spg_read_graph_options *options,
+                                               spg_graph **result, spg_error *error);
+
+/* Reads a file as what it holds, with every value kept: one of the three results is set, and the
+ * others become NULL. `options` matter only where that is a graph. */
+SPG_API SPG_MUST_USE spg_status spg_load(const char *path, const spg_read_graph_options *options,
+                                         spg_tensor **dense, spg_sparse **sparse, spg_graph **graph,
+                                         spg_error *error);
+
+/* What becomes of a row whose name is no node of the graph. */
+typedef enum spg_extra_rows {
+    SPG_EXTRA_ROWS_KEEP = 0, /* it is an isolated node */
+    SPG_EXTRA_ROWS_DROP,
+    SPG_EXTRA_ROWS_ERROR
+} spg_extra_rows;
+
+typedef enum spg_missing_rows {
+    SPG_MISSING_ROWS_ERROR = 0,
+    SPG_MISSING_ROWS_ZERO
+} spg_missing_rows;
+
+typedef struct spg_read_features_options {
+    size_t size;
+    spg_dtype dtype; /* float32 or float64; by default float64 only for a binary float64 file */
+    spg_choice ids;  /* whether the first column holds node names */
+    spg_extra_rows extra_rows;
+    spg_missing_rows missing_rows;
+    int index_base; /* the integer node that unnamed row 0 belongs to; negative to work it out */
+    bool transpose;
+    const char *columns; /* names or numbers from 1, with commas between; NULL for all */
+    const spg_text_options *text;
+} spg_read_features_options;
+
+#define SPG_READ_FEATURES_OPTIONS_INIT                                                           \
+    {                                                                                            \
+        sizeof(spg_read_features_options), SPG_DTYPE_AUTO, SPG_CHOICE_AUTO, SPG_EXTRA_ROWS_KEEP, \
+            SPG_MISSING_ROWS_ERROR, -1, false, NULL, NULL                                        \
+    }
+
+/* Features in node order. The file may bring isolated nodes, so give the table's rows to
+ * `spg_graph_with_nodes` for the graph that matches it. */
+SPG_API SPG_MUST_USE spg_status spg_read_features(const char *path, const spg_graph *graph,
+                                                  const spg_read_features_options *options,
+                                                  spg_table **result, spg_error *error);
+
+/* A name on each line, or a table with a column headed node, id or name. */
+SPG_API SPG_MUST_USE spg_status spg_read_names(const char *path, const spg_text_options *options,
+                                               spg_names **result, spg_error *error);
+
+/* A name to show for each of `nodes`, from lines of an id, a separator and the name, or from one
+ * name for each node in order. A node that the file leaves out keeps its own. */
+SPG_API SPG_MUST_USE spg_status spg_read_display_names(const char *path, const spg_names *nodes,
+                                                       const spg_text_options *options,
+                                                       spg_names **result, spg_error *error);
+
+SPG_END_DECLARATIONS
+
+#endif

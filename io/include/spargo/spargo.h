@@ -1,0 +1,18 @@
+/* spargo: a sparse-first graph analytics engine. This header is all of it; <spargo/base.h> states
+ * the conventions. */
+#ifndef SPARGO_SPARGO_H
+#define SPARGO_SPARGO_H
+
+#include <spargo/base.h>
+#include <spargo/context.h>
+#include <spargo/dense.h>
+#include <spargo/formats.h>
+#include <spargo/generate.h>
+#include <spargo/graph.h>
+#include <spargo/jobs.h>
+#include <spargo/names.h>
+#include <spargo/read.h>
+#include <spargo/table.h>
+#include <spargo/write.h>
+
+#endif

@@ -1,0 +1,190 @@
+#include "io/read/cells.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "formats/elements.h"
+#include "graph/diffusion.h"
+#include "io/bytes/encoding.h"
+#include "io/text/numbers.h"
+#include "io/text/scan.h"
+
+#include <float.h>
+#include <stdio.h>
+
+typedef struct spg_cell_block {
+    void *values;
+    int64_t first_row, rows;
+} block;
+
+typedef struct reader {
+    const spg_sample *sample;
+    int64_t key;
+    spg_cells *cells;
+    spg_dictionary keys;
+    spg_utf8_checker checker;
+} reader;
+
+typedef struct keyed_row {
+    spg_text key;
+    int64_t line;
+} keyed_row;
+
+typedef struct piece {
+    block block;
+    spg_text *cells;
+    spg_column_facts *facts; /* their lines count from 1 within the portion */
+    keyed_row *rows;
+    int64_t row_capacity;
+} piece;
+
+static void record_non_number(spg_column_facts *facts, spg_text cell, int64_t line)
+{
+    if (spg_is_missing(cell)) {
+        facts->missing_line = facts->missing_line ? facts->missing_line : line;
+    } else if (!facts->text_line) {
+        facts->text_line = line;
+        snprintf(facts->text.text, sizeof facts->text.text, "%.*s", SPG_QUOTED(cell));
+    }
+}
+
+static void parse_row(const reader *self, const spg_row *row, piece *own)
+{
+    const spg_dtype dtype = self->cells->dtype;
+    const int64_t columns = self->cells->columns, first = own->block.rows * columns;
+    const bool decimal_comma = self->sample->dialect.delimiter != ',';
+    const double largest = dtype == SPG_FLOAT32 ? FLT_MAX * (1 + 0x1p-25) : DBL_MAX;
+    for (int64_t column = 0; column < columns; column++) {
+        double value = 0;
+        const bool number =
+            spg_parse_number(row->cells[column], decimal_comma, &value) && !isnan(value);
+        own->facts[column].has_number |= number;
+        if (!number || (fabs(value) > largest && isfinite(value)))
+            record_non_number(&own->facts[column], row->cells[column], row->line + 1);
+        spg_set_real(own->block.values, dtype, first + column, value);
+    }
+    own->rows[own->block.rows++] = (keyed_row){row->cells[spg_max_i64(self->key, 0)], row->line};
+}
+
+static spg_status prepare_piece(const reader *self, const spg_portion *portion, piece *own,
+                                spg_error *error)
+{
+    const int64_t columns = self->cells->columns;
+    /* A row takes a byte for each column at the least, however many lines are empty. */
+    const int64_t most_rows =
+        spg_min_i64(portion->lines, (portion->cursor.end - portion->cursor.at) / columns + 1);
+    own->cells = own->cells ? own->cells : spg_alloc(columns, sizeof *own->cells);
+    own->facts = own->facts ? own->facts : spg_alloc(columns, sizeof *own->facts);
+    own->block = (block){spg_arena_take(&self->cells->arena, most_rows * columns,
+                                        spg_dtype_size(self->cells->dtype)),
+                         0, 0};
+    if (!own->cells || !own->facts || !own->block.values)
+        return spg_out_of_memory(error);
+    memset(own->facts, 0, columns * sizeof *own->facts);
+    return spg_reserve(&own->rows, &own->row_capacity, most_rows, sizeof *own->rows, error);
+}
+
+static spg_status parse_portion(void *state, spg_portion *portion, void *result)
+{
+    const reader *self = state;
+    piece *own = result;
+    SPG_TRY(prepare_piece(self, portion, own, &portion->error));
+    for (spg_row row = {.cells = own->cells, .capacity = self->cells->columns};;
+         parse_row(self, &row, own)) {
+        const spg_status status = spg_next_full_row(&portion->cursor, &self->sample->dialect,
+                                                    row.capacity, &row, &portion->error);
+        portion->fault_line = row.line;
+        if (status != SPG_OK || !row.text.start)
+            return status;
+    }
+}
+
+static void merge_facts(spg_column_facts *known, const spg_column_facts *found,
+                        int64_t lines_before)
+{
+    known->has_number |= found->has_number;
+    if (!known->missing_line && found->missing_line)
+        known->missing_line = lines_before + found->missing_line;
+    if (!known->text_line && found->text_line) {
+        known->text_line = lines_before + found->text_line;
+        known->text = found->text;
+    }
+}
+
+static spg_status collect_piece(void *state, spg_portion *portion, void *result)
+{
+    reader *self = state;
+    spg_cells *cells = self->cells;
+    piece *own = result;
+    for (int64_t column = 0; column < cells->columns; column++)
+        merge_facts(&cells->facts[column], &own->facts[column], portion->first_line - 1);
+    SPG_TRY(spg_reserve(&cells->blocks, &cells->block_capacity, cells->block_count + 1,
+                        sizeof(block), &portion->error));
+    SPG_TRY(spg_reserve(&cells->lines, &cells->line_capacity, cells->rows + own->block.rows,
+                        sizeof(int64_t), &portion->error));
+    own->block.first_row = cells->rows;
+    cells->blocks[cells->block_count++] = own->block;
+    for (const keyed_row *row = own->rows; row < own->rows + own->block.rows; row++) {
+        portion->fault_line = row->line;
+        cells->lines[cells->rows++] = portion->first_line + row->line;
+        if (self->key >= 0) {
+            SPG_TRY(spg_require_utf8(&self->checker, row->key, &portion->error));
+            SPG_TRY(spg_dictionary_append(&self->keys, row->key, &portion->error));
+        }
+    }
+    return SPG_OK;
+}
+
+static void release_piece(void *result)
+{
+    piece *own = result;
+    spg_free(own->cells);
+    spg_free(own->facts);
+    spg_free(own->rows);
+}
+
+spg_status spg_read_cells(spg_input *input, const spg_sample *sample, int64_t key, spg_dtype dtype,
+                          spg_cells *cells, spg_error *error)
+{
+    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece};
+    spg_status status;
+    *cells = (spg_cells){.dtype = dtype,
+                         .columns = sample->columns,
+                         .facts = spg_alloc_zeroed(sample->columns, sizeof *cells->facts)};
+    if (!cells->facts)
+        return spg_out_of_memory(error);
+    reader self = {.sample = sample, .key = key, .cells = cells};
+    SPG_TRY_OR_CLEANUP(spg_scan(input, sample->data, &JOB, &self, error));
+    if (key >= 0)
+        status = spg_names_adopt_texts(&self.keys, &cells->keys, error);
+cleanup:
+    spg_dictionary_clear(&self.keys);
+    spg_utf8_checker_close(&self.checker);
+    return status;
+}
+
+void spg_cells_release(spg_cells *cells)
+{
+    spg_free(cells->facts);
+    spg_names_release(cells->keys);
+    spg_free(cells->lines);
+    spg_free(cells->blocks);
+    spg_arena_clear(&cells->arena);
+}
+
+spg_status spg_gather_cells(const spg_cells *cells, const int64_t *columns, int64_t count,
+                            spg_tensor **matrix, spg_error *error)
+{
+    SPG_TRY(spg_empty_matrix(cells->dtype, cells->rows, count, matrix, error));
+    void *gathered = spg_elements(*matrix);
+    const size_t size = spg_dtype_size(cells->dtype);
+#pragma omp parallel for num_threads(spg_threads_for(cells->rows *count))
+    for (int64_t b = 0; b < cells->block_count; b++) {
+        const block source = cells->blocks[b];
+        for (int64_t row = 0; row < source.rows; row++)
+            for (int64_t i = 0; i < count; i++)
+                spg_move_element(gathered, (source.first_row + row) * count + i, source.values,
+                                 row * cells->columns + columns[i], size);
+    }
+    return SPG_OK;
+}

@@ -1,0 +1,39 @@
+/* All cells of a table of features, before anything is known of its columns. */
+#ifndef SPG_IO_READ_CELLS_H
+#define SPG_IO_READ_CELLS_H
+
+#include "core/arena.h"
+#include "graph/names.h"
+#include "io/text/sample.h"
+
+/* Lines are 0 where a column has no such cell. */
+typedef struct spg_column_facts {
+    bool has_number;
+    int64_t missing_line, text_line;
+    spg_name_buffer text; /* the start of the first that is no number */
+} spg_column_facts;
+
+/* Starts zeroed. */
+typedef struct spg_cells {
+    spg_dtype dtype;
+    int64_t rows, columns;
+    spg_column_facts *facts;
+    spg_names *keys; /* the text of the key column */
+    int64_t *lines;  /* of each row */
+    int64_t line_capacity;
+    struct spg_cell_block *blocks;
+    int64_t block_count, block_capacity;
+    spg_arena arena;
+} spg_cells;
+
+/* Reads each cell as a number of `dtype`, and those of the column `key`, unless that is negative,
+ * as text too. Release the cells whatever the outcome. */
+SPG_MUST_USE spg_status spg_read_cells(spg_input *input, const spg_sample *sample, int64_t key,
+                                       spg_dtype dtype, spg_cells *cells, spg_error *error);
+void spg_cells_release(spg_cells *cells);
+
+/* The matrix of some of the columns. */
+SPG_MUST_USE spg_status spg_gather_cells(const spg_cells *cells, const int64_t *columns,
+                                         int64_t count, spg_tensor **matrix, spg_error *error);
+
+#endif

@@ -1,0 +1,329 @@
+/* Edge lists: a row for each edge, in a table of any dialect. */
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "io/read/edge_columns.h"
+#include "io/read/graph_file.h"
+#include "io/read/ids.h"
+#include "io/text/numbers.h"
+
+typedef struct reader {
+    spg_graph_file *file;
+    spg_sample sample;
+    spg_edge_columns columns;
+    char separator;   /* of the lines that the fast path can take; 0 when there are none */
+    bool start_named; /* the sample already shows an id that is no plain integer */
+    spg_id_book book;
+    bool *undirected; /* of each row, where a column says */
+    int64_t undirected_capacity, undirected_rows, weighted_rows;
+} reader;
+
+typedef struct piece {
+    spg_entry_run run;
+    bool named;
+    spg_id_queue queue;
+    spg_text *cells;
+    bool *undirected; /* of each row, where a column says */
+    int64_t undirected_capacity, weighted_rows;
+} piece;
+
+/* An id that reads the same as a 32-bit number and as text. */
+static bool parse_plain_id(spg_text cell, int32_t *id)
+{
+    int64_t value;
+    if (!spg_parse_integer(cell, &value) || value != (int32_t)value)
+        return false;
+    *id = (int32_t)value;
+    const char lead = cell.start[cell.start[0] == '-'];
+    return lead != '+' && (lead != '0' || cell.length == 1);
+}
+
+/* The text of the weight in {'weight': 1.5, ...} or {'weight': np.float64(1.5)}; NULL for none. */
+static spg_text find_weight_attribute(spg_text cell)
+{
+    static const char KEY[] = "'weight':";
+    const char *start = memmem(cell.start, cell.length, KEY, strlen(KEY)),
+               *end = spg_text_end(cell);
+    if (!start)
+        return (spg_text){NULL, 0};
+    const char *stop = start += strlen(KEY);
+    for (; stop < end && !strchr(",})", *stop); stop++)
+        if (*stop == '(')
+            start = stop + 1;
+    return spg_trim(spg_text_between(start, stop));
+}
+
+static spg_status parse_row_weight(const reader *self, const spg_row *row, piece *own,
+                                   spg_error *error)
+{
+    double *weight = (double *)own->run.values + own->run.count;
+    const spg_text cell = row->cells[self->columns.weight];
+    const spg_text spelt = self->columns.attributes ? find_weight_attribute(cell) : cell;
+    *weight = 1; /* NetworkX's default */
+    own->weighted_rows += spelt.start != NULL;
+    return spelt.start ? spg_parse_weight(self->file, spelt, self->sample.dialect.delimiter != ',',
+                                          weight, error)
+                       : SPG_OK;
+}
+
+static spg_status parse_row_type(const reader *self, const spg_row *row, piece *own,
+                                 spg_error *error)
+{
+    static const char *const TYPES[] = {"undirected", "directed", "", NULL};
+    const spg_text cell = row->cells[self->columns.type];
+    const int type = spg_text_among(cell, TYPES);
+    if (type < 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the edge's type is \"%.*s\", not Directed or Undirected",
+                        SPG_QUOTED(cell));
+    SPG_TRY(spg_reserve(&own->undirected, &own->undirected_capacity, own->run.count + 1,
+                        sizeof *own->undirected, error));
+    own->undirected[own->run.count] = type == 0;
+    return SPG_OK;
+}
+
+static spg_status queue_ends(const reader *self, const spg_row *row, piece *own, spg_error *error)
+{
+    const int64_t source = self->columns.source, target = self->columns.target;
+    const spg_text *header = self->sample.header, *cells = row->cells;
+    if (cells[source].length == 0 || cells[target].length == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "\"%.*s\" has no %s; fill it in or remove the row",
+                        SPG_QUOTED(row->text), cells[source].length == 0 ? "source" : "target");
+    if (header && spg_text_equal(cells[source], header[source]) &&
+        spg_text_equal(cells[target], header[target]))
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "the header stands here again, as where files were joined; remove this line");
+    SPG_TRY(spg_queue_id(&self->book, &own->queue,
+                         (spg_waiting_id){cells[source], 2 * own->run.count, row->line}, own->run,
+                         error));
+    return spg_queue_id(&self->book, &own->queue,
+                        (spg_waiting_id){cells[target], 2 * own->run.count + 1, row->line},
+                        own->run, error);
+}
+
+/* Takes lines for as long as they are plain. Nearly all of a large file's time is spent here. */
+SPG_INLINE void take_plain_lines(const reader *self, spg_cursor *cursor, spg_entry_run *run,
+                                 bool third_column)
+{
+    const char *at = cursor->at, *end = cursor->end, separator = self->separator;
+    int32_t *sources = run->rows, *targets = run->columns;
+    double *weights = run->values, third;
+    int64_t count = run->count;
+    for (const char *next; at < end; at = next, count++) {
+        next = spg_scan_plain_line(at, end, separator, sources + count, targets + count,
+                                   third_column ? &third : NULL);
+        if (!next || (third_column && weights && !spg_weight_is_acceptable(self->file, third)))
+            break;
+        if (third_column && weights)
+            weights[count] = third;
+    }
+    cursor->at = at;
+    cursor->line += count - run->count;
+    run->count = count;
+}
+
+/* Stops, with `named` newly set, at an id that a piece of integers cannot hold. */
+static spg_status parse_rows(const reader *self, spg_portion *portion, piece *own)
+{
+    const spg_sample *sample = &self->sample;
+    spg_cursor cursor = portion->cursor;
+    spg_row row = {.cells = own->cells, .capacity = sample->columns};
+    for (own->run.count = own->weighted_rows = 0;; own->run.count++) {
+        if (self->separator && !own->named && sample->columns == 2)
+            take_plain_lines(self, &cursor, &own->run, false);
+        else if (self->separator && !own->named)
+            take_plain_lines(self, &cursor, &own->run, true);
+        const spg_status status =
+            spg_next_full_row(&cursor, &sample->dialect, sample->columns, &row, &portion->error);
+        portion->fault_line = row.line;
+        if (status != SPG_OK || !row.text.start)
+            return status;
+        if (own->named) {
+            SPG_TRY(queue_ends(self, &row, own, &portion->error));
+        } else if (!parse_plain_id(row.cells[self->columns.source],
+                                   (int32_t *)own->run.rows + own->run.count) ||
+                   !parse_plain_id(row.cells[self->columns.target],
+                                   (int32_t *)own->run.columns + own->run.count)) {
+            own->named = true;
+            return SPG_OK;
+        }
+        if (self->columns.weight >= 0)
+            SPG_TRY(parse_row_weight(self, &row, own, &portion->error));
+        if (self->columns.type >= 0)
+            SPG_TRY(parse_row_type(self, &row, own, &portion->error));
+    }
+}
+
+static spg_status parse_portion(void *state, spg_portion *portion, void *result)
+{
+    const reader *self = state;
+    piece *own = result;
+    if (!own->cells && !(own->cells = spg_alloc(self->sample.columns, sizeof *own->cells)))
+        return spg_out_of_memory(&portion->error);
+    const bool named = own->named = self->start_named || self->book.named;
+    SPG_TRY(spg_edge_list_new_run(
+        &self->file->edges, portion->lines, named && spg_ids_need_wide(&self->book),
+        self->columns.weight >= 0 ? sizeof(double) : 0, &own->run, &portion->error));
+    SPG_TRY(parse_rows(self, portion, own));
+    if (own->named != named)
+        SPG_TRY(parse_rows(self, portion, own));
+    return own->named ? spg_look_up_ids(&self->book, &own->queue, own->run, &portion->error)
+                      : SPG_OK;
+}
+
+static spg_status collect_piece(void *state, spg_portion *portion, void *result)
+{
+    reader *self = state;
+    piece *own = result;
+    self->weighted_rows += own->weighted_rows;
+    if (self->columns.type >= 0) {
+        const int64_t before = self->file->edges.count;
+        SPG_TRY(spg_reserve(&self->undirected, &self->undirected_capacity, before + own->run.count,
+                            sizeof(bool), &portion->error));
+        for (int64_t i = 0; i < own->run.count; i++)
+            self->undirected_rows += self->undirected[before + i] = own->undirected[i];
+    }
+    return spg_collect_ids(&self->book, own->named ? &own->queue : NULL, own->run,
+                           &self->file->edges, portion);
+}
+
+static void release_piece(void *result)
+{
+    piece *own = result;
+    spg_free(own->queue.unknown);
+    spg_free(own->cells);
+    spg_free(own->undirected);
+}
+
+/* In a file that mixes the two types, each undirected row also stands for its reverse. */
+static spg_status add_reverses(const reader *self, spg_error *error)
+{
+    spg_edge_list *edges = &self->file->edges;
+    spg_entry_run turned;
+    SPG_TRY(spg_edge_list_new_run(edges, self->undirected_rows, true,
+                                  edges->weighted ? sizeof(double) : 0, &turned, error));
+    turned.count = 0;
+    const bool *undirected = self->undirected;
+    for (const spg_entry_run *run = edges->runs; run < edges->runs + edges->run_count; run++) {
+        for (int64_t i = 0; i < run->count; i++) {
+            const int64_t source = spg_index_at(run->rows, run->wide, i),
+                          target = spg_index_at(run->columns, run->wide, i);
+            if (!*undirected++ || source == target)
+                continue;
+            if (edges->weighted)
+                ((double *)turned.values)[turned.count] = ((const double *)run->values)[i];
+            spg_set_index(turned.rows, true, turned.count, target);
+            spg_set_index(turned.columns, true, turned.count++, source);
+        }
+    }
+    spg_note("%" PRId64 " row%s marked undirected", self->undirected_rows,
+             spg_plural(self->undirected_rows));
+    return spg_edge_list_add_run(edges, turned, error);
+}
+
+/* SNAP's "# Undirected graph", and KONECT's "% sym" and "% bip". */
+static void heed_comments(spg_text preamble, spg_graph_options *rules)
+{
+    spg_cursor cursor = {.at = preamble.start, .end = spg_text_end(preamble)};
+    for (spg_text line; (line = spg_next_line(&cursor)).start;) {
+        if (line.length == 0 || (line.start[0] != '#' && line.start[0] != '%'))
+            continue;
+        spg_text rest = spg_trim((spg_text){line.start + 1, line.length - 1});
+        const bool konect = line.start[0] == '%' && cursor.line == 1;
+        rules->undirected |= spg_text_starts_with(rest, "Undirected graph");
+        const spg_text word = spg_next_word(&rest);
+        rules->undirected |= konect && spg_text_is(word, "sym");
+        rules->bipartite |= konect && spg_text_is(word, "bip");
+    }
+}
+
+static void plan_fast_path(reader *self)
+{
+    const spg_sample *sample = &self->sample;
+    const spg_edge_columns *columns = &self->columns;
+    int32_t id;
+    for (int64_t i = 0; i < sample->row_count; i++)
+        self->start_named |= !parse_plain_id(spg_cell(&sample->rows[i], columns->source), &id) ||
+                             !parse_plain_id(spg_cell(&sample->rows[i], columns->target), &id);
+    if (columns->source == 0 && columns->target == 1 && sample->columns <= 3 && columns->type < 0 &&
+        !columns->attributes && (columns->weight < 0 || columns->weight == 2) &&
+        strpbrk(sample->dialect.comment, "0123456789") == NULL)
+        self->separator = *spg_text_end(sample->rows[0].cells[0]);
+    if (self->separator != sample->dialect.delimiter &&
+        !(sample->dialect.delimiter == SPG_BLANKS && self->separator == '\t'))
+        self->separator = 0;
+}
+
+static spg_status settle_columns(reader *self, spg_error *error)
+{
+    spg_graph_file *file = self->file;
+    const spg_sample *sample = &self->sample;
+    SPG_TRY(spg_sample_table(file->input, SPG_TABLE_OF_EDGES, NULL, &self->sample, error));
+    if (sample->row_count == 0) {
+        spg_cursor rest = sample->data;
+        spg_row row = {0};
+        const spg_status status = spg_next_row(&rest, &sample->dialect, &row, error);
+        file->input->fault_line = status == SPG_OK ? 0 : row.line;
+        return status == SPG_OK ? SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no edges")
+                                : status;
+    }
+    file->input->fault_line = sample->rows[0].line;
+    if (!sample->header && file->input->text.header == SPG_CHOICE_AUTO &&
+        spg_stands_above_rows_as_counts(sample))
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "\"%.*s\" has another length than the rows below it; if it is a line "
+            "of counts, --header skips it, and --format adjlist reads rows of any length",
+            SPG_QUOTED(sample->rows[0].text));
+    SPG_TRY(spg_choose_edge_columns(sample, &file->options, !spg_wants_weights(file),
+                                    &self->columns, error));
+    file->input->fault_line = 0;
+    heed_comments(sample->preamble, &file->rules);
+    plan_fast_path(self);
+    return SPG_OK;
+}
+
+static spg_status doubt_first_row(const reader *self, spg_error *error)
+{
+    spg_input *input = self->file->input;
+    const spg_sample *sample = &self->sample;
+    if (sample->header || input->text.header != SPG_CHOICE_AUTO)
+        return SPG_OK;
+    const bool spreadsheet =
+        spg_text_ends_with(input->name, ".csv") || spg_text_ends_with(input->name, ".tsv");
+    const bool doubtful =
+        self->book.named ? spreadsheet && spg_looks_like_unknown_header(sample, &self->file->edges)
+                         : spg_looks_like_count_line(sample, &self->file->edges);
+    if (doubtful)
+        return SPG_FAIL_AT(
+            input, sample->rows[0].line, error,
+            "\"%.*s\" may be an edge or %s; pass --header to skip it, or --no-header to keep it",
+            SPG_QUOTED(sample->rows[0].text),
+            self->book.named ? "a header" : "a count of nodes and edges");
+    return SPG_OK;
+}
+
+spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
+{
+    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece};
+    spg_status status;
+    reader self = {.file = file};
+    SPG_TRY_OR_CLEANUP(settle_columns(&self, error));
+    SPG_TRY_OR_CLEANUP(spg_scan(file->input, self.sample.data, &JOB, &self, error));
+    SPG_TRY_OR_CLEANUP(doubt_first_row(&self, error));
+    SPG_TRY_OR_CLEANUP(spg_finish_ids(file->input, &self.book, &file->edges, &file->nodes, error));
+    if (self.columns.attributes && self.weighted_rows == 0)
+        self.columns.weight = -1;
+    file->edges.weighted = self.columns.weight >= 0;
+    spg_note("%s edge list", spg_delimiter_words(self.sample.dialect.delimiter));
+    spg_note_edge_columns(&self.sample, &self.columns);
+    file->rules.undirected |= self.undirected_rows == file->edges.count;
+    if (self.undirected_rows > 0 && !file->rules.undirected)
+        status = add_reverses(&self, error);
+cleanup:
+    spg_free(self.undirected);
+    spg_id_book_release(&self.book);
+    spg_sample_release(&self.sample);
+    return status;
+}

@@ -1,0 +1,249 @@
+/* Tables of features: which column is the key, and which columns are features. */
+#include "io/read/features.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "io/bytes/encoding.h"
+#include "io/read/cells.h"
+#include "io/text/numbers.h"
+
+static const char *const LABEL_WORDS[] = {"label", "class", NULL};
+
+typedef struct table {
+    spg_feature_file *file;
+    spg_sample sample;
+    spg_cells cells;
+    int64_t key; /* -1 where rows go by position */
+    int64_t *kept, kept_count;
+} table;
+
+spg_status spg_judge_first_column(spg_key_evidence evidence, bool may_lack_rows, bool *keyed,
+                                  spg_error *error)
+{
+    const bool covers = evidence.distinct && evidence.found == evidence.nodes;
+    const bool nearly = 2 * evidence.found > evidence.nodes && !evidence.only_zeros_and_ones;
+    *keyed = covers || (evidence.found > 0 && !evidence.numeric) ||
+             (nearly && evidence.distinct && may_lack_rows);
+    if (nearly && !*keyed)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the first column names %" PRId64 " of the %" PRId64
+                        " nodes%s, so it may be ids or a feature; "
+                        "pass --feature-ids yes or --feature-ids no",
+                        evidence.found, evidence.nodes, evidence.distinct ? "" : ", some twice");
+    return SPG_OK;
+}
+
+static spg_status weigh_first_column(const table *self, spg_key_evidence *evidence,
+                                     spg_error *error)
+{
+    const spg_names *keys = self->cells.keys, *nodes = self->file->graph->nodes;
+    int64_t *positions = spg_alloc(keys->count, sizeof *positions);
+    bool *seen = spg_alloc_zeroed(nodes->count, sizeof *seen);
+    *evidence = (spg_key_evidence){nodes->count, 0, spg_names_first_repeat(keys) < 0,
+                                   !self->cells.facts[0].text_line, true};
+    if (positions && seen)
+        spg_names_find_each(nodes, keys, positions);
+    for (int64_t row = 0; positions && seen && row < keys->count; row++) {
+        spg_name_buffer buffer;
+        spg_whole value;
+        evidence->only_zeros_and_ones =
+            evidence->only_zeros_and_ones &&
+            spg_parse_whole(spg_names_text(keys, row, &buffer), &value) == SPG_WHOLE &&
+            (value == 0 || value == 1);
+        if (positions[row] >= 0) {
+            evidence->found += !seen[positions[row]];
+            seen[positions[row]] = true;
+        }
+    }
+    spg_free(positions);
+    spg_free(seen);
+    return positions && seen ? SPG_OK : spg_out_of_memory(error);
+}
+
+/* Of several key headings, as in "id,name", the first whose column names nodes. */
+static int64_t find_headed_key(const spg_sample *sample, const spg_names *nodes)
+{
+    for (const char *const *word = SPG_KEY_WORDS; *word; word++) {
+        const int64_t column = spg_headed_column(sample, (const char *[]){*word, NULL});
+        for (int64_t row = 0; column >= 0 && row < sample->row_count; row++)
+            if (spg_names_find_text(nodes, spg_cell(&sample->rows[row], column)) >= 0)
+                return column;
+    }
+    return spg_headed_column(sample, SPG_KEY_WORDS);
+}
+
+static bool counts_from_zero(const spg_row *row)
+{
+    double value;
+    for (int64_t column = 0; column < row->count; column++)
+        if (!spg_parse_number(spg_cell(row, column), false, &value) || value != (double)column)
+            return false;
+    return row->count >= 3;
+}
+
+/* As in "gene,2019,2020": a first row of numbers whose name alone is no node's. */
+static bool names_no_node(const spg_sample *sample, const spg_names *nodes)
+{
+    const spg_text first = spg_cell(&sample->rows[0], 0);
+    double value;
+    for (int64_t row = 1; row < sample->row_count; row++)
+        if (spg_names_find_text(nodes, spg_cell(&sample->rows[row], 0)) < 0)
+            return false;
+    return sample->row_count > 1 && spg_names_find_text(nodes, first) < 0 &&
+           !spg_parse_number(first, true, &value) &&
+           spg_is_all_integers(&(spg_row){.cells = sample->rows[0].cells + 1,
+                                          .capacity = sample->columns - 1,
+                                          .count = sample->columns - 1,
+                                          .length = sample->rows[0].length - 1});
+}
+
+static spg_status doubt_first_row(const table *self, spg_error *error)
+{
+    const spg_sample *sample = &self->sample;
+    spg_input *input = self->file->input;
+    if (sample->row_count == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no rows of features");
+    if (sample->header || input->text.header != SPG_CHOICE_AUTO ||
+        !(counts_from_zero(&sample->rows[0]) || names_no_node(sample, self->file->graph->nodes)))
+        return SPG_OK;
+    return SPG_FAIL_AT(input, sample->rows[0].line, error,
+                       "\"%.*s\" may be a header or a row of features; pass "
+                       "--feature-header yes or --feature-header no",
+                       SPG_QUOTED(sample->rows[0].text));
+}
+
+static spg_status read_and_find_key(table *self, spg_error *error)
+{
+    const spg_read_features_options *options = &self->file->options;
+    const int64_t headed = find_headed_key(&self->sample, self->file->graph->nodes);
+    const bool may_be_keyed =
+        options->ids != SPG_CHOICE_NO && (self->sample.columns > 1 || headed >= 0);
+    self->key = may_be_keyed ? spg_max_i64(headed, 0) : -1;
+    SPG_TRY(spg_read_cells(self->file->input, &self->sample, self->key,
+                           options->dtype == SPG_FLOAT64 ? SPG_FLOAT64 : SPG_FLOAT32, &self->cells,
+                           error));
+    if (!may_be_keyed || headed >= 0 || options->ids == SPG_CHOICE_YES)
+        return SPG_OK;
+    bool keyed =
+        !self->cells.facts[0].has_number; /* once transposed, text there names the columns */
+    spg_key_evidence evidence;
+    if (!options->transpose) {
+        SPG_TRY(weigh_first_column(self, &evidence, error));
+        SPG_TRY(spg_judge_first_column(evidence, options->missing_rows == SPG_MISSING_ROWS_ZERO,
+                                       &keyed, error));
+    }
+    self->key = keyed ? 0 : -1;
+    return SPG_OK;
+}
+
+static bool is_set_aside(const table *self, int64_t column)
+{
+    const spg_text *header = self->sample.header;
+    const spg_column_facts *facts = &self->cells.facts[column];
+    return (!facts->has_number && facts->text_line) ||
+           (header && (spg_text_among(header[column], LABEL_WORDS) >= 0 ||
+                       (column == 0 && spg_text_among(header[0], SPG_INDEX_WORDS) >= 0)));
+}
+
+static spg_status choose_columns(table *self, spg_error *error)
+{
+    const spg_read_features_options *options = &self->file->options;
+    if (options->columns && !options->transpose)
+        return spg_parse_column_choice(&self->sample, options->columns, &self->kept,
+                                       &self->kept_count, error);
+    if (!(self->kept = spg_alloc(self->sample.columns, sizeof *self->kept)))
+        return spg_out_of_memory(error);
+    spg_column_list aside = {0};
+    for (int64_t column = 0; column < self->sample.columns; column++) {
+        if (column != self->key && is_set_aside(self, column))
+            spg_list_column(&aside, &self->sample, column);
+        else if (column != self->key)
+            self->kept[self->kept_count++] = column;
+    }
+    if (aside.count > 0)
+        spg_note("set aside column%s %s", spg_plural(aside.count), aside.text);
+    if (self->kept_count == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "no column holds numbers to use; see --feature-ids and --columns");
+    return SPG_OK;
+}
+
+static int64_t first_fault_line(const spg_column_facts *facts)
+{
+    return spg_min_i64(facts->text_line ? facts->text_line : INT64_MAX,
+                       facts->missing_line ? facts->missing_line : INT64_MAX);
+}
+
+static spg_status require_numbers(const table *self, spg_error *error)
+{
+    int64_t column = self->kept[0];
+    for (int64_t i = 1; i < self->kept_count; i++)
+        if (first_fault_line(&self->cells.facts[self->kept[i]]) <
+            first_fault_line(&self->cells.facts[column]))
+            column = self->kept[i];
+    const spg_column_facts *facts = &self->cells.facts[column];
+    const int64_t line = first_fault_line(facts);
+    const spg_column_label label = spg_label_column(&self->sample, column);
+    double value;
+    if (line == INT64_MAX)
+        return SPG_OK;
+    if (line == facts->missing_line)
+        return SPG_FAIL_AT(self->file->input, line, error,
+                           "column %s has a missing value; impute it first, or leave the column "
+                           "out with --columns",
+                           label.text);
+    if (spg_parse_number(spg_text_of(facts->text.text), true, &value) && fabs(value) > 1e38)
+        return SPG_FAIL_AT(self->file->input, line, error,
+                           "%s in column %s is too large for float32; pass --dtype float64",
+                           facts->text.text, label.text);
+    return SPG_FAIL_AT(
+        self->file->input, line, error,
+        "\"%s\" in column %s is not a number; mend it, or leave the column out with --columns",
+        facts->text.text, label.text);
+}
+
+static spg_status name_columns(const table *self, spg_error *error)
+{
+    spg_status status;
+    spg_dictionary names = {0};
+    spg_utf8_checker checker = {0};
+    self->file->input->fault_line = self->sample.header_line;
+    for (int64_t i = 0; i < self->kept_count; i++) {
+        SPG_TRY_OR_CLEANUP(spg_require_utf8(&checker, self->sample.header[self->kept[i]], error));
+        SPG_TRY_OR_CLEANUP(
+            spg_dictionary_append(&names, self->sample.header[self->kept[i]], error));
+    }
+    self->file->input->fault_line = 0;
+    status = spg_names_adopt_texts(&names, &self->file->columns, error);
+cleanup:
+    spg_dictionary_clear(&names);
+    spg_utf8_checker_close(&checker);
+    return status;
+}
+
+spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error)
+{
+    spg_status status;
+    table self = {.file = file};
+    SPG_TRY_OR_CLEANUP(spg_sample_table(file->input, SPG_TABLE_OF_FEATURES, file->graph->nodes,
+                                        &self.sample, error));
+    SPG_TRY_OR_CLEANUP(doubt_first_row(&self, error));
+    SPG_TRY_OR_CLEANUP(read_and_find_key(&self, error));
+    if (self.key >= 0 && !file->options.transpose)
+        spg_note("node names from column %s", spg_label_column(&self.sample, self.key).text);
+    SPG_TRY_OR_CLEANUP(choose_columns(&self, error));
+    SPG_TRY_OR_CLEANUP(require_numbers(&self, error));
+    if (self.sample.header)
+        SPG_TRY_OR_CLEANUP(name_columns(&self, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_gather_cells(&self.cells, self.kept, self.kept_count, &file->values, error));
+    file->keys = self.key >= 0 ? spg_names_retain(self.cells.keys) : NULL;
+    file->lines = self.cells.lines;
+    self.cells.lines = NULL;
+cleanup:
+    spg_free(self.kept);
+    spg_cells_release(&self.cells);
+    spg_sample_release(&self.sample);
+    return status;
+}

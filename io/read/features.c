@@ -1,0 +1,171 @@
+/* Reading features, from a file of any format. */
+#include "io/read/features.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "graph/diffusion.h"
+#include "io/read/format.h"
+#include "io/read/name_list.h"
+
+/* Keeps the outcome of an operation on the values, in their place. */
+static spg_status replace_values(spg_feature_file *file, spg_status status,
+                                 spg_tensor *const *changed)
+{
+    if (status == SPG_OK) {
+        spg_tensor_release(file->values);
+        file->values = *changed;
+    }
+    return status;
+}
+
+static spg_status require_no_nan(const spg_tensor *matrix, spg_error *error)
+{
+    const int64_t count = spg_tensor_numel(matrix), columns = spg_size_of(matrix, 1);
+    const void *cells = spg_elements(matrix);
+    const spg_dtype dtype = matrix->dtype;
+    int any = 0;
+#pragma omp parallel for num_threads(spg_threads_for(count / 8)) reduction(| : any)
+    for (int64_t i = 0; i < count; i++)
+        any |= dtype == SPG_FLOAT32 ? isnan(((const float *)cells)[i]) != 0
+                                    : isnan(((const double *)cells)[i]) != 0;
+    for (int64_t i = 0; any; i++)
+        if (isnan(spg_real_at(cells, dtype, i)))
+            return SPG_FAIL(error, SPG_ERROR_INPUT,
+                            "row %" PRId64 ", column %" PRId64
+                            " (counted from 1) is NaN, a missing value; impute it first",
+                            i / columns + 1, i % columns + 1);
+    return SPG_OK;
+}
+
+static spg_status read_dense_values(spg_feature_file *file, spg_file_format format, spg_dtype dtype,
+                                    spg_error *error)
+{
+    spg_status status;
+    spg_sparse *sparse = NULL, *cast = NULL;
+    SPG_TRY_OR_CLEANUP(spg_read_tensor(file->input, format, &file->values, &sparse, error));
+    const spg_dtype stored = sparse ? spg_sparse_dtype(sparse) : file->values->dtype;
+    const int dims = sparse ? spg_sparse_dim(sparse) : file->values->geometry.dims;
+    if (dims < 1 || dims > 2 || spg_dtype_is_complex(stored))
+        SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT,
+                                    "features are a real matrix or vector, not %s with %d dims",
+                                    spg_dtype_name(stored), dims));
+    if (dtype == SPG_DTYPE_AUTO)
+        dtype =
+            stored == SPG_FLOAT64 && format != SPG_FORMAT_MATRIX_MARKET ? SPG_FLOAT64 : SPG_FLOAT32;
+    spg_tensor *changed;
+    if (sparse) {
+        SPG_TRY_OR_CLEANUP(spg_matrix_to_dtype(sparse, dtype, &cast, error));
+        SPG_TRY_OR_CLEANUP(spg_sparse_to_dense(cast, &file->values, error));
+    }
+    const int64_t shape[] = {spg_size_of(file->values, 0), spg_columns_of(file->values)};
+    SPG_TRY_OR_CLEANUP(
+        replace_values(file, spg_to_dtype(file->values, dtype, &changed, error), &changed));
+    status = replace_values(file, spg_reshape(file->values, 2, shape, &changed, error), &changed);
+cleanup:
+    spg_sparse_release(sparse);
+    spg_sparse_release(cast);
+    return status;
+}
+
+static spg_status transpose(spg_feature_file *file, spg_error *error)
+{
+    spg_names *keys = file->keys;
+    file->keys = file->columns;
+    file->columns = keys;
+    spg_free(file->lines);
+    file->lines = NULL;
+    spg_tensor *changed;
+    return replace_values(file, spg_transpose(file->values, 0, 1, &changed, error), &changed);
+}
+
+spg_status spg_parse_column_choice(const spg_sample *sample, const char *choice, int64_t **columns,
+                                   int64_t *count, spg_error *error)
+{
+    *count = 0;
+    *columns = spg_alloc((int64_t)strlen(choice) + 1, sizeof **columns);
+    if (!*columns)
+        return spg_out_of_memory(error);
+    for (const char *start = choice;; start++) {
+        const spg_text item = {start, strcspn(start, ",")};
+        SPG_TRY(
+            spg_chosen_column(sample, "--columns", spg_trim(item), *columns + (*count)++, error));
+        if (*(start += item.length) == '\0')
+            return SPG_OK;
+    }
+}
+
+/* For a matrix whose columns were not chosen as it was read. */
+static spg_status pick_columns(spg_feature_file *file, spg_error *error)
+{
+    spg_status status;
+    const spg_names *names = file->columns;
+    const bool headed = names && names->kind == SPG_NAMES_TEXT;
+    const int64_t width = spg_size_of(file->values, 1);
+    spg_text *header = spg_alloc(headed ? width : 0, sizeof *header);
+    int64_t *columns = NULL, count;
+    spg_tensor *positions = NULL, *changed;
+    if (!header)
+        return spg_out_of_memory(error);
+    for (int64_t column = 0; headed && column < width; column++)
+        header[column] = spg_dictionary_text(&names->texts, column);
+    const spg_sample sample = {.columns = width, .header = headed ? header : NULL};
+    SPG_TRY_OR_CLEANUP(
+        spg_parse_column_choice(&sample, file->options.columns, &columns, &count, error));
+    SPG_TRY_OR_CLEANUP(spg_tensor_copy_from(columns, SPG_INT64, 1, &count, &positions, error));
+    SPG_TRY_OR_CLEANUP(replace_values(
+        file, spg_index_select(file->values, 1, positions, &changed, error), &changed));
+    if (names) {
+        spg_names *all = file->columns;
+        file->columns = NULL;
+        status = spg_names_pick(all, columns, count, &file->columns, error);
+        spg_names_release(all);
+    }
+cleanup:
+    spg_tensor_release(positions);
+    spg_free(columns);
+    spg_free(header);
+    return status;
+}
+
+static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
+{
+    const spg_read_features_options *options = &file->options;
+    const spg_file_format format = spg_detect_format(file->input);
+    const bool is_tensor = spg_format_holds_tensor(format);
+    SPG_TRY(is_tensor ? read_dense_values(file, format, options->dtype, error)
+                      : spg_read_feature_table(file, error));
+    if (options->transpose)
+        SPG_TRY(transpose(file, error));
+    else if (is_tensor && options->ids != SPG_CHOICE_NO)
+        SPG_TRY(spg_read_names_beside(file->input->path, spg_size_of(file->values, 0), &file->keys,
+                                      error));
+    if (options->columns && (is_tensor || options->transpose))
+        SPG_TRY(pick_columns(file, error));
+    spg_tensor *changed;
+    SPG_TRY(replace_values(file, spg_contiguous(file->values, &changed, error), &changed));
+    return is_tensor ? require_no_nan(file->values, error) : SPG_OK;
+}
+
+spg_status spg_read_features(const char *path, const spg_graph *graph,
+                             const spg_read_features_options *options, spg_table **result,
+                             spg_error *error)
+{
+    spg_status status;
+    spg_input input;
+    spg_feature_file file = {
+        .input = &input, .graph = graph, .options = SPG_READ_FEATURES_OPTIONS_INIT};
+    SPG_TRY(spg_read_options(options, &file.options, sizeof file.options, error));
+    const spg_dtype dtype = file.options.dtype;
+    if (dtype != SPG_DTYPE_AUTO && dtype != SPG_FLOAT32 && dtype != SPG_FLOAT64)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "features are read as float32 or float64");
+    SPG_TRY_OR_CLEANUP(spg_input_open(path, file.options.text, &input, error));
+    SPG_TRY_OR_CLEANUP(read_in_file_order(&file, error));
+    status = spg_match_features(&file, result, error);
+cleanup:
+    spg_tensor_release(file.values);
+    spg_names_release(file.keys);
+    spg_names_release(file.columns);
+    spg_free(file.lines);
+    return spg_input_close(&input, status, error);
+}

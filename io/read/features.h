@@ -1,0 +1,43 @@
+/* A file of features on its way to becoming a table in node order. */
+#ifndef SPG_IO_READ_FEATURES_H
+#define SPG_IO_READ_FEATURES_H
+
+#include "graph/graph.h"
+#include "io/text/sample.h"
+
+/* Starts zeroed but for its first three fields. */
+typedef struct spg_feature_file {
+    spg_input *input;
+    const spg_graph *graph;
+    spg_read_features_options options;
+    spg_tensor *values; /* a matrix, in the file's order */
+    spg_names *keys;    /* of its rows; NULL where they go by position */
+    spg_names *columns; /* NULL where they have no names */
+    int64_t *lines;     /* of its rows; may be NULL */
+} spg_feature_file;
+
+SPG_MUST_USE spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error);
+
+/* The positions that `--columns` lists, among those of `sample`; free them with spg_free. */
+SPG_MUST_USE spg_status spg_parse_column_choice(const spg_sample *sample, const char *choice,
+                                                int64_t **columns, int64_t *count,
+                                                spg_error *error);
+
+/* Whether a first column that no heading calls a key holds the nodes' names. Fails where it nearly
+ * does. `found` is how many of the graph's `nodes` stand in it. */
+typedef struct spg_key_evidence {
+    int64_t nodes, found;
+    bool distinct, numeric, only_zeros_and_ones;
+} spg_key_evidence;
+SPG_MUST_USE spg_status spg_judge_first_column(spg_key_evidence evidence, bool may_lack_rows,
+                                               bool *keyed, spg_error *error);
+
+/* The integer node that row 0 belongs to, for ids from `lowest` to `highest`. */
+SPG_MUST_USE spg_status spg_choose_index_base(int64_t lowest, int64_t highest, int64_t rows,
+                                              int64_t *base, spg_error *error);
+
+/* Puts the rows in node order, with any isolated nodes that they bring. */
+SPG_MUST_USE spg_status spg_match_features(spg_feature_file *file, spg_table **result,
+                                           spg_error *error);
+
+#endif

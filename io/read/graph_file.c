@@ -1,0 +1,146 @@
+/* Reading a graph: what all formats have in common. */
+#include "io/read/graph_file.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "graph/graph.h"
+#include "io/read/format.h"
+#include "io/read/name_list.h"
+#include "io/text/numbers.h"
+
+spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell, bool decimal_comma,
+                            double *weight, spg_error *error)
+{
+    const bool number = spg_parse_number(cell, decimal_comma, weight);
+    if (number && spg_weight_is_acceptable(file, *weight))
+        return SPG_OK;
+    const char *fault = spg_is_missing(cell) ? "is missing"
+                        : !number            ? "is not a number"
+                        : !isfinite(*weight) ? "is not finite"
+                                             : "is negative, which this job does not allow";
+    return SPG_FAIL(error, SPG_ERROR_INPUT, "the weight \"%.*s\" %s; mend it, or pass --unweighted",
+                    SPG_QUOTED(cell), fault);
+}
+
+spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, int64_t columns, int64_t first,
+                             spg_error *error)
+{
+    file->declared = true;
+    file->shape[0] = rows;
+    file->shape[1] = columns;
+    SPG_TRY(spg_check_graph_shape(file->shape, file->rules.bipartite, error));
+    if (rows == columns)
+        SPG_TRY(spg_read_names_beside(file->input->path, rows, &file->nodes, error));
+    return file->nodes ? SPG_OK
+                       : spg_names_range(first, spg_max_i64(rows, columns), &file->nodes, error);
+}
+
+spg_status spg_add_dense_edges(spg_graph_file *file, const spg_tensor *matrix, spg_error *error)
+{
+    spg_status status;
+    spg_tensor *reals = NULL, *packed = NULL;
+    SPG_TRY_OR_CLEANUP(spg_to_dtype(matrix, SPG_FLOAT64, &reals, error));
+    SPG_TRY_OR_CLEANUP(spg_contiguous(reals, &packed, error));
+    const double *cells = spg_elements(packed);
+    const int64_t total = spg_tensor_numel(packed), columns = spg_size_of(packed, 1);
+    int64_t count = 0;
+    for (int64_t i = 0; i < total; i++)
+        count += cells[i] != 0;
+    spg_entry_run run;
+    SPG_TRY_OR_CLEANUP(
+        spg_edge_list_new_run(&file->edges, count, true, sizeof(double), &run, error));
+    for (int64_t i = 0, edge = 0; i < total; i++) {
+        if (cells[i] == 0)
+            continue;
+        spg_set_index(run.rows, true, edge, i / columns);
+        spg_set_index(run.columns, true, edge, i % columns);
+        ((double *)run.values)[edge++] = cells[i];
+    }
+    file->edges.weighted = matrix->dtype != SPG_BOOL;
+    status = spg_edge_list_add_run(&file->edges, run, error);
+cleanup:
+    spg_tensor_release(reals);
+    spg_tensor_release(packed);
+    return status;
+}
+
+static spg_status read_edges(spg_graph_file *file, spg_error *error)
+{
+    const spg_read_graph_options *options = &file->options;
+    if (options->format != SPG_FORMAT_EDGE_LIST &&
+        (options->source_column || options->target_column || options->weight_column))
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "columns can be chosen only in an edge list, and this is %s",
+                        spg_file_format_name(options->format));
+    switch (options->format) {
+    case SPG_FORMAT_EDGE_LIST:
+        return spg_read_edge_list(file, error);
+    case SPG_FORMAT_MATRIX_MARKET:
+        return spg_read_market_graph(file, error);
+    default:
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "a graph cannot be read from %s",
+                        spg_file_format_name(options->format));
+    }
+}
+
+static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error *error)
+{
+    spg_status status;
+    SPG_TRY_OR_CLEANUP(read_edges(file, error));
+    SPG_TRY_OR_CLEANUP(spg_graph_build(&file->edges, file->nodes,
+                                       file->declared ? file->shape : NULL, &file->rules, result,
+                                       error));
+    spg_note("%s%s, %s",
+             file->rules.bipartite   ? "bipartite"
+             : (*result)->undirected ? "undirected"
+                                     : "directed",
+             file->rules.reverse ? ", reversed" : "",
+             spg_graph_is_weighted(*result) ? "weighted" : "unweighted");
+cleanup:
+    spg_edge_list_clear(&file->edges);
+    spg_names_release(file->nodes);
+    return status;
+}
+
+/* Close `input` whatever the outcome. */
+static spg_status open_graph_file(const char *path, const spg_read_graph_options *options,
+                                  spg_input *input, spg_graph_file *file, spg_error *error)
+{
+    *input = (spg_input){.path = path};
+    *file = (spg_graph_file){.input = input, .options = SPG_READ_GRAPH_OPTIONS_INIT};
+    SPG_TRY(spg_read_options(options, &file->options, sizeof file->options, error));
+    SPG_TRY(spg_graph_options_read(file->options.graph, &file->rules, error));
+    if (!spg_file_format_name(file->options.format))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not a format", (int)file->options.format);
+    SPG_TRY(spg_input_open(path, file->options.text, input, error));
+    if (file->options.format == SPG_FORMAT_AUTO)
+        file->options.format = spg_detect_format(input);
+    return SPG_OK;
+}
+
+spg_status spg_read_graph(const char *path, const spg_read_graph_options *options,
+                          spg_graph **result, spg_error *error)
+{
+    spg_input input;
+    spg_graph_file file;
+    spg_status status = open_graph_file(path, options, &input, &file, error);
+    if (status == SPG_OK)
+        status = read_graph(&file, result, error);
+    return spg_input_close(&input, status, error);
+}
+
+spg_status spg_load(const char *path, const spg_read_graph_options *options, spg_tensor **dense,
+                    spg_sparse **sparse, spg_graph **graph, spg_error *error)
+{
+    spg_input input;
+    spg_graph_file file;
+    *dense = NULL;
+    *sparse = NULL;
+    *graph = NULL;
+    spg_status status = open_graph_file(path, options, &input, &file, error);
+    if (status == SPG_OK)
+        status = spg_format_holds_tensor(file.options.format)
+                     ? spg_read_tensor(&input, file.options.format, dense, sparse, error)
+                     : read_graph(&file, graph, error);
+    return spg_input_close(&input, status, error);
+}

@@ -1,0 +1,47 @@
+/* What each reader of a graph format is given, and what it gives back. */
+#ifndef SPG_IO_READ_GRAPH_FILE_H
+#define SPG_IO_READ_GRAPH_FILE_H
+
+#include "graph/edge_list.h"
+#include "io/bytes/input.h"
+
+typedef struct spg_graph_file {
+    spg_input *input;
+    spg_read_graph_options options;
+    spg_graph_options rules; /* the user's, to which a reader adds what the file says of itself */
+    spg_edge_list edges;     /* between positions in `nodes` */
+    spg_names *nodes;
+    bool declared; /* the file states `shape`, as a matrix does */
+    int64_t shape[2];
+} spg_graph_file;
+
+/* Whether weights need to be read at all. */
+static inline bool spg_wants_weights(const spg_graph_file *file)
+{
+    return !file->rules.unweighted || file->rules.min_weight > -INFINITY;
+}
+
+/* Finite, and not negative where the job forbids that of the edges that stay. */
+static inline bool spg_weight_is_acceptable(const spg_graph_file *file, double weight)
+{
+    return isfinite(weight) && (weight >= 0 || !file->options.nonnegative ||
+                                file->rules.unweighted || weight < file->rules.min_weight);
+}
+
+/* The weight in a cell, or an error that says what is wrong with it. */
+SPG_MUST_USE spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell,
+                                         bool decimal_comma, double *weight, spg_error *error);
+
+/* Names the nodes of a `rows` by `columns` matrix: from the list beside the file, else by number.
+ */
+SPG_MUST_USE spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, int64_t columns,
+                                          int64_t first, spg_error *error);
+
+/* Makes an edge of each cell of a matrix that is not zero. */
+SPG_MUST_USE spg_status spg_add_dense_edges(spg_graph_file *file, const spg_tensor *matrix,
+                                            spg_error *error);
+
+SPG_MUST_USE spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error);
+SPG_MUST_USE spg_status spg_read_market_graph(spg_graph_file *file, spg_error *error);
+
+#endif

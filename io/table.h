@@ -1,0 +1,21 @@
+/* The inside of a table. */
+#ifndef SPG_IO_TABLE_H
+#define SPG_IO_TABLE_H
+
+#include "dense/tensor.h"
+#include "graph/names.h"
+
+#include <spargo/table.h>
+
+struct spg_table {
+    spg_tensor *values; /* a matrix, or a vector for one column */
+    spg_names *rows, *columns;
+};
+
+/* What is added to a file's path for the list of its rows' names. */
+#define SPG_NODE_LIST_SUFFIX ".nodes.txt"
+
+/* `path` and that suffix, to be freed with spg_free; NULL when memory runs out. */
+SPG_MUST_USE char *spg_node_list_path(const char *path);
+
+#endif

@@ -1,0 +1,51 @@
+#include "io/text/numbers.h"
+
+enum {
+    LONGEST_RESPELT = 128
+};
+
+static bool parse_plain(const char *start, const char *end, double *value)
+{
+    return start < end && spg_decimal_parse(start, end, value) == end;
+}
+
+bool spg_parse_number(spg_text text, bool decimal_comma, double *value)
+{
+    if (text.length == 1 && spg_is_digit(*text.start)) { /* most cells of a bag of words */
+        *value = *text.start - '0';
+        return true;
+    }
+    if (parse_plain(text.start, spg_text_end(text), value))
+        return true;
+    if (text.length < 2 || text.length > LONGEST_RESPELT)
+        return false;
+    char plain[LONGEST_RESPELT];
+    for (size_t i = 0; i < text.length; i++) {
+        const char character = text.start[i];
+        plain[i] = (char)(character == 'D' || character == 'd' ? 'e'
+                          : character == ',' && decimal_comma  ? '.'
+                                                               : character);
+    }
+    return parse_plain(plain + (plain[0] == '+' && plain[1] != '-'), plain + text.length, value);
+}
+
+bool spg_parse_integer(spg_text text, int64_t *value)
+{
+    const bool negative = text.length > 0 && text.start[0] == '-';
+    const size_t first = negative || (text.length > 0 && text.start[0] == '+');
+    int64_t number = 0;
+    for (size_t i = first; i < text.length; i++) {
+        const int digit = text.start[i] - '0';
+        if (!spg_is_digit(text.start[i]) || __builtin_mul_overflow(number, 10, &number) ||
+            __builtin_add_overflow(number, negative ? -digit : digit, &number))
+            return false;
+    }
+    *value = number;
+    return text.length > first;
+}
+
+bool spg_is_missing(spg_text cell)
+{
+    static const char *const WORDS[] = {"", "NA", "N/A", "NaN", "null", NULL};
+    return spg_text_among(cell, WORDS) >= 0;
+}

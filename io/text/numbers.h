@@ -1,0 +1,60 @@
+/* Numbers as files spell them. */
+#ifndef SPG_IO_TEXT_NUMBERS_H
+#define SPG_IO_TEXT_NUMBERS_H
+
+#include "core/decimal.h"
+#include "core/text.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the scanners read bytes as little-endian words");
+
+/* The whole of `text` as a number: also with a plus sign, a Fortran D exponent, or a decimal comma.
+ */
+bool spg_parse_number(spg_text text, bool decimal_comma, double *value);
+
+/* The whole of `text` as digits with an optional sign. */
+bool spg_parse_integer(spg_text text, int64_t *value);
+
+/* Empty, NA, N/A, NaN or null. */
+bool spg_is_missing(spg_text cell);
+
+/* The fast path for a plain id: one to nine digits with no leading zero. Returns their end, or
+ * NULL. It reads eight bytes at once, so `at` must lie in a padded block. */
+SPG_INLINE const char *spg_scan_id(const char *at, int32_t *id)
+{
+    const uint64_t each_byte = UINT64_C(0x0101010101010101);
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    word ^= '0' * each_byte;
+    /* A byte is now a digit where it is below 10: adding 118 then leaves its top bit clear. */
+    const uint64_t others = (word | (word + 118 * each_byte)) & (0x80 * each_byte);
+    int length = others ? __builtin_ctzll(others) / 8 : 8;
+    if (length == 0 || (length > 1 && *at == '0'))
+        return NULL;
+    /* Shift the digits to the end, then join neighbours: into pairs, fours, and all eight. */
+    word <<= 64 - 8 * length;
+    word = (word * (1 + (10 << 8)) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * (1 + (100 << 16)) >> 16) & UINT64_C(0x0000FFFF0000FFFF);
+    word = word * (1 + (UINT64_C(10000) << 32)) >> 32;
+    if (length == 8 && spg_is_digit(at[8]))
+        word = 10 * word + (uint64_t)(at[length++] - '0');
+    *id = (int32_t)word;
+    return at + length;
+}
+
+/* The fast path for a line of two ids and, unless `value` is NULL, a number, with one `separator`
+ * between them. Returns the next line's start, or NULL for a line that needs the full scanner. */
+SPG_INLINE const char *spg_scan_plain_line(const char *at, const char *end, char separator,
+                                           int32_t *first, int32_t *second, double *value)
+{
+    at = spg_scan_id(at, first);
+    if (!at || *at != separator || !(at = spg_scan_id(at + 1, second)))
+        return NULL;
+    if (value && (*at != separator || !(at = spg_decimal_parse(at + 1, end, value))))
+        return NULL;
+    if (*at == '\n')
+        return at + 1;
+    return at[0] == '\r' && at[1] == '\n' ? at + 2 : NULL;
+}
+
+#endif

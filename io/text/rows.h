@@ -1,0 +1,79 @@
+/* The scanner that all text formats share: text into rows, and rows into cells. */
+#ifndef SPG_IO_TEXT_ROWS_H
+#define SPG_IO_TEXT_ROWS_H
+
+#include "io/bytes/input.h"
+
+/* Two delimiters that are no single character. */
+enum {
+    SPG_BLANKS = ' ',     /* any run of spaces and tabs */
+    SPG_WHOLE_LINE = '\n' /* none: the line is one cell */
+};
+
+typedef struct spg_dialect {
+    char delimiter;
+    const char *comment;  /* the characters that start one */
+    bool doubt_comments;  /* "#word" may be a name, so it is handed over as a row */
+    bool guarded;         /* an apostrophe before = + - or @ only protects a spreadsheet */
+    bool keep_empty_rows; /* as rows with no cells */
+} spg_dialect;
+
+/* A line ends with LF, CRLF or CR, and one of those stands at or before `end`. */
+typedef struct spg_cursor {
+    const char *at, *end;
+    int64_t line;   /* of `at` */
+    int64_t shadow; /* see spg_shadow_distance */
+} spg_cursor;
+
+typedef struct spg_row {
+    spg_text *cells;  /* the caller's; without their quotes and the spaces around them */
+    int64_t capacity; /* further cells are only counted */
+    int64_t count;    /* up to the last cell that is not empty */
+    int64_t length;   /* all cells */
+    int64_t line;
+    spg_text text; /* as it stands in the file; NULL once the rows have ended */
+    bool doubtful; /* it starts as a comment does */
+} spg_row;
+
+static inline bool spg_is_blank(char character)
+{
+    return character == ' ' || character == '\t';
+}
+
+static inline bool spg_is_line_end(char character)
+{
+    return character == '\n' || character == '\r';
+}
+
+/* The start of the line after the one whose end is at `at`. */
+static inline const char *spg_past_line_end(const char *at)
+{
+    return at + 1 + (at[0] == '\r' && at[1] == '\n');
+}
+
+/* Over the whole lines of the head, past a byte-order mark. Fails for a file that is not text. */
+SPG_MUST_USE spg_status spg_head_cursor(spg_input *input, spg_cursor *cursor, spg_error *error);
+
+/* The next line without the blanks around it; NULL at the end. */
+spg_text spg_next_line(spg_cursor *cursor);
+
+/* Passes over comments and empty rows. After a failure `row->line` says where. */
+SPG_MUST_USE spg_status spg_next_row(spg_cursor *cursor, const spg_dialect *dialect, spg_row *row,
+                                     spg_error *error);
+
+/* The same, for a table in which every row has `columns` cells. */
+SPG_MUST_USE spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect *dialect,
+                                          int64_t columns, spg_row *row, spg_error *error);
+
+/* The next run of characters other than blanks, which it takes off `text`; empty at the end. */
+spg_text spg_next_word(spg_text *text);
+
+spg_text spg_trim(spg_text text);
+
+/* The inside of a quoted cell with each "" as one quote, in `room`. */
+spg_text spg_undouble_quotes(spg_text cell, char *room);
+
+/* Whether a spreadsheet would take the name, past any apostrophes, for a formula. */
+bool spg_looks_like_formula(spg_text name);
+
+#endif

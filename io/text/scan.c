@@ -1,0 +1,200 @@
+#include "io/text/scan.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+
+/* A portion and what it gives fit the second-level cache. */
+int64_t spg_portion_bytes = 1 << 17;
+
+enum {
+    PORTIONS_PER_THREAD = 16,
+    LONGEST_QUOTED_CELL = 1 << 16 /* that may span lines */
+};
+
+typedef struct batch {
+    spg_block block;
+    spg_portion *portions;
+    int64_t count;
+    spg_text rest; /* after the last portion: it leads the next block */
+    spg_status status;
+    spg_error error;
+} batch;
+
+typedef struct scan {
+    spg_input *input;
+    const spg_scan_job *job;
+    void *reader;
+    int64_t most_portions, next_line;
+    char *pieces;
+    spg_status *outcomes;
+    batch batches[2];
+} scan;
+
+/* Sums in bytes, 255 at a time, which the compiler turns into vector code. */
+static int64_t count_lines(const char *start, const char *end)
+{
+    int64_t lines = 0;
+    for (const char *at = start; at < end; at += 240) {
+        const int length = (int)spg_min_i64(240, end - at);
+        uint8_t ends = 0;
+        for (int i = 0; i < length; i++)
+            ends += (at[i] == '\n') | ((at[i] == '\r') & (at[i + 1] != '\n'));
+        lines += ends;
+    }
+    return lines + (end > start && !spg_is_line_end(end[-1]));
+}
+
+static bool has_odd_quotes(const char *start, const char *end)
+{
+    uint8_t quotes = 0;
+    for (const char *at = memchr(start, '"', end - start); at && at < end; at++)
+        quotes += *at == '"';
+    return quotes % 2 == 1;
+}
+
+/* The start of the first line after `at`; NULL when the block ends first. */
+static const char *next_line_start(const char *at, const char *end)
+{
+    while (at < end && !spg_is_line_end(*at))
+        at++;
+    return at + 1 < end ? spg_past_line_end(at) : NULL;
+}
+
+/* Where the portion from `start` ends: at a line end outside quotes, or at any where a stray quote
+ * never finds its partner. NULL when the block holds too little to tell. */
+static const char *find_cut(const char *start, const char *end)
+{
+    const char *plain =
+        end - start > spg_portion_bytes ? next_line_start(start + spg_portion_bytes, end) : NULL;
+    const char *cut = plain;
+    for (bool open = cut && has_odd_quotes(start, cut); open;) {
+        const char *line = cut;
+        if (!(cut = next_line_start(line, end)))
+            return NULL;
+        if (cut - plain > LONGEST_QUOTED_CELL)
+            return plain;
+        open ^= has_odd_quotes(line, cut);
+    }
+    return cut;
+}
+
+static void cut_into_portions(batch *self, int64_t most)
+{
+    const char *start = self->block.bytes, *end = start + self->block.length;
+    for (self->count = 0; start < end && self->count < most; self->count++) {
+        const char *cut = find_cut(start, end);
+        if (!cut && !self->block.last)
+            break;
+        self->portions[self->count].cursor =
+            (spg_cursor){start, cut ? cut : end, 0, spg_shadow_distance(&self->block)};
+        start = cut ? cut : end;
+    }
+    self->rest = spg_text_between(start, end);
+}
+
+static spg_status load(const scan *self, batch *next, spg_text lead)
+{
+    spg_source *source = self->input->source;
+    const int64_t usual = self->most_portions * spg_portion_bytes;
+    const int64_t capacity = source->size >= 0 ? spg_min_i64(usual, source->size + 1) : usual;
+    SPG_TRY(spg_block_refill(&next->block, lead, source, capacity, &next->error));
+    for (cut_into_portions(next, self->most_portions); next->count == 0 && !next->block.last;
+         cut_into_portions(next, self->most_portions)) {
+        if (next->block.capacity > SPG_LONGEST_LINE)
+            return SPG_FAIL(&next->error, SPG_ERROR_INPUT,
+                            "a line is longer than the limit of %d MiB", SPG_LONGEST_LINE >> 20);
+        SPG_TRY(spg_block_fill(&next->block, source, 2 * next->block.capacity, &next->error));
+    }
+    return SPG_OK;
+}
+
+static void *piece_at(const scan *self, int64_t index)
+{
+    return self->pieces +
+           index * spg_ceil_div((int64_t)self->job->piece_size, SPG_CACHE_LINE) * SPG_CACHE_LINE;
+}
+
+static void parse_and_read_ahead(const scan *self, batch *current, batch *next)
+{
+#pragma omp parallel num_threads(spg_threads_for(current->count > 1 ? current->block.length : 0))
+    {
+#pragma omp single nowait
+        {
+            next->count = 0;
+            if (!current->block.last || current->rest.length > 0)
+                next->status = load(self, next, current->rest);
+        }
+#pragma omp for schedule(dynamic) nowait
+        for (int64_t i = 0; i < current->count; i++) {
+            spg_portion *portion = &current->portions[i];
+            portion->lines = count_lines(portion->cursor.at, portion->cursor.end);
+            self->outcomes[i] = self->job->parse
+                                    ? self->job->parse(self->reader, portion, piece_at(self, i))
+                                    : SPG_OK;
+        }
+    }
+}
+
+static spg_status collect(scan *self, batch *current, spg_error *error)
+{
+    for (int64_t i = 0; i < current->count; i++) {
+        spg_portion *portion = &current->portions[i];
+        portion->first_line = self->next_line;
+        self->next_line += portion->lines;
+        spg_status status = self->outcomes[i];
+        if (status == SPG_OK)
+            status = self->job->collect(self->reader, portion, piece_at(self, i));
+        if (status == SPG_ERROR_INPUT)
+            self->input->fault_line = portion->first_line + portion->fault_line;
+        if (status != SPG_OK)
+            return spg_pass_on(&portion->error, error);
+    }
+    return SPG_OK;
+}
+
+static spg_status run(scan *self, spg_text lead, spg_error *error)
+{
+    batch *current = &self->batches[0], *next = &self->batches[1];
+    current->status = load(self, current, lead);
+    while (current->status == SPG_OK && current->count > 0) {
+        SPG_TRY(spg_progress("reading", spg_source_fraction(self->input->source), error));
+        parse_and_read_ahead(self, current, next);
+        SPG_TRY(collect(self, current, error));
+        batch *done = current;
+        current = next;
+        next = done;
+    }
+    return current->status == SPG_OK ? SPG_OK : spg_pass_on(&current->error, error);
+}
+
+spg_status spg_scan(spg_input *input, spg_cursor start, const spg_scan_job *job, void *reader,
+                    spg_error *error)
+{
+    const int64_t most = (int64_t)PORTIONS_PER_THREAD * spg_get_num_threads();
+    spg_portion *portions = spg_alloc(2 * most, sizeof *portions);
+    scan self = {.input = input,
+                 .job = job,
+                 .reader = reader,
+                 .most_portions = most,
+                 .next_line = start.line,
+                 .pieces = spg_alloc_zeroed(most, job->piece_size + SPG_CACHE_LINE),
+                 .outcomes = spg_alloc(most, sizeof *self.outcomes)};
+    spg_status status;
+    SPG_TRY_OR_CLEANUP(portions && self.pieces && self.outcomes ? SPG_OK
+                                                                : spg_out_of_memory(error));
+    self.batches[0].portions = portions;
+    self.batches[1].portions = portions + most;
+    const char *head_end = input->head.bytes + input->head.length;
+    status =
+        run(&self, spg_text_between(start.at < head_end ? start.at : head_end, head_end), error);
+cleanup:
+    for (int64_t i = 0; job->release && self.pieces && i < most; i++)
+        job->release(piece_at(&self, i));
+    spg_free(self.batches[0].block.bytes);
+    spg_free(self.batches[1].block.bytes);
+    spg_free(self.outcomes);
+    spg_free(self.pieces);
+    spg_free(portions);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Parsing a stream in parallel. Blocks are read ahead and cut at line ends into portions; the team
+ * parses the portions, and one thread then collects what they gave, in the file's order. */
+#ifndef SPG_IO_TEXT_SCAN_H
+#define SPG_IO_TEXT_SCAN_H
+
+#include "io/text/rows.h"
+
+typedef struct spg_portion {
+    spg_cursor cursor;  /* its lines count from 0 */
+    int64_t lines;      /* so at most this many rows */
+    int64_t first_line; /* in the file; known only when the portion is collected */
+    int64_t fault_line; /* of a failure, counted from 0 */
+    spg_error error;    /* of a failure */
+} spg_portion;
+
+/* A piece is what one portion gave. It starts zeroed, and serves one portion after another. */
+typedef struct spg_scan_job {
+    size_t piece_size;
+    spg_status (*parse)(void *reader, spg_portion *portion, void *piece); /* may be NULL */
+    spg_status (*collect)(void *reader, spg_portion *portion,
+                          void *piece); /* the text is still there */
+    void (*release)(void *piece);       /* may be NULL */
+} spg_scan_job;
+
+/* Scans from `start`, a place in the head, to the end of the file. The first failure in the file's
+ * order is the one reported, at any thread count. */
+SPG_MUST_USE spg_status spg_scan(spg_input *input, spg_cursor start, const spg_scan_job *job,
+                                 void *reader, spg_error *error);
+
+/* The size of a portion. Tests lower it, so that small files have many. */
+extern int64_t spg_portion_bytes;
+
+#endif

@@ -1,0 +1,41 @@
+/* The writers of each format, and the frame that they all run in. */
+#ifndef SPG_IO_WRITE_FORMATS_H
+#define SPG_IO_WRITE_FORMATS_H
+
+#include "formats/sparse.h"
+#include "io/write/lines.h"
+
+#include <spargo/write.h>
+
+/* A file, and the list of node names beside it. Starts zeroed. */
+typedef struct spg_file_pair {
+    spg_output file, list;
+    char *list_path; /* NULL for a format that has room for names */
+} spg_file_pair;
+
+/* For a format that numbers nodes from `first`: writes the list where `nodes` differ from that.
+ * With NULL `nodes` there is none. Close the pair whatever the outcome. */
+SPG_MUST_USE spg_status spg_open_numbered(const char *path, const spg_names *nodes, int64_t first,
+                                          spg_file_pair *pair, spg_error *error);
+
+/* Puts both in place, and removes a list that an older file left. */
+SPG_MUST_USE spg_status spg_commit_pair(spg_file_pair *pair, spg_error *error);
+void spg_close_pair(spg_file_pair *pair);
+
+/* The style of names in a delimited file. */
+SPG_MUST_USE spg_status spg_style_for(const char *path, const spg_write_options *options,
+                                      spg_name_style *style, spg_error *error);
+
+SPG_MUST_USE spg_status spg_write_npy(spg_output *output, const spg_tensor *array,
+                                      spg_error *error);
+SPG_MUST_USE spg_status spg_write_market_array(spg_output *output, const spg_tensor *array,
+                                               spg_error *error);
+
+/* A plain CSR or CSC matrix; of a `symmetric` one, only the lower triangle. */
+SPG_MUST_USE spg_status spg_write_market_coordinates(spg_output *output, const spg_sparse *matrix,
+                                                     bool symmetric, spg_error *error);
+
+/* The row of a plain matrix that holds an entry. */
+int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry);
+
+#endif
