@@ -54,15 +54,40 @@ spg_status spg_map_keys(const spg_tensor *keys, int dims, const int64_t *shape,
     return SPG_OK;
 }
 
+static int64_t end_of_ascent(const int64_t *keys, int64_t begin, int64_t count)
+{
+    int64_t end = spg_min_i64(begin + 1, count);
+    while (end < count && keys[end - 1] <= keys[end])
+        end++;
+    return end;
+}
+
+/* Two sorted lists end to end, as a sum of sparse tensors makes, need only be merged. */
+static spg_status merge_ascents(const spg_tensor *keys, int64_t middle, spg_tensor **sorted,
+                                spg_tensor **order, spg_error *error)
+{
+    const int64_t count = spg_size_of(keys, 0), *key = spg_elements(keys);
+    spg_tensor *sources;
+    SPG_TRY(spg_empty_vector(SPG_INT64, count, &sources, error));
+    int64_t *source = spg_elements(sources);
+    for (int64_t i = 0, left = 0, right = middle; i < count; i++) {
+        const bool from_left = right == count || (left < middle && key[left] <= key[right]);
+        source[i] = from_left ? left : right;
+        left += from_left;
+        right += !from_left;
+    }
+    return spg_deliver(spg_index_select(keys, 0, sources, sorted, error), sources, order);
+}
+
 spg_status spg_sort_keys(const spg_tensor *keys, spg_tensor **sorted, spg_tensor **order,
                          spg_error *error)
 {
     const int64_t count = spg_size_of(keys, 0), *key = spg_elements(keys);
-    int64_t ascending = 1;
-    while (ascending < count && key[ascending - 1] <= key[ascending])
-        ascending++;
-    if (ascending < count)
+    const int64_t middle = end_of_ascent(key, 0, count);
+    if (end_of_ascent(key, middle, count) < count)
         return spg_sort(keys, 0, false, sorted, order, error);
+    if (middle < count)
+        return merge_ascents(keys, middle, sorted, order, error);
     *sorted = spg_tensor_retain(keys);
     *order = NULL;
     return SPG_OK;

@@ -59,6 +59,17 @@ static int64_t keys_below(const spg_flat *flat, int64_t key)
     return spg_lower_bound(spg_elements(flat->keys), true, spg_flat_count(flat), key);
 }
 
+static int64_t longest_batch(const spg_flat *flat, int64_t places)
+{
+    const int64_t *keys = spg_elements(flat->keys);
+    int64_t longest = 0;
+    for (int64_t begin = 0, end; begin < spg_flat_count(flat); begin = end) {
+        end = keys_below(flat, (keys[begin] / places + 1) * places);
+        longest = spg_max_i64(longest, end - begin);
+    }
+    return longest;
+}
+
 /* The first free places of each batch, as many as bring it up to `nnz` entries. */
 static void list_padding(const spg_flat *flat, spg_grid grid, int64_t nnz, int64_t *padding)
 {
@@ -80,11 +91,7 @@ static void list_padding(const spg_flat *flat, spg_grid grid, int64_t nnz, int64
 /* The batches of a compressed layout all hold equally many entries, so short ones get zeros. */
 static spg_status level_batches(spg_flat *flat, spg_grid grid, int64_t *nnz, spg_error *error)
 {
-    const int64_t places = grid.majors * grid.minors;
-    *nnz = 0;
-    for (int64_t batch = 0; batch < grid.batches; batch++)
-        *nnz = spg_max_i64(*nnz, keys_below(flat, (batch + 1) * places) -
-                                     keys_below(flat, batch * places));
+    *nnz = longest_batch(flat, grid.majors * grid.minors);
     const int64_t missing[] = {grid.batches * *nnz - spg_flat_count(flat),
                                spg_size_of(flat->values, 1)};
     if (missing[0] == 0)

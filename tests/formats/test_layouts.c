@@ -141,6 +141,9 @@ START_TEST(memory_follows_the_entries)
     spg_sparse_target narrow = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_COO);
     narrow.index_dtype = SPG_INT32;
     REFUSED(spg_sparse_convert(vast, &narrow, TO_SPARSE), "ask for int64");
+    const spg_sparse_target batched = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
+    ASSERT_FAILS(spg_sparse_zeros(SPG_FLOAT32, SHAPE(INT64_C(1) << 50, 2, 2), &batched, TO_SPARSE),
+                 SPG_ERROR_MEMORY, "memory");
 }
 END_TEST
 

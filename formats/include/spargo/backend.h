@@ -20,7 +20,8 @@ SPG_API const char *spg_backend_name(spg_backend backend);
 SPG_API SPG_MUST_USE spg_status spg_backend_probe(spg_backend backend, spg_error *error);
 
 /* Compares the back end's products with plain reference loops, on seeded matrices of awkward
- * shapes; the native one on every usable instruction set. The error names the first mismatch. */
+ * shapes; the native one on every usable instruction set. A mismatch is SPG_ERROR_UNAVAILABLE, and
+ * is named. It takes a few seconds. */
 SPG_API SPG_MUST_USE spg_status spg_backend_check(spg_backend backend, spg_error *error);
 
 /* Chooses the back end for the calling thread, or fails as `spg_backend_probe` does. One chosen by

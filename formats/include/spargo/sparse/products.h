@@ -2,7 +2,8 @@
  *
  * Operands have one dtype. Their last two dims are the matrices, and the dims before those
  * broadcast, as in `matmul`; a sparse operand is copied for each batch that it is broadcast to.
- * Narrow dtypes are computed in int64, float32 or complex128, and cast back. */
+ * A layout with no kernel of its own is converted first, to CSR or BSR. Narrow dtypes are computed
+ * in int64, float32 or complex128, and cast back. */
 #ifndef SPARGO_SPARSE_PRODUCTS_H
 #define SPARGO_SPARSE_PRODUCTS_H
 
@@ -54,7 +55,8 @@ SPG_API SPG_MUST_USE spg_status spg_sparse_matmul_semiring(const spg_sparse *a, 
                                                            spg_tensor **result, spg_error *error);
 
 /* A·B over a semiring, stored wherever there is a term, even if the terms cancel. Minima and maxima
- * pass over NaN terms. The cost is the number of terms. */
+ * pass over NaN terms. The cost is the number of terms, and natively 8 bytes a column of B for each
+ * thread. */
 SPG_API SPG_MUST_USE spg_status spg_sparse_matmul_sparse(const spg_sparse *a, const spg_sparse *b,
                                                          spg_semiring semiring, spg_sparse **result,
                                                          spg_error *error);
