@@ -4,6 +4,7 @@ spargo_add_layer(graph
     build.c
     constructors.c
     degree.c
+    describe.c
     dictionary.c
     diffusion.c
     edge_list.c
@@ -21,4 +22,4 @@ spargo_add_layer(graph
 
 # Only its header is used.
 pkg_check_modules(XXHASH REQUIRED libxxhash)
-target_include_directories(spargo_graph SYSTEM PRIVATE ${XXHASH_INCLUDE_DIRS})
+target_include_directories(spargo_graph SYSTEM PUBLIC ${XXHASH_INCLUDE_DIRS})

@@ -40,33 +40,15 @@ spg_status spg_graph_options_read(const spg_graph_options *given, spg_graph_opti
     return SPG_OK;
 }
 
-static void drop_light_entries(spg_entry_run *run, double min_weight)
-{
-    double *weights = run->values;
-    int64_t kept = 0;
-    for (int64_t i = 0; i < run->count; i++) {
-        spg_set_index(run->rows, run->wide, kept, spg_index_at(run->rows, run->wide, i));
-        spg_set_index(run->columns, run->wide, kept, spg_index_at(run->columns, run->wide, i));
-        weights[kept] = weights[i];
-        kept += !(weights[i] < min_weight);
-    }
-    run->count = kept;
-}
-
 static spg_status drop_light_edges(spg_edge_list *edges, double min_weight, spg_error *error)
 {
     if (!edges->weighted)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "--min-weight needs weights, and the edges have none");
-    int64_t kept = 0;
-#pragma omp parallel for num_threads(spg_threads_for(edges->count)) reduction(+ : kept)
-    for (int64_t i = 0; i < edges->run_count; i++) {
-        drop_light_entries(&edges->runs[i], min_weight);
-        kept += edges->runs[i].count;
-    }
-    spg_note("dropped %" PRId64 " edge%s lighter than %g", edges->count - kept,
-             spg_plural(edges->count - kept), min_weight);
-    edges->count = kept;
+    const int64_t listed = edges->count;
+    spg_edge_list_drop_lighter(edges, min_weight);
+    spg_note("dropped %" PRId64 " edge%s lighter than %g", listed - edges->count,
+             spg_plural(listed - edges->count), min_weight);
     return SPG_OK;
 }
 

@@ -124,17 +124,15 @@ spg_status spg_graph_from_adjacency(const spg_sparse *adjacency, const spg_names
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "an adjacency matrix has two sparse dims and real values");
     spg_edge_list edges = {0};
-    spg_sparse *matrix = NULL;
+
     spg_names *names = NULL;
     SPG_TRY_OR_CLEANUP(
         choose_nodes(nodes, spg_max_i64(form->shape[0], form->shape[1]), &names, error));
-    SPG_TRY_OR_CLEANUP(spg_matrix_to_dtype(adjacency, SPG_FLOAT64, &matrix, error));
     SPG_TRY_OR_CLEANUP(
-        spg_edge_list_add_matrix(&edges, matrix, spg_needs_wide(names->count), error));
+        spg_edge_list_add_sparse(&edges, adjacency, spg_needs_wide(names->count), error));
     status = spg_graph_build(&edges, names, form->shape, &rules, result, error);
 cleanup:
     spg_edge_list_clear(&edges);
-    spg_sparse_release(matrix);
     spg_names_release(names);
     return status;
 }

@@ -75,6 +75,22 @@ spg_status spg_edge_list_add_matrix(spg_edge_list *edges, const spg_sparse *matr
     return SPG_OK;
 }
 
+spg_status spg_edge_list_add_sparse(spg_edge_list *edges, const spg_sparse *matrix, bool wide,
+                                    spg_error *error)
+{
+    spg_status status;
+    const spg_sparse_target plain = SPG_SPARSE_TARGET_INIT(
+        matrix->form.layout == SPG_LAYOUT_CSC ? SPG_LAYOUT_CSC : SPG_LAYOUT_CSR);
+    spg_sparse *converted = NULL, *reals = NULL;
+    SPG_TRY_OR_CLEANUP(spg_sparse_convert(matrix, &plain, &converted, error));
+    SPG_TRY_OR_CLEANUP(spg_matrix_to_dtype(converted, SPG_FLOAT64, &reals, error));
+    status = spg_edge_list_add_matrix(edges, reals, wide, error);
+cleanup:
+    spg_sparse_release(converted);
+    spg_sparse_release(reals);
+    return status;
+}
+
 static void map_indices(void *indices, bool wide, int64_t count, const int64_t *map)
 {
     for (int64_t i = 0; i < count; i++)
@@ -89,4 +105,28 @@ void spg_edge_list_map(spg_edge_list *edges, const int64_t *source_map, const in
         map_indices(run.rows, run.wide, run.count, source_map);
         map_indices(run.columns, run.wide, run.count, target_map);
     }
+}
+
+static void drop_light_entries(spg_entry_run *run, double min_weight)
+{
+    double *weights = run->values;
+    int64_t kept = 0;
+    for (int64_t i = 0; i < run->count; i++) {
+        spg_set_index(run->rows, run->wide, kept, spg_index_at(run->rows, run->wide, i));
+        spg_set_index(run->columns, run->wide, kept, spg_index_at(run->columns, run->wide, i));
+        weights[kept] = weights[i];
+        kept += !(weights[i] < min_weight);
+    }
+    run->count = kept;
+}
+
+void spg_edge_list_drop_lighter(spg_edge_list *edges, double min_weight)
+{
+    int64_t kept = 0;
+#pragma omp parallel for num_threads(spg_threads_for(edges->count)) reduction(+ : kept)
+    for (int64_t i = 0; i < edges->run_count; i++) {
+        drop_light_entries(&edges->runs[i], min_weight);
+        kept += edges->runs[i].count;
+    }
+    edges->count = kept;
 }

@@ -32,6 +32,13 @@ SPG_MUST_USE spg_status spg_edge_list_add_run(spg_edge_list *edges, spg_entry_ru
 SPG_MUST_USE spg_status spg_edge_list_add_matrix(spg_edge_list *edges, const spg_sparse *matrix,
                                                  bool wide, spg_error *error);
 
+/* The same for a real matrix of any layout and dtype. */
+SPG_MUST_USE spg_status spg_edge_list_add_sparse(spg_edge_list *edges, const spg_sparse *matrix,
+                                                 bool wide, spg_error *error);
+
+/* The runs must have values. */
+void spg_edge_list_drop_lighter(spg_edge_list *edges, double min_weight);
+
 /* source ← source_map[source], and likewise each target. */
 void spg_edge_list_map(spg_edge_list *edges, const int64_t *source_map, const int64_t *target_map);
 

@@ -29,6 +29,10 @@ SPG_MUST_USE spg_status spg_graph_assemble(const spg_sparse *inflow, const spg_n
 SPG_MUST_USE spg_status spg_cached_degree(const spg_graph *graph, spg_degree kind,
                                           const spg_tensor **degrees, spg_error *error);
 
+/* Copies as much of `found` as the caller's `facts` has room for. */
+SPG_MUST_USE spg_status spg_hand_over_facts(const spg_graph_facts *found, spg_graph_facts *facts,
+                                            spg_error *error);
+
 /* Fails, naming the first such edge and then `remedy`, where a weight is NaN or out of the range.
  */
 SPG_MUST_USE spg_status spg_require_weights_within(const spg_graph *graph, double lowest,

@@ -1,6 +1,7 @@
 add_executable(spargo_cli
     aggregate.c
     backends.c
+    convert.c
     degree.c
     flags.c
     generate.c

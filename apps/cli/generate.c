@@ -59,6 +59,7 @@ static spg_status run(session *self)
     if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
         return fail(&self->error, SPG_ERROR_ARGUMENT,
                     "give the graph a place to go, with -o FILE or a pipe");
+    TRY(spg_check_graph_path(path, &self->error));
     TRY(make_graph(self, kind));
     say(&self->journal, "%s: %s, %s", name, counted(spg_graph_node_count(self->graph), "node").text,
         counted(spg_graph_edge_count(self->graph), "edge").text);
@@ -70,7 +71,7 @@ static spg_status run(session *self)
 
 // clang-format off
 static const flag_group FLAGS = {"Generating", (const flag[]){
-    {"output", TEXT, SETTING(output), "FILE", .help = "a graph's .txt, .tsv, .csv or .mtx; a table's too"},
+    {"output", TEXT, SETTING(output), "FILE", .help = ".txt, .csv, .mtx, .spg, .npy and so on"},
     {"seed", INTEGER, SETTING(generate.seed), "N", "the same seed gives the same file (0)", 0, 9e18},
     {"scale", INTEGER, SETTING(generate.scale), "S", "kronecker: 2^S nodes (16)", 0, 40},
     {"degree", INTEGER, SETTING(generate.degree), "D", "edges drawn for each node (16)", 1, 1e18},

@@ -3,12 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Adds the fields of `more`, which it releases. NULL stands for a failure to make them. */
-static spg_status add_facts(json_t *facts, json_t *more, spg_error *error)
-{
-    return json_object_update_new(facts, more) == 0 ? SPG_OK : out_of_memory(error);
-}
-
 static json_t *describe_matrix(int dims, const int64_t *shape, spg_dtype dtype, int64_t entries,
                                const char *layout, int64_t bytes)
 {
@@ -37,39 +31,28 @@ static json_t *describe_sparse(const spg_sparse *sparse)
                            spg_layout_name(spg_sparse_layout(sparse)), spg_sparse_nbytes(sparse));
 }
 
-static json_t *describe_degrees(const spg_tensor *degrees)
+static json_t *describe_degrees(const spg_graph_facts *graph, spg_degree_facts degrees)
 {
-    const int64_t *counts = spg_tensor_data(degrees), nodes = spg_tensor_numel(degrees);
-    json_int_t least = nodes > 0 ? counts[0] : 0, most = 0, total = 0, zeros = 0;
-    for (int64_t node = 0; node < nodes; node++) {
-        least = counts[node] < least ? counts[node] : least;
-        most = counts[node] > most ? counts[node] : most;
-        total += counts[node];
-        zeros += counts[node] == 0;
-    }
-    return json_pack("{s:I, s:f, s:I, s:I}", "min", least, "mean",
-                     nodes > 0 ? (double)total / (double)nodes : 0.0, "max", most, "zeros", zeros);
+    const double mean = graph->nodes > 0 ? (double)graph->edges / (double)graph->nodes : 0;
+    return json_pack("{s:I, s:f, s:I, s:I}", "min", (json_int_t)degrees.least, "mean", mean, "max",
+                     (json_int_t)degrees.most, "zeros", (json_int_t)degrees.zeros);
 }
 
-static spg_status add_graph_facts(session *self, json_t *facts)
+static json_t *describe_graph(const spg_graph_facts *graph)
 {
-    const spg_graph *graph = self->graph;
-    TRY(add_facts(
-        facts,
-        json_pack("{s:I, s:I, s:I, s:b, s:b}", "nodes", (json_int_t)spg_graph_node_count(graph),
-                  "edges", (json_int_t)spg_graph_edge_count(graph), "self_loops",
-                  (json_int_t)spg_graph_self_loop_count(graph), "weighted",
-                  spg_graph_is_weighted(graph), "symmetric", spg_graph_is_symmetric(graph)),
-        &self->error));
-    for (spg_degree kind = SPG_DEGREE_IN; kind <= SPG_DEGREE_OUT; kind++) {
-        spg_tensor *degrees;
-        TRY(spg_graph_degree(graph, kind, &degrees, &self->error));
-        json_t *described = json_pack("{s:o}", kind == SPG_DEGREE_IN ? "in_degree" : "out_degree",
-                                      describe_degrees(degrees));
-        spg_tensor_release(degrees);
-        TRY(add_facts(facts, described, &self->error));
-    }
-    return SPG_OK;
+    return json_pack("{s:I, s:I, s:I, s:b, s:b, s:o, s:o}", "nodes", (json_int_t)graph->nodes,
+                     "edges", (json_int_t)graph->edges, "self_loops", (json_int_t)graph->self_loops,
+                     "weighted", graph->weighted, "symmetric", graph->symmetric, "in_degree",
+                     describe_degrees(graph, graph->in), "out_degree",
+                     describe_degrees(graph, graph->out));
+}
+
+static json_t *describe_storage(const session *self, const spg_graph_facts *graph)
+{
+    if (self->values || self->sparse)
+        return self->values ? describe_dense(self->values) : describe_sparse(self->sparse);
+    return describe_matrix(2, (int64_t[]){graph->nodes, graph->nodes}, SPG_FLOAT64, graph->edges,
+                           spg_layout_name(SPG_LAYOUT_CSC), graph->bytes);
 }
 
 static void print_value(json_t *value)
@@ -107,34 +90,48 @@ static void print_facts(json_t *facts)
 }
 
 /* A sparse matrix is described as a graph too, where it can be one. */
+static bool is_edge_index(const char *path, const spg_tensor *array)
+{
+    return (strstr(path, ".npy") || strstr(path, ".npz")) && spg_tensor_dim(array) == 2 &&
+           spg_tensor_shape(array)[0] == 2 &&
+           (spg_tensor_dtype(array) == SPG_INT64 || spg_tensor_dtype(array) == SPG_INT32);
+}
+
+/* A matrix is described as a graph too, where it can be one. */
 static spg_status read_file(session *self)
 {
     const settings *given = &self->given;
-    TRY(spg_load(given->operands[0], &given->graph_file, &self->values, &self->sparse, &self->graph,
-                 &self->error));
-    const spg_sparse *matrix = self->sparse;
-    if (matrix && spg_sparse_dim(matrix) == 2 && !spg_dtype_is_complex(spg_sparse_dtype(matrix)) &&
-        (spg_sparse_shape(matrix)[0] == spg_sparse_shape(matrix)[1] || given->graph.bipartite))
-        TRY(spg_graph_from_adjacency(matrix, NULL, &given->graph, &self->graph, &self->error));
-    if (self->graph && !matrix)
+    const char *path = given->operands[0];
+    if (!changes_the_graph(given))
+        TRY(spg_load(path, &given->graph_file, &self->values, &self->sparse, &self->graph,
+                     &self->error));
+    if (changes_the_graph(given) || (self->values && is_edge_index(path, self->values)))
+        TRY(spg_read_graph(path, &given->graph_file, &self->graph, &self->error));
+    if (self->graph)
         return settle_graph(self);
-    say(&self->journal, "%s: a %s", given->operands[0], matrix ? "sparse matrix" : "dense array");
+    const spg_sparse *matrix = self->sparse;
+    if (matrix && !spg_dtype_is_complex(spg_sparse_dtype(matrix)) &&
+        spg_sparse_shape(matrix)[0] == spg_sparse_shape(matrix)[1])
+        TRY(spg_graph_from_adjacency(matrix, NULL, NULL, &self->graph, &self->error));
+    say(&self->journal, "%s: a %s", path, matrix ? "sparse matrix" : "dense array");
     return SPG_OK;
 }
 
 static spg_status run(session *self)
 {
-    TRY(read_file(self));
+    const char *path = self->given.operands[0];
+    const bool from_header = has_extension(path, ".spg") && !changes_the_graph(&self->given);
+    spg_graph_facts graph = SPG_GRAPH_FACTS_INIT;
+    TRY(from_header ? spg_read_graph_facts(path, &graph, &self->error) : read_file(self));
+    if (from_header)
+        say(&self->journal, "%s: described from its header", path);
     enter_phase(&self->journal, COMPUTE);
-    json_t *facts = json_object();
-    spg_status status = self->graph ? add_graph_facts(self, facts) : SPG_OK;
-    if (status == SPG_OK)
-        status = add_facts(
-            facts,
-            self->values
-                ? describe_dense(self->values)
-                : describe_sparse(self->sparse ? self->sparse : spg_graph_adjacency(self->graph)),
-            &self->error);
+    if (self->graph)
+        TRY(spg_graph_describe(self->graph, &graph, &self->error));
+    json_t *facts = from_header || self->graph ? describe_graph(&graph) : json_object();
+    const spg_status status = json_object_update_new(facts, describe_storage(self, &graph)) == 0
+                                  ? SPG_OK
+                                  : out_of_memory(&self->error);
     enter_phase(&self->journal, WRITE);
     clear_progress(&self->journal);
     if (status == SPG_OK && self->given.json)

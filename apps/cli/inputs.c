@@ -1,7 +1,9 @@
 /* Reading a job's files. */
 #include "session.h"
 
+#include <limits.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,11 +12,29 @@ static const char *title_of(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
+bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool changes_the_graph(const settings *given)
+{
+    const spg_graph_options *graph = &given->graph;
+    return graph->undirected || graph->reverse || graph->unweighted || graph->bipartite ||
+           graph->duplicates != SPG_DUPLICATES_AUTO || graph->min_weight > -INFINITY ||
+           given->nodes;
+}
+
 static bool is_same_file(const char *input, const struct stat *output)
 {
     struct stat facts;
+    char archive[PATH_MAX];
+    const char *colon = strrchr(input, ':');
+    snprintf(archive, sizeof archive, "%.*s", colon ? (int)(colon - input) : 0, input);
     const bool found =
-        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(input, &facts)) == 0;
+        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(input, &facts)) == 0 ||
+        stat(archive, &facts) == 0;
     return found && facts.st_dev == output->st_dev && facts.st_ino == output->st_ino;
 }
 

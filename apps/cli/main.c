@@ -15,7 +15,7 @@ enum {
 };
 
 static const command *const COMMANDS[] = {&PAGERANK, &PROPAGATE, &AGGREGATE, &DEGREE,
-                                          &INFO,     &GENERATE,  &BACKENDS};
+                                          &INFO,     &CONVERT,   &GENERATE,  &BACKENDS};
 
 static const settings DEFAULTS = {
     .text = SPG_TEXT_OPTIONS_INIT,
@@ -24,6 +24,7 @@ static const settings DEFAULTS = {
     .feature_file = SPG_READ_FEATURES_OPTIONS_INIT,
     .pagerank = SPG_PAGERANK_OPTIONS_INIT,
     .propagate = SPG_PROPAGATE_OPTIONS_INIT,
+    .layout = -1,
     .generate = {.scale = 16,
                  .degree = 16,
                  .nodes = 65536,

@@ -23,9 +23,14 @@ typedef struct session {
     bool ranked; /* the first column says which rows matter most */
 } session;
 
-extern const command PAGERANK, PROPAGATE, AGGREGATE, DEGREE, INFO, GENERATE, BACKENDS;
+extern const command PAGERANK, PROPAGATE, AGGREGATE, DEGREE, INFO, CONVERT, GENERATE, BACKENDS;
 
 /* inputs.c */
+
+bool has_extension(const char *path, const char *extension);
+
+/* Whether a flag asks for another graph than the file holds. */
+bool changes_the_graph(const settings *given);
 
 /* Fails where writing to `path` would destroy an input. */
 spg_status protect_inputs(session *self, const char *path);

@@ -42,6 +42,8 @@ typedef struct settings {
     spg_propagate_options propagate;
     word_list ops;
     bool json, check;
+    int layout; /* negative when none was given */
+    const char *block_size;
 
     struct {
         int64_t seed, scale, degree, nodes, community_size, rows, columns;

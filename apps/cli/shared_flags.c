@@ -18,7 +18,7 @@ const flag_group GRAPH_FLAGS = {"Reading the graph", (const flag[]){
      .help = "by heading, or counted from 1"},
     {"target-column", TEXT, SETTING(graph_file.target_column), "COLUMN", .help = "likewise"},
     {"weight-column", TEXT, SETTING(graph_file.weight_column), "COLUMN", .help = "likewise"},
-    {"format", CHOICE, SETTING(graph_file.format), "auto|edgelist|mtx|npy",
+    {"format", CHOICE, SETTING(graph_file.format), "auto|edgelist|adjlist|mtx|metis|dimacs|npy|npz|spg",
      .help = "whatever the file's name and first bytes say"},
     {"header", CONSTANT, SETTING(text.header),
      .help = "the first row is a header", .lowest = SPG_CHOICE_YES},
@@ -33,7 +33,7 @@ const flag_group TEXT_FLAGS = {"Reading any text", (const flag[]){
     {0}}};
 
 const flag_group FEATURE_FLAGS = {"Reading the features", (const flag[]){
-    {"features", INPUT, SETTING(features), "FILE", .help = "a table, .npy or Matrix Market (required)"},
+    {"features", INPUT, SETTING(features), "FILE", .help = "a table, .npy, .npz or .mtx (required)"},
     {"columns", TEXT, SETTING(feature_file.columns), "A,B", .help = "only these, by heading or from 1"},
     {"dtype", CHOICE, SETTING(dtype), "float32|float64",
      "float32, unless the file is binary float64", .lowest = SPG_FLOAT32},

@@ -54,15 +54,16 @@ typedef struct recoder {
     spg_source layer;
     iconv_t converter;
     int64_t offset; /* in the inner stream, of the first waiting byte */
-    size_t waiting, ready, given;
-    char raw[CHUNK], converted[4 * CHUNK];
+    size_t capacity, waiting, ready, given;
+    char converted[4 * CHUNK];
+    char raw[];
 } recoder;
 
 static spg_status convert_more(recoder *self, spg_error *error)
 {
     size_t got, room = sizeof self->converted;
-    SPG_TRY(spg_source_read(self->layer.inner, self->raw + self->waiting, CHUNK - self->waiting,
-                            &got, error));
+    SPG_TRY(spg_source_read(self->layer.inner, self->raw + self->waiting,
+                            self->capacity - self->waiting, &got, error));
     self->waiting += got;
     char *raw = self->raw, *converted = self->converted;
     const bool stopped =
@@ -95,9 +96,10 @@ static void close_recoder(spg_source *layer)
     iconv_close(((recoder *)layer)->converter);
 }
 
-spg_status spg_open_recoder(spg_source **source, const char *encoding, spg_error *error)
+spg_status spg_open_recoder(spg_source **source, spg_text lead, const char *encoding,
+                            spg_error *error)
 {
-    recoder *self = spg_alloc_zeroed(1, sizeof *self);
+    recoder *self = spg_alloc_zeroed(1, sizeof *self + CHUNK + lead.length);
     if (!self)
         return spg_out_of_memory(error);
     if (!open_converter("UTF-8", encoding, &self->converter)) {
@@ -106,6 +108,9 @@ spg_status spg_open_recoder(spg_source **source, const char *encoding, spg_error
                         "\"%s\" is no encoding; `iconv --list` shows them", encoding);
     }
     self->layer = (spg_source){read_recoded, close_recoder, *source, -1, (*source)->name};
+    self->capacity = CHUNK + lead.length;
+    self->waiting = lead.length;
+    memcpy(self->raw, lead.start, lead.length);
     *source = &self->layer;
     return SPG_OK;
 }

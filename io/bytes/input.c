@@ -2,6 +2,11 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/bytes/archive.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
 
 enum {
     FIRST_HEAD = 1 << 16,
@@ -69,34 +74,82 @@ static spg_text without_compression_suffix(spg_text name)
     return name;
 }
 
+/* Opens `path`, or the ARCHIVE of a path ARCHIVE:MEMBER that is not itself a file. */
+static spg_status open_path(const char *path, spg_source **source, const char **member,
+                            spg_error *error)
+{
+    char archive[PATH_MAX];
+    const char *colon = strrchr(path, ':');
+    snprintf(archive, sizeof archive, "%.*s", colon ? (int)(colon - path) : 0, path);
+    const bool names_member = colon && access(path, F_OK) != 0 && access(archive, F_OK) == 0;
+    *member = names_member ? colon + 1 : NULL;
+    return spg_open_file(names_member ? archive : path, source, error);
+}
+
+static spg_status read_head_afresh(spg_input *input, spg_error *error)
+{
+    input->consumed = 0;
+    return spg_block_refill(&input->head, spg_text_of(""), input->source, FIRST_HEAD, error);
+}
+
+/* An archive's member may be compressed in its turn, as OGB's are. */
+static spg_status unpack(spg_input *input, const char *member, spg_error *error)
+{
+    for (int depth = 0; depth < 2 && spg_is_packed(spg_block_text(&input->head));
+         depth++, member = NULL) {
+        SPG_TRY(spg_open_archive(&input->source, spg_block_text(&input->head), member, error));
+        SPG_TRY(read_head_afresh(input, error));
+    }
+    return member ? SPG_FAIL(error, SPG_ERROR_INPUT,
+                             "there is no such file, and the one before the colon is no archive")
+                  : SPG_OK;
+}
+
 spg_status spg_input_open(const char *path, const spg_text_options *options, spg_input *input,
                           spg_error *error)
 {
     *input = (spg_input){.path = path, .text = SPG_TEXT_OPTIONS_INIT};
     SPG_TRY(spg_read_options(options, &input->text, sizeof input->text, error));
-    const char *delimiter = input->text.delimiter;
+    const char *delimiter = input->text.delimiter, *member;
     if (delimiter && (strlen(delimiter) != 1 || strchr("\"\r\n", *delimiter)))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "a delimiter is one ASCII character, and no quote or line end");
-    SPG_TRY(spg_open_file(path, &input->source, error));
+    SPG_TRY(open_path(path, &input->source, &member, error));
+    SPG_TRY(read_head_afresh(input, error));
+    SPG_TRY(unpack(input, member, error));
     input->name =
         without_compression_suffix(spg_text_of(input->source->name ? input->source->name : path));
-    if (input->text.encoding && !spg_text_ends_with(input->name, ".npy"))
-        SPG_TRY(spg_open_recoder(&input->source, input->text.encoding, error));
-    do
-        SPG_TRY(spg_block_fill(&input->head, input->source,
-                               spg_max_i64(FIRST_HEAD, 4 * input->head.capacity), error));
-    while (!is_enough_to_judge_by(&input->head));
+    if (spg_input_starts_with(input, "\x93NUMPY", 6) || spg_input_starts_with(input, "\x89SPG", 4))
+        return SPG_OK;
+    if (input->text.encoding) {
+        SPG_TRY(spg_open_recoder(&input->source, spg_block_text(&input->head), input->text.encoding,
+                                 error));
+        SPG_TRY(read_head_afresh(input, error));
+    }
+    while (!is_enough_to_judge_by(&input->head))
+        SPG_TRY(spg_block_fill(&input->head, input->source, 4 * input->head.capacity, error));
     return SPG_OK;
+}
+
+spg_status spg_input_next_array(spg_input *input, bool *found, spg_error *error)
+{
+    SPG_TRY(spg_next_array(input->source, found, error));
+    return read_head_afresh(input, error);
 }
 
 spg_status spg_input_close(spg_input *input, spg_status status, spg_error *error)
 {
-    const char *place = strcmp(input->path, "-") == 0 ? "standard input" : input->path;
-    if (status != SPG_OK && input->fault_line > 0)
-        spg_error_prefix(error, "%.400s, line %" PRId64 ": ", place, input->fault_line);
-    else if (status != SPG_OK)
-        spg_error_prefix(error, "%.400s: ", place);
+    const char *member =
+        input->source && input->name.start && !spg_is_bundle_of_arrays(input->source)
+            ? input->source->name
+            : NULL;
+    char line[32] = "";
+    if (input->fault_line > 0)
+        snprintf(line, sizeof line, ", line %" PRId64, input->fault_line);
+    if (status != SPG_OK)
+        spg_error_prefix(error, "%.300s%s%.200s%s: ",
+                         strcmp(input->path, "-") == 0 ? "standard input" : input->path,
+                         member ? ", in " : "", member ? member : "", line);
     spg_source_close(input->source);
     spg_free(input->head.bytes);
     return status;

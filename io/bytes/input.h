@@ -25,6 +25,11 @@ static inline int64_t spg_shadow_distance(const spg_block *block)
     return block->capacity + SPG_PADDING;
 }
 
+static inline spg_text spg_block_text(const spg_block *block)
+{
+    return (spg_text){block->bytes, (size_t)block->length};
+}
+
 /* Makes room for `capacity` bytes, and reads until that is full or the stream has ended. */
 SPG_MUST_USE spg_status spg_block_fill(spg_block *block, spg_source *source, int64_t capacity,
                                        spg_error *error);
@@ -47,6 +52,9 @@ typedef struct spg_input {
 /* Close the input whatever the outcome. */
 SPG_MUST_USE spg_status spg_input_open(const char *path, const spg_text_options *options,
                                        spg_input *input, spg_error *error);
+
+/* Moves on to the next array of a .npz. */
+SPG_MUST_USE spg_status spg_input_next_array(spg_input *input, bool *found, spg_error *error);
 
 /* Passes on the reading's `status`, and starts a failure's message with the file and the line. */
 SPG_MUST_USE spg_status spg_input_close(spg_input *input, spg_status status, spg_error *error);

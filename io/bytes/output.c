@@ -152,3 +152,13 @@ cleanup:
     spg_output_close(&output);
     return status;
 }
+
+spg_status spg_check_writable(const char *path, spg_error *error)
+{
+    spg_output output;
+    if (spg_is_stream(path))
+        return SPG_OK; /* closing a pipe would end it for its reader */
+    const spg_status status = spg_output_open(path, &output, error);
+    spg_output_close(&output);
+    return status;
+}

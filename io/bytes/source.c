@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -18,6 +19,7 @@ enum {
 typedef struct file_source {
     spg_source layer;
     gzFile stream;
+    int descriptor;
     int64_t stored_size;
 } file_source;
 
@@ -71,8 +73,10 @@ spg_status spg_open_file(const char *path, spg_source **source, spg_error *error
     }
     gzbuffer(stream, ZLIB_BUFFER);
     const int64_t size = S_ISREG(facts.st_mode) && facts.st_size > 0 ? facts.st_size : -1;
-    *file = (file_source){
-        {read_file, close_file, .size = size > 0 && gzdirect(stream) ? size : -1}, stream, size};
+    *file = (file_source){{read_file, close_file, .size = size > 0 && gzdirect(stream) ? size : -1},
+                          stream,
+                          descriptor,
+                          size};
     *source = &file->layer;
     return SPG_OK;
 }
@@ -95,6 +99,39 @@ spg_status spg_source_read(spg_source *source, char *buffer, size_t room, size_t
     for (size_t step = 1; step > 0 && *got < room; *got += step)
         SPG_TRY(source->read(source, buffer + *got, room - *got, &step, error));
     return SPG_OK;
+}
+
+typedef struct mapping {
+    void *start;
+    size_t size;
+} mapping;
+
+static void unmap(void *owner)
+{
+    const mapping *mapped = owner;
+    if (mapped->start != MAP_FAILED)
+        munmap(mapped->start, mapped->size);
+    spg_free(owner);
+}
+
+spg_status spg_source_map(const spg_source *source, spg_storage **storage, spg_error *error)
+{
+    *storage = NULL;
+    if (source->inner || source->size < 0)
+        return SPG_OK;
+    mapping *mapped = spg_alloc(1, sizeof *mapped);
+    if (!mapped)
+        return spg_out_of_memory(error);
+    mapped->size = (size_t)source->size;
+    mapped->start = mmap(NULL, mapped->size, PROT_READ, MAP_PRIVATE,
+                         ((const file_source *)source)->descriptor, 0);
+    const spg_status status =
+        mapped->start == MAP_FAILED
+            ? SPG_FAIL_SYSTEM(error, "cannot map")
+            : spg_storage_borrow(mapped->start, mapped->size, unmap, mapped, storage, error);
+    if (status != SPG_OK)
+        unmap(mapped);
+    return status;
 }
 
 double spg_source_fraction(const spg_source *source)

@@ -3,6 +3,7 @@
 #ifndef SPG_IO_BYTES_SOURCE_H
 #define SPG_IO_BYTES_SOURCE_H
 
+#include "core/storage.h"
 #include "core/text.h"
 
 typedef struct spg_source spg_source;
@@ -19,8 +20,8 @@ struct spg_source {
 
 SPG_MUST_USE spg_status spg_open_file(const char *path, spg_source **source, spg_error *error);
 
-/* Replaces `*source` with a layer over it that gives UTF-8. */
-SPG_MUST_USE spg_status spg_open_recoder(spg_source **source, const char *encoding,
+/* Replaces `*source`, from which `lead` has been read, with a layer that gives UTF-8. */
+SPG_MUST_USE spg_status spg_open_recoder(spg_source **source, spg_text lead, const char *encoding,
                                          spg_error *error);
 
 /* Closes all layers. */
@@ -29,6 +30,10 @@ void spg_source_close(spg_source *source);
 /* Fills `buffer`, unless the stream ends first. */
 SPG_MUST_USE spg_status spg_source_read(spg_source *source, char *buffer, size_t room, size_t *got,
                                         spg_error *error);
+
+/* The whole file, mapped read-only; NULL where it is packed, or is no plain file. */
+SPG_MUST_USE spg_status spg_source_map(const spg_source *source, spg_storage **storage,
+                                       spg_error *error);
 
 /* How much of the file has been read, from 0 to 1; negative for a pipe. */
 double spg_source_fraction(const spg_source *source);

@@ -6,7 +6,6 @@
 #include "core/memory.h"
 #include "graph/diffusion.h"
 #include "io/read/format.h"
-#include "io/read/name_list.h"
 
 /* Keeps the outcome of an operation on the values, in their place. */
 static spg_status replace_values(spg_feature_file *file, spg_status status,
@@ -55,7 +54,7 @@ static spg_status read_dense_values(spg_feature_file *file, spg_file_format form
             stored == SPG_FLOAT64 && format != SPG_FORMAT_MATRIX_MARKET ? SPG_FLOAT64 : SPG_FLOAT32;
     spg_tensor *changed;
     if (sparse) {
-        SPG_TRY_OR_CLEANUP(spg_matrix_to_dtype(sparse, dtype, &cast, error));
+        SPG_TRY_OR_CLEANUP(spg_sparse_to_dtype(sparse, dtype, &cast, error));
         SPG_TRY_OR_CLEANUP(spg_sparse_to_dense(cast, &file->values, error));
     }
     const int64_t shape[] = {spg_size_of(file->values, 0), spg_columns_of(file->values)};
@@ -138,8 +137,8 @@ static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
     if (options->transpose)
         SPG_TRY(transpose(file, error));
     else if (is_tensor && options->ids != SPG_CHOICE_NO)
-        SPG_TRY(spg_read_names_beside(file->input->path, spg_size_of(file->values, 0), &file->keys,
-                                      error));
+        SPG_TRY(spg_read_row_names(file->input->path, spg_size_of(file->values, 0), &file->keys,
+                                   error));
     if (options->columns && (is_tensor || options->transpose))
         SPG_TRY(pick_columns(file, error));
     spg_tensor *changed;

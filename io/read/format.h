@@ -10,7 +10,8 @@ spg_file_format spg_detect_format(const spg_input *input);
 
 static inline bool spg_format_holds_tensor(spg_file_format format)
 {
-    return format == SPG_FORMAT_MATRIX_MARKET || format == SPG_FORMAT_NPY;
+    return format == SPG_FORMAT_MATRIX_MARKET || format == SPG_FORMAT_NPY ||
+           format == SPG_FORMAT_NPZ;
 }
 
 /* Reads a file of such a format into one of the two results, and leaves the other as it is. */

@@ -5,14 +5,15 @@
 #include "core/error.h"
 #include "graph/graph.h"
 #include "io/read/format.h"
-#include "io/read/name_list.h"
+
+#include "io/read/spg.h"
 #include "io/text/numbers.h"
 
 spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell, bool decimal_comma,
                             double *weight, spg_error *error)
 {
     const bool number = spg_parse_number(cell, decimal_comma, weight);
-    if (number && spg_weight_is_acceptable(file, *weight))
+    if (number && (spg_weight_is_acceptable(file, *weight) || !spg_wants_weights(file)))
         return SPG_OK;
     const char *fault = spg_is_missing(cell) ? "is missing"
                         : !number            ? "is not a number"
@@ -30,72 +31,75 @@ spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, int64_t columns
     file->shape[1] = columns;
     SPG_TRY(spg_check_graph_shape(file->shape, file->rules.bipartite, error));
     if (rows == columns)
-        SPG_TRY(spg_read_names_beside(file->input->path, rows, &file->nodes, error));
+        SPG_TRY(spg_read_row_names(file->input->path, rows, &file->nodes, error));
     return file->nodes ? SPG_OK
                        : spg_names_range(first, spg_max_i64(rows, columns), &file->nodes, error);
 }
 
-spg_status spg_add_dense_edges(spg_graph_file *file, const spg_tensor *matrix, spg_error *error)
+static bool leaves_as_it_is(const spg_graph_options *rules, const spg_graph *graph)
 {
-    spg_status status;
-    spg_tensor *reals = NULL, *packed = NULL;
-    SPG_TRY_OR_CLEANUP(spg_to_dtype(matrix, SPG_FLOAT64, &reals, error));
-    SPG_TRY_OR_CLEANUP(spg_contiguous(reals, &packed, error));
-    const double *cells = spg_elements(packed);
-    const int64_t total = spg_tensor_numel(packed), columns = spg_size_of(packed, 1);
-    int64_t count = 0;
-    for (int64_t i = 0; i < total; i++)
-        count += cells[i] != 0;
-    spg_entry_run run;
-    SPG_TRY_OR_CLEANUP(
-        spg_edge_list_new_run(&file->edges, count, true, sizeof(double), &run, error));
-    for (int64_t i = 0, edge = 0; i < total; i++) {
-        if (cells[i] == 0)
-            continue;
-        spg_set_index(run.rows, true, edge, i / columns);
-        spg_set_index(run.columns, true, edge, i % columns);
-        ((double *)run.values)[edge++] = cells[i];
+    const bool weighted = spg_graph_is_weighted(graph);
+    return !rules->bipartite && rules->min_weight == -INFINITY &&
+           (graph->undirected || !(rules->undirected || rules->reverse)) &&
+           (weighted ? !rules->unweighted : rules->duplicates != SPG_DUPLICATES_SUM);
+}
+
+/* A stored graph is the result as it stands, unless the options change it. */
+static spg_status read_stored(spg_graph_file *file, spg_graph **result, spg_error *error)
+{
+    spg_graph *graph;
+    SPG_TRY(spg_read_spg(file->input, &graph, error));
+    if (leaves_as_it_is(&file->rules, graph)) {
+        *result = graph;
+        return SPG_OK;
     }
-    file->edges.weighted = matrix->dtype != SPG_BOOL;
-    status = spg_edge_list_add_run(&file->edges, run, error);
-cleanup:
-    spg_tensor_release(reals);
-    spg_tensor_release(packed);
+    file->nodes = spg_names_retain(graph->nodes);
+    file->declared = graph->nodes_declared;
+    file->shape[0] = file->shape[1] = graph->nodes->count;
+    file->rules.symmetrize = graph->undirected ? SPG_SYMMETRIZE_MAX : file->rules.symmetrize;
+    file->rules.undirected |= graph->undirected;
+    const spg_status status = spg_edge_list_add_matrix(&file->edges, graph->adjacency,
+                                                       spg_needs_wide(graph->nodes->count), error);
+    spg_graph_release(graph);
     return status;
 }
 
-static spg_status read_edges(spg_graph_file *file, spg_error *error)
+static spg_status read_edges(spg_graph_file *file, spg_graph **stored, spg_error *error)
 {
+    static spg_status (*const READERS[])(spg_graph_file *, spg_error *) = {
+        [SPG_FORMAT_EDGE_LIST] = spg_read_edge_list,
+        [SPG_FORMAT_ADJACENCY_LIST] = spg_read_adjacency_list,
+        [SPG_FORMAT_MATRIX_MARKET] = spg_read_market_graph,
+        [SPG_FORMAT_METIS] = spg_read_metis,
+        [SPG_FORMAT_DIMACS] = spg_read_dimacs,
+        [SPG_FORMAT_NPY] = spg_read_array_graph,
+        [SPG_FORMAT_NPZ] = spg_read_array_graph};
     const spg_read_graph_options *options = &file->options;
     if (options->format != SPG_FORMAT_EDGE_LIST &&
         (options->source_column || options->target_column || options->weight_column))
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "columns can be chosen only in an edge list, and this is %s",
                         spg_file_format_name(options->format));
-    switch (options->format) {
-    case SPG_FORMAT_EDGE_LIST:
-        return spg_read_edge_list(file, error);
-    case SPG_FORMAT_MATRIX_MARKET:
-        return spg_read_market_graph(file, error);
-    default:
-        return SPG_FAIL(error, SPG_ERROR_INPUT, "a graph cannot be read from %s",
-                        spg_file_format_name(options->format));
-    }
+    return options->format == SPG_FORMAT_SPG ? read_stored(file, stored, error)
+                                             : READERS[options->format](file, error);
 }
 
 static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error *error)
 {
     spg_status status;
-    SPG_TRY_OR_CLEANUP(read_edges(file, error));
-    SPG_TRY_OR_CLEANUP(spg_graph_build(&file->edges, file->nodes,
-                                       file->declared ? file->shape : NULL, &file->rules, result,
-                                       error));
+    spg_graph *graph = NULL;
+    SPG_TRY_OR_CLEANUP(read_edges(file, &graph, error));
+    if (!graph)
+        SPG_TRY_OR_CLEANUP(spg_graph_build(&file->edges, file->nodes,
+                                           file->declared ? file->shape : NULL, &file->rules,
+                                           &graph, error));
     spg_note("%s%s, %s",
-             file->rules.bipartite   ? "bipartite"
-             : (*result)->undirected ? "undirected"
-                                     : "directed",
+             file->rules.bipartite ? "bipartite"
+             : graph->undirected   ? "undirected"
+                                   : "directed",
              file->rules.reverse ? ", reversed" : "",
-             spg_graph_is_weighted(*result) ? "weighted" : "unweighted");
+             spg_graph_is_weighted(graph) ? "weighted" : "unweighted");
+    *result = graph;
 cleanup:
     spg_edge_list_clear(&file->edges);
     spg_names_release(file->nodes);

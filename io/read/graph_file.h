@@ -41,7 +41,13 @@ SPG_MUST_USE spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, in
 SPG_MUST_USE spg_status spg_add_dense_edges(spg_graph_file *file, const spg_tensor *matrix,
                                             spg_error *error);
 
+bool spg_has_dimacs_problem(const spg_input *input);
+
+SPG_MUST_USE spg_status spg_read_adjacency_list(spg_graph_file *file, spg_error *error);
+SPG_MUST_USE spg_status spg_read_array_graph(spg_graph_file *file, spg_error *error);
+SPG_MUST_USE spg_status spg_read_dimacs(spg_graph_file *file, spg_error *error);
 SPG_MUST_USE spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error);
+SPG_MUST_USE spg_status spg_read_metis(spg_graph_file *file, spg_error *error);
 SPG_MUST_USE spg_status spg_read_market_graph(spg_graph_file *file, spg_error *error);
 
 #endif

@@ -35,9 +35,6 @@ bool spg_has_market_banner(const spg_input *input);
 SPG_MUST_USE spg_status spg_read_market_header(spg_input *input, spg_market_header *header,
                                                spg_error *error);
 
-/* A size or an index: an integer, which some writers spell as a float. */
-bool spg_parse_count(spg_text cell, int64_t *count);
-
 /* The listed entries, counted from 0; an array's runs have only values. `*dtype` gets int64,
  * float64 or complex128. With `graph`, real values are read as its weights; it may be NULL. */
 SPG_MUST_USE spg_status spg_read_market_entries(spg_input *input, const spg_market_header *header,

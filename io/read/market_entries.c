@@ -30,17 +30,6 @@ static void convert_to_reals(spg_entry_run run)
     }
 }
 
-static spg_status parse_index(spg_text cell, int64_t size, const char *what, int64_t *index,
-                              spg_error *error)
-{
-    if (!spg_parse_count(cell, index) || *index < 1 || *index > size)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the %s is \"%.*s\", but the size line allows 1 to %" PRId64, what,
-                        SPG_QUOTED(cell), size);
-    --*index;
-    return SPG_OK;
-}
-
 static spg_status parse_values(const reader *self, const spg_text *cells, piece *own,
                                spg_error *error)
 {
@@ -71,9 +60,9 @@ static spg_status parse_entry(const reader *self, const spg_row *row, piece *own
                         SPG_QUOTED(row->text), row->count, spg_plural(row->count), expected);
     int64_t at[2] = {0, 0};
     if (self->index_cells >= 1)
-        SPG_TRY(parse_index(row->cells[0], self->header->rows, "row", &at[0], error));
+        SPG_TRY(spg_parse_index(row->cells[0], self->header->rows, "row", &at[0], error));
     if (self->index_cells == 2)
-        SPG_TRY(parse_index(row->cells[1], self->header->columns, "column", &at[1], error));
+        SPG_TRY(spg_parse_index(row->cells[1], self->header->columns, "column", &at[1], error));
     if (self->index_cells >= 1) {
         spg_set_index(own->run.rows, own->run.wide, own->run.count, at[0]);
         spg_set_index(own->run.columns, own->run.wide, own->run.count, at[1]);

@@ -73,18 +73,6 @@ static spg_status parse_banner(spg_text banner, spg_market_header *header, spg_e
     return SPG_OK;
 }
 
-bool spg_parse_count(spg_text cell, int64_t *count)
-{
-    double value;
-    if (spg_parse_integer(cell, count))
-        return *count >= 0;
-    if (!spg_parse_number(cell, false, &value) || !(value >= 0 && value < 0x1p53) ||
-        value != floor(value))
-        return false;
-    *count = (int64_t)value;
-    return true;
-}
-
 static spg_status parse_sizes(const spg_row *row, spg_market_header *header, spg_error *error)
 {
     static const char *const FORMS[2][2] = {{"rows, columns and entries", "rows and columns"},

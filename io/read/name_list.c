@@ -1,4 +1,4 @@
-#include "io/read/name_list.h"
+/* Lists of node names. */
 
 #include "core/context.h"
 #include "core/error.h"
@@ -104,7 +104,7 @@ static spg_status read_own_list(const char *path, int64_t count, spg_names **nam
     SPG_TRY_OR_CLEANUP(spg_head_cursor(&input, &start, error));
     SPG_TRY_OR_CLEANUP(scan_names(
         &input, start, (reader){.dialect = {SPG_WHOLE_LINE, ""}, .columns = 1}, &listed, error));
-    if (listed->count != count || spg_names_first_repeat(listed) >= 0)
+    if ((count >= 0 && listed->count != count) || spg_names_first_repeat(listed) >= 0)
         status =
             SPG_FAIL(error, SPG_ERROR_INPUT,
                      "expected %" PRId64 " distinct names, one for each row of the file beside it; "
@@ -117,16 +117,15 @@ cleanup:
     return spg_input_close(&input, status, error);
 }
 
-spg_status spg_read_names_beside(const char *path, int64_t count, spg_names **names,
-                                 spg_error *error)
+spg_status spg_read_row_names(const char *path, int64_t count, spg_names **result, spg_error *error)
 {
     char *list = spg_node_list_path(path);
     if (!list)
         return spg_out_of_memory(error);
-    *names = NULL;
+    *result = NULL;
     const spg_status status =
-        access(list, F_OK) == 0 ? read_own_list(list, count, names, error) : SPG_OK;
-    if (*names)
+        access(list, F_OK) == 0 ? read_own_list(list, count, result, error) : SPG_OK;
+    if (*result)
         spg_note("names from %s", list);
     spg_free(list);
     return status;

@@ -77,9 +77,9 @@ static bool parse_shape(const char *tuple, description *array)
     }
 }
 
-static spg_status read_description(spg_input *input, description *array, spg_error *error)
+static spg_status read_header(spg_input *input, char header[LONGEST_HEADER + 1], spg_error *error)
 {
-    char lead[8], header[LONGEST_HEADER + 1] = {0};
+    char lead[8];
     uint32_t length = 0;
     if (!spg_has_npy_magic(input))
         return SPG_FAIL(error, SPG_ERROR_INPUT,
@@ -89,7 +89,28 @@ static spg_status read_description(spg_input *input, description *array, spg_err
     if (lead[6] < 1 || lead[6] > 3 || length > LONGEST_HEADER)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "the .npy header is damaged, or of an unknown version");
-    SPG_TRY(spg_input_read(input, header, length, error));
+    header[length] = '\0';
+    return spg_input_read(input, header, length, error);
+}
+
+spg_status spg_read_npy_word(spg_input *input, char word[4], spg_error *error)
+{
+    char header[LONGEST_HEADER + 1], letters[12];
+    SPG_TRY(read_header(input, header, error));
+    const spg_text descr = spg_text_of(find_value(header, "descr"));
+    const size_t width = spg_text_starts_with(descr, "<U3'") ? 4 : 1;
+    if (width == 1 && !spg_text_starts_with(descr, "|S3'"))
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the array \"format\" does not name one of SciPy's layouts");
+    SPG_TRY(spg_input_read(input, letters, 3 * width, error));
+    memcpy(word, (char[]){letters[0], letters[width], letters[2 * width], '\0'}, 4);
+    return spg_input_require_end(input, error);
+}
+
+static spg_status read_description(spg_input *input, description *array, spg_error *error)
+{
+    char header[LONGEST_HEADER + 1];
+    SPG_TRY(read_header(input, header, error));
     SPG_TRY(parse_type(find_value(header, "descr"), array, error));
     const char order = *find_value(header, "fortran_order");
     array->fortran_order = order == 'T';

@@ -78,3 +78,14 @@ const char *spg_delimiter_words(char delimiter)
            : delimiter == SPG_BLANKS ? "blank-separated"
                                      : "delimited as asked";
 }
+
+spg_dialect spg_choose_dialect(const spg_input *input, spg_cursor lines)
+{
+    const spg_text_options *options = &input->text;
+    const char *comment = options->comment ? options->comment : "#%";
+    return (spg_dialect){
+        .delimiter =
+            (char)(options->delimiter ? *options->delimiter : spg_choose_delimiter(lines, comment)),
+        .comment = comment,
+        .guarded = spg_text_ends_with(input->name, ".csv")};
+}

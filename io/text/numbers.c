@@ -1,4 +1,7 @@
 #include "io/text/numbers.h"
+#include "core/error.h"
+
+#include <math.h>
 
 enum {
     LONGEST_RESPELT = 128
@@ -48,4 +51,27 @@ bool spg_is_missing(spg_text cell)
 {
     static const char *const WORDS[] = {"", "NA", "N/A", "NaN", "null", NULL};
     return spg_text_among(cell, WORDS) >= 0;
+}
+
+bool spg_parse_count(spg_text cell, int64_t *count)
+{
+    double value;
+    if (spg_parse_integer(cell, count))
+        return *count >= 0;
+    if (!spg_parse_number(cell, false, &value) || !(value >= 0 && value < 0x1p53) ||
+        value != floor(value))
+        return false;
+    *count = (int64_t)value;
+    return true;
+}
+
+spg_status spg_parse_index(spg_text cell, int64_t size, const char *what, int64_t *index,
+                           spg_error *error)
+{
+    if (!spg_parse_count(cell, index) || *index < 1 || *index > size)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the %s is \"%.*s\", but the declared size allows 1 to %" PRId64, what,
+                        SPG_QUOTED(cell), size);
+    --*index;
+    return SPG_OK;
 }

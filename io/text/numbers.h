@@ -15,6 +15,13 @@ bool spg_parse_number(spg_text text, bool decimal_comma, double *value);
 /* The whole of `text` as digits with an optional sign. */
 bool spg_parse_integer(spg_text text, int64_t *value);
 
+/* A size: an integer that is not negative, which some writers spell as a float. */
+bool spg_parse_count(spg_text cell, int64_t *count);
+
+/* An index from 1 to `size`, given back counted from 0. `what` names it in the error. */
+SPG_MUST_USE spg_status spg_parse_index(spg_text cell, int64_t size, const char *what,
+                                        int64_t *index, spg_error *error);
+
 /* Empty, NA, N/A, NaN or null. */
 bool spg_is_missing(spg_text cell);
 

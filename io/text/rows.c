@@ -221,12 +221,22 @@ spg_status spg_next_row(spg_cursor *cursor, const spg_dialect *dialect, spg_row 
             continue;
         }
         SPG_TRY(split_row(cursor, dialect, row, error));
-        if (row->count > 0 || dialect->keep_empty_rows)
+        if (row->count > 0)
             return SPG_OK;
     }
     row->text = (spg_text){NULL, 0};
     row->count = row->length = 0;
     return SPG_OK;
+}
+
+spg_status spg_first_row(spg_input *input, const spg_dialect *dialect, spg_cursor *cursor,
+                         spg_row *row, spg_error *error)
+{
+    SPG_TRY(spg_head_cursor(input, cursor, error));
+    const spg_status status = spg_next_row(cursor, dialect, row, error);
+    input->fault_line = row->line;
+    return status == SPG_OK && !row->text.start ? SPG_FAIL_AT(input, 0, error, "the file is empty")
+                                                : status;
 }
 
 spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect *dialect, int64_t columns,

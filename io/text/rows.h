@@ -12,10 +12,10 @@ enum {
 
 typedef struct spg_dialect {
     char delimiter;
-    const char *comment;  /* the characters that start one */
-    bool doubt_comments;  /* "#word" may be a name, so it is handed over as a row */
-    bool guarded;         /* an apostrophe before = + - or @ only protects a spreadsheet */
-    bool keep_empty_rows; /* as rows with no cells */
+    const char *comment; /* the characters that start one */
+    bool doubt_comments; /* "#word" may be a name, so it is handed over as a row */
+    bool guarded;        /* an apostrophe before = + - or @ only protects a spreadsheet */
+
 } spg_dialect;
 
 /* A line ends with LF, CRLF or CR, and one of those stands at or before `end`. */
@@ -61,7 +61,12 @@ spg_text spg_next_line(spg_cursor *cursor);
 SPG_MUST_USE spg_status spg_next_row(spg_cursor *cursor, const spg_dialect *dialect, spg_row *row,
                                      spg_error *error);
 
-/* The same, for a table in which every row has `columns` cells. */
+/* The first row of a file, at whose line later failures are then placed. Fails where there is none.
+ */
+SPG_MUST_USE spg_status spg_first_row(spg_input *input, const spg_dialect *dialect,
+                                      spg_cursor *cursor, spg_row *row, spg_error *error);
+
+/* `spg_next_row` for a table in which every row has `columns` cells. */
 SPG_MUST_USE spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect *dialect,
                                           int64_t columns, spg_row *row, spg_error *error);
 

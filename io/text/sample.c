@@ -106,10 +106,7 @@ spg_status spg_sample_table(spg_input *input, spg_table_kind kind, const spg_nam
     spg_cursor start;
     SPG_TRY(spg_head_cursor(input, &start, error));
     spg_dialect *dialect = &sample->dialect;
-    dialect->comment = options->comment ? options->comment : "#%";
-    dialect->delimiter = (char)(options->delimiter ? *options->delimiter
-                                                   : spg_choose_delimiter(start, dialect->comment));
-    dialect->guarded = spg_text_ends_with(input->name, ".csv");
+    *dialect = spg_choose_dialect(input, start);
     SPG_TRY(take_rows(input, start, sample, error));
 
     int64_t header =

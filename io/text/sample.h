@@ -75,6 +75,9 @@ const char *spg_delimiter_words(char delimiter);
 
 char spg_choose_delimiter(spg_cursor lines, const char *comment);
 
+/* The same, with what the options and the file's name say. */
+spg_dialect spg_choose_dialect(const spg_input *input, spg_cursor lines);
+
 /* Which of `rows` is the header, with only titles above it; or -1. */
 int64_t spg_choose_header(const spg_row *rows, int64_t count, spg_table_kind kind,
                           bool decimal_comma, const spg_names *nodes);

@@ -22,9 +22,33 @@ SPG_MUST_USE spg_status spg_open_numbered(const char *path, const spg_names *nod
 SPG_MUST_USE spg_status spg_commit_pair(spg_file_pair *pair, spg_error *error);
 void spg_close_pair(spg_file_pair *pair);
 
+/* The caller's options over the defaults. */
+SPG_MUST_USE spg_status spg_write_options_read(const spg_write_options *given,
+                                               spg_write_options *options, spg_error *error);
+
 /* The style of names in a delimited file. */
-SPG_MUST_USE spg_status spg_style_for(const char *path, const spg_write_options *options,
-                                      spg_name_style *style, spg_error *error);
+spg_name_style spg_style_for(const char *path, const spg_write_options *options);
+
+static inline bool spg_has_extension(const char *path, const char *extension)
+{
+    return spg_text_ends_with(spg_text_of(path), extension);
+}
+
+typedef struct spg_npy_header {
+    size_t length;
+    char bytes[192 + 24 * SPG_MAX_DIMS];
+} spg_npy_header;
+
+/* `code` is NumPy's for the elements, such as "f4". */
+spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *shape);
+
+/* Contiguous, and in a dtype that NumPy has. */
+SPG_MUST_USE spg_status spg_as_numpy_holds_it(const spg_tensor *array, spg_tensor **plain,
+                                              spg_error *error);
+
+SPG_MUST_USE spg_status spg_write_npz(spg_output *output, const spg_sparse *matrix,
+                                      spg_error *error);
+SPG_MUST_USE spg_status spg_write_spg(spg_output *output, const spg_graph *graph, spg_error *error);
 
 SPG_MUST_USE spg_status spg_write_npy(spg_output *output, const spg_tensor *array,
                                       spg_error *error);

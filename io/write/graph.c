@@ -4,7 +4,8 @@
 
 #include "core/context.h"
 #include "core/error.h"
-#include "formats/compress.h"
+
+static const spg_sparse_target BY_SOURCE = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
 
 typedef struct listing {
     spg_csr outflow; /* the edges out of u are in row u */
@@ -15,7 +16,7 @@ typedef struct listing {
 static void format_edges(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
 {
     const listing *self = subject;
-    const char delimiter = self->style == SPG_STYLE_TSV ? '\t' : ',';
+    const char delimiter = self->style == SPG_STYLE_GUARDED_TSV ? '\t' : ',';
     for (int64_t edge = begin, source = spg_row_of_entry(&self->outflow, begin); edge < end;
          edge++) {
         while (spg_row_start(&self->outflow, source + 1) <= edge)
@@ -29,24 +30,6 @@ static void format_edges(const void *subject, int64_t begin, int64_t end, spg_bu
         }
         spg_put_char(buffer, '\n');
     }
-}
-
-static spg_status order_by_source(const spg_graph *graph, spg_sparse **outflow, spg_error *error)
-{
-    const spg_csr inflow = spg_csr_of(graph->inflow);
-    spg_tensor *targets;
-    SPG_TRY(spg_expand_rows(&inflow, &targets, error));
-    const spg_entry_run run = {inflow.entries, inflow.wide, (void *)inflow.indices,
-                               spg_elements(targets), (void *)inflow.values};
-    const spg_entries entries = {.runs = &run,
-                                 .run_count = 1,
-                                 .rows = inflow.rows,
-                                 .columns = inflow.rows,
-                                 .dtype = SPG_FLOAT64,
-                                 .pattern = !inflow.values};
-    const spg_status status = spg_compress(&entries, SPG_MERGE_FIRST, outflow, NULL, error);
-    spg_tensor_release(targets);
-    return status;
 }
 
 static void note_isolated_nodes(const spg_csr *inflow, const spg_csr *outflow)
@@ -67,12 +50,12 @@ static spg_status write_edge_list(spg_output *output, const spg_graph *graph, sp
 {
     spg_status status;
     spg_sparse *outflow;
-    SPG_TRY(order_by_source(graph, &outflow, error));
+    SPG_TRY(spg_sparse_convert(graph->adjacency, &BY_SOURCE, &outflow, error));
     const listing self = {spg_csr_of(outflow), graph->nodes, style};
     const spg_csr inflow = spg_csr_of(graph->inflow);
-    const char *delimiter = style == SPG_STYLE_TSV ? "\t" : ",";
-    const bool commented = style == SPG_STYLE_TSV &&
-                           !spg_text_ends_with(spg_text_of(output->path), ".tsv") &&
+    const char *delimiter = style == SPG_STYLE_GUARDED_TSV ? "\t" : ",";
+    const bool commented = style == SPG_STYLE_GUARDED_TSV &&
+                           !spg_has_extension(output->path, ".tsv") &&
                            graph->nodes->kind != SPG_NAMES_TEXT;
     note_isolated_nodes(&inflow, &self.outflow);
     SPG_TRY_OR_CLEANUP(
@@ -84,35 +67,77 @@ cleanup:
     return status;
 }
 
-static bool is_edge_list_path(const char *path)
+static spg_status write_edge_index(const char *path, const spg_graph *graph, spg_file_pair *pair,
+                                   spg_error *error)
 {
-    static const char *const EXTENSIONS[] = {".tsv", ".csv", ".txt", ".el", ".edges", ".edgelist"};
+    if (spg_graph_is_weighted(graph))
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "%.400s: an edge_index has no room for weights; write .npz, or pass --unweighted",
+            path);
+    spg_status status;
+    spg_sparse_target coordinates = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_COO);
+    coordinates.index_dtype = SPG_INT64;
+    spg_sparse *edges;
+    SPG_TRY(spg_sparse_convert(graph->adjacency, &coordinates, &edges, error));
+    SPG_TRY_OR_CLEANUP(spg_open_numbered(path, graph->nodes, 0, pair, error));
+    status = spg_write_npy(&pair->file, edges->indices, error);
+cleanup:
+    spg_sparse_release(edges);
+    return status;
+}
+
+static spg_status check_extension(const char *path, spg_error *error)
+{
+    static const char *const EXTENSIONS[] = {".spg", ".mtx", ".npz", ".npy",   ".tsv",
+                                             ".csv", ".txt", ".el",  ".edges", ".edgelist"};
     for (size_t i = 0; i < SPG_COUNT_OF(EXTENSIONS); i++)
-        if (spg_text_ends_with(spg_text_of(path), EXTENSIONS[i]))
-            return true;
-    return spg_is_stream(path);
+        if (spg_has_extension(path, EXTENSIONS[i]))
+            return SPG_OK;
+    if (spg_is_stream(path))
+        return SPG_OK;
+    return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                    "%.400s: the extension picks the format, and must be .spg, .mtx, .npz, .npy, "
+                    ".tsv, .csv or .txt",
+                    path);
+}
+
+spg_status spg_check_graph_path(const char *path, spg_error *error)
+{
+    SPG_TRY(check_extension(path, error));
+    return spg_check_writable(path, error);
+}
+
+static spg_status write_into(const char *path, const spg_graph *graph, spg_name_style style,
+                             spg_file_pair *pair, spg_error *error)
+{
+    if (spg_has_extension(path, ".npy"))
+        return write_edge_index(path, graph, pair, error);
+    if (spg_has_extension(path, ".mtx")) {
+        SPG_TRY(spg_open_numbered(path, graph->nodes, 1, pair, error));
+        return spg_write_market_coordinates(&pair->file, graph->adjacency, graph->undirected,
+                                            error);
+    }
+    SPG_TRY(spg_output_open(path, &pair->file, error));
+    if (spg_has_extension(path, ".spg"))
+        return spg_write_spg(&pair->file, graph, error);
+    return write_edge_list(&pair->file, graph,
+                           style == SPG_STYLE_TSV ? SPG_STYLE_GUARDED_TSV : style, error);
 }
 
 spg_status spg_write_graph(const char *path, const spg_graph *graph,
                            const spg_write_options *options, spg_error *error)
 {
     spg_status status;
-    spg_name_style style;
-    SPG_TRY(spg_style_for(path, options, &style, error));
+    spg_write_options rules;
+    SPG_TRY(spg_write_options_read(options, &rules, error));
+    SPG_TRY(check_extension(path, error));
+    rules.rows = graph->nodes;
+    rules.layout = rules.layout ? rules.layout : &BY_SOURCE;
+    if (spg_has_extension(path, ".npz"))
+        return spg_write_sparse(path, graph->adjacency, &rules, error);
     spg_file_pair pair = {0};
-    if (spg_text_ends_with(spg_text_of(path), ".mtx")) {
-        SPG_TRY_OR_CLEANUP(spg_open_numbered(path, graph->nodes, 1, &pair, error));
-        SPG_TRY_OR_CLEANUP(
-            spg_write_market_coordinates(&pair.file, graph->adjacency, graph->undirected, error));
-    } else if (is_edge_list_path(path)) {
-        SPG_TRY_OR_CLEANUP(spg_output_open(path, &pair.file, error));
-        SPG_TRY_OR_CLEANUP(write_edge_list(&pair.file, graph, style, error));
-    } else {
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
-                        "%.400s: the extension picks the format, and for a graph must be .mtx, "
-                        ".tsv, .csv or .txt",
-                        path);
-    }
+    SPG_TRY_OR_CLEANUP(write_into(path, graph, spg_style_for(path, &rules), &pair, error));
     status = spg_commit_pair(&pair, error);
 cleanup:
     spg_close_pair(&pair);

@@ -76,7 +76,8 @@ static void put_json_string(spg_buffer *buffer, spg_text text)
 /* Readers trim blanks and split at the delimiter. One of a .csv must also tell that from others. */
 static bool needs_quotes(spg_text name, spg_name_style style)
 {
-    const char *anywhere = style == SPG_STYLE_TSV ? "\t\r\n" : "\t\r\n,;|\"";
+    const char *anywhere =
+        style == SPG_STYLE_TSV || style == SPG_STYLE_GUARDED_TSV ? "\t\r\n" : "\t\r\n,;|\"";
     const char *leading = style == SPG_STYLE_TSV ? " \"" : " #%{";
     if (name.length == 0 || strchr(leading, name.start[0]) || name.start[name.length - 1] == ' ')
         return true;

@@ -55,6 +55,7 @@ spg_dtype spg_printable_dtype(spg_dtype dtype);
 
 typedef enum spg_name_style {
     SPG_STYLE_TSV,
+    SPG_STYLE_GUARDED_TSV, /* also quotes what a reader would take for a comment */
     SPG_STYLE_CSV,
     SPG_STYLE_RAW_CSV, /* with no apostrophes */
     SPG_STYLE_JSON

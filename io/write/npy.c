@@ -13,38 +13,48 @@ enum {
     BYTES_PER_REPORT = 1 << 26
 };
 
-static spg_status write_header(spg_output *output, const spg_tensor *array, spg_error *error)
+spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *shape)
 {
-    char header[128 + 24 * SPG_MAX_DIMS] = SPG_NPY_MAGIC "\1";
-    int length =
-        LEAD + snprintf(header + LEAD, sizeof header - LEAD,
-                        "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
-                        spg_dtype_size(array->dtype) == 1 ? '|' : '<', spg_npy_code(array->dtype));
-    for (int dim = 0; dim < array->geometry.dims; dim++)
-        length += snprintf(header + length, sizeof header - length, "%" PRId64 ",",
-                           spg_size_of(array, dim));
+    spg_npy_header header = {.bytes = SPG_NPY_MAGIC "\1"};
+    char *text = header.bytes;
+    const bool has_order = code[0] != 'S' && strcmp(code + 1, "1") != 0;
+    int length = LEAD + snprintf(text + LEAD, sizeof header.bytes - LEAD,
+                                 "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
+                                 has_order ? '<' : '|', code);
+    for (int dim = 0; dim < dims; dim++)
+        length += snprintf(text + length, sizeof header.bytes - length, "%" PRId64 ",", shape[dim]);
     const int total = (int)spg_ceil_div(length + 3, ALIGNMENT) * ALIGNMENT;
-    snprintf(header + length, sizeof header - length, "%-*s\n", total - length - 1, ")}");
-    memcpy(header + LEAD - 2, &(uint16_t){(uint16_t)(total - LEAD)}, 2);
-    return spg_output_write(output, header, total, error);
+    snprintf(text + length, sizeof header.bytes - length, "%-*s\n", total - length - 1, ")}");
+    memcpy(text + LEAD - 2, &(uint16_t){(uint16_t)(total - LEAD)}, 2);
+    header.length = (size_t)total;
+    return header;
+}
+
+spg_status spg_as_numpy_holds_it(const spg_tensor *array, spg_tensor **plain, spg_error *error)
+{
+    spg_tensor *cast;
+    SPG_TRY(
+        spg_to_dtype(array, spg_npy_code(array->dtype) ? array->dtype : SPG_FLOAT32, &cast, error));
+    const spg_status status = spg_contiguous(cast, plain, error);
+    spg_tensor_release(cast);
+    return status;
 }
 
 spg_status spg_write_npy(spg_output *output, const spg_tensor *array, spg_error *error)
 {
     spg_status status;
-    spg_tensor *cast = NULL, *packed = NULL;
-    SPG_TRY_OR_CLEANUP(
-        spg_to_dtype(array, spg_npy_code(array->dtype) ? array->dtype : SPG_FLOAT32, &cast, error));
-    SPG_TRY_OR_CLEANUP(spg_contiguous(cast, &packed, error));
-    SPG_TRY_OR_CLEANUP(write_header(output, packed, error));
-    const int64_t total = spg_tensor_numel(packed) * (int64_t)spg_dtype_size(packed->dtype);
+    spg_tensor *plain;
+    SPG_TRY(spg_as_numpy_holds_it(array, &plain, error));
+    const spg_npy_header header = spg_make_npy_header(spg_npy_code(plain->dtype),
+                                                      plain->geometry.dims, plain->geometry.shape);
+    SPG_TRY_OR_CLEANUP(spg_output_write(output, header.bytes, header.length, error));
+    const int64_t total = spg_tensor_numel(plain) * (int64_t)spg_dtype_size(plain->dtype);
     for (int64_t done = 0; done < total; done += BYTES_PER_REPORT) {
         SPG_TRY_OR_CLEANUP(spg_progress("writing", (double)done / (double)total, error));
-        SPG_TRY_OR_CLEANUP(spg_output_write(output, (const char *)spg_elements(packed) + done,
+        SPG_TRY_OR_CLEANUP(spg_output_write(output, (const char *)spg_elements(plain) + done,
                                             spg_min_i64(BYTES_PER_REPORT, total - done), error));
     }
 cleanup:
-    spg_tensor_release(cast);
-    spg_tensor_release(packed);
+    spg_tensor_release(plain);
     return status;
 }

@@ -12,7 +12,7 @@
 static void format_names(const void *names, int64_t begin, int64_t end, spg_buffer *buffer)
 {
     for (int64_t i = begin; i < end; i++) {
-        spg_put_name(buffer, names, i, SPG_STYLE_TSV);
+        spg_put_name(buffer, names, i, SPG_STYLE_GUARDED_TSV);
         spg_put_char(buffer, '\n');
     }
 }

@@ -9,8 +9,7 @@
 typedef enum table_format {
     DELIMITED,
     JSON,
-    NPY,
-    MARKET
+    MATRIX
 } table_format;
 
 typedef struct listing {
@@ -27,10 +26,10 @@ static spg_status choose_format(const char *path, table_format *format, spg_erro
         const char *extension;
         table_format format;
     } FORMATS[] = {{".tsv", DELIMITED}, {".txt", DELIMITED}, {".csv", DELIMITED},
-                   {".json", JSON},     {".npy", NPY},       {".mtx", MARKET}};
+                   {".json", JSON},     {".npy", MATRIX},    {".mtx", MATRIX}};
     for (size_t i = 0; i < SPG_COUNT_OF(FORMATS); i++) {
         *format = FORMATS[i].format;
-        if (spg_text_ends_with(spg_text_of(path), FORMATS[i].extension))
+        if (spg_has_extension(path, FORMATS[i].extension))
             return SPG_OK;
     }
     *format = DELIMITED;
@@ -40,17 +39,6 @@ static spg_status choose_format(const char *path, table_format *format, spg_erro
         error, SPG_ERROR_ARGUMENT,
         "%.400s: the extension picks the format, and must be .tsv, .csv, .json, .npy or .mtx",
         path);
-}
-
-spg_status spg_style_for(const char *path, const spg_write_options *options, spg_name_style *style,
-                         spg_error *error)
-{
-    spg_write_options rules = SPG_WRITE_OPTIONS_INIT;
-    SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
-    *style = !spg_text_ends_with(spg_text_of(path), ".csv") ? SPG_STYLE_TSV
-             : rules.raw_names                              ? SPG_STYLE_RAW_CSV
-                                                            : SPG_STYLE_CSV;
-    return SPG_OK;
 }
 
 static int64_t position_of(const spg_tensor *values, int64_t row, int64_t column)
@@ -147,32 +135,24 @@ spg_status spg_write_table(const char *path, const spg_table *table,
 {
     spg_status status;
     table_format format;
-    spg_name_style style;
+    spg_write_options rules;
     SPG_TRY(choose_format(path, &format, error));
-    SPG_TRY(spg_style_for(path, options, &style, error));
-    spg_file_pair pair = {0};
-    if (format == NPY || format == MARKET) {
-        SPG_TRY_OR_CLEANUP(spg_open_numbered(path, table->rows, format == MARKET, &pair, error));
-        SPG_TRY_OR_CLEANUP((format == NPY ? spg_write_npy : spg_write_market_array)(
-            &pair.file, table->values, error));
-    } else {
-        SPG_TRY_OR_CLEANUP(spg_output_open(path, &pair.file, error));
-        SPG_TRY_OR_CLEANUP(write_text(&pair.file, table, format, style, error));
-    }
-    status = spg_commit_pair(&pair, error);
+    SPG_TRY(spg_write_options_read(options, &rules, error));
+    rules.rows = table->rows;
+    if (format == MATRIX)
+        return spg_write_tensor(path, table->values, &rules, error);
+    spg_output output;
+    SPG_TRY_OR_CLEANUP(spg_output_open(path, &output, error));
+    SPG_TRY_OR_CLEANUP(write_text(&output, table, format, spg_style_for(path, &rules), error));
+    status = spg_output_commit(&output, error);
 cleanup:
-    spg_close_pair(&pair);
+    spg_output_close(&output);
     return status;
 }
 
 spg_status spg_check_table_path(const char *path, spg_error *error)
 {
     table_format format;
-    spg_output output;
     SPG_TRY(choose_format(path, &format, error));
-    if (spg_is_stream(path))
-        return SPG_OK; /* closing a pipe would end it for its reader */
-    const spg_status status = spg_output_open(path, &output, error);
-    spg_output_close(&output);
-    return status;
+    return spg_check_writable(path, error);
 }

@@ -94,6 +94,31 @@ typedef enum spg_degree {
 SPG_API SPG_MUST_USE spg_status spg_graph_degree(const spg_graph *graph, spg_degree kind,
                                                  spg_tensor **result, spg_error *error);
 
+typedef struct spg_degree_facts {
+    int64_t least, most;
+    int64_t zeros; /* nodes with no such edge */
+} spg_degree_facts;
+
+/* Like options, these start with their own size and gain fields only at the end. */
+typedef struct spg_graph_facts {
+    size_t size;
+    bool weighted, symmetric;
+    int64_t nodes, edges, self_loops;
+    int64_t bytes; /* of the adjacency matrix */
+    spg_degree_facts in, out;
+} spg_graph_facts;
+
+#define SPG_GRAPH_FACTS_INIT                                          \
+    {                                                                 \
+        sizeof(spg_graph_facts), false, false, 0, 0, 0, 0, {0, 0, 0}, \
+        {                                                             \
+            0, 0, 0                                                   \
+        }                                                             \
+    }
+
+SPG_API SPG_MUST_USE spg_status spg_graph_describe(const spg_graph *graph, spg_graph_facts *facts,
+                                                   spg_error *error);
+
 SPG_END_DECLARATIONS
 
 #endif

@@ -2,7 +2,8 @@
  * what was chosen, through the note callback. A refusal is SPG_ERROR_INPUT and names the command's
  * flag that settles it; the option of the same name here does the same.
  *
- * The path "-" is standard input. docs/files.md has the rules of each format. */
+ * The path "-" is standard input, and ARCHIVE:MEMBER is one file or array of an archive.
+ * docs/files.md has the rules of each format. */
 #ifndef SPARGO_READ_H
 #define SPARGO_READ_H
 
@@ -34,8 +35,13 @@ typedef struct spg_text_options {
 typedef enum spg_file_format {
     SPG_FORMAT_AUTO = 0,
     SPG_FORMAT_EDGE_LIST,
+    SPG_FORMAT_ADJACENCY_LIST,
     SPG_FORMAT_MATRIX_MARKET,
-    SPG_FORMAT_NPY
+    SPG_FORMAT_METIS,
+    SPG_FORMAT_DIMACS,
+    SPG_FORMAT_NPY,
+    SPG_FORMAT_NPZ,
+    SPG_FORMAT_SPG
 } spg_file_format;
 
 /* "auto", "edgelist", "mtx" and so on; NULL past the last. */
@@ -66,6 +72,15 @@ SPG_API SPG_MUST_USE spg_status spg_read_graph(const char *path,
 SPG_API SPG_MUST_USE spg_status spg_load(const char *path, const spg_read_graph_options *options,
                                          spg_tensor **dense, spg_sparse **sparse, spg_graph **graph,
                                          spg_error *error);
+
+/* What `spg_graph_describe` would say of a .spg file, from its header alone. */
+SPG_API SPG_MUST_USE spg_status spg_read_graph_facts(const char *path, spg_graph_facts *facts,
+                                                     spg_error *error);
+
+/* The names that a writer left in PATH.nodes.txt, or NULL where there is no such file. There must
+ * be `count` of them, unless that is negative. */
+SPG_API SPG_MUST_USE spg_status spg_read_row_names(const char *path, int64_t count,
+                                                   spg_names **result, spg_error *error);
 
 /* What becomes of a row whose name is no node of the graph. */
 typedef enum spg_extra_rows {

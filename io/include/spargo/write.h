@@ -14,13 +14,15 @@ SPG_BEGIN_DECLARATIONS
 typedef struct spg_write_options {
     size_t size;
     /* In a .csv, a name that a spreadsheet would run as a formula gets a leading apostrophe, which
-     * the readers take off again. Non-zero writes none. */
-    int64_t raw_names;
+     * the readers take off again. This writes none. */
+    bool raw_names;
+    const spg_names *rows;           /* of a tensor; NULL for none */
+    const spg_sparse_target *layout; /* of a .npz; NULL for the matrix's own, or else CSR */
 } spg_write_options;
 
-#define SPG_WRITE_OPTIONS_INIT       \
-    {                                \
-        sizeof(spg_write_options), 0 \
+#define SPG_WRITE_OPTIONS_INIT                       \
+    {                                                \
+        sizeof(spg_write_options), false, NULL, NULL \
     }
 
 /* To .tsv (or .txt), .csv, .json, .npy or .mtx. */
@@ -31,9 +33,23 @@ SPG_API SPG_MUST_USE spg_status spg_write_table(const char *path, const spg_tabl
  * that a caller can know before the work. It changes nothing. */
 SPG_API SPG_MUST_USE spg_status spg_check_table_path(const char *path, spg_error *error);
 
-/* To .mtx, or as an edge list to .tsv, .csv, .txt, .el, .edges or .edgelist. */
+/* To .npy, .mtx, SciPy's sparse .npz, or as a table. Dtypes that the format lacks are widened. */
+SPG_API SPG_MUST_USE spg_status spg_write_tensor(const char *path, const spg_tensor *tensor,
+                                                 const spg_write_options *options,
+                                                 spg_error *error);
+
+/* A matrix to .mtx or .npz; any tensor, made dense, to .npy. */
+SPG_API SPG_MUST_USE spg_status spg_write_sparse(const char *path, const spg_sparse *sparse,
+                                                 const spg_write_options *options,
+                                                 spg_error *error);
+
+/* To .spg; as its adjacency matrix to .mtx or .npz; if unweighted, as an edge_index to .npy; or as
+ * an edge list, which has no isolated nodes, to .tsv, .csv, .txt, .el, .edges or .edgelist. */
 SPG_API SPG_MUST_USE spg_status spg_write_graph(const char *path, const spg_graph *graph,
                                                 const spg_write_options *options, spg_error *error);
+
+/* `spg_check_table_path` for `spg_write_graph`. */
+SPG_API SPG_MUST_USE spg_status spg_check_graph_path(const char *path, spg_error *error);
 
 /* Puts `size` bytes in a file, whole or not at all. */
 SPG_API SPG_MUST_USE spg_status spg_write_bytes(const char *path, const void *bytes, size_t size,

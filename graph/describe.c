@@ -1,0 +1,80 @@
+/* The facts about a graph that `spargo info` shows. */
+#include "graph/graph.h"
+
+#include "core/context.h"
+#include "core/error.h"
+
+int64_t spg_graph_self_loop_count(const spg_graph *graph)
+{
+    const spg_csr csr = spg_csr_of(graph->inflow);
+    int64_t loops = 0;
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries + csr.rows)) reduction(+ : loops)
+    for (int64_t node = 0; node < csr.rows; node++)
+        loops += spg_csr_find(&csr, node, node) >= 0;
+    return loops;
+}
+
+static bool row_is_mirrored(const spg_csr *csr, int64_t row)
+{
+    const double *weights = csr->values;
+    for (int64_t entry = spg_row_start(csr, row); entry < spg_row_start(csr, row + 1); entry++) {
+        const int64_t mirror = spg_csr_find(csr, spg_column_at(csr, entry), row);
+        if (mirror < 0 || (weights && mirror != entry && weights[mirror] != weights[entry]))
+            return false;
+    }
+    return true;
+}
+
+bool spg_graph_is_symmetric(const spg_graph *graph)
+{
+    if (graph->undirected)
+        return true;
+    const spg_csr csr = spg_csr_of(graph->inflow);
+    bool symmetric = true;
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries)) reduction(&& : symmetric)
+    for (int64_t row = 0; row < csr.rows; row++)
+        symmetric = symmetric && row_is_mirrored(&csr, row);
+    return symmetric;
+}
+
+static spg_status survey_degrees(const spg_graph *graph, spg_degree kind, spg_degree_facts *facts,
+                                 spg_error *error)
+{
+    const spg_tensor *degrees;
+    SPG_TRY(spg_cached_degree(graph, kind, &degrees, error));
+    const int64_t *counts = spg_elements(degrees), nodes = spg_tensor_numel(degrees);
+    int64_t least = nodes > 0 ? counts[0] : 0, most = 0, zeros = 0;
+#pragma omp parallel for num_threads(spg_threads_for(nodes)) reduction(min : least) reduction(max : most) reduction(+ : zeros)
+    for (int64_t node = 0; node < nodes; node++) {
+        least = spg_min_i64(least, counts[node]);
+        most = spg_max_i64(most, counts[node]);
+        zeros += counts[node] == 0;
+    }
+    *facts = (spg_degree_facts){least, most, zeros};
+    return SPG_OK;
+}
+
+spg_status spg_hand_over_facts(const spg_graph_facts *found, spg_graph_facts *facts,
+                               spg_error *error)
+{
+    const size_t size = facts->size;
+    if (size < sizeof size || size > sizeof *found)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "start the facts from SPG_GRAPH_FACTS_INIT of this spargo or an older one");
+    memcpy(facts, found, size);
+    facts->size = size;
+    return SPG_OK;
+}
+
+spg_status spg_graph_describe(const spg_graph *graph, spg_graph_facts *facts, spg_error *error)
+{
+    spg_graph_facts found = {.weighted = spg_graph_is_weighted(graph),
+                             .symmetric = spg_graph_is_symmetric(graph),
+                             .nodes = spg_graph_node_count(graph),
+                             .edges = spg_graph_edge_count(graph),
+                             .self_loops = spg_graph_self_loop_count(graph),
+                             .bytes = spg_sparse_nbytes(graph->adjacency)};
+    SPG_TRY(survey_degrees(graph, SPG_DEGREE_IN, &found.in, error));
+    SPG_TRY(survey_degrees(graph, SPG_DEGREE_OUT, &found.out, error));
+    return spg_hand_over_facts(&found, facts, error);
+}

@@ -1,0 +1,112 @@
+/* Adjacency lists: a node, and then its targets, on each row.
+ *
+ * A node with no targets must exist too. So each row starts with a placeholder, a self-loop of
+ * weight 0 among edges of weight 1, and those are dropped once the nodes have their numbers. */
+#include "io/read/graph_file.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "io/read/ids.h"
+#include "io/text/sample.h"
+
+typedef struct reader {
+    spg_graph_file *file;
+    spg_dialect dialect;
+    spg_id_book book;
+} reader;
+
+typedef struct piece {
+    spg_entry_run run;
+    spg_id_queue queue;
+    spg_text *cells;
+    int64_t cell_capacity;
+} piece;
+
+static spg_status make_room(const reader *self, spg_portion *portion, piece *own)
+{
+    spg_cursor cursor = portion->cursor;
+    spg_row row = {0};
+    int64_t cells = 0;
+    do {
+        const spg_status status = spg_next_row(&cursor, &self->dialect, &row, &portion->error);
+        portion->fault_line = row.line;
+        SPG_TRY(status);
+        SPG_TRY(spg_reserve(&own->cells, &own->cell_capacity, row.count, sizeof *own->cells,
+                            &portion->error));
+        cells += row.count;
+    } while (row.text.start);
+    return spg_edge_list_new_run(&self->file->edges, cells, spg_ids_need_wide(&self->book),
+                                 sizeof(double), &own->run, &portion->error);
+}
+
+static spg_status queue_row(const reader *self, const spg_row *row, piece *own, spg_error *error)
+{
+    spg_text source = row->cells[0];
+    source.length -= source.length > 1 && spg_text_ends_with(source, ":"); /* as in "7: 1 2" */
+    if (source.length == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "\"%.*s\" starts with no node; fill it in or remove the row",
+                        SPG_QUOTED(row->text));
+    for (int64_t i = 0; i < row->count; i++) {
+        const spg_text ends[] = {source, i == 0 ? source : row->cells[i]};
+        if (ends[1].length == 0)
+            continue;
+        for (int end = 0; end < 2; end++)
+            SPG_TRY(spg_queue_id(&self->book, &own->queue,
+                                 (spg_waiting_id){ends[end], 2 * own->run.count + end, row->line},
+                                 own->run, error));
+        ((double *)own->run.values)[own->run.count++] = i > 0;
+    }
+    return SPG_OK;
+}
+
+static spg_status parse_portion(void *state, spg_portion *portion, void *result)
+{
+    const reader *self = state;
+    piece *own = result;
+    SPG_TRY(make_room(self, portion, own));
+    own->run.count = 0;
+    for (spg_row row = {.cells = own->cells, .capacity = own->cell_capacity};;) {
+        SPG_TRY(spg_next_row(&portion->cursor, &self->dialect, &row, &portion->error));
+        portion->fault_line = row.line;
+        if (!row.text.start)
+            return spg_look_up_ids(&self->book, &own->queue, own->run, &portion->error);
+        SPG_TRY(queue_row(self, &row, own, &portion->error));
+    }
+}
+
+static spg_status collect_piece(void *state, spg_portion *portion, void *result)
+{
+    reader *self = state;
+    piece *own = result;
+    return spg_collect_ids(&self->book, &own->queue, own->run, &self->file->edges, portion);
+}
+
+static void release_piece(void *result)
+{
+    piece *own = result;
+    spg_free(own->queue.unknown);
+    spg_free(own->cells);
+}
+
+spg_status spg_read_adjacency_list(spg_graph_file *file, spg_error *error)
+{
+    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece};
+    spg_status status;
+    spg_input *input = file->input;
+    spg_cursor cursor;
+    SPG_TRY(spg_head_cursor(input, &cursor, error));
+    reader self = {.file = file, .dialect = spg_choose_dialect(input, cursor)};
+    if (input->text.header == SPG_CHOICE_YES)
+        SPG_TRY(spg_next_row(&cursor, &self.dialect, &(spg_row){0}, error));
+    SPG_TRY_OR_CLEANUP(spg_scan(input, cursor, &JOB, &self, error));
+    if (file->edges.count == 0)
+        SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no nodes"));
+    SPG_TRY_OR_CLEANUP(spg_finish_ids(input, &self.book, &file->edges, &file->nodes, error));
+    spg_edge_list_drop_lighter(&file->edges, 1);
+    spg_note("%s adjacency list", spg_delimiter_words(self.dialect.delimiter));
+cleanup:
+    spg_id_book_release(&self.book);
+    return status;
+}

@@ -1,0 +1,242 @@
+#include "io/read/spg.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "formats/invariants.h"
+#include "graph/graph.h"
+#include "io/bytes/encoding.h"
+
+typedef struct stored {
+    spg_file_header header;
+    spg_storage *bytes;
+    const void *contents[SPG_SECTION_COUNT];
+} stored;
+
+static spg_status damaged(const char *part, spg_error *error)
+{
+    return SPG_FAIL(error, SPG_ERROR_INPUT,
+                    "the file is damaged, in its %s; copy it again, or convert its source again",
+                    part);
+}
+
+static bool sections_fit(const spg_file_header *header)
+{
+    const int64_t nodes = header->nodes, edges = header->edges,
+                  index_size = header->flags & SPG_FILE_WIDE ? 8 : 4;
+    const spg_section *sections = header->sections;
+    int64_t end = sizeof *header;
+    for (const spg_section *section = sections; section < sections + SPG_SECTION_COUNT; section++) {
+        if (section->offset < end || section->offset % SPG_FILE_ALIGNMENT != 0 ||
+            section->offset > header->file_bytes || section->bytes < 0 ||
+            section->bytes > header->file_bytes - section->offset)
+            return false;
+        end = section->offset + section->bytes;
+    }
+    const int64_t numbers = sections[SPG_SECTION_NAME_NUMBERS].bytes;
+    return nodes >= 0 && nodes < INT64_MAX / 16 && edges >= 0 && edges < INT64_MAX / 16 &&
+           sections[SPG_SECTION_OFFSETS].bytes == (nodes + 1) * index_size &&
+           sections[SPG_SECTION_INDICES].bytes == edges * index_size &&
+           sections[SPG_SECTION_WEIGHTS].bytes ==
+               (header->flags & SPG_FILE_WEIGHTED ? 8 * edges : 0) &&
+           sections[SPG_SECTION_IN_WEIGHTS].bytes == 8 * nodes &&
+           sections[SPG_SECTION_OUT_WEIGHTS].bytes == 8 * nodes &&
+           (numbers == 0 || numbers == 8 * nodes) &&
+           sections[SPG_SECTION_CHECKSUMS].bytes == 8 * spg_count_chunks(header);
+}
+
+static spg_status read_header(const spg_input *input, spg_file_header *header, spg_error *error)
+{
+    if (!spg_has_spg_magic(input))
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "this is not a .spg file; `spargo convert` makes them");
+    if (input->head.length < (int64_t)sizeof *header)
+        return damaged("header", error);
+    memcpy(header, input->head.bytes, sizeof *header);
+    const bool intact =
+        header->checksum == spg_checksum(header, offsetof(spg_file_header, checksum));
+    if (header->version > SPG_FILE_VERSION ||
+        (intact && (header->flags & ~SPG_FILE_KNOWN_FLAGS ||
+                    header->sections[SPG_SECTION_PERMUTATION].bytes != 0)))
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the file (format version %" PRIu32
+                        ") was written by a newer spargo than this one, %s; "
+                        "upgrade, or convert its source again",
+                        header->version, spg_version());
+    if (!intact || header->version == 0 || !sections_fit(header))
+        return damaged("header", error);
+    if (input->source->size >= 0 && input->source->size != header->file_bytes)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the file should have %" PRId64 " bytes, but has %" PRId64
+                        "; it may be truncated",
+                        header->file_bytes, input->source->size);
+    return SPG_OK;
+}
+
+static spg_status load_bytes(spg_input *input, stored *file, spg_error *error)
+{
+    const size_t size = (size_t)file->header.file_bytes;
+    SPG_TRY(spg_source_map(input->source, &file->bytes, error));
+    if (!file->bytes) {
+        SPG_TRY(spg_storage_create(&SPG_HOST_MEMORY, size, &file->bytes, error));
+        SPG_TRY(spg_input_read(input, file->bytes->data, size, error));
+        SPG_TRY(spg_input_require_end(input, error));
+    }
+    for (int kind = 0; kind < SPG_SECTION_COUNT; kind++)
+        file->contents[kind] = (const char *)file->bytes->data + file->header.sections[kind].offset;
+    return SPG_OK;
+}
+
+static spg_status verify_checksums(const stored *file, spg_error *error)
+{
+    const int64_t size = file->header.sections[SPG_SECTION_CHECKSUMS].bytes;
+    const void *expected = file->contents[SPG_SECTION_CHECKSUMS];
+    if (spg_checksum(expected, size) != file->header.checksum_of_checksums)
+        return damaged("checksums", error);
+    uint64_t *found = spg_alloc(size, 1);
+    if (!found)
+        return spg_out_of_memory(error);
+    spg_checksum_chunks(&file->header, file->contents, found);
+    const bool intact = memcmp(found, expected, size) == 0;
+    spg_free(found);
+    return intact ? SPG_OK : damaged("data", error);
+}
+
+static spg_status view_section(const stored *file, spg_section_kind kind, spg_dtype dtype,
+                               spg_tensor **vector, spg_error *error)
+{
+    const spg_section section = file->header.sections[kind];
+    const int64_t size = (int64_t)spg_dtype_size(dtype);
+    const spg_geometry geometry = {.dims = 1,
+                                   .offset = section.offset / size,
+                                   .shape = {section.bytes / size},
+                                   .strides = {1}};
+    SPG_TRY(spg_tensor_over(file->bytes, dtype, &geometry, vector, error));
+    (*vector)->read_only = true;
+    return SPG_OK;
+}
+
+static spg_status view_inflow(const stored *file, spg_sparse **inflow, spg_error *error)
+{
+    spg_status status;
+    const spg_file_header *header = &file->header;
+    const spg_dtype index_dtype = spg_index_dtype(header->flags & SPG_FILE_WIDE);
+    const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, header->nodes, header->nodes);
+    spg_tensor *offsets = NULL, *indices = NULL, *weights = NULL;
+    SPG_TRY_OR_CLEANUP(view_section(file, SPG_SECTION_OFFSETS, index_dtype, &offsets, error));
+    SPG_TRY_OR_CLEANUP(view_section(file, SPG_SECTION_INDICES, index_dtype, &indices, error));
+    SPG_TRY_OR_CLEANUP(header->flags & SPG_FILE_WEIGHTED
+                           ? view_section(file, SPG_SECTION_WEIGHTS, SPG_FLOAT64, &weights, error)
+                           : spg_pattern_values(SPG_FLOAT64, header->edges, &weights, error));
+    SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&form, offsets, indices, weights, inflow, error));
+    if (spg_check_invariants(*inflow, NULL) != SPG_OK)
+        status = damaged("edges", error);
+cleanup:
+    spg_tensor_release(offsets);
+    spg_tensor_release(indices);
+    spg_tensor_release(weights);
+    return status;
+}
+
+static spg_status copy_name_numbers(const stored *file, spg_names **names, spg_error *error)
+{
+    const int64_t *numbers = file->contents[SPG_SECTION_NAME_NUMBERS], count = file->header.nodes;
+    for (int64_t i = 1; i < count; i++)
+        if (numbers[i - 1] >= numbers[i])
+            return damaged("names", error);
+    int64_t *copy = spg_alloc(count, sizeof *copy);
+    if (!copy)
+        return spg_out_of_memory(error);
+    return spg_names_adopt_ascending(memcpy(copy, numbers, count * sizeof *copy), count, names,
+                                     error);
+}
+
+static spg_status copy_name_text(const stored *file, spg_names **names, spg_error *error)
+{
+    spg_status status;
+    const char *at = file->contents[SPG_SECTION_NAME_TEXT],
+               *end = at + file->header.sections[SPG_SECTION_NAME_TEXT].bytes;
+    spg_dictionary texts = {0};
+    spg_utf8_checker checker = {0};
+    bool valid = end[-1] == '\0';
+    for (int64_t node = 0, number; valid && at < end; node++) {
+        const spg_text name = spg_text_of(at);
+        SPG_TRY_OR_CLEANUP(spg_dictionary_intern(&texts, name, &number, error));
+        valid = number == node && spg_require_utf8(&checker, name, NULL) == SPG_OK;
+        at += name.length + 1;
+    }
+    status = valid && texts.count == file->header.nodes
+                 ? spg_names_adopt_texts(&texts, names, error)
+                 : damaged("names", error);
+cleanup:
+    spg_dictionary_clear(&texts);
+    spg_utf8_checker_close(&checker);
+    return status;
+}
+
+static spg_status read_names(const stored *file, spg_names **names, spg_error *error)
+{
+    const spg_file_header *header = &file->header;
+    if (header->sections[SPG_SECTION_NAME_TEXT].bytes > 0)
+        return copy_name_text(file, names, error);
+    if (header->sections[SPG_SECTION_NAME_NUMBERS].bytes > 0)
+        return copy_name_numbers(file, names, error);
+    return header->first_name > INT64_MAX - spg_max_i64(header->nodes - 1, 0)
+               ? damaged("names", error)
+               : spg_names_range(header->first_name, header->nodes, names, error);
+}
+
+spg_status spg_read_spg(spg_input *input, spg_graph **result, spg_error *error)
+{
+    spg_status status;
+    stored file = {0};
+    spg_sparse *inflow = NULL;
+    spg_names *names = NULL;
+    spg_tensor *in_weights = NULL, *out_weights = NULL;
+    SPG_TRY(read_header(input, &file.header, error));
+    SPG_TRY_OR_CLEANUP(load_bytes(input, &file, error));
+    SPG_TRY_OR_CLEANUP(verify_checksums(&file, error));
+    SPG_TRY_OR_CLEANUP(view_inflow(&file, &inflow, error));
+    SPG_TRY_OR_CLEANUP(read_names(&file, &names, error));
+    SPG_TRY_OR_CLEANUP(
+        view_section(&file, SPG_SECTION_IN_WEIGHTS, SPG_FLOAT64, &in_weights, error));
+    SPG_TRY_OR_CLEANUP(
+        view_section(&file, SPG_SECTION_OUT_WEIGHTS, SPG_FLOAT64, &out_weights, error));
+    SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, names, result, error));
+    (*result)->undirected = file.header.flags & SPG_FILE_UNDIRECTED;
+    (*result)->nodes_declared = file.header.flags & SPG_FILE_NODES_DECLARED;
+    (*result)->degrees[SPG_DEGREE_IN_WEIGHT] = spg_tensor_retain(in_weights);
+    (*result)->degrees[SPG_DEGREE_OUT_WEIGHT] = spg_tensor_retain(out_weights);
+    spg_note("spargo's own format");
+cleanup:
+    spg_tensor_release(in_weights);
+    spg_tensor_release(out_weights);
+    spg_names_release(names);
+    spg_sparse_release(inflow);
+    spg_storage_release(file.bytes);
+    return status;
+}
+
+spg_status spg_read_graph_facts(const char *path, spg_graph_facts *facts, spg_error *error)
+{
+    spg_status status;
+    spg_input input;
+    spg_file_header header;
+    SPG_TRY_OR_CLEANUP(spg_input_open(path, NULL, &input, error));
+    SPG_TRY_OR_CLEANUP(read_header(&input, &header, error));
+    const spg_section *sections = header.sections;
+    const bool weighted = header.flags & SPG_FILE_WEIGHTED;
+    const spg_graph_facts found = {
+        .weighted = weighted,
+        .symmetric = header.flags & SPG_FILE_SYMMETRIC,
+        .nodes = header.nodes,
+        .edges = header.edges,
+        .self_loops = header.self_loops,
+        .bytes = sections[SPG_SECTION_OFFSETS].bytes + sections[SPG_SECTION_INDICES].bytes +
+                 (weighted ? sections[SPG_SECTION_WEIGHTS].bytes : 8),
+        .in = {header.degrees[0][0], header.degrees[0][1], header.degrees[0][2]},
+        .out = {header.degrees[1][0], header.degrees[1][1], header.degrees[1][2]}};
+    status = spg_hand_over_facts(&found, facts, error);
+cleanup:
+    return spg_input_close(&input, status, error);
+}
