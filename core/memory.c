@@ -32,6 +32,8 @@ typedef struct header {
     size_t mapped_bytes; /* 0 for a block from malloc */
 } header;
 
+uint64_t spg_pretended_memory;
+
 static atomic_int_fast64_t live_allocations;
 static atomic_int_fast64_t successes_left = -1;
 static atomic_bool planned_failure_happened;
@@ -54,6 +56,8 @@ static size_t page_size(void)
 uint64_t spg_memory_limit(void)
 {
     struct sysinfo machine;
+    if (spg_pretended_memory > 0)
+        return spg_pretended_memory;
     if (sysinfo(&machine) != 0)
         return SIZE_MAX / 2;
     return ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;

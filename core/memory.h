@@ -18,6 +18,9 @@ SPG_MUST_USE spg_status spg_reserve(void *array_address, int64_t *capacity, int6
 /* The machine's memory and swap, in bytes. */
 uint64_t spg_memory_limit(void);
 
+/* For tests: stands in for the machine's memory, unless it is 0. */
+extern uint64_t spg_pretended_memory;
+
 /* For tests: lets `successes` allocations through and fails the next. Negative fails none. Returns
  * whether the failure planned before this call took place. */
 bool spg_plan_allocation_failure(int64_t successes);
