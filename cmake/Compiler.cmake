@@ -33,7 +33,9 @@ endif()
 if(SPARGO_SANITIZE)
     add_compile_definitions(SPG_SANITIZED)
     add_compile_options(-fsanitize=${SPARGO_SANITIZE} -fno-sanitize-recover=all
-        -fno-omit-frame-pointer)
+        -fno-omit-frame-pointer
+        # Instrumented loops cannot be vectorised, even those that ask to be.
+        $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
     add_link_options(-fsanitize=${SPARGO_SANITIZE})
 endif()
 

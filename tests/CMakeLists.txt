@@ -30,6 +30,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_subdirectory(core)
 add_subdirectory(dense)
 add_subdirectory(formats)
+add_subdirectory(graph)
+add_subdirectory(io)
 
 find_package(Python3 COMPONENTS Interpreter)
 if(Python3_FOUND)

@@ -31,18 +31,19 @@ typedef struct scan {
     batch batches[2];
 } scan;
 
-/* Sums in bytes, 255 at a time, which the compiler turns into vector code. */
+/* The last byte ends a line, whatever it is. The sums are kept in a byte for as long as they fit,
+ * which the compiler turns into vector code. */
 static int64_t count_lines(const char *start, const char *end)
 {
-    int64_t lines = 0;
-    for (const char *at = start; at < end; at += 240) {
-        const int length = (int)spg_min_i64(240, end - at);
+    int64_t lines = 1;
+    for (const char *at = start; at < end - 1; at += 240) {
+        const int length = (int)spg_min_i64(240, end - 1 - at);
         uint8_t ends = 0;
         for (int i = 0; i < length; i++)
             ends += (at[i] == '\n') | ((at[i] == '\r') & (at[i + 1] != '\n'));
         lines += ends;
     }
-    return lines + (end > start && !spg_is_line_end(end[-1]));
+    return lines;
 }
 
 static bool has_odd_quotes(const char *start, const char *end)

@@ -78,7 +78,7 @@ static bool needs_quotes(spg_text name, spg_name_style style)
 {
     const char *anywhere =
         style == SPG_STYLE_TSV || style == SPG_STYLE_GUARDED_TSV ? "\t\r\n" : "\t\r\n,;|\"";
-    const char *leading = style == SPG_STYLE_TSV ? " \"" : " #%{";
+    const char *leading = style == SPG_STYLE_TSV ? " \"" : " \"#%{";
     if (name.length == 0 || strchr(leading, name.start[0]) || name.start[name.length - 1] == ' ')
         return true;
     for (size_t i = 0; i < name.length; i++)

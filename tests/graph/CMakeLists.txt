@@ -1,0 +1,1 @@
+spargo_add_suites(graph build features names pagerank)

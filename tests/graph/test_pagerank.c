@@ -1,0 +1,186 @@
+#include "formats/indices.h"
+#include "tests/graph/sketch.h"
+
+#include <pthread.h>
+#include <string.h>
+
+/* The definition, iterated far past any tolerance. */
+static void rank_by_definition(const sketch *drawn, double damping, const double *restart,
+                               int steps, double *ranks)
+{
+    for (int node = 0; node < SKETCH_NODES; node++)
+        ranks[node] = 1.0 / SKETCH_NODES;
+    for (int step = 0; step < steps; step++) {
+        double next[SKETCH_NODES] = {0};
+        for (int source = 0; source < SKETCH_NODES; source++) {
+            double out = 0;
+            for (int target = 0; target < SKETCH_NODES; target++)
+                out += drawn->weight[target][source];
+            for (int target = 0; target < SKETCH_NODES; target++)
+                next[target] +=
+                    ranks[source] *
+                    ((1 - damping) * restart[target] +
+                     damping * (out > 0 ? drawn->weight[target][source] / out : restart[target]));
+        }
+        memcpy(ranks, next, sizeof next);
+    }
+}
+
+static double distance_to(const spg_tensor *ranks, const double *expected)
+{
+    double distance = 0, sum = 0;
+    for (int64_t node = 0; node < spg_tensor_numel(ranks); node++) {
+        distance += fabs(cell_of(ranks, node, 0) - expected[node]);
+        sum += cell_of(ranks, node, 0);
+        if (cell_of(ranks, node, 0) < 0)
+            ck_abort_msg("a rank is negative");
+    }
+    ck_assert_double_eq_tol(sum, 1, 1e-12);
+    return distance;
+}
+
+START_TEST(the_error_is_within_the_proved_bound)
+{
+    static const double DAMPINGS[] = {0, 0.5, 0.85, 0.99}, TOLERANCES[] = {1e-2, 1e-6, 1e-11};
+    sketch drawn;
+    spg_narrow_index_limit = _i % 5 == 0 ? 0 : INT32_MAX;
+    draw_sketch(_i, _i % 2, &drawn);
+    const bool personal = _i % 3 == 0;
+    double restart[SKETCH_NODES], exact[SKETCH_NODES];
+    for (int node = 0; node < SKETCH_NODES; node++)
+        restart[node] = personal ? 0.75 * (node == 7) + 0.25 * (node == 0) : 1.0 / SKETCH_NODES;
+    spg_tensor *weights, *ranks;
+    ASSERT_OK(spg_tensor_copy_from(restart, SPG_FLOAT64, 1, (int64_t[]){SKETCH_NODES}, &weights,
+                                   &test_error));
+
+    spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
+    options.personalization = personal ? weights : NULL;
+    options.damping = DAMPINGS[_i / 6];
+    rank_by_definition(&drawn, options.damping, restart, 4000, exact);
+    for (size_t i = 0; i < SPG_COUNT_OF(TOLERANCES); i++) {
+        spg_convergence convergence;
+        options.tolerance = TOLERANCES[i];
+        ASSERT_OK(spg_pagerank(drawn.graph, &options, &ranks, &convergence, &test_error));
+        ck_assert_double_le(convergence.error_bound, options.tolerance);
+        ck_assert_double_le(distance_to(ranks, exact), convergence.error_bound + 1e-13);
+        spg_tensor_release(ranks);
+    }
+    options.iterations = 3;
+    rank_by_definition(&drawn, options.damping, restart, 3, exact);
+    ASSERT_OK(spg_pagerank(drawn.graph, &options, &ranks, NULL, &test_error));
+    ck_assert_double_le(distance_to(ranks, exact), 1e-14);
+    spg_tensor_release(ranks), spg_tensor_release(weights), spg_graph_release(drawn.graph);
+}
+END_TEST
+
+/* Rank from one source creeps round a ring a node a step, which no extrapolation can hasten. */
+START_TEST(a_ring_converges_about_as_plain_steps_would)
+{
+    enum {
+        NODES = 500
+    };
+    int64_t sources[NODES], targets[NODES];
+    double exact[NODES];
+    for (int node = 0; node < NODES; node++) {
+        sources[node] = node;
+        targets[node] = (node + 1) % NODES;
+        exact[node] = 0.15 * pow(0.85, node) / (1 - pow(0.85, NODES));
+    }
+    spg_graph *graph;
+    spg_tensor *restart, *ranks;
+    spg_convergence convergence;
+    ASSERT_OK(make_graph(NODES, sources, targets, NULL, NULL, &graph));
+    ASSERT_OK(spg_tensor_copy_from((double[NODES]){5}, SPG_FLOAT64, 1, (int64_t[]){NODES}, &restart,
+                                   &test_error));
+    spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
+    options.personalization = restart;
+    ASSERT_OK(spg_pagerank(graph, &options, &ranks, &convergence, &test_error));
+    ck_assert_double_le(distance_to(ranks, exact), 1e-6);
+    ck_assert_int_le(convergence.iterations, 125); /* plain steps take 100 */
+    spg_tensor_release(ranks);
+
+    options.max_iterations = 3;
+    ASSERT_FAILS(spg_pagerank(graph, &options, &ranks, &convergence, &test_error),
+                 SPG_ERROR_NOT_CONVERGED, "after 3 iterations");
+    ck_assert_double_le(distance_to(ranks, exact), convergence.error_bound);
+    spg_tensor_release(ranks), spg_tensor_release(restart), spg_graph_release(graph);
+}
+END_TEST
+
+START_TEST(bad_weights_and_options_are_refused)
+{
+    static const double WEIGHTS[] = {-1, NAN, INFINITY};
+    spg_graph *graph;
+    spg_tensor *ranks, *zeros;
+    for (size_t i = 0; i < SPG_COUNT_OF(WEIGHTS); i++) {
+        ASSERT_OK(make_graph(2, (int64_t[]){0, 2}, (int64_t[]){1, 1}, (double[]){1, WEIGHTS[i]},
+                             NULL, &graph));
+        ASSERT_FAILS(spg_pagerank(graph, NULL, &ranks, NULL, &test_error), SPG_ERROR_INPUT,
+                     "from \"2\" to \"1\"");
+        spg_graph_release(graph);
+    }
+    ASSERT_OK(make_graph(1, (int64_t[]){0}, (int64_t[]){1}, NULL, NULL, &graph));
+    ASSERT_OK(spg_zeros(SPG_FLOAT32, 1, (int64_t[]){2}, &zeros, &test_error));
+    spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
+    options.personalization = zeros;
+    ASSERT_FAILS(spg_pagerank(graph, &options, &ranks, NULL, &test_error), SPG_ERROR_INPUT,
+                 "sum to 0");
+    options.damping = 1;
+    ASSERT_FAILS(spg_pagerank(graph, &options, &ranks, NULL, &test_error), SPG_ERROR_ARGUMENT,
+                 "damping");
+    spg_tensor_release(zeros), spg_graph_release(graph);
+}
+END_TEST
+
+typedef struct worker {
+    const spg_graph *graph;
+    int threads;
+    spg_tensor *ranks;
+    spg_status status;
+} worker;
+
+static void *rank_on_own_team(void *argument)
+{
+    worker *self = argument;
+    spg_set_num_threads(self->threads);
+    self->status = spg_pagerank(self->graph, NULL, &self->ranks, NULL, NULL);
+    return NULL;
+}
+
+/* The graph's caches are still empty when the threads start, so they race to fill them. */
+START_TEST(threads_share_a_graph_and_get_the_same_bits)
+{
+    spg_graph *pattern, *graph;
+    spg_tensor *weights;
+    spg_sparse *weighted;
+    ASSERT_OK(spg_generate_kronecker(16, 8, 1, &pattern, &test_error));
+    ASSERT_OK(spg_rand(SPG_FLOAT64, 1, (int64_t[]){spg_graph_edge_count(pattern)}, 2, &weights,
+                       &test_error));
+    ASSERT_OK(
+        spg_sparse_with_values(spg_graph_adjacency(pattern), weights, &weighted, &test_error));
+    ASSERT_OK(spg_graph_from_adjacency(weighted, NULL, NULL, &graph, &test_error));
+    worker workers[] = {{.threads = 1}, {.threads = 2}, {.threads = 7}};
+    pthread_t threads[SPG_COUNT_OF(workers)];
+    for (size_t i = 0; i < SPG_COUNT_OF(workers); i++) {
+        workers[i].graph = _i ? graph : pattern;
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, rank_on_own_team, &workers[i]), 0);
+    }
+    for (size_t i = 0; i < SPG_COUNT_OF(workers); i++) {
+        pthread_join(threads[i], NULL);
+        ASSERT_OK(workers[i].status);
+        assert_same_bits(workers[0].ranks, workers[i].ranks);
+    }
+    for (size_t i = 0; i < SPG_COUNT_OF(workers); i++)
+        spg_tensor_release(workers[i].ranks);
+    spg_graph_release(pattern), spg_graph_release(graph), spg_tensor_release(weights),
+        spg_sparse_release(weighted);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_error_is_within_the_proved_bound, 0, 24);
+    tcase_add_test(tests, a_ring_converges_about_as_plain_steps_would);
+    tcase_add_test(tests, bad_weights_and_options_are_refused);
+    tcase_add_loop_test(tests, threads_share_a_graph_and_get_the_same_bits, 0, 2);
+}

@@ -1,0 +1,109 @@
+/* However a file is cut into portions and shared among threads, it reads the same. */
+#include "core/random.h"
+#include "formats/indices.h"
+#include "io/text/numbers.h"
+#include "io/text/scan.h"
+#include "tests/io/files.h"
+
+#include <stdio.h>
+
+enum {
+    EDGES = 30000
+};
+
+static const struct {
+    const char *header, *row, *late_row;
+} STYLES[] = {
+    {"", "%d %d\n", ""},
+    {"# a comment\r\n", "%d\t%d\t0.5\r\n", "# another\r\n\r\n"},
+    {"", "%d %d\r", ""},
+    {"", "%d %d\n", "1 named\n"},
+    {"", "%d %d\n", "1 7.0\n"},
+    {"", "%d000000000007 %d000000000007\n", ""},
+    {"", "%d0000 -%d0000\n", ""},
+    {"source,target,note\n", "\"a, \"\"%d\"\"\",node %d,\"two\nlines\"\n", ""},
+    {"source,target\n", "n%d,n%d\n", "a 5\" nail,b\n"},
+    {"%%MatrixMarket matrix coordinate integer general\n5000 5000 30000\n", "%d %d 3\n",
+     "% a comment\n"},
+};
+
+static int64_t write_edges(int style, const char *last_row)
+{
+    const spg_random stream = spg_random_stream(style, 0);
+    FILE *file = fopen("g.txt", "w");
+    if (!file)
+        fail_with_error("g.txt", __FILE__, __LINE__);
+    fputs(STYLES[style].header, file);
+    for (uint64_t i = 0; i < EDGES; i++) {
+        fprintf(file, STYLES[style].row, 1 + (int)spg_random_below(stream, 2 * i, 5000),
+                1 + (int)spg_random_below(stream, 2 * i + 1, 5000));
+        fputs(i == 2 * EDGES / 3 ? STYLES[style].late_row : "", file);
+    }
+    fputs(last_row, file);
+    fclose(file);
+
+    int64_t lines = 1;
+    file = fopen("g.txt", "r");
+    for (int character, previous = 0; file && (character = getc(file)) != EOF; previous = character)
+        lines += character == '\r' || (character == '\n' && previous != '\r');
+    ck_assert(file && fclose(file) == 0);
+    return lines;
+}
+
+START_TEST(portions_and_threads_change_nothing)
+{
+    static const int64_t PORTIONS[] = {61, 5000};
+    spg_graph *whole, *cut;
+    write_edges(_i, "");
+    spg_set_num_threads(1);
+    spg_portion_bytes = 1 << 22;
+    ASSERT_OK(spg_read_graph("g.txt", NULL, &whole, &test_error));
+    ck_assert_int_gt(spg_graph_edge_count(whole), EDGES - 50);
+    for (size_t i = 0; i < SPG_COUNT_OF(PORTIONS); i++) {
+        spg_set_num_threads(3);
+        spg_portion_bytes = PORTIONS[i];
+        spg_narrow_index_limit = i == 0 ? INT32_MAX : 100;
+        ASSERT_OK(spg_read_graph("g.txt", NULL, &cut, &test_error));
+        assert_same_graph(whole, cut);
+        spg_graph_release(cut);
+    }
+    spg_graph_release(whole);
+}
+END_TEST
+
+START_TEST(a_fault_far_down_has_its_line)
+{
+    spg_graph *graph;
+    char place[40];
+    snprintf(place, sizeof place, "g.txt, line %" PRId64 ": ", write_edges(_i, "7"));
+    spg_set_num_threads(3);
+    spg_portion_bytes = 3000;
+    ASSERT_FAILS(spg_read_graph("g.txt", NULL, &graph, &test_error), SPG_ERROR_INPUT, place);
+}
+END_TEST
+
+START_TEST(the_fast_path_reads_ids_of_every_length)
+{
+    for (int32_t expected = 0; expected < 1000000000; expected = expected * 2 + expected % 7 + 1) {
+        char text[32] = {0};
+        int32_t id = -1;
+        const int length = snprintf(text, sizeof text,
+                                    "%d \xFF"
+                                    "9",
+                                    expected) -
+                           3;
+        ck_assert(spg_scan_id(text, &id) == text + length && id == expected);
+    }
+    int32_t id;
+    ck_assert(!spg_scan_id("007     ", &id) && !spg_scan_id("x7      ", &id) &&
+              !spg_scan_id("\xB1       ", &id));
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    work_in_scratch_folders(tests);
+    tcase_add_loop_test(tests, portions_and_threads_change_nothing, 0, SPG_COUNT_OF(STYLES));
+    tcase_add_loop_test(tests, a_fault_far_down_has_its_line, 0, SPG_COUNT_OF(STYLES));
+    tcase_add_test(tests, the_fast_path_reads_ids_of_every_length);
+}
