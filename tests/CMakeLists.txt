@@ -35,5 +35,6 @@ add_subdirectory(io)
 
 find_package(Python3 COMPONENTS Interpreter)
 if(Python3_FOUND)
+    add_subdirectory(cli)
     add_subdirectory(fuzz)
 endif()

@@ -1,4 +1,4 @@
-"""What every suite of the benchmark shares: its settings, timing, and checking that answers agree."""
+"""What every suite shares: its settings, timing, and checking that answers agree."""
 
 import gc
 import time
@@ -40,15 +40,15 @@ class Comparison:
         return self.peer_seconds[self.fastest_peer] / self.seconds
 
 
-def timed(work: Callable[[], object]) -> Timer:
-    """Times a call. Its result is freed after the clock has stopped."""
+def timed(work: Callable[[], Any], inspect: Callable[[Any], None] = lambda _: None) -> Timer:
+    """Times a call. Its result is inspected and freed after the clock has stopped."""
 
     def timer() -> float:
         gc.collect()
         start = time.perf_counter()
         result = work()
         seconds = time.perf_counter() - start
-        del result
+        inspect(result)
         return seconds
 
     return timer
@@ -57,12 +57,17 @@ def timed(work: Callable[[], object]) -> Timer:
 def race(
     settings: Settings, work: str, subject: str, spargo: Timer, peers: Mapping[str, Timer]
 ) -> Comparison:
-    """Runs the contestants in turn, so that a slow spell hits them all, and keeps each one's best."""
+    """Runs the contestants in turn, so that a slow spell hits them all, and keeps each one's best.
+
+    A peer that took over twice the time of the fastest in the first round sits out the others.
+    """
     timers = {"spargo": spargo, **peers}
     best = dict.fromkeys(timers, float("inf"))
     for _ in range(settings.repeats):
         for name, timer in timers.items():
             best[name] = min(best[name], timer())
+        limit = 2 * min(best[name] for name in peers)
+        timers = {name: timers[name] for name in timers if name == "spargo" or best[name] <= limit}
     return Comparison(work, subject, best.pop("spargo"), best)
 
 
@@ -74,3 +79,14 @@ def require_agreement(peer: str, ours: Any, theirs: Any, tolerance: float) -> No
     distance = np.abs(ours - theirs).sum(dtype=np.float64)
     if not distance <= tolerance * np.abs(theirs).sum(dtype=np.float64):
         raise SystemExit(f"spargo and {peer} disagree: their L1 distance is {distance:g}")
+
+
+def checked(peer: str, work: Callable[[], Any], ours: Any, tolerance: float) -> Timer:
+    """Times a peer, and requires its first result to agree with ours."""
+    unchecked = [ours]
+
+    def inspect(theirs: Any) -> None:
+        if unchecked:
+            require_agreement(peer, unchecked.pop(), theirs, tolerance)
+
+    return timed(work, inspect)

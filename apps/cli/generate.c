@@ -26,6 +26,8 @@ static spg_status make_features(session *self)
                   &self->values, &self->error));
     say(&self->journal, "normal features: %s, %s", counted(shape[0], "row").text,
         counted(shape[1], "column").text);
+    if (given->output && has_extension(given->output, ".mtx"))
+        return spg_write_tensor(given->output, self->values, NULL, &self->error);
     return deliver(self, self->values, given->output);
 }
 
@@ -64,7 +66,10 @@ static spg_status run(session *self)
     say(&self->journal, "%s: %s, %s", name, counted(spg_graph_node_count(self->graph), "node").text,
         counted(spg_graph_edge_count(self->graph), "edge").text);
     enter_phase(&self->journal, WRITE);
-    TRY(spg_write_graph(path, self->graph, NULL, &self->error));
+    if (has_extension(path, ".mtx")) /* its own numbering serves, so it needs no list of names */
+        TRY(spg_write_sparse(path, spg_graph_adjacency(self->graph), NULL, &self->error));
+    else
+        TRY(spg_write_graph(path, self->graph, NULL, &self->error));
     say(&self->journal, "wrote %s", strcmp(path, "-") == 0 ? "an edge list" : path);
     return SPG_OK;
 }
@@ -85,7 +90,7 @@ static const flag_group FLAGS = {"Generating", (const flag[]){
 
 const command GENERATE = {
     "generate", "KIND", "make a test graph or features",
-    "Seeded test data, the same at every thread count. Nodes are numbered from 0.\n\n"
+    "Seeded test data, the same at every thread count. Nodes count from 0 (.mtx: 1).\n\n"
     "  kronecker     directed, with a few hubs and many small nodes; ids shuffled\n"
     "  communities   directed, with most edges inside groups; ids shuffled\n"
     "  grid          an undirected lattice\n"

@@ -78,6 +78,8 @@ static spg_status run_command(session *self)
     if (given->backend != SPG_BACKEND_AUTO)
         TRY(spg_set_backend(given->backend, &self->error));
     TRY(protect_inputs(self, given->stats));
+    if (given->stats)
+        TRY(spg_check_path(given->stats, &self->error));
     if (given->stats && given->output && strcmp(given->stats, given->output) == 0)
         return fail(&self->error, SPG_ERROR_ARGUMENT, "--stats and -o name the same file");
 

@@ -153,7 +153,7 @@ cleanup:
     return status;
 }
 
-spg_status spg_check_writable(const char *path, spg_error *error)
+spg_status spg_check_path(const char *path, spg_error *error)
 {
     spg_output output;
     if (spg_is_stream(path))

@@ -30,9 +30,6 @@ SPG_MUST_USE spg_status spg_output_commit(spg_output *output, spg_error *error);
 /* Discards what was not committed. */
 void spg_output_close(spg_output *output);
 
-/* Fails as opening it would, and changes nothing. */
-SPG_MUST_USE spg_status spg_check_writable(const char *path, spg_error *error);
-
 /* Whether the path is "-", or something other than a file or a folder. */
 bool spg_is_stream(const char *path);
 

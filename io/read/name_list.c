@@ -102,8 +102,10 @@ static spg_status read_own_list(const char *path, int64_t count, spg_names **nam
     spg_names *listed = NULL;
     SPG_TRY_OR_CLEANUP(spg_input_open(path, NULL, &input, error));
     SPG_TRY_OR_CLEANUP(spg_head_cursor(&input, &start, error));
-    SPG_TRY_OR_CLEANUP(scan_names(
-        &input, start, (reader){.dialect = {SPG_WHOLE_LINE, ""}, .columns = 1}, &listed, error));
+    SPG_TRY_OR_CLEANUP(
+        scan_names(&input, start,
+                   (reader){.dialect = {.delimiter = SPG_WHOLE_LINE, .comment = ""}, .columns = 1},
+                   &listed, error));
     if ((count >= 0 && listed->count != count) || spg_names_first_repeat(listed) >= 0)
         status =
             SPG_FAIL(error, SPG_ERROR_INPUT,

@@ -105,7 +105,7 @@ static spg_status check_extension(const char *path, spg_error *error)
 spg_status spg_check_graph_path(const char *path, spg_error *error)
 {
     SPG_TRY(check_extension(path, error));
-    return spg_check_writable(path, error);
+    return spg_check_path(path, error);
 }
 
 static spg_status write_into(const char *path, const spg_graph *graph, spg_name_style style,

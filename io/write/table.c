@@ -154,5 +154,5 @@ spg_status spg_check_table_path(const char *path, spg_error *error)
 {
     table_format format;
     SPG_TRY(choose_format(path, &format, error));
-    return spg_check_writable(path, error);
+    return spg_check_path(path, error);
 }

@@ -72,7 +72,9 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "corpus")
         corpus.mkdir()
-        for number, (switch, contents) in enumerate(seeds(target, Path(build, "spargo"), Path(scratch))):
+        for number, (switch, contents) in enumerate(
+            seeds(target, Path(build, "spargo"), Path(scratch))
+        ):
             (corpus / str(number)).write_bytes(bytes([switch, 0]) + contents)
         fuzzer = Path(build, "tests", f"fuzz_{target}")
         limits = ["-timeout=20", "-verbosity=0", "-print_final_stats=1"]

@@ -55,6 +55,9 @@ SPG_API SPG_MUST_USE spg_status spg_check_graph_path(const char *path, spg_error
 SPG_API SPG_MUST_USE spg_status spg_write_bytes(const char *path, const void *bytes, size_t size,
                                                 spg_error *error);
 
+/* `spg_check_table_path` for `spg_write_bytes`. */
+SPG_API SPG_MUST_USE spg_status spg_check_path(const char *path, spg_error *error);
+
 SPG_END_DECLARATIONS
 
 #endif

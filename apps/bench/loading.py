@@ -1,0 +1,107 @@
+"""From a text file to an adjacency matrix with its repeats merged, and a job's memory."""
+
+import functools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars
+import scipy.io
+import scipy.sparse
+from graphs import Graph, spargo, three_graphs, timed_phases
+from measure import Comparison, Settings, race, require_agreement, timed
+
+
+def as_matrix(sources: Any, targets: Any) -> Any:
+    nodes = int(max(sources.max(), targets.max())) + 1
+    ones = np.ones(len(sources), np.float32)
+    return scipy.sparse.csr_array((ones, (sources, targets)), shape=(nodes, nodes))
+
+
+def read_columns(path: Path, dtype: Any) -> Any:
+    return polars.read_csv(path, separator=" ", has_header=False, schema={"u": dtype, "v": dtype})
+
+
+def read_with_polars(path: Path) -> Any:
+    edges = read_columns(path, polars.Int32)
+    return as_matrix(edges["u"].to_numpy(), edges["v"].to_numpy())
+
+
+def read_names_with_polars(path: Path) -> Any:
+    edges = read_columns(path, polars.Categorical(polars.Categories.random()))
+    return as_matrix(*(edges[end].to_physical().to_numpy().view(np.int32) for end in "uv"))
+
+
+def read_with_scipy(path: Path) -> Any:
+    return scipy.io.mmread(path).tocsr()
+
+
+def write_files(settings: Settings, graph: Graph, shuffled: bool) -> tuple[Path, Path, Path]:
+    """An edge list, the same in Matrix Market, and the same with names of 6 to 12 letters."""
+    listed, market, named = (settings.scratch / name for name in ("g.txt", "g.mtx", "named.txt"))
+    by_source = graph.inflow.T.tocsr().tocoo()
+    edges = polars.DataFrame({"u": by_source.row, "v": by_source.col})
+    if shuffled:
+        edges = edges.sample(fraction=1, shuffle=True, seed=1)
+    edges.write_csv(listed, separator=" ", include_header=False)
+    nodes = graph.inflow.shape[0]
+    with market.open("wb") as file:
+        banner = "%%MatrixMarket matrix coordinate pattern general"
+        file.write(f"{banner}\n{nodes} {nodes} {len(edges)}\n".encode())
+        file.flush()
+        edges.select(polars.all() + 1).write_csv(file, separator=" ", include_header=False)
+    names = edges.select(polars.format("user_{}", end).alias(end) for end in "uv")
+    names.write_csv(named, separator=" ", include_header=False)
+    os.sync()
+    return listed, market, named
+
+
+def require_same_degrees(settings: Settings, path: Path, peer: str, matrix: Any) -> None:
+    """The contestants number the nodes differently, so their sorted degrees are compared."""
+    result = settings.scratch / "degrees.npy"
+    spargo(settings, "degree", path, "-o", result)
+    theirs = np.column_stack(
+        [np.bincount(matrix.indices, minlength=matrix.shape[0]), np.diff(matrix.indptr)]
+    )
+    ours, theirs = (each[each.any(axis=1)] for each in (np.load(result), theirs))
+    require_agreement(peer, ours[np.lexsort(ours.T)], theirs[np.lexsort(theirs.T)], 0)
+
+
+def load(settings: Settings) -> Iterator[Comparison]:
+    for graph in three_graphs(settings):
+        for order in ("sorted", "shuffled"):
+            listed, market, named = write_files(settings, graph, order == "shuffled")
+            numbered = {
+                "Polars + SciPy": functools.partial(read_with_polars, listed),
+                "mmread + tocsr": functools.partial(read_with_scipy, market),
+            }
+            by_name = {"Polars + SciPy": functools.partial(read_names_with_polars, named)}
+            for work, path, peers in [
+                ("edge list", listed, numbered),
+                ("Matrix Market", market, numbered),
+                ("named edge list", named, by_name),
+            ]:
+                for name, peer in peers.items():
+                    require_same_degrees(settings, path, name, peer())
+                ours = timed_phases(
+                    settings, ["read", "build"], "degree", path, "--top", 1, "-o", "/dev/null"
+                )
+                timers = {name: timed(peer) for name, peer in peers.items()}
+                yield race(settings, f"load {work}", f"{graph.name}, {order}", ours, timers)
+
+
+def memory(settings: Settings) -> Iterator[str]:
+    listed = settings.scratch / "g.txt"
+    for graph in three_graphs(settings):
+        spargo(settings, "convert", graph.stored, listed, "--unweighted")
+        peak = spargo(settings, "pagerank", listed, "-o", settings.scratch / "ranks.tsv")[
+            "peak_bytes"
+        ]
+        nodes = len(np.union1d(graph.inflow.indices, np.flatnonzero(np.diff(graph.inflow.indptr))))
+        allowed = 16 * graph.inflow.nnz + 128 * nodes
+        yield (
+            f"PageRank on {graph.name} ({nodes:,} nodes, {graph.inflow.nnz:,} edges) peaks at "
+            f"{peak / 1e6:.0f} MB: {peak / allowed:.0%} of 16 bytes an edge plus 128 a node"
+        )

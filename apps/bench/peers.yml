@@ -1,0 +1,13 @@
+# The benchmark's peers. Nothing else in the project needs them.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - mkl
+  - numpy
+  - polars
+  - python-graphblas
+  - python-igraph
+  - pytorch-cpu
+  - scipy
+  - sparse_dot_mkl

@@ -1,0 +1,121 @@
+"""Failures leave what was there, and names stay text."""
+
+import contextlib
+import json
+import os
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+from harness import SPARGO, CommandTest
+
+
+class Safety(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.spargo("generate grid --rows 100 -o g.txt")
+        self.put("out.tsv", "old\n")
+
+    def assert_untouched(self, *others):
+        self.assertEqual(self.text_of("out.tsv"), "old\n")
+        self.assertEqual(
+            {path.name for path in self.folder.iterdir()}, {"g.txt", "out.tsv", *others}
+        )
+
+    def test_bad_input(self):
+        self.refused(
+            "pagerank - -o out.tsv", "standard input, line 2", "negative", stdin=b"a b 1\nb a -1\n"
+        )
+        self.assert_untouched()
+
+    def test_a_disk_that_fills(self):
+        def limit_file_size():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+        for name in ["out.tsv", "new.npy", "new.mtx"]:
+            self.refused(
+                f"pagerank g.txt -o {name}", f"cannot write {name}", preexec_fn=limit_file_size
+            )
+        for name in ["new.spg", "new.npz"]:
+            self.refused(
+                f"convert g.txt {name}", f"cannot write {name}", preexec_fn=limit_file_size
+            )
+        self.refused("pagerank g.txt -o /dev/full", "No space")
+        self.assert_untouched()
+
+    def stop_while_writing(self, job):
+        """Stops the job at a moment when it holds bytes in a file that has no name yet."""
+        while job.poll() is None:
+            with contextlib.suppress(OSError):
+                for descriptor in Path(f"/proc/{job.pid}/fd").iterdir():
+                    if "(deleted)" in str(descriptor.readlink()) and descriptor.stat().st_size > 0:
+                        return job.send_signal(signal.SIGSTOP)
+        return self.fail("the job ended before it was seen writing")
+
+    def test_a_signal_while_writing(self):
+        for stop in [signal.SIGINT, signal.SIGKILL]:
+            line = "generate features --nodes 200000 --columns 64 --threads 1 -o out.tsv"
+            with subprocess.Popen(
+                [SPARGO, *line.split()],
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            ) as job:
+                self.stop_while_writing(job)
+                job.send_signal(stop)
+                job.send_signal(signal.SIGCONT)
+            self.assertEqual(job.returncode, -stop)
+            self.assert_untouched()
+
+    def test_a_closed_pipe_ends_the_run_in_silence(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        done = subprocess.run(
+            [SPARGO, "pagerank", "g.txt"], cwd=self.folder, stdout=writer, stderr=subprocess.PIPE
+        )
+        os.close(writer)
+        self.assertEqual((done.returncode, done.stderr), (-signal.SIGPIPE, b""))
+
+    def test_an_unwritable_output_fails_before_the_input_is_read(self):
+        self.refused("pagerank absent.txt -o no/folder.tsv", "cannot write no/folder.tsv")
+        self.refused("pagerank absent.txt --stats no/stats.json", "cannot write no/stats.json")
+        self.refused("convert absent.txt no/g.spg", "cannot write no/g.spg")
+
+    def test_an_input_is_never_the_output(self):
+        (self.folder / "link.tsv").symlink_to("g.txt")
+        for line in [
+            "degree g.txt -o link.tsv",
+            "degree g.txt --only out.tsv -o ./out.tsv",
+            "convert g.txt g.txt",
+            "degree g.txt --stats g.txt",
+        ]:
+            self.refused(line, "is an input too")
+        self.assert_untouched("link.tsv")
+
+    def test_a_replaced_file_keeps_its_mode_and_its_links(self):
+        (self.folder / "out.tsv").chmod(0o600)
+        (self.folder / "link.tsv").symlink_to("out.tsv")
+        self.spargo("degree g.txt -o link.tsv")
+        self.assertTrue(self.text_of("out.tsv").startswith("node\tin\tout\n"))
+        self.assertEqual((self.folder / "out.tsv").stat().st_mode & 0o777, 0o600)
+
+    def test_names_stay_text(self):
+        self.put("n.txt", '=1+1 -5\n@x "a\tb"\n')
+        self.spargo("degree n.txt -o out.csv")
+        self.assertIn("apostrophe before 2 names", self.messages)
+        self.assertEqual(
+            self.text_of("out.csv"), "node,in,out\n'=1+1,0,1\n-5,1,0\n'@x,0,1\n\"a\tb\",1,0\n"
+        )
+        self.spargo("aggregate n.txt --features out.csv -o out.json")
+        self.assertEqual(
+            [row["node"] for row in json.loads(self.text_of("out.json"))],
+            ["=1+1", "-5", "@x", "a\tb"],
+        )
+        self.spargo("degree n.txt -o out.csv --raw-names")
+        self.assertIn("\n=1+1,", self.text_of("out.csv"))
+
+    def test_a_row_past_the_limit_on_columns(self):
+        self.refused("degree -", "past the limit", stdin=b"1 " * 5_000_000)
