@@ -24,6 +24,8 @@ spargo_add_libraries()
 add_subdirectory(apps/cli)
 add_subdirectory(apps/examples)
 
+include(cmake/Install.cmake)
+
 if(SPARGO_TESTS)
     enable_testing()
     add_subdirectory(tests)

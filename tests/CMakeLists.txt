@@ -32,6 +32,7 @@ add_subdirectory(dense)
 add_subdirectory(formats)
 add_subdirectory(graph)
 add_subdirectory(io)
+add_subdirectory(packaging)
 
 find_package(Python3 COMPONENTS Interpreter)
 if(Python3_FOUND)
