@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 
 file(STRINGS core/include/spargo/base.h version_lines REGEX "#define SPG_VERSION_")
 string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
@@ -7,6 +7,7 @@ project(spargo VERSION ${version} LANGUAGES C CXX
     DESCRIPTION "A sparse-first graph analytics engine")
 
 option(SPARGO_TESTS "Build the tests, where Check is installed" ${PROJECT_IS_TOP_LEVEL})
+option(SPARGO_PYTHON "Build the Python package, where Python's headers are" ${PROJECT_IS_TOP_LEVEL})
 option(SPARGO_WERROR "Treat warnings as errors" OFF)
 set(SPARGO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -22,6 +23,12 @@ add_subdirectory(io)
 spargo_add_libraries()
 
 add_subdirectory(apps/cli)
+if(SPARGO_PYTHON AND NOT SPARGO_SANITIZE) # Python cannot load a sanitized module
+    add_subdirectory(apps/python)
+endif()
+if(SKBUILD) # pip wants only the Python package and the command
+    return()
+endif()
 add_subdirectory(apps/examples)
 
 include(cmake/Install.cmake)

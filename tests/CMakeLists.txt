@@ -33,6 +33,7 @@ add_subdirectory(formats)
 add_subdirectory(graph)
 add_subdirectory(io)
 add_subdirectory(packaging)
+add_subdirectory(python)
 
 find_package(Python3 COMPONENTS Interpreter)
 if(Python3_FOUND)

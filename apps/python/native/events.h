@@ -1,0 +1,17 @@
+/* What the library has to tell Python: errors, notes, and its readiness to be interrupted. */
+#ifndef SPG_PYTHON_EVENTS_H
+#define SPG_PYTHON_EVENTS_H
+
+#include <Python.h>
+
+#include <spargo/base.h>
+
+/* Has the calling thread's notes logged, and its long calls cancelled by a signal handler's
+ * exception. The callbacks take the GIL themselves, and leave any exception pending. */
+void listen_to_library(void);
+
+/* These raise and return NULL: the usual exception for a status, and ValueError. */
+void *raise_error(const spg_error *error);
+void *refuse(const char *message);
+
+#endif

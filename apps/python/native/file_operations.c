@@ -1,0 +1,112 @@
+/* The operations of <spargo/read.h> and <spargo/write.h>. */
+#include "operation.h"
+
+/* The arguments "iu?u?u?", in the order of spg_text_options. */
+static spg_text_options text_options_from(const argument *in)
+{
+    spg_text_options options = SPG_TEXT_OPTIONS_INIT;
+    options.header = in[0].choice;
+    options.delimiter = in[1].text;
+    options.comment = in[2].text;
+    options.encoding = in[3].text;
+    return options;
+}
+
+/* As a graph if the second argument holds, and else as whatever the file has in it. */
+static spg_status read_file(const argument *in, call *self)
+{
+    const spg_graph_options graph = graph_options_from(&in[6]);
+    const spg_text_options text = text_options_from(&in[13]);
+    spg_read_graph_options options = SPG_READ_GRAPH_OPTIONS_INIT;
+    options.format = in[2].choice;
+    options.source_column = in[3].text;
+    options.target_column = in[4].text;
+    options.weight_column = in[5].text;
+    options.graph = &graph;
+    options.text = &text;
+    if (in[1].flag)
+        return spg_read_graph(in[0].text, &options, &self->out[2].graph, &self->error);
+    return spg_load(in[0].text, &options, &self->out[0].tensor, &self->out[1].sparse,
+                    &self->out[2].graph, &self->error);
+}
+
+/* Gives the values, and the names of the rows and of the columns. */
+static spg_status read_features(const argument *in, call *self)
+{
+    const spg_text_options text = text_options_from(&in[9]);
+    spg_read_features_options options = SPG_READ_FEATURES_OPTIONS_INIT;
+    options.dtype = in[2].dtype;
+    options.ids = in[3].choice;
+    options.extra_rows = in[4].choice;
+    options.missing_rows = in[5].choice;
+    options.index_base = in[6].choice;
+    options.transpose = in[7].flag;
+    options.columns = in[8].text;
+    options.text = &text;
+    spg_table *table;
+    const spg_status status =
+        spg_read_features(in[0].text, in[1].graph, &options, &table, &self->error);
+    if (status != SPG_OK)
+        return status;
+    self->out[0].tensor = spg_tensor_retain(spg_table_values(table));
+    self->out[1].names = spg_names_retain(spg_table_rows(table));
+    self->out[2].names = spg_names_retain(spg_table_columns(table));
+    spg_table_release(table);
+    return SPG_OK;
+}
+
+static spg_status read_names(const argument *in, call *self)
+{
+    const spg_text_options text = text_options_from(&in[1]);
+    return spg_read_names(in[0].text, &text, &self->out[0].names, &self->error);
+}
+
+/* Takes the path, the values, the names of rows and columns, and the rows to keep. */
+static spg_status write_table(const argument *in, call *self)
+{
+    spg_write_options options = SPG_WRITE_OPTIONS_INIT;
+    options.raw_names = in[5].flag;
+    spg_table *whole = NULL, *part = NULL;
+    spg_status status =
+        spg_table_create(in[1].tensor, in[2].names, in[3].names, &whole, &self->error);
+    if (status == SPG_OK && in[4].tensor)
+        status = spg_table_select(whole, in[4].tensor, &part, &self->error);
+    if (status == SPG_OK)
+        status = spg_write_table(in[0].text, part ? part : whole, &options, &self->error);
+    spg_table_release(part);
+    spg_table_release(whole);
+    return status;
+}
+
+static spg_status check_table_path(const argument *in, call *self)
+{
+    return spg_check_table_path(in[0].text, &self->error);
+}
+
+static spg_status write_graph(const argument *in, call *self)
+{
+    return spg_write_graph(in[0].text, in[1].graph, NULL, &self->error);
+}
+
+static spg_status write_tensor(const argument *in, call *self)
+{
+    return spg_write_tensor(in[0].text, in[1].tensor, NULL, &self->error);
+}
+
+static spg_status write_sparse(const argument *in, call *self)
+{
+    return spg_write_sparse(in[0].text, in[1].sparse, NULL, &self->error);
+}
+
+// clang-format off
+const operation FILE_OPERATIONS[] = {
+    {"read_file", "ubiu?u?u?bbbbiiriu?u?u?>tsg", .run = read_file},
+    {"read_features", "ugdiiiibu?iu?u?u?>tnn", .run = read_features},
+    {"read_names", "uiu?u?u?>n", .run = read_names},
+    {"write_table", "utnn?t?b>", .run = write_table},
+    {"check_table_path", "u>", .run = check_table_path},
+    {"write_graph", "ug>", .run = write_graph},
+    {"write_tensor", "ut>", .run = write_tensor},
+    {"write_sparse", "us>", .run = write_sparse},
+    {0}};
+// clang-format on

@@ -1,0 +1,71 @@
+/* spargo._native: the library's calls, one for one. The package around it gives them their Python
+ * names, keywords, defaults and documentation. */
+#include "buffer.h"
+#include "dlpack.h"
+#include "operation.h"
+#include "text.h"
+
+static const char *backend_name(int value)
+{
+    return spg_backend_name(value);
+}
+
+static const char *format_name(int value)
+{
+    return spg_file_format_name(value);
+}
+
+static const char *aggregation_name(int value)
+{
+    return spg_aggregation_name(value);
+}
+
+/* Lists the names of an enum's values, so that Python knows new ones without being told. */
+static bool add_choices(PyObject *module, const char *title, const char *(*name_of)(int))
+{
+    PyObject *list = PyList_New(0);
+    for (int value = 0; list && name_of(value); value++) {
+        PyObject *name = PyUnicode_FromString(name_of(value));
+        if (!name || PyList_Append(list, name) < 0)
+            Py_CLEAR(list);
+        Py_XDECREF(name);
+    }
+    const int outcome = PyModule_AddObjectRef(module, title, list);
+    Py_XDECREF(list);
+    return outcome == 0;
+}
+
+static bool fill(PyObject *module)
+{
+    return add_tensor_type(module) && add_operations(module, DENSE_OPERATIONS) &&
+           add_operations(module, SPARSE_OPERATIONS) && add_operations(module, GRAPH_OPERATIONS) &&
+           add_operations(module, FILE_OPERATIONS) &&
+           add_choices(module, "BACKENDS", backend_name) &&
+           add_choices(module, "FORMATS", format_name) &&
+           add_choices(module, "AGGREGATIONS", aggregation_name) &&
+           PyModule_AddStringConstant(module, "VERSION", spg_version()) == 0;
+}
+
+static PyMethodDef FUNCTIONS[] = {
+    {"set_tensor_class", set_tensor_class, METH_O, NULL},
+    {"borrow_buffer", borrow_buffer, METH_VARARGS, NULL},
+    {"to_capsule", to_capsule, METH_VARARGS, NULL},
+    {"from_capsule", from_capsule, METH_O, NULL},
+    {"format_tensor", format_tensor, METH_O, NULL},
+    {"names_from", names_from, METH_O, NULL},
+    {"names_to_list", names_to_list, METH_O, NULL},
+    {0},
+};
+
+static PyModuleDef MODULE = {PyModuleDef_HEAD_INIT, .m_name = "spargo._native", .m_size = -1,
+                             .m_methods = FUNCTIONS};
+
+PyMODINIT_FUNC PyInit__native(void);
+
+PyMODINIT_FUNC PyInit__native(void)
+{
+    PyObject *module = PyModule_Create(&MODULE);
+    if (module && !fill(module))
+        Py_CLEAR(module);
+    return module;
+}

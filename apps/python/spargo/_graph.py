@@ -1,0 +1,224 @@
+"""The Graph class, and the ways from other people's data to one."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import sys
+from collections.abc import Hashable, Iterable, Sequence
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    TypeAlias,
+    Unpack,
+)
+
+import numpy as np
+
+from . import _native, _types
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+from . import _flags
+from ._flags import FileFlags, Flags, GraphFlags
+from ._interop import as_tensor
+from ._types import Path
+
+# The library's graph, and the objects that Python knows its nodes by, if they are not its names.
+_Built: TypeAlias = tuple[object, Sequence[Hashable] | None]
+
+
+class Graph:
+    """Nodes, and edges between them. It never changes, so threads may share it.
+
+    Graph(edge_index, weights=w)   integers of shape [2, edges]: sources above targets
+    Graph(matrix)                  a spargo, SciPy or torch sparse matrix; (u, v) is u -> v
+    Graph(sources, targets)        two columns of names, of any hashable type
+    Graph(networkx_graph)          `weights` may name the attribute, which is "weight" by default
+
+    The keywords are the command's flags for a graph. `nodes` gives the nodes and their order,
+    isolated ones too: their count, their names, or a file of names.
+    """
+
+    __module__ = "spargo"
+
+    def __init__(
+        self, edges: Any, targets: Any = None, weights: Any = None, **flags: Unpack[GraphFlags]
+    ) -> None:
+        _flags.require_known(flags, GraphFlags)
+        networkx = sys.modules.get("networkx")
+        if _flags.is_path(edges):
+            raise TypeError("to read a graph from a file, use spargo.read_graph")
+        if targets is not None:
+            handle, nodes = _from_columns(edges, targets, weights, flags)
+        elif networkx and isinstance(edges, networkx.Graph):
+            handle, nodes = _from_networkx(edges, weights or "weight", flags)
+        else:
+            handle, nodes = _from_tensor(as_tensor(edges), weights, flags)
+        # A bipartite graph's nodes get new names, L:name and R:name.
+        self._adopt(handle, None if flags.get("bipartite") else nodes)
+
+    def _adopt(self, handle: object, nodes: Sequence[Hashable] | None) -> None:
+        self._handle, self._objects = handle, nodes
+        facts = _native.graph_describe(handle)
+        self._node_count, self._edge_count, self._is_weighted, self._names, self._adjacency = facts
+
+    @classmethod
+    def _wrap(cls, handle: object) -> Graph:
+        graph = cls.__new__(cls)
+        graph._adopt(handle, None)
+        return graph
+
+    @property
+    def num_nodes(self) -> int:
+        """The number of nodes."""
+        return self._node_count
+
+    @property
+    def num_edges(self) -> int:
+        """The number of directed edges, after merging: an undirected one counts twice."""
+        return self._edge_count
+
+    @property
+    def adjacency(self) -> Tensor:
+        """The read-only float64 CSC matrix whose entry (u, v) is the weight of u -> v."""
+        return self._adjacency
+
+    @functools.cached_property
+    def nodes(self) -> Sequence[Hashable]:
+        """The nodes, in the order of a result's rows. A file's are ints if all are, else strs."""
+        if self._objects is not None:
+            return self._objects
+        names = _native.names_to_list(self._names)
+        with contextlib.suppress(ValueError):
+            numbers = tuple(map(int, names))
+            if list(map(str, numbers)) == names:
+                return numbers
+        return tuple(names)
+
+    @functools.cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {node: position for position, node in enumerate(self.nodes)}
+
+    def _find(self, node: Hashable) -> int:
+        if self._objects is None:
+            position = _native.names_find(self._names, str(node).encode())
+        else:
+            position = self._positions.get(node, -1)
+        if position < 0:
+            raise KeyError(f"the graph has no node {node!r}")
+        return position
+
+    def _locate(self, nodes: Iterable[Hashable]) -> Tensor:
+        return as_tensor([self._find(node) for node in listed(nodes)], _types.int64)
+
+    def __repr__(self) -> str:
+        kind = "weighted edges" if self._is_weighted else "edges"
+        return f"<spargo.Graph of {self.num_nodes} nodes and {self.num_edges} {kind}>"
+
+
+def read_graph(path: Path, **flags: Unpack[FileFlags]) -> Graph:
+    """Reads a graph in any format that the command does. The keywords are the command's flags.
+
+    What was chosen on the way goes to the logger "spargo", at level INFO.
+    """
+    _flags.require_known(flags, FileFlags)
+    handle = _native.read_file(os.fsencode(path), True, *_flags.file_options(flags))[2]
+    return with_listed_nodes(handle, flags)
+
+
+def with_listed_nodes(handle: object, flags: Flags) -> Graph:
+    nodes = _listed_nodes(flags)
+    if nodes is not None:
+        handle = _native.graph_with_nodes(handle, _names_for(nodes))
+    return Graph._wrap(handle)
+
+
+def listed(column: Any) -> list[Any]:
+    """Python's own objects, where an array would give its scalars."""
+    return list(column.tolist() if hasattr(column, "tolist") else column)
+
+
+def read_names(path: Path, flags: Flags) -> object:
+    return _native.read_names(os.fsencode(path), *_flags.text_options(flags))
+
+
+def _listed_nodes(flags: Flags) -> Sequence[Hashable] | None:
+    nodes = flags.get("nodes")
+    if nodes is None:
+        return None
+    if isinstance(nodes, (int, np.integer)):
+        return range(nodes)
+    if _flags.is_path(nodes):
+        return tuple(_native.names_to_list(read_names(nodes, flags)))
+    return tuple(listed(nodes))
+
+
+def _names_for(nodes: Sequence[Hashable] | None) -> object:
+    if isinstance(nodes, range):
+        return _native.names_range(len(nodes))
+    return None if nodes is None else _native.names_from(map(str, nodes))
+
+
+def _from_positions(
+    sources: Any, targets: Any, weights: Any, nodes: Sequence[Hashable] | None, flags: Flags
+) -> _Built:
+    ends = [as_tensor(end, None if len(end) else _types.int64) for end in (sources, targets)]
+    if weights is not None:
+        weights = as_tensor(weights, _types.float64)
+    handle = _native.graph_from_edges(
+        *ends, weights, _names_for(nodes), *_flags.graph_options(flags)
+    )
+    return handle, None if isinstance(nodes, range) else nodes
+
+
+def _from_tensor(edges: Tensor, weights: Any, flags: Flags) -> _Built:
+    nodes = _listed_nodes(flags)
+    if edges._is_dense:
+        if edges.ndim != 2 or len(edges) != 2 or (edges.is_floating_point() and edges.numel()):
+            raise ValueError(
+                f"an edge_index is integers of shape [2, edges], not {edges.dtype} of shape "
+                f"{list(edges.shape)}; for an adjacency matrix, pass its to_sparse()"
+            )
+        return _from_positions(edges[0], edges[1], weights, nodes, flags)
+    if weights is not None:
+        raise ValueError("a matrix has its own weights")
+    handle = _native.graph_from_adjacency(edges, _names_for(nodes), *_flags.graph_options(flags))
+    return handle, None if isinstance(nodes, range) else nodes
+
+
+def _from_columns(sources: Any, targets: Any, weights: Any, flags: Flags) -> _Built:
+    """As in a file, integer nodes ascend, and others come in order of first appearance."""
+    sources, targets = listed(sources), listed(targets)
+    if len(sources) != len(targets):
+        raise ValueError(f"there are {len(sources)} sources but {len(targets)} targets")
+    nodes = _listed_nodes(flags)
+    if nodes is None:
+        seen = dict.fromkeys(node for edge in zip(sources, targets, strict=True) for node in edge)
+        if any(node is None or node != node for node in seen):
+            raise ValueError("an end of an edge is missing: it is None or NaN")
+        nodes = tuple(sorted(seen) if all(isinstance(node, int) for node in seen) else seen)
+    position = {node: index for index, node in enumerate(nodes)}
+    try:
+        ends = [np.fromiter(map(position.__getitem__, end), np.int64) for end in (sources, targets)]
+    except KeyError as error:
+        raise ValueError(f"`nodes` lacks {error}, which an edge has") from None
+    return _from_positions(ends[0], ends[1], weights, nodes, flags)
+
+
+def _from_networkx(graph: Any, attribute: str, flags: Flags) -> _Built:
+    """As in NetworkX's own algorithms, a missing weight is 1 and parallel edges add up."""
+    edges = list(graph.edges(data=attribute))
+    weights = None
+    if any(weight is not None for _, _, weight in edges):
+        weights = [1 if weight is None else weight for _, _, weight in edges]
+    defaults = {
+        "nodes": list(graph),
+        "undirected": not graph.is_directed(),
+        "duplicates": "sum" if graph.is_multigraph() else None,
+    }
+    return _from_columns(
+        [edge[0] for edge in edges], [edge[1] for edge in edges], weights, {**defaults, **flags}
+    )

@@ -1,0 +1,282 @@
+"""Sharing memory with NumPy, SciPy, PyTorch and whatever speaks DLPack.
+
+SciPy and PyTorch are imported only to make one of their objects. Whoever passes one in has
+imported them already, so `sys.modules` is enough to recognise it.
+"""
+
+from __future__ import annotations
+
+import sys
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    cast,
+)
+
+import numpy as np
+
+from . import _native, _types
+from ._types import DType, choice, require_cpu
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+
+_FROM_NUMPY = {
+    np.dtype(each._name): each for each in _types.DTYPES.values() if each is not _types.bfloat16
+}
+_DLPACK_CPU = (1, 0)
+
+
+def is_torch(data: object) -> bool:
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(data, getattr(torch, "Tensor", ()))
+
+
+def is_scipy(data: object) -> bool:
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(data))
+
+
+def from_numpy(ndarray: np.ndarray[Any, Any]) -> Tensor:
+    """A tensor over the array's memory, read-only if the array is. It never copies."""
+    if ndarray.dtype not in _FROM_NUMPY:
+        raise TypeError(f"spargo has no dtype for NumPy's {ndarray.dtype}")
+    return _native.borrow_buffer(ndarray, _FROM_NUMPY[ndarray.dtype]._code)
+
+
+def _shareable(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    """The array if a tensor can show its memory, and else a copy that one can."""
+    if array.dtype.kind == "u" and array.itemsize > 1:
+        if array.size and int(array.max()) >= 2**63:
+            raise OverflowError("the array holds a number too large for int64")
+        return array.astype(np.int64)
+    is_regular = all(stride >= 0 and stride % array.itemsize == 0 for stride in array.strides)
+    if is_regular and array.flags.aligned and array.dtype.isnative:
+        return array
+    return array.astype(array.dtype.newbyteorder("="), order="C")
+
+
+def _holds_python_numbers(data: Any) -> bool:
+    while isinstance(data, (list, tuple)) and data:
+        data = data[0]
+    return not hasattr(data, "dtype")
+
+
+def _from_sequence(data: Any, dtype: DType) -> Tensor:
+    array = np.array(data)
+    if array.dtype.kind not in "biufc":
+        raise TypeError(f"a tensor holds numbers of at most 64 bits, not {array.dtype}")
+    made = from_numpy(_shareable(array))
+    if dtype is None and array.dtype.kind in "fc" and _holds_python_numbers(data):
+        dtype = _types.float32 if array.dtype.kind == "f" else _types.complex64
+    return made.to(dtype=dtype)
+
+
+def _shared(data: Any) -> Tensor | None:
+    """A tensor over any library's array; None for other data."""
+    if isinstance(data, _native.TensorBase):
+        return cast("Tensor", data)
+    if isinstance(data, np.ndarray):
+        return from_numpy(_shareable(data))
+    if is_scipy(data):
+        return from_scipy(data)
+    if hasattr(data, "__dlpack__"):
+        return from_dlpack(data)
+    if hasattr(data, "__array__") or isinstance(data, memoryview):
+        return from_numpy(_shareable(np.asarray(data)))
+    return None
+
+
+def as_tensor(data: Any, dtype: DType = None, device: object = None) -> Tensor:
+    """Like `tensor`, but it shares the memory of a NumPy, SciPy or PyTorch object where it can."""
+    require_cpu(device)
+    shared = _shared(data)
+    if shared is None:
+        return _from_sequence(data, dtype)
+    return shared if dtype is None else shared.to(dtype=dtype)
+
+
+def copy_of(data: Any, dtype: DType) -> Tensor:
+    shared = _shared(data)
+    return _from_sequence(data, dtype) if shared is None else shared.to(dtype=dtype, copy=True)
+
+
+def widened(tensor: Tensor) -> np.ndarray[Any, Any]:
+    """The tensor as an array, in float32 if it has the one dtype that NumPy lacks."""
+    return np.asarray(tensor.float() if tensor.dtype is _types.bfloat16 else tensor)
+
+
+def to_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]:
+    array = np.asarray(memoryview(self), dtype)
+    return array.copy() if copy else array
+
+
+def numpy(self: Tensor) -> np.ndarray[Any, Any]:
+    """An array over this tensor's memory."""
+    return to_array(self)
+
+
+def from_dlpack(ext_tensor: Any) -> Tensor:
+    """A tensor over the memory of a DLPack capsule, an object that gives one, or a torch tensor.
+
+    A torch tensor may be sparse, and may require gradients, which do not follow it here.
+    """
+    if is_torch(ext_tensor):
+        ext_tensor = ext_tensor.detach()
+        if ext_tensor.layout is not sys.modules["torch"].strided:
+            return _from_torch_sparse(ext_tensor)
+        ext_tensor = ext_tensor.resolve_conj().resolve_neg()
+    if not hasattr(ext_tensor, "__dlpack__"):
+        return _native.from_capsule(ext_tensor)
+    try:
+        capsule = ext_tensor.__dlpack__(max_version=(1, 0))
+    except TypeError:  # a library from before DLPack 1.0
+        capsule = ext_tensor.__dlpack__()
+    return _native.from_capsule(capsule)
+
+
+def to_dlpack(
+    self: Tensor,
+    *,
+    stream: object = None,
+    max_version: tuple[int, int] | None = None,
+    dl_device: tuple[int, int] | None = None,
+    copy: bool | None = None,
+) -> object:
+    """A DLPack capsule, for another library's `from_dlpack`."""
+    if stream is not None or (dl_device is not None and tuple(dl_device) != _DLPACK_CPU):
+        raise BufferError("tensors live on the CPU, which has no streams")
+    if not self._is_dense:
+        raise BufferError("DLPack has no sparse tensors; use to_torch() or to_scipy()")
+    versioned = max_version is not None and max_version[0] >= 1
+    if not versioned and not copy and _native.is_read_only(self):
+        raise BufferError("DLPack before 1.0 cannot mark a tensor read-only; clone() it")
+    return _native.to_capsule(self.clone() if copy else self, versioned, copy)
+
+
+def dlpack_device(self: Tensor) -> tuple[int, int]:
+    return _DLPACK_CPU
+
+
+def _from_torch_sparse(source: Any) -> Tensor:
+    name = str(source.layout).removeprefix("torch.")
+    layout = choice("the layout", name, [each._name for each in _types.SPARSE_LAYOUTS])
+    if name == "sparse_coo":
+        arrays = source._indices(), source._values()
+        return _native.sparse_coo(
+            *map(from_dlpack, arrays), source.shape, True, source.is_coalesced()
+        )
+    if name.endswith("r"):
+        offsets, indices = source.crow_indices(), source.col_indices()
+    else:
+        offsets, indices = source.ccol_indices(), source.row_indices()
+    return _native.sparse_compressed(
+        layout, *map(from_dlpack, (offsets, indices, source.values())), source.shape, True, True
+    )
+
+
+def _writable(tensor: Tensor) -> Tensor:
+    return tensor.clone() if _native.is_read_only(tensor) else tensor
+
+
+def to_torch(self: Tensor) -> Any:
+    """A torch tensor over the same memory, dense or sparse.
+
+    PyTorch has no read-only tensors, so read-only values are copied. So are the int32 indices of a
+    COO tensor, which it wants as int64. Other indices are shared, and must be left alone.
+    """
+    import torch
+
+    def lend(array: Tensor) -> Any:
+        return torch.from_dlpack(_native.to_capsule(array, False, False))
+
+    if self._is_dense:
+        return lend(_writable(self))
+    offsets, indices, values = _native.sparse_arrays(self)
+    if offsets is None:
+        return torch.sparse_coo_tensor(
+            lend(indices.long()),
+            to_torch(values),
+            self._shape,
+            check_invariants=False,
+            is_coalesced=self.is_coalesced(),
+        )
+    return torch.sparse_compressed_tensor(
+        lend(offsets),
+        lend(indices),
+        to_torch(values),
+        self._shape,
+        layout=getattr(torch, self.layout._name),
+        check_invariants=False,
+    )
+
+
+def from_scipy(matrix: Any) -> Tensor:
+    """A sparse tensor over the arrays of a SciPy matrix, whose indices must not change afterwards.
+
+    CSR, CSC and BSR are shared whole, unless their indices are unsorted or repeat. COO shares its
+    values, since its rows and columns have to be joined. Other formats become CSR.
+    """
+    if not is_scipy(matrix):
+        raise TypeError(f"expected a SciPy sparse matrix, not {type(matrix).__name__}")
+    if matrix.format == "coo" or matrix.ndim != 2:
+        matrix = matrix.tocoo()
+        coordinates = np.stack(matrix.coords if matrix.ndim != 2 else (matrix.row, matrix.col))
+        return _native.sparse_coo(
+            from_numpy(coordinates), as_tensor(matrix.data), matrix.shape, True, False
+        )
+    if matrix.format not in ("csr", "csc", "bsr"):
+        matrix = matrix.tocsr()
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    count = matrix.indptr[-1]  # SciPy may keep spare room after it
+    arrays = matrix.indptr, matrix.indices[:count], matrix.data[:count]
+    layout = getattr(_types, f"sparse_{matrix.format}")
+    return _native.sparse_compressed(
+        layout._value, *map(as_tensor, arrays), matrix.shape, True, True
+    )
+
+
+def to_scipy(self: Tensor) -> Any:
+    """A SciPy sparse array over this matrix's arrays. BSC, which SciPy lacks, is copied to BSR."""
+    import scipy.sparse
+
+    if self.ndim != 2 or self.sparse_dim() != 2:
+        raise ValueError("only a sparse matrix, with no batch or dense dims, can go to SciPy")
+    if self.layout is _types.sparse_bsc:
+        self = self.to_sparse(layout=_types.sparse_bsr)
+    offsets, indices, values = _native.sparse_arrays(self)
+    data = numpy(values.contiguous())
+    arrays = (
+        (data, tuple(numpy(indices))) if offsets is None else (data, numpy(indices), numpy(offsets))
+    )
+    make = getattr(scipy.sparse, self.layout._name.removeprefix("sparse_") + "_array")
+    matrix = make(arrays, shape=self._shape)
+    # Else SciPy would try to sort the read-only indices in place.
+    matrix.has_canonical_format = self.is_coalesced()
+    return matrix
+
+
+def restore(
+    arrays: list[np.ndarray[Any, Any]],
+    dtype: _types.dtype,
+    layout: _types.layout,
+    shape: tuple[int, ...],
+    coalesced: bool,
+) -> Tensor:
+    """Undoes `reduce_for_pickle`. Pickles name this function, so it has to stay where it is."""
+    *indices, values = map(as_tensor, arrays)
+    if layout is _types.strided:
+        return values.to(dtype)
+    if layout is _types.sparse_coo:
+        return _native.sparse_coo(*indices, values.to(dtype), shape, True, coalesced)
+    return _native.sparse_compressed(layout._value, *indices, values.to(dtype), shape, True, True)
+
+
+def reduce_for_pickle(self: Tensor) -> tuple[Any, ...]:
+    parts = [self] if self._is_dense else _native.sparse_arrays(self)
+    arrays = [widened(part) for part in parts if part is not None]
+    coalesced = self._is_dense or self.is_coalesced()
+    return restore, (arrays, self.dtype, self.layout, self._shape, coalesced)

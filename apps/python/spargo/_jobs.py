@@ -1,0 +1,267 @@
+"""The jobs. Rank and features flow along edges: v gathers from u where u -> v."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import math
+import os
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Literal,
+    NamedTuple,
+    Unpack,
+    overload,
+)
+
+from . import _native, _types
+from ._types import choice
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+from . import _flags
+from ._context import running_with
+from ._flags import FeatureFlags, FileFlags, Flags, JobFlags
+from ._graph import Graph, read_graph, read_names
+from ._interop import as_tensor
+from ._types import Path
+
+_log = logging.getLogger("spargo")
+
+
+class _Features(NamedTuple):
+    values: Tensor
+    graph: Graph  # with a node for each row, which a file may have added
+    columns: object  # their names, if a file gave them
+
+
+@contextlib.contextmanager
+def _job(flags: Flags, kind: type) -> Iterator[None]:
+    """Refuses bad keywords and a bad output before any work, and sets the threads and back end."""
+    _flags.require_known(flags, kind)
+    if flags.get("output") is not None:
+        _native.check_table_path(os.fsencode(flags["output"]))
+    with running_with(flags.get("threads"), flags.get("backend")):
+        yield
+
+
+def _graph_from(graph: Any, flags: Flags) -> Graph:
+    reading = _flags.among(flags, FileFlags)
+    if _flags.is_path(graph):
+        return read_graph(graph, **reading)
+    # These two may be meant for another file.
+    reading = {key: value for key, value in reading.items() if key not in ("comment", "encoding")}
+    if not isinstance(graph, Graph):
+        return Graph(graph, **reading)
+    if reading:
+        raise TypeError(f"{min(reading)} is for making a graph, and this one is already made")
+    return graph
+
+
+def _inputs_from(graph: Any, features: Any, flags: Flags) -> _Features:
+    if _flags.is_path(features):
+        made = _graph_from(graph, flags)
+        values, rows, columns = _native.read_features(
+            os.fsencode(features), made._handle, *_flags.feature_options(flags)
+        )
+        if len(values) != made.num_nodes:
+            made = Graph._wrap(_native.graph_with_nodes(made._handle, rows))
+        return _Features(values, made, columns)
+    for keyword in _flags.among(flags, FeatureFlags).keys() - {*JobFlags.__annotations__, "dtype"}:
+        raise TypeError(f"{keyword} is for features that come from a file")
+    values = as_tensor(features, _flags.feature_dtype(flags)).to_dense()
+    if hasattr(graph, "__dlpack__") and values.ndim > 0 and not flags.get("bipartite"):
+        flags = {"nodes": len(values), **flags}  # an edge_index cannot show isolated last nodes
+    return _Features(values, _graph_from(graph, flags), None)
+
+
+def _kept_rows(graph: Graph, given: Any, flags: Flags) -> Tensor | None:
+    """The positions of the rows to deliver; None for all. A Graph gets rows for its own nodes."""
+    only = flags.get("only")
+    if only is None:
+        grew = isinstance(given, Graph) and given is not graph
+        return _native.names_locate(graph._names, given._names) if grew else None
+    if _flags.is_path(only):
+        return _native.names_locate(graph._names, read_names(only, flags))
+    return graph._locate(only)
+
+
+def _deliver(
+    values: Tensor, graph: Graph, columns: object, rows: Tensor | None, flags: Flags
+) -> Tensor:
+    if flags.get("output") is not None:
+        _native.write_table(
+            os.fsencode(flags["output"]),
+            values,
+            graph._names,
+            columns,
+            rows,
+            flags.get("raw_names"),
+        )
+    return values if rows is None else values.index_select(0, rows)
+
+
+def _side_by_side(features: _Features, prefixes: Iterable[str], flags: Flags) -> object:
+    """Names the columns of a result that holds several of the features' width, if it is written."""
+    if flags.get("output") is None:
+        return None
+    if features.columns is None:
+        names = [f"x{column}" for column in range(math.prod(features.values.shape[1:]))]
+    else:
+        names = _native.names_to_list(features.columns)
+    return _native.names_from(f"{prefix}_{name}" for prefix in prefixes for name in names)
+
+
+def _restart_vector(graph: Graph, source: Any, personalize: Any, flags: Flags) -> Tensor | None:
+    if source is not None and personalize is not None:
+        raise ValueError("source and personalize both set the restart vector; give one")
+    if source is not None:
+        source = source.tolist() if hasattr(source, "tolist") else source
+        # A tuple is one node, as NetworkX's grids have them.
+        personalize = dict.fromkeys(
+            source if isinstance(source, (list, set, range)) else [source], 1.0
+        )
+    if isinstance(personalize, Mapping):
+        weights = as_tensor(list(personalize.values()), _types.float64)
+        return weights.new_zeros(graph.num_nodes).index_add_(0, graph._locate(personalize), weights)
+    if _flags.is_path(personalize):
+        return _read_restart_vector(personalize, graph, flags)
+    return None if personalize is None else as_tensor(personalize, _types.float64)
+
+
+def _read_restart_vector(path: Path, graph: Graph, flags: Flags) -> Tensor:
+    rules = {"dtype": "float64", "feature_ids": True, "extra_rows": "error", "missing_rows": "zero"}
+    values, _, columns = _native.read_features(
+        os.fsencode(path), graph._handle, *_flags.feature_options({**flags, **rules})
+    )
+    column = 0 if values.shape[1] == 1 else _native.names_find(columns, b"weight")
+    if column < 0:
+        raise ValueError(f'{path}: several columns hold numbers; head the one to use "weight"')
+    return values[:, column]
+
+
+@overload
+def pagerank(
+    graph: Any,
+    *,
+    damping: float = ...,
+    tol: float = ...,
+    max_iterations: int = ...,
+    iterations: int | None = ...,
+    source: Any = ...,
+    personalize: Any = ...,
+    top: None = ...,
+    **flags: Unpack[JobFlags],
+) -> Tensor: ...
+@overload
+def pagerank(
+    graph: Any,
+    *,
+    damping: float = ...,
+    tol: float = ...,
+    max_iterations: int = ...,
+    iterations: int | None = ...,
+    source: Any = ...,
+    personalize: Any = ...,
+    top: int,
+    **flags: Unpack[JobFlags],
+) -> dict[Hashable, float]: ...
+def pagerank(
+    graph: Any,
+    *,
+    damping: float = 0.85,
+    tol: float = 1e-6,
+    max_iterations: int = 1000,
+    iterations: int | None = None,
+    source: Any = None,
+    personalize: Any = None,
+    top: int | None = None,
+    **flags: Unpack[JobFlags],
+) -> Tensor | dict[Hashable, float]:
+    """PageRank as NetworkX defines it: a float64 vector in node order, summing to 1.
+
+    `graph` is a Graph, anything that makes one, or a path. `tol` is a proved bound on the L1
+    error; if `max_iterations` do not reach it, the result comes with a RuntimeWarning.
+    `iterations` instead takes exactly that many plain steps. Walks restart at `source`, a node or
+    a list of nodes, or by `personalize`: a weight for each node, a dict or a file.
+    With `top`, the result is a dict of that many nodes and their ranks, highest first.
+    """
+    if (iterations is not None and iterations < 0) or (top is not None and top < 1):
+        raise ValueError("iterations must be at least 0, and top at least 1")
+    with _job(flags, JobFlags):
+        made = _graph_from(graph, flags)
+        rows = _kept_rows(made, None, flags)
+        restart = _restart_vector(made, source, personalize, flags)
+        steps = -1 if iterations is None else iterations
+        ranks, taken, bound = _native.pagerank(
+            made._handle, damping, tol, max_iterations, steps, restart
+        )
+        _log.info("PageRank in %d iterations, L1 error at most %.1e", taken, bound)
+        column = _native.names_from(["pagerank"])
+        if top is None:
+            return _deliver(ranks, made, column, rows, flags)
+        candidates = ranks if rows is None else ranks[rows]
+        best = candidates.topk(min(top, len(candidates))).indices
+        rows = best if rows is None else rows[best]
+        highest = _deliver(ranks, made, column, rows, flags).tolist()
+        return {made.nodes[row]: rank for row, rank in zip(rows.tolist(), highest, strict=True)}
+
+
+def propagate(
+    graph: Any,
+    features: Any,
+    *,
+    method: Literal["sgc", "sign", "appnp"] = "sgc",
+    hops: int = 2,
+    restart: float = 0.1,
+    norm: Literal["sym", "mean", "walk", "none"] = "sym",
+    add_loops: Literal["missing", "all", "none"] | None = None,
+    row_normalize: bool = False,
+    **flags: Unpack[FeatureFlags],
+) -> Tensor:
+    """Smooths features X over the graph. The defaults give PyTorch Geometric's results.
+
+    With S the normalised adjacency matrix, "sgc" is S^hops X; "sign" is X, SX and so on, side by
+    side; and "appnp" repeats H = (1 - restart) S H + restart X. `add_loops` is "missing" by
+    default, but "none" for "sign". `row_normalize` first divides each row of X by its sum.
+
+    `graph` is a Graph, anything that makes one, or a path. `features` is any library's array with
+    a row for each node, or a path. The result is float64 if they are, and else float32.
+    """
+    options = (
+        choice("method", method, ("sgc", "sign", "appnp")),
+        choice("norm", norm, ("sym", "mean", "walk", "none")),
+        choice("add_loops", add_loops, (None, "missing", "all", "none")),
+    )
+    with _job(flags, FeatureFlags):
+        inputs = _inputs_from(graph, features, flags)
+        rows = _kept_rows(inputs.graph, graph, flags)
+        result = _native.propagate(
+            inputs.graph._handle, inputs.values, *options, row_normalize, hops, restart
+        )
+        columns = inputs.columns
+        if method == "sign":
+            columns = _side_by_side(inputs, (f"hop{hop}" for hop in range(hops + 1)), flags)
+        return _deliver(result, inputs.graph, columns, rows, flags)
+
+
+def aggregate(
+    graph: Any, features: Any, *, op: str | Sequence[str] = "mean", **flags: Unpack[FeatureFlags]
+) -> Tensor:
+    """Reduces the messages, weight * features[u], that reach each node. None give 0.
+
+    `op` is one or more of "sum", "mean", "min", "max", "var", "std", "median" and "weighted-mean",
+    as a list or with commas between. Their results lie side by side. `graph`, `features` and the
+    result's dtype are as for `propagate`.
+    """
+    names = op.split(",") if isinstance(op, str) else op
+    ops = [choice("op", name, _native.AGGREGATIONS) for name in names]
+    with _job(flags, FeatureFlags):
+        inputs = _inputs_from(graph, features, flags)
+        rows = _kept_rows(inputs.graph, graph, flags)
+        result = _native.aggregate(inputs.graph._handle, inputs.values, ops)
+        columns = _side_by_side(inputs, names, flags) if len(ops) > 1 else inputs.columns
+        return _deliver(result, inputs.graph, columns, rows, flags)

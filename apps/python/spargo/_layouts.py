@@ -1,0 +1,315 @@
+"""Making sparse tensors, taking them apart, and moving between layouts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    NamedTuple,
+)
+
+from . import _native, _types
+from ._types import DType, Sizes, require_cpu
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+from ._interop import as_tensor
+
+_BLOCKED = (_types.sparse_bsr, _types.sparse_bsc)
+_BY_ROWS = (_types.sparse_csr, _types.sparse_bsr)
+_BY_COLUMNS = (_types.sparse_csc, _types.sparse_bsc)
+
+
+def _as_indices(data: Any) -> Tensor:
+    indices = as_tensor(data)
+    # An empty list has no integer to show its dtype by.
+    is_int32 = indices.dtype is _types.int32
+    is_whole = not (indices.dtype.is_floating_point or indices.dtype.is_complex)
+    return indices.long() if not is_int32 and (is_whole or indices.numel() == 0) else indices
+
+
+def sparse_coo_tensor(
+    indices: Any = None,
+    values: Any = None,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DType = None,
+    device: object = None,
+    check_invariants: bool | None = None,
+    is_coalesced: bool | None = None,
+) -> Tensor:
+    """From a row of indices for each dim, and values. Repeated entries mean their sum.
+
+    Contiguous arrays are shared, and the indices must not change afterwards. They are checked
+    unless `check_invariants` is False, when wrong ones may crash the process.
+    """
+    require_cpu(device)
+    if values is None:
+        shape = indices if size is None else size
+        return _native.sparse_zeros(dtype, shape, _types.sparse_coo._value, 0, 0, 0, _types.int64)
+    return _native.sparse_coo(
+        _as_indices(indices),
+        as_tensor(values, dtype=dtype),
+        size,
+        check_invariants is not False,
+        is_coalesced,
+    )
+
+
+def sparse_compressed_tensor(
+    compressed_indices: Any,
+    plain_indices: Any,
+    values: Any,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DType = None,
+    layout: _types.layout,
+    device: object = None,
+    check_invariants: bool | None = None,
+) -> Tensor:
+    """A CSR, CSC, BSR or BSC tensor, whose indices are sorted and distinct within each line.
+
+    Sharing and `check_invariants` are as for `sparse_coo_tensor`.
+    """
+    require_cpu(device)
+    return _native.sparse_compressed(
+        layout._value,
+        _as_indices(compressed_indices),
+        _as_indices(plain_indices),
+        as_tensor(values, dtype=dtype),
+        size,
+        check_invariants is not False,
+        True,
+    )
+
+
+def sparse_csr_tensor(
+    crow_indices: Any,
+    col_indices: Any,
+    values: Any,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DType = None,
+    device: object = None,
+    check_invariants: bool | None = None,
+) -> Tensor:
+    """From where each row starts, and each entry's column. See `sparse_compressed_tensor`."""
+    require_cpu(device)
+    arrays = crow_indices, col_indices, values
+    return sparse_compressed_tensor(
+        *arrays, size, dtype=dtype, layout=_types.sparse_csr, check_invariants=check_invariants
+    )
+
+
+def sparse_csc_tensor(
+    ccol_indices: Any,
+    row_indices: Any,
+    values: Any,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DType = None,
+    device: object = None,
+    check_invariants: bool | None = None,
+) -> Tensor:
+    """From each column's start and each entry's row. See `sparse_compressed_tensor`."""
+    require_cpu(device)
+    arrays = ccol_indices, row_indices, values
+    return sparse_compressed_tensor(
+        *arrays, size, dtype=dtype, layout=_types.sparse_csc, check_invariants=check_invariants
+    )
+
+
+def sparse_bsr_tensor(
+    crow_indices: Any,
+    col_indices: Any,
+    values: Any,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DType = None,
+    device: object = None,
+    check_invariants: bool | None = None,
+) -> Tensor:
+    """From each block row's start and each block's column. See `sparse_compressed_tensor`."""
+    require_cpu(device)
+    arrays = crow_indices, col_indices, values
+    return sparse_compressed_tensor(
+        *arrays, size, dtype=dtype, layout=_types.sparse_bsr, check_invariants=check_invariants
+    )
+
+
+def sparse_bsc_tensor(
+    ccol_indices: Any,
+    row_indices: Any,
+    values: Any,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DType = None,
+    device: object = None,
+    check_invariants: bool | None = None,
+) -> Tensor:
+    """From each block column's start and each block's row. See `sparse_compressed_tensor`."""
+    require_cpu(device)
+    arrays = ccol_indices, row_indices, values
+    return sparse_compressed_tensor(
+        *arrays, size, dtype=dtype, layout=_types.sparse_bsc, check_invariants=check_invariants
+    )
+
+
+def target_like(model: Tensor) -> tuple[object, ...]:
+    """The arguments that have the library store a result as it stores `model`."""
+    _, indices, values = _native.sparse_arrays(model)
+    block = values._shape[indices.ndim :][:2] if model.layout in _BLOCKED else (0, 0)
+    return model.layout._value, model.dense_dim(), *block, indices.dtype
+
+
+def to_sparse(
+    self: Tensor,
+    sparse_dim: int | None = None,
+    *,
+    layout: _types.layout = _types.sparse_coo,
+    blocksize: Sizes | None = None,
+    dense_dim: int | None = None,
+) -> Tensor:
+    """This tensor in a sparse layout. From a dense one it stores what is not zero."""
+    if sparse_dim is not None:
+        dense_dim = self.ndim - sparse_dim
+    if dense_dim is not None and not 0 <= dense_dim <= self.ndim:
+        raise ValueError(f"a tensor of {self.ndim} dims cannot have {dense_dim} dense ones")
+    if blocksize is not None and layout not in _BLOCKED:
+        raise ValueError(f"{layout} has no blocks")
+    if layout is self.layout and blocksize is None and dense_dim is None:
+        return self
+    rows, columns = blocksize if isinstance(blocksize, Sequence) else (blocksize or 0,) * 2
+    target = layout._value, -1 if dense_dim is None else dense_dim, rows, columns
+    # Left to itself the library would choose int32, where PyTorch's users expect int64.
+    if self._is_dense:
+        return _native.sparse_from_dense(self, *target, _types.int64)
+    return _native.sparse_convert(self, *target, None)
+
+
+def to_sparse_coo(self: Tensor) -> Tensor:
+    """This tensor as a list of coordinates and values."""
+    return to_sparse(self)
+
+
+def to_sparse_csr(self: Tensor, dense_dim: int | None = None) -> Tensor:
+    """This tensor in compressed rows."""
+    return to_sparse(self, layout=_types.sparse_csr, dense_dim=dense_dim)
+
+
+def to_sparse_csc(self: Tensor, dense_dim: int | None = None) -> Tensor:
+    """This tensor in compressed columns."""
+    return to_sparse(self, layout=_types.sparse_csc, dense_dim=dense_dim)
+
+
+def to_sparse_bsr(self: Tensor, blocksize: Sizes, dense_dim: int | None = None) -> Tensor:
+    """This tensor in compressed rows of blocks."""
+    return to_sparse(self, layout=_types.sparse_bsr, blocksize=blocksize, dense_dim=dense_dim)
+
+
+def to_sparse_bsc(self: Tensor, blocksize: Sizes, dense_dim: int | None = None) -> Tensor:
+    """This tensor in compressed columns of blocks."""
+    return to_sparse(self, layout=_types.sparse_bsc, blocksize=blocksize, dense_dim=dense_dim)
+
+
+def to_dense(self: Tensor) -> Tensor:
+    """The dense tensor that this one stands for; itself if it is dense."""
+    return self if self._is_dense else _native.sparse_to_dense(self)
+
+
+def coalesce(self: Tensor) -> Tensor:
+    """Sorts a COO tensor's entries and sums its repeats."""
+    return self if is_coalesced(self) else _native.sparse_coalesce(self)
+
+
+def sparse_mask(self: Tensor, mask: Tensor) -> Tensor:
+    """The elements of this dense tensor at the mask's stored entries, in the mask's layout."""
+    return _native.sparse_mask(self, mask)
+
+
+class _Facts(NamedTuple):
+    layout: int
+    sparse_dim: int
+    dense_dim: int
+    nnz: int
+    nbytes: int
+    is_coalesced: bool
+
+
+def facts(tensor: Tensor) -> _Facts:
+    return _Facts(*_native.sparse_describe(tensor))
+
+
+def is_coalesced(self: Tensor) -> bool:
+    """Whether the entries are known to be sorted and distinct, as they always are outside COO."""
+    return facts(self).is_coalesced
+
+
+def sparse_dim(self: Tensor) -> int:
+    """The number of dims that indices cover."""
+    return 0 if self._is_dense else facts(self).sparse_dim
+
+
+def dense_dim(self: Tensor) -> int:
+    """The number of last dims that each entry stores in full."""
+    return self.ndim if self._is_dense else facts(self).dense_dim
+
+
+def nnz(self: Tensor) -> int:
+    """The number of stored entries, or blocks, in each batch."""
+    return facts(self).nnz
+
+
+def _array(tensor: Tensor, which: int, layouts: Sequence[_types.layout]) -> Tensor:
+    array = _native.sparse_arrays(tensor)[which]
+    if array is None or tensor.layout not in layouts:
+        raise TypeError(f"expected {' or '.join(map(str, layouts))}, not {tensor.layout}")
+    return array
+
+
+def _coalesced(tensor: Tensor) -> Tensor:
+    if not is_coalesced(tensor):
+        raise ValueError("the tensor may repeat entries; call coalesce() first")
+    return tensor
+
+
+def raw_indices(self: Tensor) -> Tensor:
+    """The coordinates of a COO tensor, coalesced or not."""
+    return _array(self, 1, [_types.sparse_coo])
+
+
+def raw_values(self: Tensor) -> Tensor:
+    """The stored values, coalesced or not."""
+    return _native.sparse_arrays(self)[2]
+
+
+def indices(self: Tensor) -> Tensor:
+    """The read-only coordinates of a coalesced COO tensor, with a row for each sparse dim."""
+    return raw_indices(_coalesced(self))
+
+
+def values(self: Tensor) -> Tensor:
+    """A view of the stored values of a coalesced tensor."""
+    return raw_values(_coalesced(self))
+
+
+def crow_indices(self: Tensor) -> Tensor:
+    """Where each row of a CSR or BSR tensor starts; read-only."""
+    return _array(self, 0, _BY_ROWS)
+
+
+def col_indices(self: Tensor) -> Tensor:
+    """The column of each entry of a CSR or BSR tensor; read-only."""
+    return _array(self, 1, _BY_ROWS)
+
+
+def ccol_indices(self: Tensor) -> Tensor:
+    """Where each column of a CSC or BSC tensor starts; read-only."""
+    return _array(self, 0, _BY_COLUMNS)
+
+
+def row_indices(self: Tensor) -> Tensor:
+    """The row of each entry of a CSC or BSC tensor; read-only."""
+    return _array(self, 1, _BY_COLUMNS)

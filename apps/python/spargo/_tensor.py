@@ -1,0 +1,374 @@
+"""The Tensor class. Most of its methods are the package's functions, with the tensor first."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, Self, TypeAlias, overload
+
+import numpy as np
+
+from . import (
+    _arithmetic,
+    _factories,
+    _indexing,
+    _interop,
+    _layouts,
+    _native,
+    _products,
+    _reductions,
+    _subscripts,
+    _types,
+    _views,
+)
+
+Operand: TypeAlias = "Tensor | _types.Number"
+_Operator: TypeAlias = "Callable[[Tensor, Any], Tensor]"
+_OPERANDS = (_native.TensorBase, int, float, complex, np.number, np.bool_)
+
+
+def _operator(function: Callable[[Any, Any], Tensor], reflected: bool = False) -> _Operator:
+    """An operator also takes a NumPy array, and leaves other types to their own methods."""
+
+    def method(self: Tensor, other: Any) -> Any:
+        if not isinstance(other, _OPERANDS):
+            if not isinstance(other, np.ndarray):
+                return NotImplemented
+            other = _interop.as_tensor(other)
+        return function(other, self) if reflected else function(self, other)
+
+    return method
+
+
+def _in_place(function: Callable[[Any, Any], Tensor]) -> _Operator:
+    """A sparse tensor's structure is fixed, so for `a += b` Python falls back on `a = a + b`."""
+    return _operator(
+        lambda self, other: function(self, other) if self._is_dense else NotImplemented
+    )
+
+
+class Tensor(_native.TensorBase):
+    """A dense or sparse tensor, spelled as in PyTorch but with no autograd.
+
+    Make one with `spargo.tensor` or another factory. `Tensor(...)` itself is `FloatTensor(...)`.
+    """
+
+    __module__ = "spargo"
+    __slots__ = ("__weakref__",)
+    __array_priority__ = 1000  # so that `array + tensor` comes here
+
+    def __new__(cls, *arguments: Any) -> Self:
+        return super().__new__(cls, _factories.FloatTensor(*arguments))
+
+    @property
+    def shape(self) -> _types.Size:
+        """The size of each dim."""
+        return _types.Size(self._shape)
+
+    @property
+    def dtype(self) -> _types.dtype:
+        """The type of the elements."""
+        return _types.DTYPES[self._dtype_code]
+
+    @property
+    def layout(self) -> _types.layout:
+        """`spargo.strided` for a dense tensor, else its sparse layout."""
+        if self._is_dense:
+            return _types.strided
+        return _types.SPARSE_LAYOUTS[_native.sparse_describe(self)[0]]
+
+    @property
+    def device(self) -> str:
+        """Always "cpu"."""
+        return "cpu"
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the layout is COO, which is what PyTorch means by this."""
+        return self.layout is _types.sparse_coo
+
+    @property
+    def is_sparse_csr(self) -> bool:
+        """Whether the layout is CSR."""
+        return self.layout is _types.sparse_csr
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes of the elements, or of a sparse tensor's indices and values."""
+        return self.numel() * self.dtype.itemsize if self._is_dense else _layouts.facts(self).nbytes
+
+    @property
+    def T(self) -> Tensor:
+        """The dims in reverse order."""
+        return self.t() if self.ndim <= 2 else self.permute(*reversed(range(self.ndim)))
+
+    @property
+    def mT(self) -> Tensor:
+        """The last two dims swapped."""
+        return self.transpose(-2, -1)
+
+    @overload
+    def size(self) -> _types.Size: ...
+    @overload
+    def size(self, dim: int) -> int: ...
+    def size(self, dim: int | None = None) -> _types.Size | int:
+        """The shape, or the size of one dim."""
+        return self.shape if dim is None else self._shape[dim]
+
+    @overload
+    def stride(self) -> tuple[int, ...]: ...
+    @overload
+    def stride(self, dim: int) -> int: ...
+    def stride(self, dim: int | None = None) -> tuple[int, ...] | int:
+        """How many elements apart the neighbours lie along each dim, or along one."""
+        return self._strides if dim is None else self._strides[dim]
+
+    def dim(self) -> int:
+        """The number of dims."""
+        return self.ndim
+
+    def numel(self) -> int:
+        """The number of elements, stored or not."""
+        return math.prod(self._shape)
+
+    def element_size(self) -> int:
+        """The bytes of one element."""
+        return self.dtype.itemsize
+
+    def data_ptr(self) -> int:
+        """The address of the first element."""
+        return self._address
+
+    def is_contiguous(self) -> bool:
+        """Whether the elements lie in row-major order with no gaps."""
+        return _native.is_contiguous(self)
+
+    def is_floating_point(self) -> bool:
+        """Whether the dtype is one of the four floats."""
+        return self.dtype.is_floating_point
+
+    def is_complex(self) -> bool:
+        """Whether the dtype is complex."""
+        return self.dtype.is_complex
+
+    def item(self) -> Any:
+        """The only element, as a Python number."""
+        return _native.item(self.to_dense())
+
+    def tolist(self) -> Any:
+        """The elements as nested lists of Python numbers."""
+        return _interop.widened(self).tolist()
+
+    def detach(self) -> Tensor:
+        """This tensor, which has no gradients to part from."""
+        return self
+
+    def cpu(self) -> Tensor:
+        """This tensor, which is on the CPU already."""
+        return self
+
+    def __len__(self) -> int:
+        if self.ndim == 0:
+            raise TypeError("a tensor of no dims has no length")
+        return self._shape[0]
+
+    def __iter__(self) -> Iterator[Tensor]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __contains__(self, element: Operand) -> bool:
+        return bool(self.eq(element).sum())
+
+    def __bool__(self) -> bool:
+        return bool(self.item())
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __complex__(self) -> complex:
+        return complex(self.item())
+
+    def __index__(self) -> int:
+        if self.numel() != 1 or self.is_floating_point() or self.is_complex():
+            raise TypeError("only a tensor of one integer can be an index")
+        return int(self.item())
+
+    def __format__(self, specification: str) -> str:
+        return format(self.item() if self.ndim == 0 else repr(self), specification)
+
+    def __repr__(self) -> str:
+        return _native.format_tensor(self)
+
+    def __pos__(self) -> Tensor:
+        return self
+
+    __hash__ = object.__hash__
+    __getitem__ = _subscripts.get_item
+    __setitem__ = _subscripts.set_item
+    __reduce__ = _interop.reduce_for_pickle
+    __array__ = _interop.to_array
+    __dlpack__ = _interop.to_dlpack
+    __dlpack_device__ = _interop.dlpack_device
+
+    __neg__ = _arithmetic.neg
+    __abs__ = _arithmetic.abs
+    __add__ = _operator(_arithmetic.add)
+    __radd__ = _operator(_arithmetic.add, reflected=True)
+    __iadd__ = _in_place(_arithmetic.add_)
+    __sub__ = _operator(_arithmetic.sub)
+    __rsub__ = _operator(_arithmetic.sub, reflected=True)
+    __isub__ = _in_place(_arithmetic.sub_)
+    __mul__ = _operator(_arithmetic.mul)
+    __rmul__ = _operator(_arithmetic.mul, reflected=True)
+    __imul__ = _in_place(_arithmetic.mul_)
+    __truediv__ = _operator(_arithmetic.div)
+    __rtruediv__ = _operator(_arithmetic.div, reflected=True)
+    __itruediv__ = _in_place(_arithmetic.div_)
+    __pow__ = _operator(_arithmetic.pow)
+    __rpow__ = _operator(_arithmetic.pow, reflected=True)
+    __ipow__ = _in_place(_arithmetic.pow_)
+    __matmul__ = _operator(_products.matmul)
+    __rmatmul__ = _operator(_products.matmul, reflected=True)
+    __eq__ = _operator(_arithmetic.eq)  # type: ignore[assignment]
+    __ne__ = _operator(_arithmetic.ne)  # type: ignore[assignment]
+    __lt__ = _operator(_arithmetic.lt)
+    __le__ = _operator(_arithmetic.le)
+    __gt__ = _operator(_arithmetic.gt)
+    __ge__ = _operator(_arithmetic.ge)
+
+    new_empty = _factories.new_empty
+    new_full = _factories.new_full
+    new_ones = _factories.new_ones
+    new_tensor = _factories.new_tensor
+    new_zeros = _factories.new_zeros
+
+    numpy = _interop.numpy
+    to_scipy = _interop.to_scipy
+    to_torch = _interop.to_torch
+
+    clone = _views.clone
+    contiguous = _views.contiguous
+    copy_ = _views.copy_
+    expand = _views.expand
+    fill_ = _views.fill_
+    flatten = _views.flatten
+    permute = _views.permute
+    ravel = _views.ravel
+    reshape = _views.reshape
+    select = _views.select
+    squeeze = _views.squeeze
+    t = _views.t
+    to = _views.to
+    transpose = _views.transpose
+    unsqueeze = _views.unsqueeze
+    view = _views.view
+    zero_ = _views.zero_
+
+    abs = _arithmetic.abs
+    add = _arithmetic.add
+    add_ = _arithmetic.add_
+    allclose = _arithmetic.allclose
+    clamp = _arithmetic.clamp
+    div = _arithmetic.div
+    div_ = _arithmetic.div_
+    eq = _arithmetic.eq
+    equal = _arithmetic.equal
+    exp = _arithmetic.exp
+    ge = _arithmetic.ge
+    gt = _arithmetic.gt
+    le = _arithmetic.le
+    log = _arithmetic.log
+    lt = _arithmetic.lt
+    mul = _arithmetic.mul
+    mul_ = _arithmetic.mul_
+    ne = _arithmetic.ne
+    neg = _arithmetic.neg
+    pow = _arithmetic.pow
+    pow_ = _arithmetic.pow_
+    softmax = _arithmetic.softmax
+    sqrt = _arithmetic.sqrt
+    square = _arithmetic.square
+    sub = _arithmetic.sub
+    sub_ = _arithmetic.sub_
+    trunc = _arithmetic.trunc
+
+    amax = _reductions.amax
+    amin = _reductions.amin
+    argmax = _reductions.argmax
+    argmin = _reductions.argmin
+    argsort = _reductions.argsort
+    max = _reductions.max
+    mean = _reductions.mean
+    median = _reductions.median
+    min = _reductions.min
+    norm = _reductions.norm
+    prod = _reductions.prod
+    sort = _reductions.sort
+    std = _reductions.std
+    sum = _reductions.sum
+    topk = _reductions.topk
+    var = _reductions.var
+
+    diagonal = _indexing.diagonal
+    gather = _indexing.gather
+    index_add = _indexing.index_add
+    index_add_ = _indexing.index_add_
+    index_select = _indexing.index_select
+    nonzero = _indexing.nonzero
+    scatter = _indexing.scatter
+    scatter_ = _indexing.scatter_
+    scatter_add = _indexing.scatter_add
+    scatter_add_ = _indexing.scatter_add_
+    scatter_reduce = _indexing.scatter_reduce
+    scatter_reduce_ = _indexing.scatter_reduce_
+
+    addmm = _products.addmm
+    dot = _products.dot
+    matmul = _products.matmul
+    mm = _products.mm
+    mv = _products.mv
+
+    ccol_indices = _layouts.ccol_indices
+    coalesce = _layouts.coalesce
+    col_indices = _layouts.col_indices
+    crow_indices = _layouts.crow_indices
+    dense_dim = _layouts.dense_dim
+    indices = _layouts.indices
+    is_coalesced = _layouts.is_coalesced
+    row_indices = _layouts.row_indices
+    sparse_dim = _layouts.sparse_dim
+    sparse_mask = _layouts.sparse_mask
+    to_dense = _layouts.to_dense
+    to_sparse = _layouts.to_sparse
+    to_sparse_bsc = _layouts.to_sparse_bsc
+    to_sparse_bsr = _layouts.to_sparse_bsr
+    to_sparse_coo = _layouts.to_sparse_coo
+    to_sparse_csc = _layouts.to_sparse_csc
+    to_sparse_csr = _layouts.to_sparse_csr
+    values = _layouts.values
+    _indices = _layouts.raw_indices
+    _values = _layouts.raw_values
+    _nnz = _layouts.nnz
+
+    bool = _views.caster(_types.bool_)
+    byte = _views.caster(_types.uint8)
+    char = _views.caster(_types.int8)
+    short = _views.caster(_types.int16)
+    int = _views.caster(_types.int32)
+    long = _views.caster(_types.int64)
+    half = _views.caster(_types.float16)
+    bfloat16 = _views.caster(_types.bfloat16)
+    float = _views.caster(_types.float32)
+    double = _views.caster(_types.float64)
+    cfloat = _views.caster(_types.complex64)
+    cdouble = _views.caster(_types.complex128)
+
+
+_native.set_tensor_class(Tensor)
+
+
+def is_tensor(obj: object) -> bool:
+    """Whether the object is a `spargo.Tensor`."""
+    return isinstance(obj, Tensor)

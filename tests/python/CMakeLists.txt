@@ -1,0 +1,22 @@
+if(NOT TARGET spargo_python)
+    return()
+endif()
+
+# spargo_add_python_suite(NAME PACKAGE...) makes the test python.NAME from test_NAME.py. It is
+# skipped where Python lacks pytest, NumPy or one of the packages.
+function(spargo_add_python_suite name)
+    add_test(NAME python.${name}
+        COMMAND ${SPARGO_PYTHON_EXECUTABLE} run_suite.py test_${name}.py ${ARGN}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(python.${name} PROPERTIES
+        ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;SPARGO=$<TARGET_FILE:spargo_cli>"
+        SKIP_RETURN_CODE 77)
+endfunction()
+
+spargo_add_python_suite(binding)
+spargo_add_python_suite(jobs)
+spargo_add_python_suite(sharing scipy torch)
+spargo_add_python_suite(autograd torch)
+spargo_add_python_suite(dense_against_torch hypothesis torch)
+spargo_add_python_suite(sparse_against_torch hypothesis torch)
+spargo_add_python_suite(jobs_against_peers networkx scipy torch_geometric)

@@ -1,0 +1,59 @@
+"""spargo.torch.spmm beside the same product, written out densely for autograd."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+import spargo
+import torch
+from spargo.torch import spmm
+
+LAYOUTS = [torch.sparse_coo, torch.sparse_csr, torch.sparse_csc, torch.sparse_bsr, torch.sparse_bsc]
+
+
+def written_out(a, stored, x, reduce):
+    terms, stored = a[:, :, None] * x, stored[:, :, None]
+    if reduce in ("sum", "mean"):
+        return (terms * stored).sum(1) / (stored.sum(1).clamp(min=1) if reduce == "mean" else 1)
+    worst = -torch.inf if reduce == "amax" else torch.inf
+    return getattr(terms.where(stored, worst), reduce)(1).where(stored.any(1), 0)
+
+
+@pytest.mark.parametrize("reduce", ["sum", "mean", "amax", "amin"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_gradients_for_both_operands(layout, reduce):
+    torch.manual_seed(0)
+    stored = torch.tensor([[1, 0, 1], [0, 0, 0], [1, 1, 0]]).kron(torch.ones(2, 2)).bool()
+    whole = (torch.randn(6, 6, dtype=torch.float64) * stored).requires_grad_()
+    a = whole.detach().to_sparse(layout=layout, blocksize=(2, 2) if "_b" in str(layout) else None)
+    x = torch.randn(3, 6, dtype=torch.float64).t().requires_grad_()
+    weights = torch.randn(6, 3, dtype=torch.float64)
+    ours, theirs = spmm(a.requires_grad_(), x, reduce), written_out(whole, stored, x, reduce)
+    for_a, for_x = torch.autograd.grad(ours, (a, x), weights)
+    assert for_a.layout == layout
+    torch.testing.assert_close(
+        (ours, for_a.to_dense(), for_x), (theirs, *torch.autograd.grad(theirs, (whole, x), weights))
+    )
+
+
+@pytest.mark.parametrize("reduce", ["sum", "mean", "max"])
+def test_edge_weights_that_repeat(reduce):
+    torch.manual_seed(0)
+    indices = torch.tensor([[2, 0, 2, 0], [1, 0, 1, 2]])
+    inputs = [
+        torch.randn(shape, dtype=torch.float64, requires_grad=True) for shape in [(4,), (3, 2)]
+    ]
+    assert torch.autograd.gradcheck(
+        lambda w, x: spmm(torch.sparse_coo_tensor(indices, w, (3, 3)), x, reduce), inputs
+    )
+
+
+def test_a_spargo_matrix_is_a_constant():
+    x = torch.ones(2, requires_grad=True)
+    spmm(spargo.tensor([[1.0, 2], [0, 4]]).to_sparse_csc(), x).sum().backward()
+    assert x.grad.tolist() == [1, 6]
+
+
+def test_the_example_learns():
+    example = runpy.run_path(str(Path(__file__).parents[2] / "apps/examples/gcn.py"))
+    assert example["train"]() > 0.9

@@ -1,0 +1,175 @@
+"""What the binding itself answers for: errors, lifetimes, threads, signals and documentation."""
+
+import copy
+import gc
+import inspect
+import logging
+import math
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+
+import numpy as np
+import pytest
+import spargo
+
+X = spargo.ones(2, 3)
+
+
+def endless_job():
+    ring = spargo.Graph(spargo.stack([spargo.arange(20000), spargo.randperm(20000)]))
+    return lambda steps=10**7: spargo.pagerank(ring, iterations=steps, threads=1)
+
+
+@pytest.mark.parametrize(
+    ("call", "exception", "words"),
+    [
+        (lambda: X + spargo.ones(4), ValueError, "broadcast"),
+        (lambda: X[2], IndexError, "2"),
+        (lambda: X.sum(-(2**31)), IndexError, "range"),
+        (lambda: X.permute(2**32, 1), IndexError, "range"),
+        (lambda: X.add("1"), TypeError, "a Tensor or a number, not str"),
+        (lambda: X * 2**70, OverflowError, "too"),
+        (lambda: X.to_sparse().exp(), TypeError, "to_dense"),
+        (lambda: X.crow_indices(), TypeError, "to_sparse"),
+        (lambda: X.to("cuda"), ValueError, "CPU"),
+        (lambda: spargo.zeros(2, dtype="float32"), TypeError, "dtype"),
+        (lambda: spargo.zeros([1] * 17), ValueError, "16 dims"),
+        (lambda: spargo.empty(2**60), MemoryError, "memory"),
+        (lambda: spargo.tensor(["a"]), TypeError, "numbers"),
+        (lambda: spargo.cat([X, None]), TypeError, "NoneType"),
+        (lambda: spargo.sparse_coo_tensor([[5]], [1.0], (2,)), ValueError, "5"),
+        (lambda: spargo.read_graph("absent.txt"), FileNotFoundError, "absent.txt"),
+        (lambda: spargo.read_graph("a\0b"), ValueError, "null"),
+        (lambda: spargo.set_backend("fast"), ValueError, "native"),
+    ],
+)
+def test_errors(call, exception, words):
+    with pytest.raises(exception, match=words):
+        call()
+
+
+def test_numpy_and_a_tensor_share_memory_both_ways():
+    array = np.arange(12.0).reshape(3, 4)
+    tensor = spargo.from_numpy(array[:, 1::2])
+    tensor[0, 0] = -1
+    np.asarray(tensor.t())[1, 2] = -2
+    np.from_dlpack(tensor).sum()
+    assert (array[0, 1], array[2, 3]) == (-1, -2)
+    assert spargo.from_dlpack(array).data_ptr() == array.ctypes.data
+    assert spargo.tensor(array).data_ptr() != array.ctypes.data
+
+
+@pytest.mark.parametrize("borrow", [spargo.from_numpy, spargo.from_dlpack])
+@pytest.mark.parametrize("lend", [np.asarray, np.from_dlpack, memoryview, spargo.Tensor.__dlpack__])
+def test_memory_lives_exactly_as_long_as_its_last_user(borrow, lend):
+    array = np.arange(5.0)
+    alive = weakref.ref(array)
+    user = lend(borrow(array)[1:])
+    del array
+    gc.collect()
+    assert alive() is not None
+    del user
+    assert alive() is None
+
+
+def test_read_only_memory_stays_so():
+    tensor = spargo.from_numpy(np.frombuffer(bytes(8), np.int32))
+    with pytest.raises(ValueError, match="read-only"):
+        tensor[0] = 1
+    with pytest.raises(BufferError):
+        tensor.__dlpack__()
+    assert not np.asarray(tensor).flags.writeable
+    with pytest.raises(ValueError, match="read-only"):
+        spargo.from_dlpack(tensor).zero_()
+
+
+def test_a_capsule_is_used_once():
+    capsule = X.__dlpack__()
+    assert spargo.from_dlpack(capsule).data_ptr() == X.data_ptr()
+    with pytest.raises(TypeError, match="unused"):
+        spargo.from_dlpack(capsule)
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.arange(4.0)[::-1],
+        np.arange(4, dtype=">i4"),
+        np.arange(4, dtype=np.uint32),
+        np.frombuffer(bytes(17), np.int32, offset=1),
+        np.ones(4, "i1,f4")["f1"],
+    ],
+)
+def test_awkward_arrays_are_copied_or_refused(array):
+    assert spargo.as_tensor(array).tolist() == array.tolist()
+    with pytest.raises((TypeError, ValueError)):
+        spargo.from_numpy(array)
+
+
+def test_numpy_operands():
+    assert (np.float32(2) * X + np.arange(3)).tolist() == [[2, 3, 4]] * 2
+    assert (X * np.int64(2)).dtype is spargo.float32
+    assert (X == None) is False  # noqa: E711
+
+
+@pytest.mark.parametrize("tensor", [X.t(), X.bfloat16(), X.to_sparse(), X.to_sparse_bsc((1, 3))])
+def test_pickles_and_copies(tensor):
+    for twin in pickle.loads(pickle.dumps(tensor)), copy.deepcopy(tensor):
+        assert (twin.dtype, twin.layout) == (tensor.dtype, tensor.layout)
+        assert twin.to_dense().tolist() == tensor.to_dense().tolist()
+        (twin if twin.layout is spargo.strided else twin.values()).zero_()
+        assert tensor.sum() == 6
+
+
+def test_typed_constructors():
+    assert isinstance(spargo.Tensor([1, 2]), spargo.FloatTensor)
+    assert not isinstance(X, spargo.LongTensor)
+    assert spargo.IntTensor(2, 3).shape == (2, 3)
+
+
+def test_random_tensors_follow_the_seed():
+    draws = []
+    for _ in range(2):
+        spargo.manual_seed(7)
+        draws += [spargo.rand(4).tolist(), spargo.rand(4).tolist()]
+    assert draws[:2] == draws[2:]
+    assert draws[0] != draws[1]
+
+
+def test_ctrl_c_stops_a_job():
+    job = endless_job()
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The timer's thread can run at all only because the job lets go of the GIL.
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    start = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        job()
+    signal.signal(signal.SIGINT, previous)
+    assert time.monotonic() - start < 10
+    assert math.isclose(job(3).sum(), 1)
+
+
+def test_notes_are_logged(tmp_path, caplog):
+    (tmp_path / "g.txt").write_text("1 2 0.5\n2 3 1.5\n")
+    with caplog.at_level(logging.INFO, "spargo"):
+        spargo.read_graph(tmp_path / "g.txt")
+    assert "weight" in caplog.text
+
+
+def test_importing_needs_only_numpy():
+    code = "import spargo, sys; print({'torch', 'scipy', 'networkx'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_all_that_is_public_is_documented():
+    public = [
+        getattr(module, name) for module in (spargo, spargo.sparse) for name in module.__all__
+    ]
+    for owner in spargo.Tensor, spargo.Graph:
+        public += [member for name, member in vars(owner).items() if not name.startswith("_")]
+    assert [each for each in public if not inspect.getdoc(each)] == []

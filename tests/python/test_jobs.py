@@ -1,0 +1,146 @@
+"""Graphs, files and jobs from Python, beside the command."""
+
+import inspect
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import spargo
+from spargo import _flags
+
+DATA = Path(__file__).parents[2] / "apps/examples/data"
+RIVERS, WATER = DATA / "rivers.csv", DATA / "water.csv"
+EDGES = np.array([[0, 1, 2, 2], [1, 2, 0, 1]])
+# Python shows results and takes times in its own ways, and spells --no-header as header=False.
+ONLY_FOR_THE_COMMAND = {"names", "stats", "quiet", "no_header"}
+
+
+def command(*arguments):
+    return subprocess.check_output(
+        [os.environ.get("SPARGO", "spargo"), *map(str, arguments)], text=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("job", "shared"),
+    [
+        ("pagerank", _flags.JobFlags),
+        ("propagate", _flags.FeatureFlags),
+        ("aggregate", _flags.FeatureFlags),
+    ],
+)
+def test_each_flag_is_a_keyword(job, shared):
+    flags = re.findall(r"^  (?:-\w, )?--([\w-]+)", command(job, "--help"), re.MULTILINE)
+    keywords = {*inspect.signature(getattr(spargo, job)).parameters, *shared.__annotations__}
+    assert {flag.replace("-", "_") for flag in flags} - keywords == ONLY_FOR_THE_COMMAND
+
+
+@pytest.mark.parametrize(
+    ("job", "keywords"),
+    [
+        ("pagerank", {}),
+        ("pagerank", {"damping": 0.5, "source": "Tarn", "undirected": True, "top": 3}),
+        ("pagerank", {"iterations": 2, "unweighted": True, "reverse": True, "min_weight": 2}),
+        ("propagate", {"features": WATER}),
+        ("propagate", {"features": WATER, "method": "sign", "hops": 3, "dtype": "float64"}),
+        ("propagate", {"features": WATER, "method": "appnp", "restart": 0.3, "norm": "walk"}),
+        ("propagate", {"features": WATER, "add_loops": "all", "row_normalize": True}),
+        ("aggregate", {"features": WATER, "op": "max,weighted-mean", "columns": "2", "threads": 1}),
+    ],
+)
+def test_keywords_do_what_flags_do(job, keywords, tmp_path):
+    flags = [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for name, value in keywords.items()
+    ]
+    getattr(spargo, job)(RIVERS, **keywords, output=tmp_path / "out.tsv")
+    assert (tmp_path / "out.tsv").read_text() == command(job, RIVERS, *flags, "--quiet")
+
+
+def test_choosing_rows(tmp_path):
+    graph = spargo.read_graph(RIVERS)
+    ranks = dict(zip(graph.nodes, spargo.pagerank(graph).tolist(), strict=True))
+    assert list(spargo.pagerank(graph, top=2)) == sorted(ranks, key=ranks.get, reverse=True)[:2]
+    (tmp_path / "only.txt").write_text("Tarn\nBrook\n")
+    for only in ["Tarn", "Brook"], tmp_path / "only.txt":
+        assert spargo.pagerank(graph, only=only).tolist() == [ranks["Tarn"], ranks["Brook"]]
+    assert spargo.pagerank(graph, only=["Tarn", "Brook"], top=1) == {"Brook": ranks["Brook"]}
+
+
+def test_each_way_to_restart(tmp_path):
+    (tmp_path / "restart.csv").write_text("node,weight\n1,3\n")
+    expected = spargo.pagerank(EDGES, source=1)
+    assert not expected.allclose(spargo.pagerank(EDGES))
+    for personalize in {1: 2.0}, np.array([0, 5, 0]), tmp_path / "restart.csv":
+        assert spargo.pagerank(EDGES, personalize=personalize).allclose(expected)
+    assert spargo.pagerank(EDGES, source=np.array([1])).allclose(expected)
+
+
+def test_falling_short_warns_and_still_answers():
+    with pytest.warns(RuntimeWarning):
+        ranks = spargo.pagerank(RIVERS, tol=1e-12, max_iterations=1)
+    assert float(ranks.sum()) == pytest.approx(1)
+
+
+def test_columns_of_names():
+    graph = spargo.Graph(["b", ("x", 1)], np.array(["a", "b"]), [2, 3])
+    assert graph.nodes == ("b", "a", ("x", 1))
+    assert graph.adjacency.to_dense().tolist() == [[0, 2, 0], [0, 0, 0], [3, 0, 0]]
+    assert spargo.Graph([10, 2], [2, 1]).nodes == (1, 2, 10)
+    assert spargo.Graph(["a"], ["b"], nodes=["c", "b", "a"], undirected=True).num_edges == 2
+    assert spargo.Graph(["a"], ["a"], bipartite=True).nodes == ("L:a", "R:a")
+
+
+def test_isolated_nodes(tmp_path):
+    assert spargo.Graph(EDGES, nodes=5).nodes == (0, 1, 2, 3, 4)
+    assert spargo.Graph([[], []], nodes=2).num_edges == 0
+    assert spargo.aggregate(EDGES, np.ones(4), op="sum").tolist() == [1, 2, 1, 0]
+    (tmp_path / "x.csv").write_text("node,v\n0,1\n1,2\n2,3\n9,4\n")
+    assert len(spargo.aggregate(EDGES, tmp_path / "x.csv")) == 4
+    assert len(spargo.aggregate(spargo.Graph(EDGES), tmp_path / "x.csv")) == 3
+
+
+@pytest.mark.parametrize(
+    ("call", "exception", "words"),
+    [
+        (lambda: spargo.Graph(np.eye(3)), ValueError, "to_sparse"),
+        (lambda: spargo.Graph([1], [2, 3]), ValueError, "targets"),
+        (lambda: spargo.Graph(["a"], [None]), ValueError, "missing"),
+        (lambda: spargo.Graph(["a"], ["b"], nodes=["a"]), ValueError, "'b'"),
+        (lambda: spargo.pagerank(EDGES, source=7), KeyError, "no node 7"),
+        (lambda: spargo.pagerank(EDGES, dampin=0.5), TypeError, "dampin"),
+        (lambda: spargo.pagerank(spargo.Graph(EDGES), reverse=True), TypeError, "reverse"),
+        (lambda: spargo.propagate(EDGES, np.ones(3), norm="row"), ValueError, "sym, mean"),
+        (lambda: spargo.propagate(spargo.Graph(EDGES), np.ones(2)), ValueError, "2"),
+    ],
+)
+def test_refusals(call, exception, words):
+    with pytest.raises(exception, match=words):
+        call()
+
+
+def test_a_job_leaves_the_settings_as_they_were():
+    before = spargo.get_num_threads(), spargo.get_backend()
+    spargo.pagerank(EDGES, threads=before[0] + 1, backend="native")
+    assert (spargo.get_num_threads(), spargo.get_backend()) == before
+
+
+@pytest.mark.parametrize("extension", ["npy", "mtx", "npz"])
+@pytest.mark.parametrize(
+    "store", [spargo.Tensor.to_dense, spargo.Tensor.to_sparse, spargo.Tensor.to_sparse_csc]
+)
+def test_tensors_come_back_from_files(extension, store, tmp_path):
+    tensor = spargo.tensor([[0, 0.1, 0], [-2, 0, 1e30]], dtype=spargo.float64)
+    spargo.save(store(tensor), tmp_path / f"t.{extension}")
+    assert spargo.load(tmp_path / f"t.{extension}").to_dense().equal(tensor)
+
+
+@pytest.mark.parametrize("extension", ["csv", "mtx", "npz", "spg"])
+def test_graphs_come_back_from_files(extension, tmp_path):
+    graph = spargo.read_graph(RIVERS)
+    spargo.save(graph, tmp_path / f"g.{extension}")
+    twin = spargo.read_graph(tmp_path / f"g.{extension}")
+    assert spargo.pagerank(twin, top=99) == pytest.approx(spargo.pagerank(graph, top=99), abs=1e-6)
