@@ -138,6 +138,14 @@ def test_tensors_come_back_from_files(extension, store, tmp_path):
     assert spargo.load(tmp_path / f"t.{extension}").to_dense().equal(tensor)
 
 
+@pytest.mark.parametrize("extension", ["csv", "tsv"])
+def test_dense_tensors_come_back_from_tables(extension, tmp_path):
+    tensor = spargo.randn(12, 2, dtype=spargo.float64)
+    spargo.save(tensor, tmp_path / f"t.{extension}")
+    assert spargo.load(tmp_path / f"t.{extension}").equal(tensor)
+    assert len(spargo.load(WATER, format="table")) == spargo.read_graph(RIVERS).num_nodes
+
+
 @pytest.mark.parametrize("extension", ["csv", "mtx", "npz", "spg"])
 def test_graphs_come_back_from_files(extension, tmp_path):
     graph = spargo.read_graph(RIVERS)

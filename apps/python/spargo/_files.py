@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pathlib
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -20,13 +21,34 @@ from ._graph import Graph, with_listed_nodes
 from ._interop import as_tensor
 from ._types import Path
 
+# How `save` starts a dense tensor's table, which would otherwise be read as an edge list.
+_TABLE_OPENINGS = (b"node,x0", b"node\tx0")
+
+
+def _is_saved_table(path: Path) -> bool:
+    file = pathlib.Path(path)
+    if not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        return stream.read(len(_TABLE_OPENINGS[0])) in _TABLE_OPENINGS
+
+
+def _load_table(path: Path, flags: FileFlags) -> Any:
+    """To a graph with no nodes, every row of a table is an extra node with its features."""
+    rules = {"dtype": "float64", "feature_ids": True, "feature_header": flags.get("header")}
+    options = _flags.feature_options({**flags, **rules})
+    return _native.read_features(os.fsencode(path), Graph([], [])._handle, *options)[0]
+
 
 def load(path: Path, **flags: Unpack[FileFlags]) -> Any:
     """What a file holds, with every value kept: a dense or sparse Tensor, or a Graph.
 
-    The keywords are those of `read_graph`, and matter only for a graph.
+    The keywords are those of `read_graph`, and matter only for a graph. A table whose first column
+    names its rows is a float64 matrix if `save` wrote it, or with `format="table"`.
     """
     _flags.require_known(flags, FileFlags)
+    if flags.get("format") == "table" or ("format" not in flags and _is_saved_table(path)):
+        return _load_table(path, flags)
     dense, sparse, graph = _native.read_file(os.fsencode(path), False, *_flags.file_options(flags))
     if graph is not None:
         return with_listed_nodes(graph, flags)
