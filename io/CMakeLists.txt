@@ -9,6 +9,7 @@ spargo_add_layer(io
     read/array_graph.c
     read/cells.c
     read/dimacs.c
+    read/display_names.c
     read/edge_columns.c
     read/edge_list.c
     read/feature_match.c

@@ -102,6 +102,7 @@ static spg_status read_features(session *self)
     spg_text_options text = side_file_options(self);
     spg_read_features_options options = self->given.feature_file;
     text.header = self->given.feature_header;
+    text.delimiter = self->given.feature_delimiter;
     options.text = &text;
     options.dtype = self->given.dtype;
     TRY(spg_read_features(self->given.features, self->graph, &options, &self->features,
@@ -143,9 +144,11 @@ spg_status read_inputs(session *self)
     TRY(settle_graph(self));
     if (given->features)
         TRY(read_features(self));
-    if (given->names)
+    if (given->names) {
         TRY(spg_read_display_names(given->names, spg_graph_nodes(self->graph), &text, &self->shown,
                                    &self->error));
+        say(&self->journal, "%s: names to show", title_of(given->names));
+    }
     if (!given->only)
         return SPG_OK;
     spg_names *kept;

@@ -55,14 +55,17 @@ static const command *find_command(const char *name)
     return NULL;
 }
 
+static const char *spell_delimiter(const char *word)
+{
+    const int special = word ? find_choice("space|tab|\\t", word, strlen(word)) : -1;
+    return special < 0 ? word : special == 0 ? " " : "\t";
+}
+
 /* Turns the words for what is awkward to type into the library's strings. */
 static void link_options(settings *given)
 {
-    const char *delimiter = given->text.delimiter;
-    if (delimiter && (strcmp(delimiter, "tab") == 0 || strcmp(delimiter, "\\t") == 0))
-        given->text.delimiter = "\t";
-    if (delimiter && strcmp(delimiter, "space") == 0)
-        given->text.delimiter = " ";
+    given->text.delimiter = spell_delimiter(given->text.delimiter);
+    given->feature_delimiter = spell_delimiter(given->feature_delimiter);
     if (given->text.comment && strcmp(given->text.comment, "none") == 0)
         given->text.comment = "";
     given->graph_file.text = &given->text;

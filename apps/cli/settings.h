@@ -32,7 +32,7 @@ typedef struct settings {
     spg_graph_options graph;
     spg_read_graph_options graph_file;
 
-    const char *features;
+    const char *features, *feature_delimiter;
     int dtype, feature_header;
     spg_read_features_options feature_file;
 

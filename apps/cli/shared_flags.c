@@ -39,6 +39,7 @@ const flag_group FEATURE_FLAGS = {"Reading the features", (const flag[]){
      "float32, unless the file is binary float64", .lowest = SPG_FLOAT32},
     {"transpose-features", SWITCH, SETTING(feature_file.transpose),
      .help = "the file has a column for each node"},
+    {"feature-delimiter", TEXT, SETTING(feature_delimiter), "CHAR", .help = "as --delimiter"},
     {"feature-header", CHOICE, SETTING(feature_header), "no|yes",
      "whether the first row is a header", .lowest = SPG_CHOICE_NO},
     {"feature-ids", CHOICE, SETTING(feature_file.ids), "no|yes",

@@ -13,6 +13,7 @@ typedef struct reader {
     spg_edge_columns columns;
     char separator;   /* of the lines that the fast path can take; 0 when there are none */
     bool start_named; /* the sample already shows an id that is no plain integer */
+    bool decimal_commas;
     spg_id_book book;
     bool *undirected; /* of each row, where a column says */
     int64_t undirected_capacity, undirected_rows, weighted_rows;
@@ -279,6 +280,9 @@ static spg_status settle_columns(reader *self, spg_error *error)
     SPG_TRY(spg_choose_edge_columns(sample, &file->options, !spg_wants_weights(file),
                                     &self->columns, error));
     file->input->fault_line = 0;
+    if (self->columns.weight >= 0 && !self->columns.attributes)
+        SPG_TRY(spg_judge_commas(file->input, sample, self->columns.weight, &self->decimal_commas,
+                                 error));
     heed_comments(sample->preamble, &file->rules);
     plan_fast_path(self);
     return SPG_OK;
@@ -316,7 +320,8 @@ spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
     if (self.columns.attributes && self.weighted_rows == 0)
         self.columns.weight = -1;
     file->edges.weighted = self.columns.weight >= 0;
-    spg_note("%s edge list", spg_delimiter_words(self.sample.dialect.delimiter));
+    spg_note("%s edge list%s", spg_delimiter_words(self.sample.dialect.delimiter),
+             self.decimal_commas ? " with decimal commas" : "");
     spg_note_edge_columns(&self.sample, &self.columns);
     file->rules.undirected |= self.undirected_rows == file->edges.count;
     if (self.undirected_rows > 0 && !file->rules.undirected)

@@ -211,9 +211,11 @@ spg_status spg_match_features(spg_feature_file *file, spg_table **result, spg_er
     spg_names_find_each(self.nodes, file->keys, positions);
     SPG_TRY_OR_CLEANUP(assign_rows(&self, positions, error));
     SPG_TRY_OR_CLEANUP(check_missing_rows(&self, error));
+    spg_name_buffer buffer;
     if (self.extras > 0)
-        spg_note("%" PRId64 " row%s with no edge %s", self.extras, spg_plural(self.extras),
-                 keep ? "kept as isolated" : "dropped");
+        spg_note("%s %" PRId64 " row%s with no edge, such as \"%.40s\"",
+                 keep ? "kept as isolated" : "dropped", self.extras, spg_plural(self.extras),
+                 spg_names_at(file->keys, self.rows[self.nodes->count], &buffer));
     if (keys_are_node_order(&self)) {
         status = spg_table_create(file->values, file->keys, file->columns, result, error);
         goto cleanup;

@@ -203,6 +203,16 @@ static spg_status require_numbers(const table *self, spg_error *error)
         facts->text.text, label.text);
 }
 
+static spg_status judge_commas(const table *self, spg_error *error)
+{
+    bool decimal = false;
+    for (int64_t i = 0; i < self->kept_count; i++)
+        SPG_TRY(spg_judge_commas(self->file->input, &self->sample, self->kept[i], &decimal, error));
+    if (decimal)
+        spg_note("decimal commas");
+    return SPG_OK;
+}
+
 static spg_status name_columns(const table *self, spg_error *error)
 {
     spg_status status;
@@ -234,6 +244,7 @@ spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error)
         spg_note("node names from column %s", spg_label_column(&self.sample, self.key).text);
     SPG_TRY_OR_CLEANUP(choose_columns(&self, error));
     SPG_TRY_OR_CLEANUP(require_numbers(&self, error));
+    SPG_TRY_OR_CLEANUP(judge_commas(&self, error));
     if (self.sample.header)
         SPG_TRY_OR_CLEANUP(name_columns(&self, error));
     SPG_TRY_OR_CLEANUP(

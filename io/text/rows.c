@@ -108,7 +108,7 @@ static const char *find_cell_end(const char *at, char delimiter)
     }
 }
 
-spg_text spg_undouble_quotes(spg_text cell, char *room)
+static spg_text undouble_quotes(spg_text cell, char *room)
 {
     char *next = room;
     for (size_t i = 0; i < cell.length; i += 1 + (cell.start[i] == '"'))
@@ -131,9 +131,9 @@ static spg_status take_quoted_cell(spg_cursor *cursor, char delimiter, spg_text 
                         : delimiter == SPG_BLANKS ? at + 1
                                                   : skip_padding(at + 1, delimiter);
     if (after && ends_cell(*after, delimiter)) {
-        *cell = doubled ? spg_undouble_quotes(spg_text_between(first, at),
-                                              (char *)first + cursor->shadow)
-                        : spg_text_between(first, at);
+        *cell = doubled
+                    ? undouble_quotes(spg_text_between(first, at), (char *)first + cursor->shadow)
+                    : spg_text_between(first, at);
         cursor->at = after;
         cursor->line += lines;
     } else if (!after || lines > 0) {
@@ -255,7 +255,7 @@ spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect *dialect, int
     if (row->text.start && !full)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "\"%.*s\" has %" PRId64 " cell%s, but the rows before it have %" PRId64
-                        "; mend the row, or see --delimiter and --format",
+                        "; mend the row, or see --delimiter (for features, --feature-delimiter)",
                         SPG_QUOTED(row->text), found, spg_plural(found), columns);
     return SPG_OK;
 }

@@ -75,9 +75,6 @@ spg_text spg_next_word(spg_text *text);
 
 spg_text spg_trim(spg_text text);
 
-/* The inside of a quoted cell with each "" as one quote, in `room`. */
-spg_text spg_undouble_quotes(spg_text cell, char *room);
-
 /* Whether a spreadsheet would take the name, past any apostrophes, for a formula. */
 bool spg_looks_like_formula(spg_text name);
 

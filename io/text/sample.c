@@ -175,3 +175,25 @@ void spg_list_column(spg_column_list *list, const spg_sample *sample, int64_t co
                  list->count < most_shown ? spg_label_column(sample, column).text : "...");
     list->count++;
 }
+
+spg_status spg_judge_commas(spg_input *input, const spg_sample *sample, int64_t column,
+                            bool *decimal, spg_error *error)
+{
+    const spg_row *doubtful = NULL;
+    bool has_point = false;
+    for (const spg_row *row = sample->rows; row < sample->rows + sample->row_count; row++) {
+        const spg_text cell = spg_cell(row, column);
+        const char *comma = memchr(cell.start, ',', cell.length);
+        *decimal |= comma != NULL;
+        has_point |= !comma && memchr(cell.start, '.', cell.length);
+        if (comma && spg_text_end(cell) - comma == 4 && !doubtful)
+            doubtful = row;
+    }
+    if (doubtful && has_point)
+        return SPG_FAIL_AT(
+            input, doubtful->line, error,
+            "the comma in \"%.*s\" may separate thousands, since column %s has decimal "
+            "points too; save the numbers without such commas",
+            SPG_QUOTED(spg_cell(doubtful, column)), spg_label_column(sample, column).text);
+    return SPG_OK;
+}

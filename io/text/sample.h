@@ -66,6 +66,11 @@ typedef struct spg_column_list {
 } spg_column_list;
 void spg_list_column(spg_column_list *list, const spg_sample *sample, int64_t column);
 
+/* Whether a numeric column has decimal commas. Fails where they may separate thousands instead: a
+ * comma before three digits, in a column that also has a decimal point. */
+SPG_MUST_USE spg_status spg_judge_commas(spg_input *input, const spg_sample *sample, int64_t column,
+                                         bool *decimal, spg_error *error);
+
 bool spg_is_all_integers(const spg_row *row);
 
 /* "comma-separated" and the like. */

@@ -55,6 +55,18 @@ class Commands(CommandTest):
         self.put("p.tsv", "zoe\t5\n")
         self.refused("pagerank g.txt --personalize p.tsv", "p.tsv, line 1", "zoe")
 
+    def test_names_to_show(self):
+        for text in [
+            "c Cy, Jr.\na Ann\nz Zoe\n",
+            'id,name,\n"a","Ann",\n"c","Cy, Jr.",\n',
+            "Ann\nb\nCy, Jr.\n",
+        ]:
+            self.put("names.txt", text)
+            shown = list(self.rows("degree g.txt --names names.txt"))
+            self.assertEqual(shown, ["Ann", "b", "Cy, Jr."])
+        self.put("names.txt", "Ann\nBo\n")
+        self.refused("degree g.txt --names names.txt", "names.txt", "3 nodes")
+
     def test_only_keeps_its_order_and_comes_before_top(self):
         self.put("only.txt", "id,note\nb,x\na,y\n")
         self.assertEqual(list(self.rows("degree g.txt --only only.txt")), ["b", "a"])

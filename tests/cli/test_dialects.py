@@ -51,6 +51,7 @@ WRONG = [
     ("0 1\n1 2 3\n1 4\n", "line 2"),
     ("0 1 1\n1 2 heavy\n", 'line 2: the weight "heavy"'),
     ("source,target,weight\na,b,1\nb,c,NA\n", 'line 3: the weight "NA" is missing'),
+    ("a\tb\t0.5\nb\tc\t1,500\n", 'line 2: the comma in "1,500" may separate thousands'),
     ("0 1 1\n1 2 inf\n", "line 2"),
     ("0 1 1\n1 2 1e999\n", "not finite"),
     ("source,target\na,\nb,c\n", "line 2"),
