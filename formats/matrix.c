@@ -75,3 +75,8 @@ int64_t spg_csr_find(const spg_csr *csr, int64_t row, int64_t column)
     const int64_t place = begin + spg_lower_bound(columns, csr->wide, end - begin, column);
     return place < end && spg_column_at(csr, place) == column ? place : -1;
 }
+
+int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry)
+{
+    return spg_lower_bound(csr->offsets, csr->wide, csr->rows, entry + 1) - 1;
+}

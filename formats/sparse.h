@@ -126,6 +126,9 @@ SPG_INLINE int64_t spg_column_at(const spg_csr *csr, int64_t entry)
 /* The first row of share `part`, of `parts` shares with about equally many entries plus rows. */
 int64_t spg_csr_share_start(const spg_csr *csr, int64_t part, int64_t parts);
 
+/* The row that holds an entry. */
+int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry);
+
 /* Where (row, column) is stored, or -1. */
 int64_t spg_csr_find(const spg_csr *csr, int64_t row, int64_t column);
 

@@ -6,9 +6,10 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-/* What a graph costs for each node before any job runs, with room for a small job's vectors. */
+/* What PageRank needs for each node. A graph that no job could run on is refused before it is
+ * built. */
 enum {
-    LEAST_BYTES_PER_NODE = 32
+    LEAST_BYTES_PER_NODE = 96
 };
 
 static const char *const MERGE_WORDS[] = {[SPG_MERGE_SUM] = "sum",

@@ -10,8 +10,8 @@ spargo_add_layer(io
     read/cells.c
     read/dimacs.c
     read/display_names.c
-    read/edge_columns.c
     read/edge_list.c
+    read/edge_rules.c
     read/feature_match.c
     read/feature_table.c
     read/features.c

@@ -146,7 +146,7 @@ spg_status parse_arguments(const command *chosen, int argc, char **argv, setting
             return fail(error, SPG_ERROR_ARGUMENT, "%s has no flag -%c", chosen->name, optopt);
         if (index == count || !is_spelt_out(argument, flags[index]))
             return fail(error, SPG_ERROR_ARGUMENT, "%s has no flag %s", chosen->name, argument);
-        TRY(apply(flags[index], optarg, given, error));
+        TRY(apply(flags[index], optarg ? optarg : "", given, error));
     }
     return take_operands(chosen, argc - optind, argv + optind, given, error);
 }

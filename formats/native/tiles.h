@@ -35,10 +35,4 @@ typedef struct spg_tile_kernels {
 spg_tile_kernels spg_portable_tiles(spg_dtype dtype, int64_t length);
 spg_tile_kernels spg_avx2_tiles(spg_dtype dtype, int64_t length);
 
-/* The row that holds an entry. */
-static inline int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry)
-{
-    return spg_lower_bound(csr->offsets, csr->wide, csr->rows, entry + 1) - 1;
-}
-
 #endif

@@ -2,7 +2,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "io/read/edge_columns.h"
+#include "io/read/edge_rules.h"
 #include "io/read/graph_file.h"
 #include "io/read/ids.h"
 #include "io/text/numbers.h"
@@ -223,22 +223,6 @@ static spg_status add_reverses(const reader *self, spg_error *error)
     return spg_edge_list_add_run(edges, turned, error);
 }
 
-/* SNAP's "# Undirected graph", and KONECT's "% sym" and "% bip". */
-static void heed_comments(spg_text preamble, spg_graph_options *rules)
-{
-    spg_cursor cursor = {.at = preamble.start, .end = spg_text_end(preamble)};
-    for (spg_text line; (line = spg_next_line(&cursor)).start;) {
-        if (line.length == 0 || (line.start[0] != '#' && line.start[0] != '%'))
-            continue;
-        spg_text rest = spg_trim((spg_text){line.start + 1, line.length - 1});
-        const bool konect = line.start[0] == '%' && cursor.line == 1;
-        rules->undirected |= spg_text_starts_with(rest, "Undirected graph");
-        const spg_text word = spg_next_word(&rest);
-        rules->undirected |= konect && spg_text_is(word, "sym");
-        rules->bipartite |= konect && spg_text_is(word, "bip");
-    }
-}
-
 static void plan_fast_path(reader *self)
 {
     const spg_sample *sample = &self->sample;
@@ -283,7 +267,7 @@ static spg_status settle_columns(reader *self, spg_error *error)
     if (self->columns.weight >= 0 && !self->columns.attributes)
         SPG_TRY(spg_judge_commas(file->input, sample, self->columns.weight, &self->decimal_commas,
                                  error));
-    heed_comments(sample->preamble, &file->rules);
+    spg_heed_comments(sample->preamble, &file->rules);
     plan_fast_path(self);
     return SPG_OK;
 }

@@ -59,7 +59,4 @@ SPG_MUST_USE spg_status spg_write_market_array(spg_output *output, const spg_ten
 SPG_MUST_USE spg_status spg_write_market_coordinates(spg_output *output, const spg_sparse *matrix,
                                                      bool symmetric, spg_error *error);
 
-/* The row of a plain matrix that holds an entry. */
-int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry);
-
 #endif

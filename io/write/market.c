@@ -45,16 +45,6 @@ typedef struct listing {
     bool by_rows, symmetric;
 } listing;
 
-int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry)
-{
-    int64_t low = 0, high = csr->rows;
-    while (high - low > 1) {
-        const int64_t middle = low + (high - low) / 2;
-        *(spg_row_start(csr, middle) <= entry ? &low : &high) = middle;
-    }
-    return low;
-}
-
 static void format_entries(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
 {
     const listing *matrix = subject;

@@ -1,6 +1,6 @@
 /* The readers' decisions, each apart from the scanning. */
 #include "io/bytes/archive.h"
-#include "io/read/edge_columns.h"
+#include "io/read/edge_rules.h"
 #include "io/read/features.h"
 #include "tests/io/files.h"
 

@@ -1,6 +1,7 @@
-/* What the columns of an edge list mean, and the doubts about its first row. */
-#ifndef SPG_IO_READ_EDGE_COLUMNS_H
-#define SPG_IO_READ_EDGE_COLUMNS_H
+/* The decisions about an edge list: its columns, its comments, and the doubts about its first row.
+ */
+#ifndef SPG_IO_READ_EDGE_RULES_H
+#define SPG_IO_READ_EDGE_RULES_H
 
 #include "graph/edge_list.h"
 #include "io/text/sample.h"
@@ -18,6 +19,9 @@ SPG_MUST_USE spg_status spg_choose_edge_columns(const spg_sample *sample,
                                                 spg_error *error);
 
 void spg_note_edge_columns(const spg_sample *sample, const spg_edge_columns *columns);
+
+/* Makes `rules` follow SNAP's "# Undirected graph", and KONECT's "% sym" and "% bip". */
+void spg_heed_comments(spg_text preamble, spg_graph_options *rules);
 
 /* Whether the first row is a few integers, above rows that agree on another length. */
 bool spg_stands_above_rows_as_counts(const spg_sample *sample);

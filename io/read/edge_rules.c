@@ -1,4 +1,4 @@
-#include "io/read/edge_columns.h"
+#include "io/read/edge_rules.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -226,4 +226,19 @@ bool spg_looks_like_unknown_header(const spg_sample *sample, const spg_edge_list
             return false;
     survey_later_edges(named_edges, true, &recurs);
     return named_edges->count >= 3 && !recurs;
+}
+
+void spg_heed_comments(spg_text preamble, spg_graph_options *rules)
+{
+    spg_cursor cursor = {.at = preamble.start, .end = spg_text_end(preamble)};
+    for (spg_text line; (line = spg_next_line(&cursor)).start;) {
+        if (line.length == 0 || (line.start[0] != '#' && line.start[0] != '%'))
+            continue;
+        spg_text rest = spg_trim((spg_text){line.start + 1, line.length - 1});
+        const bool konect = line.start[0] == '%' && cursor.line == 1;
+        rules->undirected |= spg_text_starts_with(rest, "Undirected graph");
+        const spg_text word = spg_next_word(&rest);
+        rules->undirected |= konect && spg_text_is(word, "sym");
+        rules->bipartite |= konect && spg_text_is(word, "bip");
+    }
 }
