@@ -18,6 +18,9 @@ enum {
     PRODUCTS_PER_OPERATION = 8 /* vector instructions do about so many in the time of one */
 };
 
+/* Scalar products that a thread does between two chances to cancel: at most about a second's. */
+static const int64_t PRODUCTS_PER_ROUND = INT64_C(1) << 31;
+
 #define KERNELS "dense/multiply_kernels.inc"
 #include "dense/per_type.inc"
 
@@ -79,15 +82,30 @@ static int team_for(const multiplication *job, int64_t tiles)
     return (int)spg_min_i64(spg_min_i64(spg_threads_for(work), tiles), SPG_MOST_BLAS_THREADS);
 }
 
-static void multiply_tiles(const multiplication *job)
+static int64_t tiles_per_round(const multiplication *job)
+{
+    const spg_matrix *c = &job->matrices[PRODUCT];
+    const int64_t area = spg_min_i64(c->rows, TILE_ROWS) * spg_min_i64(c->columns, TILE_COLUMNS);
+    return 1 + PRODUCTS_PER_ROUND / area / (1 + job->matrices[LEFT].columns);
+}
+
+static spg_status multiply_tiles(const multiplication *job, spg_error *error)
 {
     const int64_t high = spg_ceil_div(job->matrices[PRODUCT].rows, TILE_ROWS);
     const int64_t wide = spg_ceil_div(job->matrices[PRODUCT].columns, TILE_COLUMNS);
     const int64_t tiles = job->batches.count * high * wide;
-#pragma omp parallel for num_threads(team_for(job, tiles)) schedule(guided)
-    for (int64_t tile = 0; tile < tiles; tile++)
-        multiply_tile(job, tile / (high * wide), tile / wide % high * TILE_ROWS,
-                      tile % wide * TILE_COLUMNS);
+    const int team = team_for(job, tiles);
+    const int64_t round = team * tiles_per_round(job);
+    for (int64_t begin = 0; begin < tiles; begin += round) {
+        const int64_t end = spg_min_i64(begin + round, tiles);
+        if (begin > 0)
+            SPG_TRY(spg_progress("multiplying", (double)begin / (double)tiles, error));
+#pragma omp parallel for num_threads(team) schedule(guided)
+        for (int64_t tile = begin; tile < end; tile++)
+            multiply_tile(job, tile / (high * wide), tile / wide % high * TILE_ROWS,
+                          tile % wide * TILE_COLUMNS);
+    }
+    return SPG_OK;
 }
 
 static spg_status multiply_into(spg_tensor *product, const spg_tensor *a, const spg_tensor *b,
@@ -103,9 +121,7 @@ static spg_status multiply_into(spg_tensor *product, const spg_tensor *a, const 
                                 by_blas,
                                 {matrix_of(a), matrix_of(b), matrix_of(product)},
                                 spg_walk_over(&model, MATRICES, operands)};
-    if (spg_tensor_numel(product) > 0)
-        multiply_tiles(&job);
-    return SPG_OK;
+    return spg_tensor_numel(product) > 0 ? multiply_tiles(&job, error) : SPG_OK;
 }
 
 static spg_status find_product_shape(const spg_tensor *a, const spg_tensor *b, spg_geometry *shape,

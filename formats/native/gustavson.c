@@ -13,6 +13,7 @@
 
 enum {
     ROWS_PER_TASK = 64,
+    TERMS_PER_ROUND = 1 << 26, /* for each thread, between two chances to cancel */
     /* Shorter rows are sorted by insertion, which costs them less than a radix sort's counters. */
     SHORTEST_RADIX_SORTED = 32
 };
@@ -21,6 +22,7 @@ typedef struct product {
     spg_csr a, b;
     spg_algebra algebra;
     int threads;
+    int64_t rows_per_round;
     int64_t *starts; /* of the result's rows */
     int64_t *marks;  /* for each thread, a number for each column */
 } product;
@@ -48,14 +50,15 @@ SPG_INLINE int64_t visit_columns(const product *job, int64_t row, int64_t *restr
     return count;
 }
 
-/* Returns the length of the longest row. */
-static int64_t count_rows(const product *job)
+/* Returns the length of the longest of the round's rows. */
+static int64_t count_rows(const product *job, int64_t first)
 {
+    const int64_t last = spg_min_i64(first + job->rows_per_round, job->a.rows);
     int64_t longest = 0;
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic, ROWS_PER_TASK) \
     reduction(max                                                                   \
               : longest)
-    for (int64_t row = 0; row < job->a.rows; row++) {
+    for (int64_t row = first; row < last; row++) {
         job->starts[row] = visit_columns(job, row, own_marks(job), -1 - row, NULL);
         longest = spg_max_i64(longest, job->starts[row]);
     }
@@ -80,15 +83,16 @@ static const uint64_t *sort_columns(uint64_t *columns, uint64_t *room, int64_t c
 }
 
 /* Stamps are negative and never used twice, so the marks can also hold each column's slot. */
-static void fill_rows(const product *job, uint64_t *lists, int64_t list_room, spg_tensor *indices,
-                      spg_tensor *values)
+static void fill_rows(const product *job, int64_t first, uint64_t *lists, int64_t list_room,
+                      spg_tensor *indices, spg_tensor *values)
 {
+    const int64_t last = spg_min_i64(first + job->rows_per_round, job->a.rows);
     const spg_plain_kernels kernels = spg_plain_kernels_for(values->dtype);
     const int bits = spg_bit_width((uint64_t)job->b.columns);
     const bool wide = indices->dtype == SPG_INT64;
     void *index_array = spg_elements(indices), *value_array = spg_elements(values);
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic, ROWS_PER_TASK)
-    for (int64_t row = 0; row < job->a.rows; row++) {
+    for (int64_t row = first; row < last; row++) {
         int64_t *slots = own_marks(job);
         uint64_t *list = lists + omp_get_thread_num() * (2 * list_room);
         const int64_t begin = job->starts[row];
@@ -103,6 +107,13 @@ static void fill_rows(const product *job, uint64_t *lists, int64_t list_room, sp
     }
 }
 
+/* Counting is the first half of the work, and filling the second. One round reports nothing. */
+static spg_status report(const product *job, int half, int64_t row, spg_error *error)
+{
+    const double fraction = (half + (double)row / (double)job->a.rows) / 2;
+    return row > 0 ? spg_progress("multiplying", fraction, error) : SPG_OK;
+}
+
 spg_status spg_native_multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
                                       spg_sparse **result, spg_error *error)
 {
@@ -111,13 +122,21 @@ spg_status spg_native_multiply_sparse(const spg_sparse *a, const spg_sparse *b, 
     uint64_t *lists = NULL;
     product job = {.a = spg_csr_of(a), .b = spg_csr_of(b), .algebra = algebra};
     const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, job.a.rows, job.b.columns);
-    job.threads = spg_threads_for(job.a.entries * (1 + job.b.entries / (1 + job.b.rows)));
+    const int64_t terms = job.a.entries * (1 + job.b.entries / (1 + job.b.rows)); /* roughly */
+    job.threads = spg_threads_for(terms);
+    job.rows_per_round = spg_max_i64(job.a.rows / (1 + terms / job.threads / TERMS_PER_ROUND),
+                                     (int64_t)job.threads * ROWS_PER_TASK);
     job.marks = spg_alloc_zeroed(job.b.columns, job.threads * sizeof *job.marks);
     SPG_TRY_OR_CLEANUP(job.marks ? SPG_OK : spg_out_of_memory(error));
     SPG_TRY_OR_CLEANUP(spg_zeros(SPG_INT64, 1, (int64_t[]){job.a.rows + 1}, &starts, error));
     job.starts = spg_elements(starts);
 
-    const int64_t list_room = count_rows(&job) + SPG_CACHE_LINE; /* no two threads share a line */
+    int64_t longest = 0;
+    for (int64_t row = 0; row < job.a.rows; row += job.rows_per_round) {
+        SPG_TRY_OR_CLEANUP(report(&job, 0, row, error));
+        longest = spg_max_i64(longest, count_rows(&job, row));
+    }
+    const int64_t list_room = longest + SPG_CACHE_LINE; /* no two threads share a line */
     const int64_t entries = spg_exclusive_scan(job.starts, job.a.rows + 1);
     const spg_dtype width = spg_index_dtype(job.a.wide || job.b.wide || spg_needs_wide(entries));
     lists = spg_alloc(2 * list_room, job.threads * sizeof *lists);
@@ -125,7 +144,10 @@ spg_status spg_native_multiply_sparse(const spg_sparse *a, const spg_sparse *b, 
     SPG_TRY_OR_CLEANUP(spg_to_dtype(starts, width, &offsets, error));
     SPG_TRY_OR_CLEANUP(spg_empty_vector(width, entries, &indices, error));
     SPG_TRY_OR_CLEANUP(spg_empty_vector(spg_sparse_dtype(a), entries, &values, error));
-    fill_rows(&job, lists, list_room, indices, values);
+    for (int64_t row = 0; row < job.a.rows; row += job.rows_per_round) {
+        SPG_TRY_OR_CLEANUP(report(&job, 1, row, error));
+        fill_rows(&job, row, lists, list_room, indices, values);
+    }
     status = spg_sparse_assemble(&form, offsets, indices, values, result, error);
 cleanup:
     spg_free(job.marks);

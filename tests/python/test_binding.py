@@ -4,7 +4,6 @@ import copy
 import gc
 import inspect
 import logging
-import math
 import pickle
 import signal
 import subprocess
@@ -18,11 +17,6 @@ import pytest
 import spargo
 
 X = spargo.ones(2, 3)
-
-
-def endless_job():
-    ring = spargo.Graph(spargo.stack([spargo.arange(20000), spargo.randperm(20000)]))
-    return lambda steps=10**7: spargo.pagerank(ring, iterations=steps, threads=1)
 
 
 @pytest.mark.parametrize(
@@ -141,17 +135,50 @@ def test_random_tensors_follow_the_seed():
     assert draws[0] != draws[1]
 
 
-def test_ctrl_c_stops_a_job():
-    job = endless_job()
+@pytest.fixture
+def natively():
+    spargo.set_backend("native")
+    yield
+    spargo.set_backend("auto")
+
+
+def endless_pagerank():
+    ring = spargo.Graph(spargo.stack([spargo.arange(20000), spargo.randperm(20000)]))
+    return lambda: spargo.pagerank(ring, iterations=10**7)
+
+
+def endless_dense_product():
+    square = spargo.ones(1000, 1000)
+    return lambda: square.expand(4000, -1, -1) @ square[:, :64]
+
+
+def endless_sparse_product():
+    square = spargo.ones(2500, 2500).to_sparse_csr()
+    return lambda: square @ square
+
+
+@pytest.mark.parametrize(
+    "prepare", [endless_pagerank, endless_dense_product, endless_sparse_product]
+)
+def test_ctrl_c_stops_long_work(prepare, natively):
+    work = prepare()
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    # The timer's thread can run at all only because the job lets go of the GIL.
+    # The timer's thread can run at all only because the work lets go of the GIL.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
-    start = time.monotonic()
+    start = time.thread_time()
     with pytest.raises(KeyboardInterrupt):
-        job()
+        work()
     signal.signal(signal.SIGINT, previous)
-    assert time.monotonic() - start < 10
-    assert math.isclose(job(3).sum(), 1)
+    assert time.thread_time() - start < 2
+    assert X.sum() == 6
+
+
+def test_products_of_several_rounds_are_whole(natively):
+    spargo.manual_seed(0)
+    x = spargo.randint(3, (700, 700)).float()
+    sparse = x.to_sparse_csr()
+    assert (sparse @ sparse).to_dense().equal(x @ x)
+    assert (x.expand(30, -1, -1) @ x).equal((x @ x).expand(30, -1, -1))
 
 
 def test_notes_are_logged(tmp_path, caplog):
