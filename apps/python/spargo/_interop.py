@@ -65,18 +65,21 @@ def _holds_python_numbers(data: Any) -> bool:
 
 def _from_sequence(data: Any, dtype: DType) -> Tensor:
     array = np.array(data)
-    if array.dtype.kind not in "biufc":
+    kind = array.dtype.kind
+    if kind not in "biufc":
         raise TypeError(f"a tensor holds numbers of at most 64 bits, not {array.dtype}")
-    made = from_numpy(_shareable(array))
-    if dtype is None and array.dtype.kind in "fc" and _holds_python_numbers(data):
-        dtype = _types.float32 if array.dtype.kind == "f" else _types.complex64
-    return made.to(dtype=dtype)
+    made = from_numpy(_shareable(array) if kind == "u" else array)
+    if dtype is None and kind in "fc" and _holds_python_numbers(data):
+        dtype = _types.float32 if kind == "f" else _types.complex64
+    return made if dtype is None else _native.to_dtype(made, dtype)
 
 
 def _shared(data: Any) -> Tensor | None:
     """A tensor over any library's array; None for other data."""
     if isinstance(data, _native.TensorBase):
         return cast("Tensor", data)
+    if isinstance(data, (list, tuple, int, float)):
+        return None
     if isinstance(data, np.ndarray):
         return from_numpy(_shareable(data))
     if is_scipy(data):
