@@ -64,7 +64,7 @@ static bool read_operand(PyObject *object, argument_list *list, const spg_tensor
         return (*tensor = unwrap_dense(object)) != NULL;
     if (PySequence_Check(object))
         return wrong_type(WANTED, object);
-    spg_scalar value;
+    spg_scalar value = {0};
     spg_tensor *number;
     spg_error error;
     if (!read_scalar(object, WANTED, &value))
