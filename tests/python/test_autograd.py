@@ -1,6 +1,8 @@
 """spargo.torch.spmm beside the same product, written out densely for autograd."""
 
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -52,6 +54,11 @@ def test_a_spargo_matrix_is_a_constant():
     x = torch.ones(2, requires_grad=True)
     spmm(spargo.tensor([[1.0, 2], [0, 4]]).to_sparse_csc(), x).sum().backward()
     assert x.grad.tolist() == [1, 6]
+
+
+def test_the_module_comes_on_first_use():
+    code = "import spargo; print(spargo.torch.spmm.__name__)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "spmm\n"
 
 
 def test_the_example_learns():

@@ -89,7 +89,10 @@ def test_columns_of_names():
     graph = spargo.Graph(["b", ("x", 1)], np.array(["a", "b"]), [2, 3])
     assert graph.nodes == ("b", "a", ("x", 1))
     assert graph.adjacency.to_dense().tolist() == [[0, 2, 0], [0, 0, 0], [3, 0, 0]]
-    assert spargo.Graph([10, 2], [2, 1]).nodes == (1, 2, 10)
+    for column in list, np.array, spargo.tensor:
+        numbered = spargo.Graph(column([10, 2]), column([2, 1]))
+        assert numbered.nodes == (1, 2, 10)
+        assert numbered.adjacency.to_dense().nonzero().tolist() == [[1, 0], [2, 1]]
     assert spargo.Graph(["a"], ["b"], nodes=["c", "b", "a"], undirected=True).num_edges == 2
     assert spargo.Graph(["a"], ["a"], bipartite=True).nodes == ("L:a", "R:a")
 

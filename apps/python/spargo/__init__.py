@@ -3,11 +3,14 @@
     graph = spargo.read_graph("links.csv")
     spargo.pagerank(graph, top=10)
 
-`import spargo.torch` adds a sparse product for PyTorch's autograd.
+`spargo.torch` has a sparse product for PyTorch's autograd, and is imported on first use.
 """
 
 # fmt: off
 # isort: off
+import importlib as _importlib
+import typing as _typing
+
 from . import _native, _types, sparse
 from ._arithmetic import (
     abs, add, allclose, clamp, div, eq, equal, exp, ge, gt, le, log, lt, mul, ne, neg, pow,
@@ -57,6 +60,13 @@ float = float32
 double = float64
 cfloat = complex64
 cdouble = complex128
+
+# Type checkers would take this as leave to use any name.
+if not _typing.TYPE_CHECKING:
+    def __getattr__(name: str) -> object:
+        if name == "torch":
+            return _importlib.import_module(".torch", __name__)
+        raise AttributeError(f"module 'spargo' has no attribute {name!r}")
 
 __all__ = [
     "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor", "Graph", "HalfTensor",

@@ -75,8 +75,8 @@ Flags: TypeAlias = Mapping[str, Any]
 
 
 def require_known(flags: Flags, kind: type) -> None:
-    for keyword in flags.keys() - kind.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {keyword!r}")
+    if unknown := flags.keys() - kind.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
 
 
 def among(flags: Flags, kind: type) -> dict[str, Any]:

@@ -189,12 +189,22 @@ def _from_tensor(edges: Tensor, weights: Any, flags: Flags) -> _Built:
     return handle, None if isinstance(nodes, range) else nodes
 
 
+def _is_integer_array(column: Any) -> bool:
+    """Such columns are numbered without a Python object for each edge."""
+    name = str(getattr(column, "dtype", "")).rpartition(".")[2]
+    return name.startswith("int") and column.ndim == 1
+
+
 def _from_columns(sources: Any, targets: Any, weights: Any, flags: Flags) -> _Built:
     """As in a file, integer nodes ascend, and others come in order of first appearance."""
-    sources, targets = listed(sources), listed(targets)
     if len(sources) != len(targets):
         raise ValueError(f"there are {len(sources)} sources but {len(targets)} targets")
     nodes = _listed_nodes(flags)
+    if nodes is None and _is_integer_array(sources) and _is_integer_array(targets):
+        ids, positions = np.unique(np.concatenate([sources, targets]), return_inverse=True)
+        first, second = positions.reshape(2, -1)
+        return _from_positions(first, second, weights, tuple(ids.tolist()), flags)
+    sources, targets = listed(sources), listed(targets)
     if nodes is None:
         seen = dict.fromkeys(node for edge in zip(sources, targets, strict=True) for node in edge)
         if any(node is None or node != node for node in seen):

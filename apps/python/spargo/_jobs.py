@@ -70,8 +70,8 @@ def _inputs_from(graph: Any, features: Any, flags: Flags) -> _Features:
         if len(values) != made.num_nodes:
             made = Graph._wrap(_native.graph_with_nodes(made._handle, rows))
         return _Features(values, made, columns)
-    for keyword in _flags.among(flags, FeatureFlags).keys() - {*JobFlags.__annotations__, "dtype"}:
-        raise TypeError(f"{keyword} is for features that come from a file")
+    if misplaced := flags.keys() - {*JobFlags.__annotations__, "dtype"}:
+        raise TypeError(f"{min(misplaced)} is for features that come from a file")
     values = as_tensor(features, _flags.feature_dtype(flags)).to_dense()
     if hasattr(graph, "__dlpack__") and values.ndim > 0 and not flags.get("bipartite"):
         flags = {"nodes": len(values), **flags}  # an edge_index cannot show isolated last nodes
