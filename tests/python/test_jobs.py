@@ -45,6 +45,7 @@ def test_each_flag_is_a_keyword(job, shared):
         ("pagerank", {"damping": 0.5, "source": "Tarn", "undirected": True, "top": 3}),
         ("pagerank", {"iterations": 2, "unweighted": True, "reverse": True, "min_weight": 2}),
         ("propagate", {"features": WATER}),
+        ("propagate", {"features": WATER, "feature_delimiter": ",", "feature_header": "yes"}),
         ("propagate", {"features": WATER, "method": "sign", "hops": 3, "dtype": "float64"}),
         ("propagate", {"features": WATER, "method": "appnp", "restart": 0.3, "norm": "walk"}),
         ("propagate", {"features": WATER, "add_loops": "all", "row_normalize": True}),

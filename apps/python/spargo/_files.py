@@ -35,8 +35,8 @@ def _is_saved_table(path: Path) -> bool:
 
 def _load_table(path: Path, flags: FileFlags) -> Any:
     """To a graph with no nodes, every row of a table is an extra node with its features."""
-    rules = {"dtype": "float64", "feature_ids": True, "feature_header": flags.get("header")}
-    options = _flags.feature_options({**flags, **rules})
+    text = {"feature_header": flags.get("header"), "feature_delimiter": flags.get("delimiter")}
+    options = _flags.feature_options({**flags, **text, "dtype": "float64", "feature_ids": True})
     return _native.read_features(os.fsencode(path), Graph([], [])._handle, *options)[0]
 
 

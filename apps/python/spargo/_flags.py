@@ -65,6 +65,7 @@ class FeatureFlags(JobFlags, total=False):
     columns: str | Sequence[str | int]
     transpose_features: bool
     feature_header: bool
+    feature_delimiter: str
     feature_ids: bool
     index_base: Literal[0, 1]
     extra_rows: Literal["keep", "drop", "error"]
@@ -146,5 +147,5 @@ def feature_options(flags: Flags) -> tuple[object, ...]:
         flags.get("index_base", -1),
         flags.get("transpose_features"),
         _text(",".join(map(str, columns)) if isinstance(columns, (list, tuple)) else columns),
-        *text_options(flags, flags.get("feature_header")),
+        *text_options(flags, flags.get("feature_header"), flags.get("feature_delimiter")),
     )
