@@ -226,6 +226,8 @@ spg_status spg_graph_build(spg_edge_list *edges, const spg_names *nodes, const i
     rules.undirected |= rules.bipartite;
     SPG_TRY_OR_CLEANUP(spg_check_graph_shape(
         shape ? shape : (int64_t[]){nodes->count, nodes->count}, rules.bipartite, error));
+    if (!rules.undirected && rules.symmetrize != SPG_SYMMETRIZE_MAX)
+        spg_note("--symmetrize does nothing without --undirected");
     if (rules.bipartite)
         SPG_TRY_OR_CLEANUP(spg_split_sides(edges, nodes, shape, &split, error));
     if (rules.min_weight > -INFINITY)

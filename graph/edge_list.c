@@ -81,11 +81,14 @@ spg_status spg_edge_list_add_sparse(spg_edge_list *edges, const spg_sparse *matr
     spg_status status;
     const spg_sparse_target plain = SPG_SPARSE_TARGET_INIT(
         matrix->form.layout == SPG_LAYOUT_CSC ? SPG_LAYOUT_CSC : SPG_LAYOUT_CSR);
-    spg_sparse *converted = NULL, *reals = NULL;
+    spg_sparse *converted = NULL, *reals = NULL, *nonzero = NULL;
     SPG_TRY_OR_CLEANUP(spg_sparse_convert(matrix, &plain, &converted, error));
     SPG_TRY_OR_CLEANUP(spg_matrix_to_dtype(converted, SPG_FLOAT64, &reals, error));
-    status = spg_edge_list_add_matrix(edges, reals, wide, error);
+    if (spg_is_blocked(matrix->form.layout)) /* zeros fill out the blocks, and are no edges */
+        SPG_TRY_OR_CLEANUP(spg_sparse_drop_zeros(reals, &nonzero, error));
+    status = spg_edge_list_add_matrix(edges, nonzero ? nonzero : reals, wide, error);
 cleanup:
+    spg_sparse_release(nonzero);
     spg_sparse_release(converted);
     spg_sparse_release(reals);
     return status;

@@ -1,6 +1,7 @@
 spargo_add_layer(io
     bytes/archive.c
     bytes/encoding.c
+    bytes/gzip.c
     bytes/input.c
     bytes/libarchive.c
     bytes/output.c

@@ -45,9 +45,14 @@ static spg_status read_input(session *self)
     const int dims = self->sparse ? spg_sparse_dim(self->sparse) : spg_tensor_dim(self->values);
     const int64_t *shape =
         self->sparse ? spg_sparse_shape(self->sparse) : spg_tensor_shape(self->values);
-    if (dims > 0)
-        TRY(spg_read_row_names(in, shape[0], &self->shown, &self->error));
-    say(&self->journal, "%s: a %s of %s", in, self->sparse ? "sparse matrix" : "dense array",
+    TRY(spg_read_row_names(in, -1, &self->shown, &self->error));
+    if (self->shown && (dims == 0 || spg_names_count(self->shown) !=
+                                         shape[0])) { /* they name an edge_index's nodes */
+        TRY(spg_read_graph(in, &given->graph_file, &self->graph, &self->error));
+        return settle_graph(self);
+    }
+    say(&self->journal, "%s: a %s of %s, kept as a matrix", in,
+        self->sparse ? "sparse matrix" : "dense array",
         spg_dtype_name(self->sparse ? spg_sparse_dtype(self->sparse)
                                     : spg_tensor_dtype(self->values)));
     return SPG_OK;
@@ -66,7 +71,7 @@ static spg_status run(session *self)
     spg_write_options options = SPG_WRITE_OPTIONS_INIT;
     options.raw_names = self->given.raw_names;
     options.layout = &target;
-    options.rows = self->shown;
+    options.rows = self->graph ? NULL : self->shown;
     if (self->graph)
         TRY(spg_write_graph(out, self->graph, &options, &self->error));
     else

@@ -38,10 +38,10 @@ static bool is_same_file(const char *input, const struct stat *output)
     return found && facts.st_dev == output->st_dev && facts.st_ino == output->st_ino;
 }
 
-spg_status protect_inputs(session *self, const char *path)
+static spg_status refuse_input(session *self, const char *path)
 {
     struct stat output;
-    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
         return SPG_OK;
     const char *input = self->given.operands[0] ? self->given.operands[0] : "-";
     for (int n = 0; input; input = nth_input_flag(self->command, &self->given, n++))
@@ -49,6 +49,16 @@ spg_status protect_inputs(session *self, const char *path)
             return fail(&self->error, SPG_ERROR_INPUT,
                         "%s is an input too, and would be overwritten; choose another name", path);
     return SPG_OK;
+}
+
+spg_status protect_inputs(session *self, const char *path)
+{
+    if (!path)
+        return SPG_OK;
+    char node_list[PATH_MAX];
+    snprintf(node_list, sizeof node_list, "%s.nodes.txt", path);
+    TRY(refuse_input(self, path));
+    return refuse_input(self, node_list);
 }
 
 spg_text_options side_file_options(const session *self)

@@ -29,6 +29,7 @@ const flag_group GRAPH_FLAGS = {"Reading the graph", (const flag[]){
 
 const flag_group TEXT_FLAGS = {"Reading any text", (const flag[]){
     {"comment", TEXT, SETTING(text.comment), "CHAR|none", .help = "what starts a comment (# and %)"},
+    {"decimal-comma", SWITCH, SETTING(text.decimal_comma), .help = "1,500 is one and a half"},
     {"encoding", TEXT, SETTING(text.encoding), "NAME", .help = "for text that is not UTF-8"},
     {0}}};
 

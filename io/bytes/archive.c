@@ -19,6 +19,7 @@ typedef struct unpacker {
     char member[512];
     char others[300];   /* the names passed over, for a message */
     spg_error upstream; /* of the inner source */
+    int64_t fed;
     size_t lead_length; /* waiting in `bytes` */
     char bytes[];
 } unpacker;
@@ -35,7 +36,7 @@ bool spg_is_packed(spg_text start)
            has_at(start, 0,
                   "\xFD"
                   "7zXZ") ||
-           has_at(start, 0, "\x1F\x8B") ||
+
            (has_at(start, 0, "BZh") && has_at(start, 4, "1AY&SY")) ||
            (has_at(start, TAR_MAGIC_AT, "ustar") && memchr(start.start, '\0', TAR_MAGIC_AT));
 }
@@ -52,7 +53,10 @@ bool spg_may_be_the_data(spg_text member, bool in_tar)
     static const char *const ENDS[] = {".md", ".html", ".pdf", ".png", ".jpg", ".bib"};
     const spg_text name = last_part(member);
     for (size_t i = 0; i < SPG_COUNT_OF(STARTS); i++)
-        if (spg_text_starts_with(name, STARTS[i]) || spg_text_ends_with(name, ENDS[i]))
+        if (spg_text_starts_with(name, STARTS[i]))
+            return false;
+    for (size_t i = 0; i < SPG_COUNT_OF(ENDS); i++)
+        if (spg_text_ends_with(name, ENDS[i]))
             return false;
     /* The SuiteSparse collection keeps NAME/NAME_b.mtx and the like beside NAME/NAME.mtx. */
     const spg_text folder =
@@ -81,6 +85,7 @@ static la_ssize_t feed(struct archive *archive, void *state, const void **bytes)
     if (got == 0 &&
         spg_source_read(self->layer.inner, self->bytes, CHUNK, &got, &self->upstream) != SPG_OK)
         return -1;
+    self->fed += (int64_t)got;
     return (la_ssize_t)got;
 }
 
@@ -125,12 +130,16 @@ static spg_status finish(unpacker *self, spg_error *error)
     const char *rival;
     SPG_TRY(advance(self, &rival, error));
     if (rival)
-        return SPG_FAIL(
-            error, SPG_ERROR_INPUT,
-            "the archive also holds %.200s; name the file to read, as in ARCHIVE:%.200s", rival,
-            self->member);
-    for (size_t got = CHUNK; got == CHUNK;)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the archive also holds %.200s; name the one to read, as in ARCHIVE:NAME",
+                        rival);
+    for (size_t got = CHUNK; got == CHUNK; self->fed += (int64_t)got)
         SPG_TRY(spg_source_read(self->layer.inner, self->bytes, CHUNK, &got, error));
+    /* libarchive takes a damaged later stream of a bz2 file for its end. */
+    if (spg_archive.format(self->archive) == ARCHIVE_FORMAT_RAW &&
+        spg_archive.filter_bytes(self->archive, -1) < self->fed)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the compressed data is corrupt before its end; copy or download it again");
     return SPG_OK;
 }
 
@@ -180,10 +189,10 @@ spg_status spg_open_archive(spg_source **source, spg_text lead, const char *want
     *source = &self->layer;
 
     int (*const supports[])(struct archive *) = {
-        spg_archive.read_support_filter_bzip2, spg_archive.read_support_filter_gzip,
-        spg_archive.read_support_filter_xz,    spg_archive.read_support_filter_zstd,
-        spg_archive.read_support_format_empty, spg_archive.read_support_format_raw,
-        spg_archive.read_support_format_tar,   spg_archive.read_support_format_zip};
+        spg_archive.read_support_filter_bzip2, spg_archive.read_support_filter_xz,
+        spg_archive.read_support_filter_zstd,  spg_archive.read_support_format_empty,
+        spg_archive.read_support_format_raw,   spg_archive.read_support_format_tar,
+        spg_archive.read_support_format_zip};
     for (size_t i = 0; i < SPG_COUNT_OF(supports); i++)
         supports[i](self->archive);
     if (spg_archive.read_open(self->archive, self, NULL, feed, NULL) != ARCHIVE_OK)

@@ -10,7 +10,7 @@
 
 enum {
     FIRST_HEAD = 1 << 16,
-    ROWS_TO_JUDGE_BY = 12
+    ROWS_TO_JUDGE_BY = 64
 };
 
 static spg_status grow(spg_block *block, int64_t capacity, spg_error *error)
@@ -92,12 +92,19 @@ static spg_status read_head_afresh(spg_input *input, spg_error *error)
     return spg_block_refill(&input->head, spg_text_of(""), input->source, FIRST_HEAD, error);
 }
 
-/* An archive's member may be compressed in its turn, as OGB's are. */
+/* The deepest packing in use is a gzipped member of a gzipped tar. */
 static spg_status unpack(spg_input *input, const char *member, spg_error *error)
 {
-    for (int depth = 0; depth < 2 && spg_is_packed(spg_block_text(&input->head));
-         depth++, member = NULL) {
-        SPG_TRY(spg_open_archive(&input->source, spg_block_text(&input->head), member, error));
+    for (int depth = 0; depth < 3; depth++) {
+        const spg_text start = spg_block_text(&input->head);
+        if (spg_input_starts_with(input, "\x1F\x8B", 2)) {
+            SPG_TRY(spg_open_gzip(&input->source, start, error));
+        } else if (spg_is_packed(start)) {
+            SPG_TRY(spg_open_archive(&input->source, start, member, error));
+            member = NULL;
+        } else {
+            break;
+        }
         SPG_TRY(read_head_afresh(input, error));
     }
     return member ? SPG_FAIL(error, SPG_ERROR_INPUT,

@@ -10,7 +10,7 @@
 #define SPG_ARCHIVE_FUNCTIONS(X)     \
     X(read_new)                      \
     X(read_support_filter_bzip2)     \
-    X(read_support_filter_gzip)      \
+    X(filter_bytes)                  \
     X(read_support_filter_xz)        \
     X(read_support_filter_zstd)      \
     X(read_support_format_empty)     \

@@ -8,43 +8,31 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
-enum {
-    ZLIB_BUFFER = 1 << 16,
-    LARGEST_READ = 1 << 30
-};
-
-/* zlib passes a file that is not gzip through unchanged. */
 typedef struct file_source {
     spg_source layer;
-    gzFile stream;
     int descriptor;
-    int64_t stored_size;
+    int64_t position;
 } file_source;
 
 static spg_status read_file(spg_source *layer, char *buffer, size_t room, size_t *got,
                             spg_error *error)
 {
-    gzFile stream = ((file_source *)layer)->stream;
-    const int count = gzread(stream, buffer, room < LARGEST_READ ? (unsigned)room : LARGEST_READ);
-    int fault;
-    gzerror(stream, &fault); /* a truncated stream otherwise ends as a whole one does */
-    if (fault == Z_ERRNO)
+    file_source *file = (file_source *)layer;
+    ssize_t count;
+    do
+        count = read(file->descriptor, buffer, room);
+    while (count < 0 && errno == EINTR);
+    if (count < 0)
         return SPG_FAIL_SYSTEM(error, "cannot read");
-    if (fault == Z_MEM_ERROR)
-        return spg_out_of_memory(error);
-    if (fault != Z_OK)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the gzip data is %s; copy or download the file again",
-                        fault == Z_BUF_ERROR ? "truncated" : "corrupt");
+    file->position += count;
     *got = (size_t)count;
     return SPG_OK;
 }
 
 static void close_file(spg_source *layer)
 {
-    gzclose(((file_source *)layer)->stream);
+    close(((file_source *)layer)->descriptor);
 }
 
 static int open_descriptor(const char *path, struct stat *facts)
@@ -65,18 +53,14 @@ spg_status spg_open_file(const char *path, spg_source **source, spg_error *error
     if (descriptor < 0)
         return SPG_FAIL_SYSTEM(error, "cannot open");
     file_source *file = spg_alloc(1, sizeof *file);
-    gzFile stream = file ? gzdopen(descriptor, "rb") : NULL;
-    if (!stream) {
+    if (!file) {
         close(descriptor);
-        spg_free(file);
         return spg_out_of_memory(error);
     }
-    gzbuffer(stream, ZLIB_BUFFER);
-    const int64_t size = S_ISREG(facts.st_mode) && facts.st_size > 0 ? facts.st_size : -1;
-    *file = (file_source){{read_file, close_file, .size = size > 0 && gzdirect(stream) ? size : -1},
-                          stream,
-                          descriptor,
-                          size};
+    const bool whole_file =
+        S_ISREG(facts.st_mode) && facts.st_size > 0 && lseek(descriptor, 0, SEEK_CUR) == 0;
+    *file = (file_source){
+        {read_file, close_file, .size = whole_file ? facts.st_size : -1}, descriptor, 0};
     *source = &file->layer;
     return SPG_OK;
 }
@@ -138,6 +122,6 @@ double spg_source_fraction(const spg_source *source)
 {
     while (source->inner)
         source = source->inner;
-    const file_source *file = (const file_source *)source;
-    return file->stored_size > 0 ? (double)gzoffset(file->stream) / (double)file->stored_size : -1;
+    return source->size > 0 ? (double)((const file_source *)source)->position / (double)source->size
+                            : -1;
 }

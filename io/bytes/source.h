@@ -1,5 +1,5 @@
-/* A stream of bytes, made of layers: a file, gunzipped if need be; then perhaps a member of an
- * archive; then perhaps a change of encoding. */
+/* A stream of bytes, made of layers: a file, and over it any of gzip, a member of an archive, and a
+ * change of encoding. */
 #ifndef SPG_IO_BYTES_SOURCE_H
 #define SPG_IO_BYTES_SOURCE_H
 
@@ -20,7 +20,9 @@ struct spg_source {
 
 SPG_MUST_USE spg_status spg_open_file(const char *path, spg_source **source, spg_error *error);
 
-/* Replaces `*source`, from which `lead` has been read, with a layer that gives UTF-8. */
+/* These replace `*source`, from which `lead` has been read, with a layer that gives its bytes
+ * gunzipped, or as UTF-8. */
+SPG_MUST_USE spg_status spg_open_gzip(spg_source **source, spg_text lead, spg_error *error);
 SPG_MUST_USE spg_status spg_open_recoder(spg_source **source, spg_text lead, const char *encoding,
                                          spg_error *error);
 

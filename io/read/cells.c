@@ -35,7 +35,7 @@ typedef struct piece {
     spg_text *cells;
     spg_column_facts *facts; /* their lines count from 1 within the portion */
     keyed_row *rows;
-    int64_t row_capacity;
+    int64_t row_capacity, emptied_line;
 } piece;
 
 static void record_non_number(spg_column_facts *facts, spg_text cell, int64_t line)
@@ -59,7 +59,8 @@ static void parse_row(const reader *self, const spg_row *row, piece *own)
         const bool number =
             spg_parse_number(row->cells[column], decimal_comma, &value) && !isnan(value);
         own->facts[column].has_number |= number;
-        if (!number || (fabs(value) > largest && isfinite(value)))
+        if (!number || (fabs(value) > largest && isfinite(value)) ||
+            spg_looks_grouped(row->cells[column], self->sample->dialect.grouping))
             record_non_number(&own->facts[column], row->cells[column], row->line + 1);
         spg_set_real(own->block.values, dtype, first + column, value);
     }
@@ -94,6 +95,7 @@ static spg_status parse_portion(void *state, spg_portion *portion, void *result)
         const spg_status status = spg_next_full_row(&portion->cursor, &self->sample->dialect,
                                                     row.capacity, &row, &portion->error);
         portion->fault_line = row.line;
+        own->emptied_line = row.emptied_line;
         if (status != SPG_OK || !row.text.start)
             return status;
     }
@@ -122,6 +124,8 @@ static spg_status collect_piece(void *state, spg_portion *portion, void *result)
                         sizeof(block), &portion->error));
     SPG_TRY(spg_reserve(&cells->lines, &cells->line_capacity, cells->rows + own->block.rows,
                         sizeof(int64_t), &portion->error));
+    if (own->emptied_line && !cells->emptied_line)
+        cells->emptied_line = portion->first_line + own->emptied_line - 1;
     own->block.first_row = cells->rows;
     cells->blocks[cells->block_count++] = own->block;
     for (const keyed_row *row = own->rows; row < own->rows + own->block.rows; row++) {

@@ -21,6 +21,7 @@ typedef struct spg_cells {
     spg_names *keys; /* the text of the key column */
     int64_t *lines;  /* of each row */
     int64_t line_capacity;
+    int64_t emptied_line; /* of the first row whose cells are all empty, or 0 */
     struct spg_cell_block *blocks;
     int64_t block_count, block_capacity;
     spg_arena arena;

@@ -47,7 +47,7 @@ static spg_status parse_edge(const reader *self, const spg_row *row, spg_entry_r
     SPG_TRY(spg_parse_index(row->cells[2], self->nodes, "target", &target, error));
     spg_set_index(run->rows, run->wide, run->count, source);
     spg_set_index(run->columns, run->wide, run->count, target);
-    return self->arcs ? spg_parse_weight(self->file, row->cells[3], false,
+    return self->arcs ? spg_parse_weight(self->file, row->cells[3], &DIALECT,
                                          (double *)run->values + run->count, error)
                       : SPG_OK;
 }

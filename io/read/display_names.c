@@ -109,6 +109,11 @@ spg_status spg_read_display_names(const char *path, const spg_names *nodes,
         return spg_out_of_memory(error);
     SPG_TRY_OR_CLEANUP(spg_input_open(path, options, &input, error));
     SPG_TRY_OR_CLEANUP(spg_sample_name_list(&input, &sample, error));
+    const int64_t key = sample.row_count > 0 ? spg_choose_key_column(&sample, nodes) : -1;
+    if (key > 0 && spg_names_find_text(nodes, spg_cell(sample.rows, key)) >= 0)
+        SPG_TRY_OR_CLEANUP(
+            SPG_FAIL_AT(&input, sample.header_line, error,
+                        "the ids must be the first column, and the names must follow them"));
     self.dialect = sample.dialect;
     self.dialect.doubt_comments = false;
     SPG_TRY_OR_CLEANUP(spg_scan(&input, sample.data, &JOB, &self, error));

@@ -13,7 +13,7 @@ typedef struct reader {
     spg_edge_columns columns;
     char separator;   /* of the lines that the fast path can take; 0 when there are none */
     bool start_named; /* the sample already shows an id that is no plain integer */
-    bool decimal_commas;
+
     spg_id_book book;
     bool *undirected; /* of each row, where a column says */
     int64_t undirected_capacity, undirected_rows, weighted_rows;
@@ -62,8 +62,7 @@ static spg_status parse_row_weight(const reader *self, const spg_row *row, piece
     const spg_text spelt = self->columns.attributes ? find_weight_attribute(cell) : cell;
     *weight = 1; /* NetworkX's default */
     own->weighted_rows += spelt.start != NULL;
-    return spelt.start ? spg_parse_weight(self->file, spelt, self->sample.dialect.delimiter != ',',
-                                          weight, error)
+    return spelt.start ? spg_parse_weight(self->file, spelt, &self->sample.dialect, weight, error)
                        : SPG_OK;
 }
 
@@ -83,6 +82,14 @@ static spg_status parse_row_type(const reader *self, const spg_row *row, piece *
     return SPG_OK;
 }
 
+static bool repeats_heading(spg_text cell, spg_text heading)
+{
+    const size_t mark =
+        cell.length == heading.length + 3 && spg_text_starts_with(cell, SPG_BYTE_ORDER_MARK) ? 3
+                                                                                             : 0;
+    return spg_text_equal((spg_text){cell.start + mark, cell.length - mark}, heading);
+}
+
 static spg_status queue_ends(const reader *self, const spg_row *row, piece *own, spg_error *error)
 {
     const int64_t source = self->columns.source, target = self->columns.target;
@@ -90,8 +97,8 @@ static spg_status queue_ends(const reader *self, const spg_row *row, piece *own,
     if (cells[source].length == 0 || cells[target].length == 0)
         return SPG_FAIL(error, SPG_ERROR_INPUT, "\"%.*s\" has no %s; fill it in or remove the row",
                         SPG_QUOTED(row->text), cells[source].length == 0 ? "source" : "target");
-    if (header && spg_text_equal(cells[source], header[source]) &&
-        spg_text_equal(cells[target], header[target]))
+    if (header && repeats_heading(cells[source], header[source]) &&
+        repeats_heading(cells[target], header[target]))
         return SPG_FAIL(
             error, SPG_ERROR_INPUT,
             "the header stands here again, as where files were joined; remove this line");
@@ -167,7 +174,7 @@ static spg_status parse_portion(void *state, spg_portion *portion, void *result)
         &self->file->edges, portion->lines, named && spg_ids_need_wide(&self->book),
         self->columns.weight >= 0 ? sizeof(double) : 0, &own->run, &portion->error));
     SPG_TRY(parse_rows(self, portion, own));
-    if (own->named != named)
+    if (own->named != named) /* a name turned up among the integers, so start over */
         SPG_TRY(parse_rows(self, portion, own));
     return own->named ? spg_look_up_ids(&self->book, &own->queue, own->run, &portion->error)
                       : SPG_OK;
@@ -182,8 +189,10 @@ static spg_status collect_piece(void *state, spg_portion *portion, void *result)
         const int64_t before = self->file->edges.count;
         SPG_TRY(spg_reserve(&self->undirected, &self->undirected_capacity, before + own->run.count,
                             sizeof(bool), &portion->error));
-        for (int64_t i = 0; i < own->run.count; i++)
-            self->undirected_rows += self->undirected[before + i] = own->undirected[i];
+        for (int64_t i = 0; i < own->run.count; i++) {
+            self->undirected[before + i] = own->undirected[i];
+            self->undirected_rows += own->undirected[i];
+        }
     }
     return spg_collect_ids(&self->book, own->named ? &own->queue : NULL, own->run,
                            &self->file->edges, portion);
@@ -232,7 +241,8 @@ static void plan_fast_path(reader *self)
         self->start_named |= !parse_plain_id(spg_cell(&sample->rows[i], columns->source), &id) ||
                              !parse_plain_id(spg_cell(&sample->rows[i], columns->target), &id);
     if (columns->source == 0 && columns->target == 1 && sample->columns <= 3 && columns->type < 0 &&
-        !columns->attributes && (columns->weight < 0 || columns->weight == 2) &&
+        !columns->attributes && sample->dialect.grouping != '.' &&
+        (columns->weight < 0 || columns->weight == 2) &&
         strpbrk(sample->dialect.comment, "0123456789") == NULL)
         self->separator = *spg_text_end(sample->rows[0].cells[0]);
     if (self->separator != sample->dialect.delimiter &&
@@ -244,6 +254,12 @@ static spg_status settle_columns(reader *self, spg_error *error)
 {
     spg_graph_file *file = self->file;
     const spg_sample *sample = &self->sample;
+    const char *foreign = spg_name_foreign_format(spg_block_text(&file->input->head));
+    if (foreign)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "this looks like %s, which spargo does not read; export the graph as an "
+                        "edge list or as Matrix Market",
+                        foreign);
     SPG_TRY(spg_sample_table(file->input, SPG_TABLE_OF_EDGES, NULL, &self->sample, error));
     if (sample->row_count == 0) {
         spg_cursor rest = sample->data;
@@ -264,30 +280,39 @@ static spg_status settle_columns(reader *self, spg_error *error)
     SPG_TRY(spg_choose_edge_columns(sample, &file->options, !spg_wants_weights(file),
                                     &self->columns, error));
     file->input->fault_line = 0;
-    if (self->columns.weight >= 0 && !self->columns.attributes)
-        SPG_TRY(spg_judge_commas(file->input, sample, self->columns.weight, &self->decimal_commas,
-                                 error));
+
     spg_heed_comments(sample->preamble, &file->rules);
     plan_fast_path(self);
     return SPG_OK;
+}
+
+/* Whether a header that no word vouches for names a node, and so may be an edge after all. */
+static bool header_recurs(const reader *self)
+{
+    const spg_text *header = self->sample.header;
+    return spg_headed_column(&self->sample, SPG_SOURCE_WORDS) < 0 &&
+           spg_count_index_columns(&self->sample) == 0 &&
+           (spg_dictionary_find(&self->book.ids, header[self->columns.source]) >= 0 ||
+            spg_dictionary_find(&self->book.ids, header[self->columns.target]) >= 0);
 }
 
 static spg_status doubt_first_row(const reader *self, spg_error *error)
 {
     spg_input *input = self->file->input;
     const spg_sample *sample = &self->sample;
-    if (sample->header || input->text.header != SPG_CHOICE_AUTO)
-        return SPG_OK;
-    const bool spreadsheet =
-        spg_text_ends_with(input->name, ".csv") || spg_text_ends_with(input->name, ".tsv");
+    const bool spreadsheet = spg_text_ends_with(input->name, ".csv") ||
+                             spg_text_ends_with(input->name, ".tsv") ||
+                             (spg_text_is(input->name, "-") && sample->dialect.delimiter == ',');
     const bool doubtful =
-        self->book.named ? spreadsheet && spg_looks_like_unknown_header(sample, &self->file->edges)
-                         : spg_looks_like_count_line(sample, &self->file->edges);
+        input->text.header == SPG_CHOICE_AUTO &&
+        (sample->header ? header_recurs(self)
+         : self->book.named
+             ? spreadsheet && spg_looks_like_unknown_header(sample, &self->file->edges)
+             : spg_looks_like_count_line(sample, &self->file->edges));
     if (doubtful)
         return SPG_FAIL_AT(
-            input, sample->rows[0].line, error,
-            "\"%.*s\" may be an edge or %s; pass --header to skip it, or --no-header to keep it",
-            SPG_QUOTED(sample->rows[0].text),
+            input, sample->header ? sample->header_line : sample->rows[0].line, error,
+            "this may be an edge or %s; pass --header to skip it, or --no-header to keep it",
             self->book.named ? "a header" : "a count of nodes and edges");
     return SPG_OK;
 }
@@ -305,7 +330,7 @@ spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
         self.columns.weight = -1;
     file->edges.weighted = self.columns.weight >= 0;
     spg_note("%s edge list%s", spg_delimiter_words(self.sample.dialect.delimiter),
-             self.decimal_commas ? " with decimal commas" : "");
+             self.sample.dialect.grouping == '.' ? " with decimal commas" : "");
     spg_note_edge_columns(&self.sample, &self.columns);
     file->rules.undirected |= self.undirected_rows == file->edges.count;
     if (self.undirected_rows > 0 && !file->rules.undirected)

@@ -5,11 +5,12 @@
 #include "io/text/numbers.h"
 
 static const char *const WEIGHT_WORDS[] = {"weight", "value", "w", NULL};
-static const char *const TIME_WORDS[] = {"time", "timestamp", "date", "year", "id", NULL};
+static const char *const TIME_WORDS[] = {"time", "timestamp", "date", "year", "id", "key", NULL};
 static const char *const TYPE_WORDS[] = {"type", NULL};
 static const char *const DIRECTION_WORDS[] = {"directed", "undirected", NULL};
 
 static const double SMALLEST_TIMESTAMP = 1e8;
+static const double LATEST_IN_SECONDS = 4e9; /* since 1970; such times may have fractions */
 
 enum {
     MOST_UNHEADED_COLUMNS = 4
@@ -20,41 +21,80 @@ static bool is_headed(const spg_sample *sample, int64_t column, const char *cons
     return sample->header && spg_text_among(sample->header[column], words) >= 0;
 }
 
+/* An index counts only with two more columns after it that are no weight. */
 static int64_t first_after_index(const spg_sample *sample)
 {
-    const bool index = sample->columns >= 3 && (is_headed(sample, 0, SPG_INDEX_WORDS) ||
-                                                is_headed(sample, 0, (const char *[]){"id", NULL}));
-    return index && !is_headed(sample, 1, WEIGHT_WORDS) && !is_headed(sample, 2, WEIGHT_WORDS);
+    int64_t first = spg_count_index_columns(sample);
+    first += first < sample->columns &&
+             is_headed(sample, first, (const char *[]){"id", "edge_id", NULL});
+    while (first > 0 && (first + 2 > sample->columns || is_headed(sample, first + 1, WEIGHT_WORDS)))
+        first--;
+    return first;
 }
 
-static spg_status choose_end(const spg_sample *sample, const char *flag, const char *choice,
-                             const char *const *words, int64_t *column, spg_error *error)
+/* The first column after any index that is neither `taken` nor, while there is a choice, a weight.
+ */
+static int64_t next_free_column(const spg_sample *sample, int64_t taken)
 {
-    *column = spg_headed_column(sample, words);
-    return choice ? spg_chosen_column(sample, flag, spg_text_of(choice), column, error) : SPG_OK;
+    const int64_t first = first_after_index(sample);
+    int64_t column = first;
+    while (column == taken || (column + 1 < sample->columns && first + 2 < sample->columns &&
+                               is_headed(sample, column, WEIGHT_WORDS)))
+        column++;
+    return column;
 }
 
 static spg_status choose_ends(const spg_sample *sample, const spg_read_graph_options *options,
                               spg_edge_columns *columns, spg_error *error)
 {
-    SPG_TRY(choose_end(sample, "--source-column", options->source_column, SPG_SOURCE_WORDS,
-                       &columns->source, error));
-    SPG_TRY(choose_end(sample, "--target-column", options->target_column, SPG_TARGET_WORDS,
-                       &columns->target, error));
-    const int64_t first = first_after_index(sample);
+    columns->source = spg_headed_column(sample, SPG_SOURCE_WORDS);
+    columns->target = spg_headed_column(sample, SPG_TARGET_WORDS);
+    if (options->source_column)
+        SPG_TRY(spg_chosen_column(sample, "--source-column", spg_text_of(options->source_column),
+                                  &columns->source, error));
+    if (options->target_column)
+        SPG_TRY(spg_chosen_column(sample, "--target-column", spg_text_of(options->target_column),
+                                  &columns->target, error));
+    /* Alone and further right, "source" says where the row came from. */
+    const bool alone = (columns->source < 0) != (columns->target < 0) && !options->source_column &&
+                       !options->target_column;
+    if (alone && spg_max_i64(columns->source, columns->target) >= first_after_index(sample) + 2)
+        columns->source = columns->target = -1;
     if (columns->source < 0)
-        columns->source = first + (columns->target == first);
+        columns->source = next_free_column(sample, columns->target);
     if (columns->target < 0)
-        columns->target = first + (columns->source == first);
-    if (columns->source == columns->target)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "column %s is both ends; give both --source-column and --target-column",
-                        spg_label_column(sample, columns->source).text);
+        columns->target = next_free_column(sample, columns->source);
+    if (columns->source == columns->target ||
+        spg_max_i64(columns->source, columns->target) >= sample->columns)
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "the ends need two different columns; give both --source-column and --target-column");
     return SPG_OK;
 }
 
+/* A square table with the same names along the top and down the side. */
+static bool is_adjacency_table(const spg_sample *sample)
+{
+    const int64_t rows = sample->row_count;
+    bool alike =
+        sample->header && rows >= 3 &&
+        (rows == sample->columns - 1 || (rows >= SPG_SAMPLE_ROWS - 1 && rows < sample->columns));
+    for (int64_t i = 0; alike && i < rows; i++)
+        alike = spg_text_equal(sample->header[i + 1], spg_cell(&sample->rows[i], 0));
+    return alike;
+}
+
+static int64_t find_type_column(const spg_sample *sample)
+{
+    const int64_t column = spg_headed_column(sample, TYPE_WORDS);
+    for (int64_t i = 0; column >= 0 && i < sample->row_count; i++)
+        if (spg_text_among(spg_cell(&sample->rows[i], column), DIRECTION_WORDS) >= 0)
+            return column;
+    return -1;
+}
+
 typedef struct column_survey {
-    int64_t numbers, timestamps, texts;
+    int64_t numbers, timestamps, zeros, texts;
 } column_survey;
 
 static column_survey survey_column(const spg_sample *sample, int64_t column)
@@ -67,7 +107,9 @@ static column_survey survey_column(const spg_sample *sample, int64_t column)
             continue;
         const bool number = spg_parse_number(cell, sample->dialect.delimiter != ',', &value);
         found.numbers += number;
-        found.timestamps += number && value > SMALLEST_TIMESTAMP && value == floor(value);
+        found.zeros += number && value == 0;
+        found.timestamps += number && value > SMALLEST_TIMESTAMP &&
+                            (value == floor(value) || value < LATEST_IN_SECONDS);
         found.texts += !number;
     }
     return found;
@@ -77,8 +119,8 @@ static column_survey survey_column(const spg_sample *sample, int64_t column)
 static int64_t would_be_weight(const spg_sample *sample, const spg_edge_columns *columns)
 {
     const int64_t first = first_after_index(sample), third = first + 2;
-    const bool ends_lead = columns->source + columns->target == 2 * first + 1 &&
-                           columns->source >= first && columns->target >= first;
+    const bool ends_lead = spg_min_i64(columns->source, columns->target) == first &&
+                           spg_max_i64(columns->source, columns->target) == first + 1;
     return ends_lead && third < sample->columns &&
                    sample->columns <= (sample->header ? third + 1 : MOST_UNHEADED_COLUMNS)
                ? third
@@ -102,6 +144,15 @@ static spg_status refuse_unheaded_extras(const spg_sample *sample, spg_error *er
     return SPG_OK;
 }
 
+static bool is_headed_as_time(const spg_sample *sample, int64_t column)
+{
+    static const char *const ENDINGS[] = {"_id", "_at", "_date"};
+    for (size_t i = 0; sample->header && i < SPG_COUNT_OF(ENDINGS); i++)
+        if (spg_text_ends_with(sample->header[column], ENDINGS[i]))
+            return true;
+    return is_headed(sample, column, TIME_WORDS);
+}
+
 static spg_status choose_weight(const spg_sample *sample, spg_edge_columns *columns,
                                 spg_error *error)
 {
@@ -113,8 +164,8 @@ static spg_status choose_weight(const spg_sample *sample, spg_edge_columns *colu
         return SPG_OK;
     const column_survey found = survey_column(sample, candidate);
     if (found.numbers > 0 &&
-        (found.timestamps == found.numbers || is_headed(sample, candidate, TIME_WORDS) ||
-         (sample->header && spg_text_ends_with(sample->header[candidate], "_id"))))
+        ((found.timestamps > found.zeros && found.timestamps + found.zeros == found.numbers) ||
+         is_headed_as_time(sample, candidate)))
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "column %s looks like a time or an id, not a weight; pass --unweighted to "
                         "ignore it, or "
@@ -133,12 +184,14 @@ spg_status spg_choose_edge_columns(const spg_sample *sample, const spg_read_grap
             "a row has one cell, but an edge needs a source and a target; see --delimiter");
     const spg_text third = spg_cell(&sample->rows[0], 2);
     *columns = (spg_edge_columns){.weight = -1,
-                                  .type = spg_headed_column(sample, TYPE_WORDS),
+                                  .type = find_type_column(sample),
                                   .attributes = spg_text_starts_with(third, "{") &&
                                                 spg_text_ends_with(third, "}")};
-    if (columns->type >= 0 &&
-        spg_text_among(spg_cell(&sample->rows[0], columns->type), DIRECTION_WORDS) < 0)
-        columns->type = -1;
+    if (is_adjacency_table(sample) && !options->source_column)
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "the rows and the columns have the same names, as in an adjacency table; save that as "
+            ".npy or as an edge list, or if this is one, give --source-column");
     SPG_TRY(choose_ends(sample, options, columns, error));
     if (columns->attributes) {
         columns->weight = unweighted ? -1 : 2;
@@ -241,4 +294,17 @@ void spg_heed_comments(spg_text preamble, spg_graph_options *rules)
         rules->undirected |= konect && spg_text_is(word, "sym");
         rules->bipartite |= konect && spg_text_is(word, "bip");
     }
+}
+
+const char *spg_name_foreign_format(spg_text start)
+{
+    static const char *const SIGNS[][2] = {{"<?xml", "XML, such as GraphML or GEXF"},
+                                           {"<graphml", "GraphML"},
+                                           {"graph [", "GML"},
+                                           {"*vertices", "Pajek"},
+                                           {"{\"", "JSON"}};
+    for (size_t i = 0; i < SPG_COUNT_OF(SIGNS); i++)
+        if (spg_text_starts_with(start, SIGNS[i][0]))
+            return SIGNS[i][1];
+    return NULL;
 }

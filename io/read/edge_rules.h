@@ -20,6 +20,10 @@ SPG_MUST_USE spg_status spg_choose_edge_columns(const spg_sample *sample,
 
 void spg_note_edge_columns(const spg_sample *sample, const spg_edge_columns *columns);
 
+/* The graph format that a text which starts so has, where it is one that spargo lacks; else NULL.
+ */
+const char *spg_name_foreign_format(spg_text start);
+
 /* Makes `rules` follow SNAP's "# Undirected graph", and KONECT's "% sym" and "% bip". */
 void spg_heed_comments(spg_text preamble, spg_graph_options *rules);
 

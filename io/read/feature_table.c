@@ -61,16 +61,18 @@ static spg_status weigh_first_column(const table *self, spg_key_evidence *eviden
     return positions && seen ? SPG_OK : spg_out_of_memory(error);
 }
 
-/* Of several key headings, as in "id,name", the first whose column names nodes. */
+/* The column that a heading calls the key; or, after an index, one whose text names a node. */
 static int64_t find_headed_key(const spg_sample *sample, const spg_names *nodes)
 {
-    for (const char *const *word = SPG_KEY_WORDS; *word; word++) {
-        const int64_t column = spg_headed_column(sample, (const char *[]){*word, NULL});
-        for (int64_t row = 0; column >= 0 && row < sample->row_count; row++)
-            if (spg_names_find_text(nodes, spg_cell(&sample->rows[row], column)) >= 0)
-                return column;
-    }
-    return spg_headed_column(sample, SPG_KEY_WORDS);
+    const int64_t headed = spg_choose_key_column(sample, nodes),
+                  after_index = spg_count_index_columns(sample);
+    if (headed >= 0 || after_index == 0 || after_index == sample->columns)
+        return headed;
+    const spg_text cell = spg_cell(&sample->rows[0], after_index);
+    double number;
+    return spg_names_find_text(nodes, cell) >= 0 && !spg_parse_number(cell, true, &number)
+               ? after_index
+               : -1;
 }
 
 static bool counts_from_zero(const spg_row *row)
@@ -79,7 +81,18 @@ static bool counts_from_zero(const spg_row *row)
     for (int64_t column = 0; column < row->count; column++)
         if (!spg_parse_number(spg_cell(row, column), false, &value) || value != (double)column)
             return false;
-    return row->count >= 3;
+    return true;
+}
+
+/* As in "?,1": text above numbers, but beside a number, and with no word that says header. */
+static bool is_half_a_header(const spg_sample *sample)
+{
+    double value;
+    bool has_number = false;
+    for (int64_t column = 0; column < sample->columns; column++)
+        has_number |= spg_parse_number(sample->header[column], true, &value);
+    return has_number && spg_headed_column(sample, SPG_KEY_WORDS) < 0 &&
+           spg_count_index_columns(sample) == 0;
 }
 
 /* As in "gene,2019,2020": a first row of numbers whose name alone is no node's. */
@@ -98,19 +111,33 @@ static bool names_no_node(const spg_sample *sample, const spg_names *nodes)
                                           .length = sample->rows[0].length - 1});
 }
 
+/* With two columns, "0,1" is pandas's header only if there is also a row too many. */
 static spg_status doubt_first_row(const table *self, spg_error *error)
 {
     const spg_sample *sample = &self->sample;
-    spg_input *input = self->file->input;
-    if (sample->row_count == 0)
-        return SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no rows of features");
-    if (sample->header || input->text.header != SPG_CHOICE_AUTO ||
-        !(counts_from_zero(&sample->rows[0]) || names_no_node(sample, self->file->graph->nodes)))
+    const spg_names *nodes = self->file->graph->nodes;
+    const spg_row *first = &sample->rows[0];
+    const bool counts =
+        counts_from_zero(first) &&
+        (first->count >= 3 || (self->key < 0 && self->cells.rows == nodes->count + 1));
+    if (self->file->input->text.header != SPG_CHOICE_AUTO ||
+        !(sample->header ? is_half_a_header(sample) : counts || names_no_node(sample, nodes)))
         return SPG_OK;
-    return SPG_FAIL_AT(input, sample->rows[0].line, error,
-                       "\"%.*s\" may be a header or a row of features; pass "
-                       "--feature-header yes or --feature-header no",
-                       SPG_QUOTED(sample->rows[0].text));
+    return SPG_FAIL_AT(self->file->input, sample->header ? sample->header_line : first->line, error,
+                       "this may be a header or a row of features; pass --feature-header yes or "
+                       "--feature-header no");
+}
+
+/* Dropping a row that goes by position would give each later row to the wrong node. */
+static spg_status require_no_gap(const table *self, spg_error *error)
+{
+    const spg_cells *cells = &self->cells;
+    if (self->key < 0 && cells->emptied_line > cells->lines[0] &&
+        cells->emptied_line < cells->lines[cells->rows - 1])
+        return SPG_FAIL_AT(self->file->input, cells->emptied_line, error,
+                           "all of this row's values are missing; impute them first, or delete the "
+                           "line if it is no node's");
+    return SPG_OK;
 }
 
 static spg_status read_and_find_key(table *self, spg_error *error)
@@ -143,7 +170,7 @@ static bool is_set_aside(const table *self, int64_t column)
     const spg_column_facts *facts = &self->cells.facts[column];
     return (!facts->has_number && facts->text_line) ||
            (header && (spg_text_among(header[column], LABEL_WORDS) >= 0 ||
-                       (column == 0 && spg_text_among(header[0], SPG_INDEX_WORDS) >= 0)));
+                       column < spg_count_index_columns(&self->sample)));
 }
 
 static spg_status choose_columns(table *self, spg_error *error)
@@ -193,6 +220,10 @@ static spg_status require_numbers(const table *self, spg_error *error)
                            "column %s has a missing value; impute it first, or leave the column "
                            "out with --columns",
                            label.text);
+    const char grouping = self->sample.dialect.grouping;
+    if (spg_looks_grouped(spg_text_of(facts->text.text), grouping))
+        return SPG_FAIL_AT(self->file->input, line, error, "\"%s\" in column %s %s",
+                           facts->text.text, label.text, spg_grouping_doubt(grouping));
     if (spg_parse_number(spg_text_of(facts->text.text), true, &value) && fabs(value) > 1e38)
         return SPG_FAIL_AT(self->file->input, line, error,
                            "%s in column %s is too large for float32; pass --dtype float64",
@@ -201,16 +232,6 @@ static spg_status require_numbers(const table *self, spg_error *error)
         self->file->input, line, error,
         "\"%s\" in column %s is not a number; mend it, or leave the column out with --columns",
         facts->text.text, label.text);
-}
-
-static spg_status judge_commas(const table *self, spg_error *error)
-{
-    bool decimal = false;
-    for (int64_t i = 0; i < self->kept_count; i++)
-        SPG_TRY(spg_judge_commas(self->file->input, &self->sample, self->kept[i], &decimal, error));
-    if (decimal)
-        spg_note("decimal commas");
-    return SPG_OK;
 }
 
 static spg_status name_columns(const table *self, spg_error *error)
@@ -238,13 +259,17 @@ spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error)
     table self = {.file = file};
     SPG_TRY_OR_CLEANUP(spg_sample_table(file->input, SPG_TABLE_OF_FEATURES, file->graph->nodes,
                                         &self.sample, error));
-    SPG_TRY_OR_CLEANUP(doubt_first_row(&self, error));
+    if (self.sample.row_count == 0)
+        SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no rows of features"));
     SPG_TRY_OR_CLEANUP(read_and_find_key(&self, error));
+    SPG_TRY_OR_CLEANUP(doubt_first_row(&self, error));
+    SPG_TRY_OR_CLEANUP(require_no_gap(&self, error));
     if (self.key >= 0 && !file->options.transpose)
         spg_note("node names from column %s", spg_label_column(&self.sample, self.key).text);
     SPG_TRY_OR_CLEANUP(choose_columns(&self, error));
     SPG_TRY_OR_CLEANUP(require_numbers(&self, error));
-    SPG_TRY_OR_CLEANUP(judge_commas(&self, error));
+    if (self.sample.dialect.grouping == '.')
+        spg_note("decimal commas");
     if (self.sample.header)
         SPG_TRY_OR_CLEANUP(name_columns(&self, error));
     SPG_TRY_OR_CLEANUP(

@@ -18,7 +18,7 @@ static spg_status replace_values(spg_feature_file *file, spg_status status,
     return status;
 }
 
-static spg_status require_no_nan(const spg_tensor *matrix, spg_error *error)
+static spg_status require_finite(const spg_tensor *matrix, spg_error *error)
 {
     const int64_t count = spg_tensor_numel(matrix), columns = spg_size_of(matrix, 1);
     const void *cells = spg_elements(matrix);
@@ -26,14 +26,17 @@ static spg_status require_no_nan(const spg_tensor *matrix, spg_error *error)
     int any = 0;
 #pragma omp parallel for num_threads(spg_threads_for(count / 8)) reduction(| : any)
     for (int64_t i = 0; i < count; i++)
-        any |= dtype == SPG_FLOAT32 ? isnan(((const float *)cells)[i]) != 0
-                                    : isnan(((const double *)cells)[i]) != 0;
-    for (int64_t i = 0; any; i++)
-        if (isnan(spg_real_at(cells, dtype, i)))
+        any |= dtype == SPG_FLOAT32 ? !isfinite(((const float *)cells)[i])
+                                    : !isfinite(((const double *)cells)[i]);
+    for (int64_t i = 0; any; i++) {
+        const double value = spg_real_at(cells, dtype, i);
+        if (!isfinite(value))
             return SPG_FAIL(error, SPG_ERROR_INPUT,
-                            "row %" PRId64 ", column %" PRId64
-                            " (counted from 1) is NaN, a missing value; impute it first",
-                            i / columns + 1, i % columns + 1);
+                            "row %" PRId64 ", column %" PRId64 " (counted from 1) is %s",
+                            i / columns + 1, i % columns + 1,
+                            isnan(value) ? "NaN, a missing value; impute it first"
+                                         : "infinite, or too large without --dtype float64");
+    }
     return SPG_OK;
 }
 
@@ -143,7 +146,7 @@ static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
         SPG_TRY(pick_columns(file, error));
     spg_tensor *changed;
     SPG_TRY(replace_values(file, spg_contiguous(file->values, &changed, error), &changed));
-    return is_tensor ? require_no_nan(file->values, error) : SPG_OK;
+    return is_tensor ? require_finite(file->values, error) : SPG_OK;
 }
 
 spg_status spg_read_features(const char *path, const spg_graph *graph,

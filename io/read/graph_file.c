@@ -9,10 +9,13 @@
 #include "io/read/spg.h"
 #include "io/text/numbers.h"
 
-spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell, bool decimal_comma,
+spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell, const spg_dialect *dialect,
                             double *weight, spg_error *error)
 {
-    const bool number = spg_parse_number(cell, decimal_comma, weight);
+    const bool number = spg_parse_number(cell, dialect->delimiter != ',', weight);
+    if (spg_looks_grouped(cell, dialect->grouping))
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "the weight \"%.*s\" %s", SPG_QUOTED(cell),
+                        spg_grouping_doubt(dialect->grouping));
     if (number && (spg_weight_is_acceptable(file, *weight) || !spg_wants_weights(file)))
         return SPG_OK;
     const char *fault = spg_is_missing(cell) ? "is missing"

@@ -3,7 +3,7 @@
 #define SPG_IO_READ_GRAPH_FILE_H
 
 #include "graph/edge_list.h"
-#include "io/bytes/input.h"
+#include "io/text/rows.h"
 
 typedef struct spg_graph_file {
     spg_input *input;
@@ -30,7 +30,8 @@ static inline bool spg_weight_is_acceptable(const spg_graph_file *file, double w
 
 /* The weight in a cell, or an error that says what is wrong with it. */
 SPG_MUST_USE spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell,
-                                         bool decimal_comma, double *weight, spg_error *error);
+                                         const spg_dialect *dialect, double *weight,
+                                         spg_error *error);
 
 /* Names the nodes of a `rows` by `columns` matrix: from the list beside the file, else by number.
  */

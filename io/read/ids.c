@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/text/numbers.h"
 
 #include <stdio.h>
 
@@ -40,14 +41,37 @@ spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue, spg_ent
     return SPG_OK;
 }
 
+static spg_status refuse_id(spg_text name, spg_error *error)
+{
+    if (spg_is_missing(name))
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "an end is %.*s, a missing value, among ids that are numbers; remove such rows",
+            SPG_QUOTED(name));
+    return SPG_FAIL(
+        error, SPG_ERROR_INPUT,
+        "the id %.*s has lost digits, as a spreadsheet rounds them, so distinct nodes may have "
+        "merged; export the ids again, as text",
+        SPG_QUOTED(name));
+}
+
 static spg_status examine_new_id(spg_id_book *book, spg_text name, int64_t line, spg_error *error)
 {
     spg_whole value;
-    const spg_wholeness wholeness = book->has_text ? SPG_NOT_WHOLE : spg_parse_whole(name, &value);
-    book->has_text = wholeness == SPG_NOT_WHOLE;
-    if (wholeness == SPG_WHOLE_BUT_ROUNDED && book->rounded_line == 0) {
-        book->rounded_line = line;
-        snprintf(book->rounded.text, sizeof book->rounded.text, "%.*s", SPG_QUOTED(name));
+    const spg_wholeness wholeness = spg_parse_whole(name, &value);
+    const bool rounded = wholeness == SPG_WHOLE_BUT_ROUNDED,
+               missing = wholeness == SPG_NOT_WHOLE && !book->has_text && spg_is_missing(name);
+    /* With a point and a signed exponent it is a number, whatever the other ids are. */
+    if (rounded && memchr(name.start, '.', name.length) && memchr(name.start, '+', name.length))
+        return refuse_id(name, error);
+    if (memchr(name.start, '\n', name.length) && memchr(name.start, '\t', name.length))
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "a quote here runs on over later rows; write a name that starts with one "
+                        "as \"\"\"name\"");
+    book->has_text |= wholeness == SPG_NOT_WHOLE && !missing;
+    if ((rounded || missing) && book->suspect_line == 0) {
+        book->suspect_line = line;
+        snprintf(book->suspect.text, sizeof book->suspect.text, "%.*s", SPG_QUOTED(name));
     }
     return spg_require_utf8(&book->checker, name, error);
 }
@@ -89,12 +113,10 @@ spg_status spg_collect_ids(spg_id_book *book, spg_id_queue *queue, spg_entry_run
 spg_status spg_finish_ids(spg_input *input, spg_id_book *book, spg_edge_list *edges,
                           spg_names **nodes, spg_error *error)
 {
-    if (book->rounded_line > 0 && !book->has_text)
-        return SPG_FAIL_AT(
-            input, book->rounded_line, error,
-            "the id %s has lost digits, as a spreadsheet rounds them, so distinct nodes may have "
-            "merged; export the ids again, as text",
-            book->rounded.text);
+    if (book->suspect_line > 0 && !book->has_text) {
+        input->fault_line = book->suspect_line;
+        return refuse_id(spg_text_of(book->suspect.text), error);
+    }
     if (book->named)
         return spg_number_named_ids(edges, &book->ids, nodes, error);
     return spg_number_integer_ids(edges, nodes, error);

@@ -16,8 +16,8 @@ typedef struct spg_id_book {
     spg_utf8_checker checker;
     bool named;           /* else the edges so far hold 32-bit integers as they stand in the file */
     bool has_text;        /* some id is no number */
-    int64_t rounded_line; /* of the first id that has lost digits, or 0 */
-    spg_name_buffer rounded;
+    int64_t suspect_line; /* of the first id that is wrong if all others are numbers, or 0 */
+    spg_name_buffer suspect;
 } spg_id_book;
 
 /* End 2i is the source of edge i of a run, and end 2i + 1 its target. */

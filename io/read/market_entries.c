@@ -42,7 +42,7 @@ static spg_status parse_values(const reader *self, const spg_text *cells, piece 
     for (int part = 0; part < self->value_cells; part++) {
         double *value = (double *)run->values + run->count * self->value_cells + part;
         if (self->graph)
-            SPG_TRY(spg_parse_weight(self->graph, cells[part], true, value, error));
+            SPG_TRY(spg_parse_weight(self->graph, cells[part], &SPG_MARKET_DIALECT, value, error));
         else if (!spg_parse_number(cells[part], true, value))
             return SPG_FAIL(error, SPG_ERROR_INPUT, "the value \"%.*s\" is not a number",
                             SPG_QUOTED(cells[part]));

@@ -48,6 +48,9 @@ static spg_status parse_banner(spg_text banner, spg_market_header *header, spg_e
     static const char *const FORMATS[] = {"coordinate", "array", NULL};
     static const char *const FIELDS[] = {"pattern",          "integer", "real", "complex",
                                          "unsigned-integer", "double",  NULL};
+    static const spg_market_field MEANINGS[] = {SPG_MARKET_PATTERN, SPG_MARKET_INTEGER,
+                                                SPG_MARKET_REAL,    SPG_MARKET_COMPLEX,
+                                                SPG_MARKET_INTEGER, SPG_MARKET_REAL};
     static const char *const SYMMETRIES[] = {"general", "symmetric", "skew-symmetric", "hermitian",
                                              NULL};
     int object, format, field, symmetry;
@@ -58,8 +61,7 @@ static spg_status parse_banner(spg_text banner, spg_market_header *header, spg_e
                          &symmetry, error));
     *header = (spg_market_header){.is_vector = object == 1,
                                   .is_array = format == 1,
-                                  .field = field > SPG_MARKET_COMPLEX ? field - SPG_MARKET_COMPLEX
-                                                                      : field,
+                                  .field = MEANINGS[field],
                                   .symmetry = symmetry};
     if (header->symmetry == SPG_MARKET_HERMITIAN && header->field != SPG_MARKET_COMPLEX)
         header->symmetry = SPG_MARKET_SYMMETRIC;

@@ -41,7 +41,7 @@ static spg_status parse_neighbours(const reader *self, spg_text line, piece *own
         spg_set_index(run->rows, run->wide, run->count, own->rows);
         spg_set_index(run->columns, run->wide, run->count, neighbour);
         if (self->weighted)
-            SPG_TRY(spg_parse_weight(self->file, spg_next_word(&line), false,
+            SPG_TRY(spg_parse_weight(self->file, spg_next_word(&line), &DIALECT,
                                      (double *)run->values + run->count, error));
     }
     return SPG_OK;

@@ -1,4 +1,4 @@
-/* Which delimiter a table uses. */
+/* Which delimiter and which decimal mark a table uses. */
 #include "io/text/numbers.h"
 #include "io/text/sample.h"
 
@@ -9,19 +9,6 @@ static spg_text without_attributes(spg_text line)
     const char *brace = memchr(line.start, '{', line.length);
     return brace && (brace[1] == '\'' || brace[1] == '}') ? spg_text_between(line.start, brace)
                                                           : line;
-}
-
-/* Tools that align numbers mix spaces and tabs freely, but two tabs in a row may be an empty cell.
- */
-static bool is_numbers_between_blanks(spg_text line)
-{
-    int count = 0;
-    double number;
-    for (spg_text rest = line, word; (word = spg_next_word(&rest)).length > 0; count++)
-        if (!spg_parse_number(word, true, &number) || word.start[word.length - 1] == ',' ||
-            word.start[0] == ',')
-            return false;
-    return count >= 2 && !memmem(line.start, line.length, "\t\t", 2);
 }
 
 /* A bit for each of the candidates that stands outside quotes. */
@@ -41,32 +28,39 @@ static unsigned candidates_in(spg_text line)
 
 char spg_choose_delimiter(spg_cursor lines, const char *comment)
 {
-    int rows = 0, numeric = 0, holding[sizeof CANDIDATES] = {0};
-    bool empty_tab_cell = false;
-    for (const char *start = lines.at; rows < SPG_SAMPLE_ROWS && start < lines.end;
-         start = lines.at) {
-        const spg_text line = spg_next_line(&lines);
+    int rows = 0, numeric = 0, spaced = 0, holding[sizeof CANDIDATES] = {0};
+    for (spg_text line; rows < SPG_SAMPLE_ROWS && (line = spg_next_line(&lines)).start;) {
         if (line.length == 0 || strchr(comment, line.start[0]))
             continue;
         const unsigned found = candidates_in(without_attributes(line));
         for (size_t i = 0; CANDIDATES[i]; i++)
             holding[i] += (int)(found >> i & 1);
-        numeric += is_numbers_between_blanks(line);
-        empty_tab_cell |=
-            found & 1 && (*start == '\t' || memmem(line.start, line.length, "\t\t", 2));
+        const bool numbers = spg_is_numbers_between_blanks(line);
+        numeric += numbers;
+        spaced += numbers && memchr(line.start, ' ', line.length);
         rows++;
     }
-    if (numeric == rows && !empty_tab_cell)
-        return SPG_BLANKS;
-    for (size_t i = 0; CANDIDATES[i]; i++) {
-        /* Under a header, tabs alone keep headings with spaces whole. */
-        const bool decimal_commas = CANDIDATES[i] == ',' && 2 * numeric > rows;
-        const bool mixed_blanks =
-            CANDIDATES[i] == '\t' && 2 * numeric > rows && holding[i] < numeric;
-        if (2 * holding[i] > rows && !decimal_commas && !mixed_blanks)
+    if (2 * numeric > rows) /* any commas are decimal ones */
+        return spaced > 0 ? SPG_BLANKS : '\t';
+    for (size_t i = 0; CANDIDATES[i]; i++)
+        if (2 * holding[i] > rows)
             return CANDIDATES[i];
-    }
     return SPG_BLANKS;
+}
+
+bool spg_shows_decimal_commas(const spg_row *rows, int64_t count)
+{
+    bool comma = false, point = false;
+    for (const spg_row *row = rows; row < rows + count; row++) {
+        for (const spg_text *cell = row->cells; cell < row->cells + row->count; cell++) {
+            double number;
+            if (!spg_parse_number(*cell, true, &number))
+                continue;
+            comma |= memchr(cell->start, ',', cell->length) != NULL;
+            point |= memchr(cell->start, '.', cell->length) && !spg_looks_grouped(*cell, '.');
+        }
+    }
+    return comma && !point;
 }
 
 const char *spg_delimiter_words(char delimiter)

@@ -5,11 +5,11 @@
 
 const char *const SPG_SOURCE_WORDS[] = {"source", "src", "from", NULL};
 const char *const SPG_TARGET_WORDS[] = {"target", "dst", "to", NULL};
-const char *const SPG_KEY_WORDS[] = {"node", "id", "name", NULL};
-const char *const SPG_INDEX_WORDS[] = {"", "index", "Unnamed: 0", NULL};
+const char *const SPG_KEY_WORDS[] = {"node", "node_id", "id", "name", NULL};
 
 enum {
-    MOST_TITLE_ROWS = 5
+    MOST_TITLE_ROWS = 5,
+    NUMBERS_PER_WORD_AMONG_IDS = 8
 };
 
 typedef struct evidence {
@@ -41,7 +41,8 @@ static int64_t count_numbers(const evidence *known, const spg_row *row)
     return numbers;
 }
 
-/* A stray word far down should be reported as that, so it takes only most cells below. */
+/* A stray word further down should be reported as that, so most cells are enough. Ids may well mix
+ * words and numbers, so nearly all of theirs must be numbers. */
 static bool is_text_above_numbers(const evidence *known, const spg_row *row, int64_t column)
 {
     const spg_text cell = spg_cell(row, column);
@@ -54,16 +55,21 @@ static bool is_text_above_numbers(const evidence *known, const spg_row *row, int
         numbers += number;
         texts += !number && !spg_is_missing(spg_cell(below, column));
     }
-    return numbers > (known->kind == SPG_TABLE_OF_EDGES && column < 2 ? 8 * texts : texts);
+    if (known->kind == SPG_TABLE_OF_NAMES)
+        return numbers > 1 && texts == 0;
+    const bool holds_ids = known->kind == SPG_TABLE_OF_EDGES && column < 2;
+    return numbers > (holds_ids ? NUMBERS_PER_WORD_AMONG_IDS : 1) * texts;
 }
 
-bool spg_recurs_below(const spg_row *row, const spg_row *end)
+/* Whether either of a row's first two cells is an end of an edge below it. */
+static bool recurs_below(const evidence *known, const spg_row *row)
 {
-    for (const spg_row *below = row + 1; below < end; below++)
-        for (int64_t pair = 0; pair < 4; pair++)
-            if (spg_cell(row, pair / 2).length > 0 &&
-                spg_text_equal(spg_cell(row, pair / 2), spg_cell(below, pair % 2)))
-                return true;
+    for (const spg_row *below = row + 1; below < known->end; below++)
+        for (int own = 0; own < 2; own++)
+            for (int other = 0; other < 2; other++)
+                if (spg_cell(row, own).length > 0 &&
+                    spg_text_equal(spg_cell(row, own), spg_cell(below, other)))
+                    return true;
     return false;
 }
 
@@ -79,39 +85,51 @@ static bool counts_from_zero_after_an_index(const spg_row *row)
 
 static bool has_text_above_numbers(const evidence *known, const spg_row *row)
 {
-    if (known->kind == SPG_TABLE_OF_NAMES ||
-        (known->kind == SPG_TABLE_OF_EDGES &&
-         (count_numbers(known, row) > 0 || spg_recurs_below(row, known->end))))
+    if (known->kind != SPG_TABLE_OF_FEATURES &&
+        (count_numbers(known, row) > 0 || recurs_below(known, row)))
         return false;
-    for (int64_t column = 0; column < row->count; column++)
+    for (int64_t column = 0; column < (known->kind == SPG_TABLE_OF_NAMES ? 1 : row->count);
+         column++)
         if (is_text_above_numbers(known, row, column))
             return true;
     return false;
 }
 
-static bool has_heading_words(const evidence *known, const spg_row *row)
+bool spg_has_heading_words(const spg_row *row, spg_table_kind kind)
 {
-    if (known->kind == SPG_TABLE_OF_EDGES && holds_word(row, SPG_SOURCE_WORDS) &&
-        holds_word(row, SPG_TARGET_WORDS))
-        return true;
+    if (kind == SPG_TABLE_OF_EDGES)
+        return holds_word(row, SPG_SOURCE_WORDS) && holds_word(row, SPG_TARGET_WORDS);
+    return holds_word(row, SPG_KEY_WORDS);
+}
+
+static bool calls_itself_a_header(const evidence *known, const spg_row *row)
+{
     /* In an edge list "name" may well be a node. */
-    const bool may_be_data = known->kind == SPG_TABLE_OF_EDGES && spg_recurs_below(row, known->end);
-    return (holds_word(row, SPG_KEY_WORDS) && !may_be_data) ||
+    return spg_has_heading_words(row, known->kind) ||
+           (holds_word(row, SPG_KEY_WORDS) && !recurs_below(known, row)) ||
            (known->kind != SPG_TABLE_OF_NAMES && counts_from_zero_after_an_index(row));
 }
 
-/* A title has no column of its own below it: it is of another length than the header, or stands
- * above a header that is itself above numbers. */
+/* A title is never all numbers. One as long as the header has none at all, and it takes heading
+ * words that are no nodes to tell it from a row of data. */
 static bool are_titles(const evidence *known, const spg_row *first, const spg_row *header)
 {
+    const bool unmistakable =
+        spg_has_heading_words(header, known->kind) && !recurs_below(known, header) &&
+        (known->kind == SPG_TABLE_OF_EDGES || has_text_above_numbers(known, header));
     for (const spg_row *row = first; row < header; row++) {
-        const bool same_length = row->count == header->count;
-        if (count_numbers(known, row) == row->count ||
-            (same_length && (count_numbers(known, row) > 0 || !has_heading_words(known, header) ||
-                             !has_text_above_numbers(known, header))))
+        const int64_t numbers = count_numbers(known, row);
+        if (numbers == row->count || (row->count == header->count &&
+                                      (numbers > 0 || !unmistakable || recurs_below(known, row))))
             return false;
     }
     return true;
+}
+
+/* R leaves out the heading of the row names, so a header may be one cell short. */
+static bool fits_the_next_row(const evidence *known, const spg_row *row)
+{
+    return row + 1 == known->end || (row[1].count <= row->count + 1 && row->count <= row[1].length);
 }
 
 int64_t spg_choose_header(const spg_row *rows, int64_t count, spg_table_kind kind,
@@ -124,11 +142,10 @@ int64_t spg_choose_header(const spg_row *rows, int64_t count, spg_table_kind kin
     for (const spg_row *row = rows; row < rows + candidates; row++) {
         if (!are_titles(&known, rows, row))
             continue;
-        const bool fits_next =
-            row + 1 == known.end || (row[1].count <= row->count + 1 && row->count <= row[1].length);
-        if (has_heading_words(&known, row) && fits_next)
+        const bool named = calls_itself_a_header(&known, row);
+        if (named && fits_the_next_row(&known, row))
             return row - rows;
-        if (has_text_above_numbers(&known, row) || has_heading_words(&known, row))
+        if (named || has_text_above_numbers(&known, row))
             header = row - rows;
     }
     return header;

@@ -75,3 +75,24 @@ spg_status spg_parse_index(spg_text cell, int64_t size, const char *what, int64_
     --*index;
     return SPG_OK;
 }
+
+bool spg_looks_grouped(spg_text number, char mark)
+{
+    const size_t sign = number.length > 0 && (*number.start == '-' || *number.start == '+');
+    const size_t digits = number.length - sign - 1;
+    if (digits < 4 || digits > 6 || number.start[number.length - 4] != mark ||
+        number.start[sign] == '0')
+        return false;
+    for (size_t i = sign; i < number.length; i++)
+        if (i != number.length - 4 && !spg_is_digit(number.start[i]))
+            return false;
+    return true;
+}
+
+const char *spg_grouping_doubt(char mark)
+{
+    return mark == ','
+               ? "may have a comma between thousands; save it without, or pass --decimal-comma"
+               : "may have a point between thousands, as other numbers have decimal commas; save "
+                 "it without";
+}

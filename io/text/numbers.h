@@ -22,6 +22,12 @@ bool spg_parse_count(spg_text cell, int64_t *count);
 SPG_MUST_USE spg_status spg_parse_index(spg_text cell, int64_t size, const char *what,
                                         int64_t *index, spg_error *error);
 
+/* Whether a number may have `mark` between its thousands, as 1,500 and 12.345 may. */
+bool spg_looks_grouped(spg_text number, char mark);
+
+/* Why such a number is refused, to follow it in a message. */
+const char *spg_grouping_doubt(char mark);
+
 /* Empty, NA, N/A, NaN or null. */
 bool spg_is_missing(spg_text cell);
 

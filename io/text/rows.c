@@ -3,8 +3,6 @@
 #include "core/error.h"
 #include "io/text/numbers.h"
 
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-
 spg_status spg_head_cursor(spg_input *input, spg_cursor *cursor, spg_error *error)
 {
     const spg_block *head = &input->head;
@@ -16,7 +14,8 @@ spg_status spg_head_cursor(spg_input *input, spg_cursor *cursor, spg_error *erro
             error, SPG_ERROR_INPUT,
             "this is not UTF-8 text, since it holds NUL bytes; export a spreadsheet as CSV, give "
             "an archive its extension, or name the encoding with --encoding");
-    const char *start = head->bytes + (spg_input_starts_with(input, BYTE_ORDER_MARK, 3) ? 3 : 0);
+    const char *start =
+        head->bytes + (spg_input_starts_with(input, SPG_BYTE_ORDER_MARK, 3) ? 3 : 0);
     const char *end = head->bytes + head->length - !head->last; /* a CR there may be half a CRLF */
     while (!head->last && end > start &&
            !(spg_is_line_end(end[-1]) && spg_past_line_end(end - 1) == end))
@@ -223,6 +222,8 @@ spg_status spg_next_row(spg_cursor *cursor, const spg_dialect *dialect, spg_row 
         SPG_TRY(split_row(cursor, dialect, row, error));
         if (row->count > 0)
             return SPG_OK;
+        if (!row->emptied_line && spg_trim(row->text).length > 0)
+            row->emptied_line = row->line + 1;
     }
     row->text = (spg_text){NULL, 0};
     row->count = row->length = 0;
@@ -239,13 +240,24 @@ spg_status spg_first_row(spg_input *input, const spg_dialect *dialect, spg_curso
                                                 : status;
 }
 
+static bool has_columns(const spg_row *row, int64_t columns)
+{
+    return row->count <= columns && columns <= row->length;
+}
+
 spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect *dialect, int64_t columns,
                              spg_row *row, spg_error *error)
 {
     bool full;
     do {
         SPG_TRY(spg_next_row(cursor, dialect, row, error));
-        full = row->count <= columns && columns <= row->length;
+        full = has_columns(row, columns);
+        if (!full && dialect->delimiter == '\t' && row->text.start &&
+            spg_is_numbers_between_blanks(row->text)) {
+            spg_cursor again = {row->text.start, spg_text_end(row->text), row->line, 0};
+            SPG_TRY(split_row(&again, &(spg_dialect){.delimiter = SPG_BLANKS}, row, error));
+            full = has_columns(row, columns);
+        }
     } while (row->text.start && row->doubtful && !full);
     if (row->text.start && row->doubtful)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
@@ -258,4 +270,15 @@ spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect *dialect, int
                         "; mend the row, or see --delimiter (for features, --feature-delimiter)",
                         SPG_QUOTED(row->text), found, spg_plural(found), columns);
     return SPG_OK;
+}
+
+bool spg_is_numbers_between_blanks(spg_text line)
+{
+    int count = 0;
+    double number;
+    for (spg_text rest = line, word; (word = spg_next_word(&rest)).length > 0; count++)
+        if (!spg_parse_number(word, true, &number) || word.start[word.length - 1] == ',' ||
+            word.start[0] == ',')
+            return false;
+    return count >= 2 && !memmem(line.start, line.length, "\t\t", 2);
 }

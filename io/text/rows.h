@@ -4,6 +4,8 @@
 
 #include "io/bytes/input.h"
 
+#define SPG_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* Two delimiters that are no single character. */
 enum {
     SPG_BLANKS = ' ',     /* any run of spaces and tabs */
@@ -14,7 +16,9 @@ typedef struct spg_dialect {
     char delimiter;
     const char *comment; /* the characters that start one */
     bool doubt_comments; /* "#word" may be a name, so it is handed over as a row */
-    bool guarded;        /* an apostrophe before = + - or @ only protects a spreadsheet */
+    char grouping; /* what may separate thousands: the one of ',' and '.' that is not the decimal
+                      mark */
+    bool guarded;  /* an apostrophe before = + - or @ only protects a spreadsheet */
 
 } spg_dialect;
 
@@ -31,8 +35,9 @@ typedef struct spg_row {
     int64_t count;    /* up to the last cell that is not empty */
     int64_t length;   /* all cells */
     int64_t line;
-    spg_text text; /* as it stands in the file; NULL once the rows have ended */
-    bool doubtful; /* it starts as a comment does */
+    spg_text text;        /* as it stands in the file; NULL once the rows have ended */
+    int64_t emptied_line; /* one past the first row passed over that had cells, all empty; or 0 */
+    bool doubtful;        /* it starts as a comment does */
 } spg_row;
 
 static inline bool spg_is_blank(char character)
@@ -74,6 +79,10 @@ SPG_MUST_USE spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect 
 spg_text spg_next_word(spg_text *text);
 
 spg_text spg_trim(spg_text text);
+
+/* Whether a line is two or more numbers with only blanks between them. Tools that align numbers mix
+ * spaces and tabs freely, but two tabs in a row may be an empty cell. */
+bool spg_is_numbers_between_blanks(spg_text line);
 
 /* Whether a spreadsheet would take the name, past any apostrophes, for a formula. */
 bool spg_looks_like_formula(spg_text name);

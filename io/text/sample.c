@@ -1,49 +1,49 @@
 #include "io/text/sample.h"
 
+#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "graph/names.h"
 #include "io/text/numbers.h"
 
 #include <stdio.h>
 
-/* Counts the rows and cells when the sample has no room for them yet, and else keeps them. A row
- * that cannot be split ends the sample, and is reported when the scan reaches it. */
-static int64_t split_rows(spg_cursor cursor, spg_sample *sample, int64_t *cell_count)
+/* A row that cannot be split ends the sample, and is reported when the scan reaches it. */
+static void measure_rows(spg_cursor cursor, const spg_dialect *dialect, int64_t *rows,
+                         int64_t *cells)
 {
-    int64_t count = 0;
-    for (*cell_count = 0; count < SPG_SAMPLE_ROWS && *cell_count <= SPG_MOST_COLUMNS; count++) {
-        ++*cell_count; /* room to put a heading in front */
-        spg_row row = {.cells = sample->all_cells ? sample->all_cells + *cell_count : NULL,
-                       .capacity = sample->all_cells && count < sample->row_count ? INT64_MAX : 0};
-        if ((sample->all_cells && count == sample->row_count) ||
-            spg_next_row(&cursor, &sample->dialect, &row, NULL) != SPG_OK || !row.text.start)
-            break;
-        *cell_count += row.length;
-        if (sample->all_rows)
-            sample->all_rows[count] = row;
-    }
-    return count;
+    spg_row row = {0};
+    for (*rows = *cells = 0; *rows < SPG_SAMPLE_ROWS && *cells <= SPG_MOST_COLUMNS;
+         ++*rows, *cells += row.length)
+        if (spg_next_row(&cursor, dialect, &row, NULL) != SPG_OK || !row.text.start)
+            return;
 }
 
-static spg_status take_rows(spg_input *input, spg_cursor start, spg_sample *sample,
+static spg_status take_rows(spg_input *input, spg_cursor cursor, spg_sample *sample,
                             spg_error *error)
 {
-    int64_t cells;
     spg_row first = {0};
-    spg_cursor probe = start;
-    const spg_status status = spg_next_row(&probe, &sample->dialect, &first, error);
-    if (status != SPG_OK)
-        return input->fault_line = first.line, status;
+    const spg_status status =
+        spg_next_row(&(spg_cursor){cursor.at, cursor.end, cursor.line, cursor.shadow},
+                     &sample->dialect, &first, error);
+    if (status != SPG_OK) {
+        input->fault_line = first.line;
+        return status;
+    }
     if (first.length > SPG_MOST_COLUMNS)
         return SPG_FAIL_AT(input, first.line, error,
                            "the row has %" PRId64 " cells, past the limit of %d", first.length,
                            SPG_MOST_COLUMNS);
-    sample->row_count = split_rows(start, sample, &cells);
+    int64_t cells;
+    measure_rows(cursor, &sample->dialect, &sample->row_count, &cells);
     sample->all_rows = sample->rows = spg_alloc(sample->row_count, sizeof *sample->rows);
     sample->all_cells = spg_alloc(cells, sizeof *sample->all_cells);
     if (!sample->all_rows || !sample->all_cells)
         return spg_out_of_memory(error);
-    split_rows(start, sample, &cells);
+    for (int64_t i = 0, used = 0; i < sample->row_count; used += sample->rows[i++].length) {
+        sample->rows[i] = (spg_row){.cells = sample->all_cells + used, .capacity = cells - used};
+        SPG_TRY(spg_next_row(&cursor, &sample->dialect, &sample->rows[i], error));
+    }
     return SPG_OK;
 }
 
@@ -66,24 +66,68 @@ bool spg_is_all_integers(const spg_row *row)
     return true;
 }
 
-static void adopt_header(spg_sample *sample, spg_row *header)
+/* R's row names have no heading. They are quoted, or count from 1, or name the rows of features. */
+static bool lacks_heading_of_row_names(const spg_sample *sample, const spg_row *header,
+                                       spg_table_kind kind)
 {
-    const spg_row *next = sample->row_count > 0 ? sample->rows : header;
-    if (spg_is_all_integers(header) && header->count != next->count)
-        return; /* a line of counts heads no columns */
-    /* R quotes the row names, and leaves their heading out. */
-    if (next->count == header->length + 1 && *next->text.start == '"') {
-        *--header->cells = (spg_text){"", 0};
-        header->count = ++header->length;
-    }
-    sample->header = header->cells;
-    sample->header_line = header->line;
-    sample->columns = header->count;
+    if (sample->row_count == 0 || sample->rows[0].count != header->length + 1)
+        return false;
+    bool counting = sample->row_count > 1;
+    for (int64_t i = 0, number; i < sample->row_count; i++)
+        counting = counting && spg_parse_integer(spg_cell(&sample->rows[i], 0), &number) &&
+                   number == i + 1;
+    return counting || kind == SPG_TABLE_OF_FEATURES || *sample->rows[0].text.start == '"';
 }
 
-static void place_header(spg_sample *sample, spg_cursor start, int64_t header)
+static spg_status adopt_header(spg_sample *sample, const spg_row *header, spg_table_kind kind,
+                               spg_error *error)
 {
-    spg_row *first = sample->all_rows + spg_max_i64(header, 0);
+    if (spg_is_all_integers(header) && sample->row_count > 0 &&
+        header->count != sample->rows[0].count)
+        return SPG_OK; /* a line of counts heads no columns */
+    const int64_t unheaded = lacks_heading_of_row_names(sample, header, kind);
+    sample->columns = unheaded + header->count;
+    sample->header_line = header->line;
+    if (!(sample->header = spg_alloc(sample->columns, sizeof *sample->header)))
+        return spg_out_of_memory(error);
+    sample->header[0] = spg_text_of("");
+    memcpy(sample->header + unheaded, header->cells, header->count * sizeof *header->cells);
+    return SPG_OK;
+}
+
+/* numpy.savetxt writes its header as a comment. Another comment as wide as the rows may be one of
+ * them, such as a hashtag's, so the user hears of it. */
+static spg_status weigh_last_comment(spg_sample *sample, spg_table_kind kind, spg_error *error)
+{
+    spg_cursor lines = {sample->preamble.start, spg_text_end(sample->preamble), 1,
+                        sample->data.shadow},
+               last = {0};
+    for (spg_text line; (line = spg_next_line(&lines)).start;)
+        if (line.length > 1 && strchr(sample->dialect.comment, *line.start))
+            last = (spg_cursor){line.start + 1, spg_text_end(line), lines.line - 1, lines.shadow};
+    if (!last.at || kind == SPG_TABLE_OF_NAMES)
+        return SPG_OK;
+    spg_status status = SPG_OK;
+    spg_row row = {.cells = spg_alloc(sample->columns, sizeof *row.cells),
+                   .capacity = sample->columns};
+    if (!row.cells)
+        return spg_out_of_memory(error);
+    const bool full = spg_next_row(&last, &sample->dialect, &row, NULL) == SPG_OK &&
+                      row.count > 0 && row.count == sample->columns;
+    if (full && spg_has_heading_words(&row, kind))
+        status = adopt_header(sample, &row, kind, error);
+    else if (full && !spg_is_blank(*row.text.start))
+        spg_note("line %" PRId64 " taken for a comment (see --comment)", row.line);
+    spg_free(row.cells);
+    return status;
+}
+
+/* Divides the rows into the preamble, the header at `header` unless that is negative, and the data.
+ */
+static spg_status place_header(spg_sample *sample, spg_cursor start, int64_t header,
+                               spg_table_kind kind, spg_error *error)
+{
+    const spg_row *first = sample->all_rows + spg_max_i64(header, 0);
     sample->preamble =
         spg_text_between(start.at, sample->row_count > 0 ? first->text.start : start.end);
     sample->data = start;
@@ -93,10 +137,9 @@ static void place_header(spg_sample *sample, spg_cursor start, int64_t header)
     sample->row_count -= header + 1;
     sample->columns = count_columns(sample->rows, sample->row_count);
     if (header < 0)
-        return;
-    spg_row again = {0};
-    if (spg_next_row(&sample->data, &sample->dialect, &again, NULL) == SPG_OK)
-        adopt_header(sample, first);
+        return SPG_OK;
+    SPG_TRY(spg_next_row(&sample->data, &sample->dialect, &(spg_row){0}, error));
+    return adopt_header(sample, first, kind, error);
 }
 
 spg_status spg_sample_table(spg_input *input, spg_table_kind kind, const spg_names *nodes,
@@ -115,13 +158,21 @@ spg_status spg_sample_table(spg_input *input, spg_table_kind kind, const spg_nam
         header = -1;
     if (options->header == SPG_CHOICE_YES && header < 0 && sample->row_count > 0)
         header = 0;
-    place_header(sample, start, header);
+    SPG_TRY(place_header(sample, start, header, kind, error));
+    if (header < 0 && options->header == SPG_CHOICE_AUTO)
+        SPG_TRY(weigh_last_comment(sample, kind, error));
+    if (dialect->delimiter != ',')
+        dialect->grouping =
+            options->decimal_comma || spg_shows_decimal_commas(sample->rows, sample->row_count)
+                ? '.'
+                : ',';
     dialect->doubt_comments = !options->comment;
     return SPG_OK;
 }
 
 void spg_sample_release(spg_sample *sample)
 {
+    spg_free(sample->header);
     spg_free(sample->all_rows);
     spg_free(sample->all_cells);
     *sample = (spg_sample){0};
@@ -134,6 +185,32 @@ int64_t spg_headed_column(const spg_sample *sample, const char *const *words)
             if (spg_text_is(sample->header[column], *word))
                 return column;
     return -1;
+}
+
+int64_t spg_count_index_columns(const spg_sample *sample)
+{
+    int64_t count = 0;
+    for (const spg_text *heading = sample->header; heading && count < sample->columns;
+         heading++, count++) {
+        const bool saved_twice_by_r =
+            count == 1 && heading[-1].length == 0 && spg_text_equal(*heading, spg_text_of("X")) &&
+            sample->row_count > 0 && spg_text_is(spg_cell(sample->rows, 1), "1");
+        if (heading->length > 0 && !spg_text_is(*heading, "index") &&
+            !spg_text_starts_with(*heading, "Unnamed: 0") && !saved_twice_by_r)
+            break;
+    }
+    return count;
+}
+
+int64_t spg_choose_key_column(const spg_sample *sample, const spg_names *nodes)
+{
+    for (const char *const *word = SPG_KEY_WORDS; *word; word++) {
+        const int64_t column = spg_headed_column(sample, (const char *[]){*word, NULL});
+        for (int64_t row = 0; column >= 0 && row < sample->row_count; row++)
+            if (spg_names_find_text(nodes, spg_cell(&sample->rows[row], column)) >= 0)
+                return column;
+    }
+    return spg_headed_column(sample, SPG_KEY_WORDS);
 }
 
 spg_status spg_chosen_column(const spg_sample *sample, const char *flag, spg_text choice,
@@ -174,26 +251,4 @@ void spg_list_column(spg_column_list *list, const spg_sample *sample, int64_t co
         snprintf(list->text + used, sizeof list->text - used, "%s%s", used > 0 ? ", " : "",
                  list->count < most_shown ? spg_label_column(sample, column).text : "...");
     list->count++;
-}
-
-spg_status spg_judge_commas(spg_input *input, const spg_sample *sample, int64_t column,
-                            bool *decimal, spg_error *error)
-{
-    const spg_row *doubtful = NULL;
-    bool has_point = false;
-    for (const spg_row *row = sample->rows; row < sample->rows + sample->row_count; row++) {
-        const spg_text cell = spg_cell(row, column);
-        const char *comma = memchr(cell.start, ',', cell.length);
-        *decimal |= comma != NULL;
-        has_point |= !comma && memchr(cell.start, '.', cell.length);
-        if (comma && spg_text_end(cell) - comma == 4 && !doubtful)
-            doubtful = row;
-    }
-    if (doubtful && has_point)
-        return SPG_FAIL_AT(
-            input, doubtful->line, error,
-            "the comma in \"%.*s\" may separate thousands, since column %s has decimal "
-            "points too; save the numbers without such commas",
-            SPG_QUOTED(spg_cell(doubtful, column)), spg_label_column(sample, column).text);
-    return SPG_OK;
 }

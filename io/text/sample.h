@@ -11,8 +11,7 @@ enum {
 };
 
 /* The words that head the special columns; each list ends with NULL. */
-extern const char *const SPG_SOURCE_WORDS[], *const SPG_TARGET_WORDS[],
-                                                 *const SPG_KEY_WORDS[], *const SPG_INDEX_WORDS[];
+extern const char *const SPG_SOURCE_WORDS[], *const SPG_TARGET_WORDS[], *const SPG_KEY_WORDS[];
 
 typedef enum spg_table_kind {
     SPG_TABLE_OF_EDGES,
@@ -26,7 +25,7 @@ typedef struct spg_sample {
     spg_cursor data;
     spg_text preamble; /* the comments and titles above the header or the first row */
     int64_t columns;
-    const spg_text *header; /* NULL when there is none */
+    spg_text *header; /* NULL when there is none */
     int64_t header_line;
     spg_row *rows; /* of data; there may be none */
     int64_t row_count;
@@ -49,6 +48,12 @@ static inline spg_text spg_cell(const spg_row *row, int64_t column)
 /* The first column that is headed by one of `words`, or -1. */
 int64_t spg_headed_column(const spg_sample *sample, const char *const *words);
 
+/* The columns that pandas and R put in front for their row numbers, once for each saving. */
+int64_t spg_count_index_columns(const spg_sample *sample);
+
+/* Of several key headings, as in "id,name", the first whose column names any of `nodes`; or -1. */
+int64_t spg_choose_key_column(const spg_sample *sample, const spg_names *nodes);
+
 /* The column that the user chose with `flag`: by its heading, or counted from 1. */
 SPG_MUST_USE spg_status spg_chosen_column(const spg_sample *sample, const char *flag,
                                           spg_text choice, int64_t *column, spg_error *error);
@@ -66,11 +71,6 @@ typedef struct spg_column_list {
 } spg_column_list;
 void spg_list_column(spg_column_list *list, const spg_sample *sample, int64_t column);
 
-/* Whether a numeric column has decimal commas. Fails where they may separate thousands instead: a
- * comma before three digits, in a column that also has a decimal point. */
-SPG_MUST_USE spg_status spg_judge_commas(spg_input *input, const spg_sample *sample, int64_t column,
-                                         bool *decimal, spg_error *error);
-
 bool spg_is_all_integers(const spg_row *row);
 
 /* "comma-separated" and the like. */
@@ -83,11 +83,14 @@ char spg_choose_delimiter(spg_cursor lines, const char *comment);
 /* The same, with what the options and the file's name say. */
 spg_dialect spg_choose_dialect(const spg_input *input, spg_cursor lines);
 
+/* Whether some numbers in the rows have a comma, and none has what is clearly a decimal point. */
+bool spg_shows_decimal_commas(const spg_row *rows, int64_t count);
+
 /* Which of `rows` is the header, with only titles above it; or -1. */
 int64_t spg_choose_header(const spg_row *rows, int64_t count, spg_table_kind kind,
                           bool decimal_comma, const spg_names *nodes);
 
-/* Whether a cell of `row` stands again in the rows below it. */
-bool spg_recurs_below(const spg_row *row, const spg_row *end);
+/* Whether a row holds a source and a target word, or where that suits the kind a key word. */
+bool spg_has_heading_words(const spg_row *row, spg_table_kind kind);
 
 #endif

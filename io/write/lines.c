@@ -53,9 +53,9 @@ void spg_put_number(spg_buffer *buffer, const void *elements, spg_dtype dtype, i
     } else if (dtype == SPG_FLOAT32 || dtype == SPG_FLOAT64) {
         put_real(buffer, elements, dtype == SPG_FLOAT32, position);
     } else {
-        put_real(buffer, elements, dtype == SPG_COMPLEX64, 2 * position);
+        put_real(buffer, elements, false, 2 * position);
         spg_put_char(buffer, ' ');
-        put_real(buffer, elements, dtype == SPG_COMPLEX64, 2 * position + 1);
+        put_real(buffer, elements, false, 2 * position + 1);
     }
 }
 

@@ -47,10 +47,10 @@ static inline void spg_put_integer(spg_buffer *buffer, int64_t value)
             spg_decimal_format_i64(buffer->bytes + buffer->length, value) - buffer->bytes;
 }
 
-/* An element of int64, float32 or float64; the two parts of a complex one, with a space between. */
+/* An element of int64, float32 or float64; the two parts of a complex128, with a space between. */
 void spg_put_number(spg_buffer *buffer, const void *elements, spg_dtype dtype, int64_t position);
 
-/* The dtype, of those, that holds all values of `dtype`. */
+/* The dtype, of those, that holds all values of a real `dtype`. */
 spg_dtype spg_printable_dtype(spg_dtype dtype);
 
 typedef enum spg_name_style {

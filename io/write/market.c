@@ -4,6 +4,15 @@
 #include "core/error.h"
 #include "formats/backend.h"
 
+/* Readers take every real for a float64, so a float32 needs that one's digits to stay what it is.
+ */
+static spg_dtype stored_dtype(spg_dtype dtype)
+{
+    return spg_dtype_is_complex(dtype)          ? SPG_COMPLEX128
+           : spg_dtype_is_floating_point(dtype) ? SPG_FLOAT64
+                                                : SPG_INT64;
+}
+
 static const char *field_of(spg_dtype dtype)
 {
     return dtype == SPG_INT64 ? "integer" : spg_dtype_is_complex(dtype) ? "complex" : "real";
@@ -29,7 +38,7 @@ spg_status spg_write_market_array(spg_output *output, const spg_tensor *array, s
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "Matrix Market holds a matrix or a vector, not %d dims; .npy holds any",
                         array->geometry.dims);
-    SPG_TRY(spg_to_dtype(array, spg_printable_dtype(array->dtype), &printable, error));
+    SPG_TRY(spg_to_dtype(array, stored_dtype(array->dtype), &printable, error));
     SPG_TRY_OR_CLEANUP(spg_output_print(
         output, error, "%%%%MatrixMarket matrix array %s general\n%" PRId64 " %" PRId64 "\n",
         field_of(printable->dtype), spg_size_of(array, 0), spg_columns_of(array)));
@@ -73,7 +82,7 @@ spg_status spg_write_market_coordinates(spg_output *output, const spg_sparse *ma
 {
     spg_status status;
     spg_sparse *printable;
-    const spg_dtype dtype = spg_printable_dtype(spg_sparse_dtype(matrix));
+    const spg_dtype dtype = stored_dtype(spg_sparse_dtype(matrix));
     SPG_TRY(spg_matrix_to_dtype(matrix, dtype, &printable, error));
     const listing listed = {spg_csr_of(printable), dtype, matrix->form.layout == SPG_LAYOUT_CSR,
                             symmetric};

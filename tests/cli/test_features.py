@@ -15,6 +15,9 @@ TWINS = [
     ("x.csv", "a,ID,class,b,kind\n5,2,1,6,x\n1,0,0,2,y\n3,1,1,4,z\n"),
     ("x.csv", "Features\n\nname;a;b\n0,0;1,0;2\n1,0;3;4\n2,0;5;6\n"),
     ("x.csv", ",0,1\n0,1,2\n1,3,4\n2,5,6\n"),
+    ("x.csv", ",Unnamed: 0,a,node_id,b\n0,0,5,2,6\n1,1,3,1,4\n2,2,1,0,2\n"),
+    ("x.csv", "# a,id,b\n5,2,6\n3,1,4\n1,0,2\n"),
+    ("x.tsv", "a\tb\n2\t5\t6\n1\t3\t4\n0\t1\t2\n"),
     ("x.csv", "a,b\n1,2\n3,4\n5,6\n"),
     ("x.csv", "1.0,2\n3,4\n5,6\n"),
     ("x.txt", "2 5 6 cat\n1 3 4 dog\n0 1 2 cat\n"),
@@ -76,6 +79,8 @@ class Features(CommandTest):
                 {"0": [0, 5], "1": [2, 6], "2": [2, 7]},
             ),
             ("0 0\n", "0,1,2\n7,8,9\n", "--feature-header yes", {"0": [7, 8, 9]}),
+            ("0 1\n", "0,1\n5,6\n7,8\n", "--feature-header yes", {"0": [5, 6], "1": [7, 8]}),
+            ("0 1\n", "?,1\n5,6\n7,8\n", "--feature-header yes", {"0": [5, 6], "1": [7, 8]}),
             ("a b\n", "gene,2019\na,1\nb,2\n", "--feature-header yes", {"a": [1], "b": [2]}),
         ]:
             with self.subTest(text, flag=flag):
@@ -90,6 +95,8 @@ class Features(CommandTest):
             ("x.csv", "node,a\n0,1\n1,2\n2,\n", 'line 4: column "a" has a missing value; impute'),
             ("x.csv", "node,a\n0,1\n1,2\n1,3\n2,4\n", 'line 4: "1" has more than one row'),
             ("x.csv", "node,a\n0,1\n1,1e300\n2,4\n", "--dtype float64"),
+            ("x.csv", "a,b\n1.5,1\n,\n3.5,3\n4.5,4\n", "line 3: all of this row"),
+            ("x.mtx", "%%MatrixMarket matrix array real general\n3 1\n1\n1e300\n1\n", "float64"),
             ("x.npy", npy("<f4", (3,), [1, float("nan"), 3]), "row 2"),
             ("x.npy", npy("<f4", (3, 2), BY_ROW)[:-1], "truncated"),
             ("x.npy", npy("<f4", (10**12, 2), BY_ROW), "promises"),

@@ -72,9 +72,15 @@ class Packing(CommandTest):
             self.put(name, data)
             self.refused(f"degree {name}", "corrupt")
 
+    def test_every_stream_of_a_file_is_read_or_missed(self):
+        for compress in [gzip.compress, bz2.compress, lzma.compress, zstd]:
+            first, second = compress(b"1 2\n"), compress(b"2 3\n")
+            self.assertEqual(self.edges("-", stdin=first + second), PATH)
+            self.refused("degree -", "corrupt", stdin=first + b"?" + second[1:])
+
     def test_of_two_graphs_one_must_be_named(self):
         self.put("g.zip", zipped({"a.txt": b"7 8\n", "b.txt": TEXT}))
-        self.refused("degree g.zip", "b.txt", "ARCHIVE:a.txt")
+        self.refused("degree g.zip", "b.txt", "ARCHIVE:NAME")
         self.assertEqual(self.edges("g.zip:b.txt"), PATH)
 
 
@@ -138,7 +144,15 @@ class Formats(CommandTest):
         self.put("g.npz", zipped(parts | {"indices.npy": npy("<i4", (3,), [1, 0, 2])}))
         self.refused("degree g.npz", "g.npz")
 
+    def test_the_zeros_that_fill_out_blocks_are_no_edges(self):
+        self.put("g.txt", "a b 1\nb c 2\nc d 3\n")
+        self.spargo("convert g.txt g.npz --block-size 2")
+        self.assertEqual(self.edges("g.npz"), self.edges("g.txt"))
+
     def test_an_edge_index(self):
+        self.spargo("convert - named.npy", stdin=b"a b\nb c\n")
+        self.spargo("convert named.npy named.mtx")
+        self.assertEqual(self.edges("named.mtx"), {("a", "b"): None, ("b", "c"): None})
         self.put("e.npy", npy("<i8", (2, 3), [1, 2, 2, 2, 3, 3]))
         self.assertEqual(self.edges("e.npy"), PATH)
         self.put("e.npy", npy("<i8", (3, 2), [1, 2**40, 2, 3, 2, 3]))

@@ -94,6 +94,8 @@ class Safety(CommandTest):
         ]:
             self.refused(line, "is an input too")
         self.assert_untouched("link.tsv")
+        self.put("y.npy.nodes.txt", "0\n")
+        self.refused("degree g.txt --only y.npy.nodes.txt -o y.npy", "is an input too")
 
     def test_a_replaced_file_keeps_its_mode_and_its_links(self):
         (self.folder / "out.tsv").chmod(0o600)

@@ -53,8 +53,9 @@ SPG_API SPG_MUST_USE spg_status spg_graph_from_edges(
     const spg_tensor *sources, const spg_tensor *targets, const spg_tensor *weights,
     const spg_names *nodes, const spg_graph_options *options, spg_graph **result, spg_error *error);
 
-/* Each stored entry (u, v) of a real matrix is an edge u→v. The matrix is square, and NULL `nodes`
- * numbers the nodes from 0. A bipartite one has any shape, and `nodes` covers its longer side. */
+/* Each stored entry (u, v) of a real matrix, but a zero within a block, is an edge u→v. The matrix
+ * is square, and NULL `nodes` numbers the nodes from 0. A bipartite one has any shape, and `nodes`
+ * covers its longer side. */
 SPG_API SPG_MUST_USE spg_status spg_graph_from_adjacency(const spg_sparse *adjacency,
                                                          const spg_names *nodes,
                                                          const spg_graph_options *options,

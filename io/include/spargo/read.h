@@ -22,14 +22,15 @@ typedef enum spg_choice {
 typedef struct spg_text_options {
     size_t size;
     spg_choice header;
+    bool decimal_comma;    /* even where the first rows do not show it */
     const char *delimiter; /* one character; " " for runs of blanks */
     const char *comment;   /* the characters that start a comment line; "" for none */
     const char *encoding;  /* a name that iconv knows; text is otherwise UTF-8 */
 } spg_text_options;
 
-#define SPG_TEXT_OPTIONS_INIT                                       \
-    {                                                               \
-        sizeof(spg_text_options), SPG_CHOICE_AUTO, NULL, NULL, NULL \
+#define SPG_TEXT_OPTIONS_INIT                                              \
+    {                                                                      \
+        sizeof(spg_text_options), SPG_CHOICE_AUTO, false, NULL, NULL, NULL \
     }
 
 typedef enum spg_file_format {
