@@ -98,7 +98,7 @@ static spg_status new_run(const reader *self, int64_t count, spg_entry_run *run,
 {
     const size_t value_size = self->value_cells * sizeof(double);
     const bool wide = spg_needs_wide(spg_max_i64(self->header->rows, self->header->columns));
-    if (!self->header->is_array)
+    if (self->index_cells > 0)
         return spg_edge_list_new_run(self->entries, count, wide, value_size, run, error);
     *run = (spg_entry_run){.values = spg_arena_take(&self->entries->arena, count, value_size)};
     return run->values ? SPG_OK : spg_out_of_memory(error);

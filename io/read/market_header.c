@@ -18,7 +18,9 @@ static spg_text take_banner(spg_cursor *cursor)
     do
         line = spg_next_line(cursor);
     while (line.start && line.length == 0);
-    const spg_text first = line.start ? spg_next_word(&line) : line;
+    if (!line.start)
+        return line;
+    const spg_text first = spg_next_word(&line);
     return spg_text_is(first, "%%MatrixMarket") || spg_text_is(first, "%MatrixMarket")
                ? line
                : (spg_text){NULL, 0};

@@ -1,7 +1,7 @@
 /* The operations of <spargo/read.h> and <spargo/write.h>. */
 #include "operation.h"
 
-/* The arguments "iu?u?u?", in the order of spg_text_options. */
+/* The arguments "iu?u?u?b", in the order of spg_text_options. */
 static spg_text_options text_options_from(const argument *in)
 {
     spg_text_options options = SPG_TEXT_OPTIONS_INIT;
@@ -9,6 +9,7 @@ static spg_text_options text_options_from(const argument *in)
     options.delimiter = in[1].text;
     options.comment = in[2].text;
     options.encoding = in[3].text;
+    options.decimal_comma = in[4].flag;
     return options;
 }
 
@@ -100,9 +101,9 @@ static spg_status write_sparse(const argument *in, call *self)
 
 // clang-format off
 const operation FILE_OPERATIONS[] = {
-    {"read_file", "ubiu?u?u?bbbbiiriu?u?u?>tsg", .run = read_file},
-    {"read_features", "ugdiiiibu?iu?u?u?>tnn", .run = read_features},
-    {"read_names", "uiu?u?u?>n", .run = read_names},
+    {"read_file", "ubiu?u?u?bbbbiiriu?u?u?b>tsg", .run = read_file},
+    {"read_features", "ugdiiiibu?iu?u?u?b>tnn", .run = read_features},
+    {"read_names", "uiu?u?u?b>n", .run = read_names},
     {"write_table", "utnn?t?b>", .run = write_table},
     {"check_table_path", "u>", .run = check_table_path},
     {"write_graph", "ug>", .run = write_graph},

@@ -46,6 +46,7 @@ class FileFlags(GraphFlags, total=False):
     delimiter: str
     comment: str
     encoding: str
+    decimal_comma: bool
 
 
 class JobFlags(FileFlags, total=False):
@@ -118,6 +119,7 @@ def text_options(
         _text({"tab": "\t", "space": " "}.get(delimiter or "", delimiter)),
         _text("" if comment == "none" else comment),
         _text(flags.get("encoding")),
+        bool(flags.get("decimal_comma")),
     )
 
 

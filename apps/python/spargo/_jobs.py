@@ -52,8 +52,8 @@ def _graph_from(graph: Any, flags: Flags) -> Graph:
     reading = _flags.among(flags, FileFlags)
     if _flags.is_path(graph):
         return read_graph(graph, **reading)
-    # These two may be meant for another file.
-    reading = {key: value for key, value in reading.items() if key not in ("comment", "encoding")}
+    for_any_file = ("comment", "encoding", "decimal_comma")
+    reading = {key: value for key, value in reading.items() if key not in for_any_file}
     if not isinstance(graph, Graph):
         return Graph(graph, **reading)
     if reading:
