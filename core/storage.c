@@ -26,7 +26,8 @@ spg_status spg_storage_create(const spg_memory *memory, size_t bytes, spg_storag
     void *data = created ? memory->allocate(bytes) : NULL;
     if (!data) {
         spg_free(created);
-        return SPG_FAIL(error, SPG_ERROR_MEMORY, "out of memory for %zu bytes", bytes);
+        return SPG_FAIL(error, SPG_ERROR_MEMORY, "out of %smemory for %zu bytes",
+                        memory->device == SPG_DEVICE_CPU ? "" : "GPU ", bytes);
     }
     *created = (spg_storage){.references = 1, .memory = memory, .data = data, .bytes = bytes};
     *storage = created;

@@ -11,6 +11,11 @@ spargo_add_layer(formats
     check/steps.c
     compress.c
     convert.c
+    cuda/library.c
+    cuda/products.c
+    cuda/step.c
+    cuda/vectors.c
+    device.c
     diagonal.c
     direct.c
     flat.c
@@ -46,6 +51,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set_source_files_properties(native/tiles_avx2.c PROPERTIES
         COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast")
 endif()
+
+# An installed command finds the CUDA plug-in from its own folder.
+include(GNUInstallDirs)
+file(RELATIVE_PATH bindir_to_libdir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(cuda/library.c PROPERTIES
+    COMPILE_DEFINITIONS SPG_BINDIR_TO_LIBDIR="${bindir_to_libdir}")
 
 include(${PROJECT_SOURCE_DIR}/cmake/GraphBLAS.cmake)
 if(GRAPHBLAS_SONAME)

@@ -1,8 +1,11 @@
 /* Choosing a back end, and moving operands to and from it. */
 #include "formats/backend.h"
 
+#include "core/context.h"
 #include "core/cpu.h"
 #include "core/error.h"
+#include "dense/copy.h"
+#include "formats/cuda/cuda.h"
 #include "formats/graphblas/graphblas.h"
 #include "formats/native/native.h"
 
@@ -21,8 +24,12 @@ static const struct {
     [SPG_BACKEND_NATIVE] = {"native", &SPG_NATIVE_BACKEND, NULL},
     [SPG_BACKEND_GRAPHBLAS] = {"graphblas", GRAPHBLAS_TABLE,
                                "SuiteSparse:GraphBLAS (libgraphblas-dev)"},
-    [SPG_BACKEND_CUDA] = {"cuda", NULL, NULL},
+    [SPG_BACKEND_CUDA] = {"cuda", &SPG_CUDA_BACKEND, NULL},
 };
+
+/* Costs, in multiply-adds of one native thread. They are estimates, not measured on a GPU. */
+static const double COST_OF_ENTRY = 8; /* of fetching it, besides its columns */
+static const double COST_OF_STARTING_GPU = 4e9, COST_OF_COPYING_BYTE = 1;
 
 static _Thread_local spg_backend chosen_backend, last_backend;
 static _Thread_local spg_isa forced_isa = SPG_ISA_COUNT;
@@ -69,6 +76,48 @@ const spg_backend_table *spg_backend_for(spg_backend fastest)
     return table;
 }
 
+spg_status spg_backend_at(spg_device device, spg_backend fastest, const spg_backend_table **backend,
+                          spg_error *error)
+{
+    if (device != SPG_DEVICE_CPU) {
+        if (chosen_backend != SPG_BACKEND_AUTO && chosen_backend != SPG_BACKEND_CUDA)
+            return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE,
+                            "the %s back end cannot read tensors on the GPU; move them to the CPU, "
+                            "or choose cuda",
+                            spg_backend_name(chosen_backend));
+        SPG_TRY(spg_cuda_open(error));
+    }
+    *backend = spg_backend_for(device == SPG_DEVICE_CPU ? fastest : SPG_BACKEND_CUDA);
+    return SPG_OK;
+}
+
+size_t spg_device_footprint(const spg_sparse *matrix, spg_dtype dtype)
+{
+    const size_t indices = spg_tensor_numel(matrix->offsets) + spg_tensor_numel(matrix->indices);
+    return indices * spg_dtype_size(matrix->indices->dtype) +
+           spg_tensor_numel(matrix->values) * spg_dtype_size(dtype);
+}
+
+spg_backend spg_fastest_for_job(const spg_sparse *matrix, spg_dtype dtype, int64_t columns,
+                                int64_t passes)
+{
+    /* A job can need this many vectors, even when it takes its columns one at a time. */
+    const size_t vectors = 16 + (columns > 1 ? passes : 0);
+    const size_t vector_bytes = matrix->form.shape[0] * spg_dtype_size(dtype);
+    const size_t matrix_bytes = spg_device_footprint(matrix, dtype);
+    const double on_host = (double)passes * (double)spg_sparse_nnz(matrix) *
+                           (COST_OF_ENTRY + (double)columns) / spg_get_num_threads();
+    const double copied = (double)matrix_bytes + 2 * (double)vector_bytes * (double)columns;
+    size_t available;
+    const bool repays = chosen_backend == SPG_BACKEND_AUTO &&
+                        on_host > COST_OF_STARTING_GPU + COST_OF_COPYING_BYTE * copied;
+    return repays && spg_cuda_open(NULL) == SPG_OK &&
+                   spg_gpu->free_bytes(&available, NULL) == SPG_OK &&
+                   matrix_bytes + vectors * vector_bytes <= available / 4 * 3
+               ? SPG_BACKEND_CUDA
+               : SPG_BACKEND_NATIVE;
+}
+
 void spg_force_isa(spg_isa isa)
 {
     forced_isa = isa;
@@ -104,7 +153,14 @@ spg_status spg_get_instruction_set(int *index, spg_error *error)
 spg_status spg_operator_prepare(const spg_sparse *matrix, spg_dtype dtype, spg_operator *prepared,
                                 spg_error *error)
 {
-    *prepared = (spg_operator){.backend = spg_backend_for(SPG_BACKEND_NATIVE)};
+    return spg_operator_prepare_on(spg_backend_for(SPG_BACKEND_NATIVE), matrix, dtype, prepared,
+                                   error);
+}
+
+spg_status spg_operator_prepare_on(const spg_backend_table *backend, const spg_sparse *matrix,
+                                   spg_dtype dtype, spg_operator *prepared, spg_error *error)
+{
+    *prepared = (spg_operator){.backend = backend};
     SPG_TRY(spg_matrix_to_dtype(matrix, dtype, &prepared->matrix, error));
     return prepared->backend->prepare(prepared, error);
 }
@@ -133,46 +189,42 @@ spg_status spg_operator_empty(const spg_operator *prepared, int dims, const int6
                         operand, error);
 }
 
-/* A contiguous tensor where the device of `memory` can read it. */
-static spg_status move_to(const spg_memory *memory, const spg_tensor *tensor, spg_tensor **moved,
-                          spg_error *error)
-{
-    const spg_memory *origin = tensor->storage->memory;
-    if (origin->device == memory->device) {
-        *moved = spg_tensor_retain(tensor);
-        return SPG_OK;
-    }
-    spg_tensor *copy;
-    SPG_TRY(spg_empty_in(memory, tensor->dtype, tensor->geometry.dims, tensor->geometry.shape,
-                         &copy, error));
-    const spg_memory *mover = origin->device == SPG_DEVICE_CPU ? memory : origin;
-    const spg_status status =
-        mover->copy(spg_elements(copy), spg_elements(tensor), copy->storage->bytes, error);
-    if (status == SPG_OK)
-        *moved = spg_tensor_retain(copy);
-    spg_tensor_release(copy);
-    return status;
-}
-
-spg_status spg_operator_import(const spg_operator *prepared, const spg_tensor *host,
-                               spg_tensor **operand, spg_error *error)
+spg_status spg_pack_on(spg_device device, const spg_tensor *tensor, spg_dtype dtype,
+                       spg_tensor **result, spg_error *error)
 {
     spg_status status;
-    spg_tensor *cast = NULL, *packed = NULL;
-    if (!host) {
-        *operand = NULL;
-        return SPG_OK;
-    }
-    SPG_TRY_OR_CLEANUP(spg_to_dtype(host, spg_sparse_dtype(prepared->matrix), &cast, error));
-    SPG_TRY_OR_CLEANUP(spg_contiguous(cast, &packed, error));
-    status = move_to(prepared->backend->memory, packed, operand, error);
+    spg_tensor *host = NULL, *packed = NULL;
+    if (tensor->dtype == dtype && spg_tensor_is_contiguous(tensor))
+        return spg_tensor_to_device(tensor, device, result, error);
+    SPG_TRY_OR_CLEANUP(spg_tensor_to_device(tensor, SPG_DEVICE_CPU, &host, error));
+    SPG_TRY_OR_CLEANUP(host->dtype == dtype ? spg_contiguous(host, &packed, error)
+                                            : spg_clone_as(host, dtype, &packed, error));
+    status = spg_tensor_to_device(packed, device, result, error);
 cleanup:
-    spg_tensor_release(cast);
+    spg_tensor_release(host);
     spg_tensor_release(packed);
     return status;
 }
 
+spg_status spg_operator_import(const spg_operator *prepared, const spg_tensor *tensor,
+                               spg_tensor **operand, spg_error *error)
+{
+    if (!tensor) {
+        *operand = NULL;
+        return SPG_OK;
+    }
+    return spg_pack_on(prepared->backend->memory->device, tensor,
+                       spg_sparse_dtype(prepared->matrix), operand, error);
+}
+
 spg_status spg_operator_export(const spg_tensor *operand, spg_tensor **host, spg_error *error)
 {
-    return move_to(&SPG_HOST_MEMORY, operand, host, error);
+    return spg_tensor_to_device(operand, SPG_DEVICE_CPU, host, error);
+}
+
+spg_status spg_operator_copy(const spg_operator *prepared, spg_tensor *target,
+                             const spg_tensor *source, spg_error *error)
+{
+    const spg_device_table *device = prepared->backend->device;
+    return device ? device->copy(target, source, error) : spg_copy_into(target, source, error);
 }

@@ -63,8 +63,11 @@ static inline double spg_empty_fold(spg_algebra algebra)
 }
 
 /* The products besides the step. Their operands share one working dtype (see `spg_working_dtype`).
- * Sparse ones are plain CSR; dense ones are contiguous matrices with elements. */
+ * Sparse ones are plain CSR, on any device; dense ones are contiguous matrices with elements, in
+ * the back end's memory. The caller releases `dots` whatever the outcome. */
 typedef struct spg_product_table {
+    /* NULL where it has every product. */
+    bool (*offers)(spg_dtype dtype, spg_algebra algebra, bool of_two_sparse);
     /* Y = A·X, for the dtypes and algebras that the step lacks. */
     spg_status (*multiply)(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra,
                            spg_tensor *y, spg_error *error);
@@ -81,6 +84,15 @@ typedef struct spg_product_table {
 
 typedef struct spg_operator spg_operator;
 
+/* What jobs need of a back end whose operands the host cannot read. Operands are as in a step. */
+typedef struct spg_device_table {
+    spg_status (*free_bytes)(size_t *bytes, spg_error *error);
+    spg_status (*copy)(spg_tensor *target, const spg_tensor *source, spg_error *error);
+    /* The variance of each row's terms, as `spg_row_statistic` takes it on the host. */
+    spg_status (*spread)(const spg_operator *prepared, const spg_tensor *x, bool as_deviation,
+                         spg_tensor *y, spg_error *error);
+} spg_device_table;
+
 typedef struct spg_backend_table {
     spg_backend id;
     const spg_memory *memory;
@@ -93,11 +105,25 @@ typedef struct spg_backend_table {
     spg_status (*step)(const spg_operator *prepared, const spg_step *step, spg_error *error);
     const spg_vector_table *vectors;
     const spg_product_table *products;
+    const spg_device_table *device; /* NULL for a back end on the host */
 } spg_backend_table;
 
 /* The calling thread's back end, noted as the latest to work. Where the choice was left open it is
  * `fastest` if that is usable, and else the native one. */
 const spg_backend_table *spg_backend_for(spg_backend fastest);
+
+/* The same for operands that lie on `device`. Those on a GPU are for its back end alone. */
+SPG_MUST_USE spg_status spg_backend_at(spg_device device, spg_backend fastest,
+                                       const spg_backend_table **backend, spg_error *error);
+
+/* The fastest for a job that multiplies a plain CSR matrix `passes` times by `columns` columns:
+ * the GPU only where there is one, the matrix fits it, and the work repays the start and the
+ * copies. */
+spg_backend spg_fastest_for_job(const spg_sparse *matrix, spg_dtype dtype, int64_t columns,
+                                int64_t passes);
+
+/* The bytes of a compressed matrix on a device, where even a pattern has values. */
+size_t spg_device_footprint(const spg_sparse *matrix, spg_dtype dtype);
 
 /* Holds the calling thread's native products to one usable instruction set; SPG_ISA_COUNT frees
  * them again. */
@@ -115,6 +141,9 @@ struct spg_operator {
  * operator, which starts zeroed, whatever the outcome. */
 SPG_MUST_USE spg_status spg_operator_prepare(const spg_sparse *matrix, spg_dtype dtype,
                                              spg_operator *prepared, spg_error *error);
+SPG_MUST_USE spg_status spg_operator_prepare_on(const spg_backend_table *backend,
+                                                const spg_sparse *matrix, spg_dtype dtype,
+                                                spg_operator *prepared, spg_error *error);
 void spg_operator_release(spg_operator *prepared);
 
 SPG_MUST_USE spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
@@ -125,14 +154,23 @@ SPG_MUST_USE spg_status spg_operator_empty(const spg_operator *prepared, int dim
                                            const int64_t *shape, spg_tensor **operand,
                                            spg_error *error);
 
-/* A host tensor as an operand to read, copied only where its dtype, strides or memory will not do.
- * NULL gives NULL. */
-SPG_MUST_USE spg_status spg_operator_import(const spg_operator *prepared, const spg_tensor *host,
+/* A tensor as a contiguous operand to read, copied only where its dtype, strides or memory will not
+ * do. NULL gives NULL. */
+SPG_MUST_USE spg_status spg_operator_import(const spg_operator *prepared, const spg_tensor *tensor,
                                             spg_tensor **operand, spg_error *error);
 
 /* A contiguous operand as a host tensor, copied only where the host cannot read it in place. */
 SPG_MUST_USE spg_status spg_operator_export(const spg_tensor *operand, spg_tensor **host,
                                             spg_error *error);
+
+/* Between two operands of one shape. */
+SPG_MUST_USE spg_status spg_operator_copy(const spg_operator *prepared, spg_tensor *target,
+                                          const spg_tensor *source, spg_error *error);
+
+/* Contiguous, in `dtype`, and on `device`. Only the host can cast or close gaps, so a tensor on a
+ * GPU that needs either makes a round trip. */
+SPG_MUST_USE spg_status spg_pack_on(spg_device device, const spg_tensor *tensor, spg_dtype dtype,
+                                    spg_tensor **result, spg_error *error);
 
 static inline int64_t spg_columns_of(const spg_tensor *operand)
 {

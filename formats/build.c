@@ -206,6 +206,7 @@ spg_status spg_sparse_with_values(const spg_sparse *sparse, const spg_tensor *va
                                   spg_sparse **result, spg_error *error)
 {
     spg_tensor *adopted;
+    SPG_TRY(spg_require_on_host(sparse, error));
     SPG_TRY(require_shape("values", values, &sparse->values->geometry, &sparse->form, error));
     SPG_TRY(adopt_values(values, false, &adopted, error));
     const spg_status status = spg_sparse_assemble(&sparse->form, sparse->offsets, sparse->indices,

@@ -94,6 +94,7 @@ spg_status spg_sparse_convert(const spg_sparse *sparse, const spg_sparse_target 
                               memcmp(settled.block, form->block, sizeof form->block) == 0;
     if (same_entries && settled.layout == form->layout && form->coalesced)
         return with_index_dtype(sparse, settled.index_dtype, result, error);
+    SPG_TRY(spg_require_on_host(sparse, error));
     if (same_entries && spg_converts_directly(sparse, settled.layout)) {
         SPG_TRY_OR_CLEANUP(spg_convert_directly(sparse, settled.layout, &converted, error));
         status = with_index_dtype(converted, settled.index_dtype, result, error);

@@ -21,6 +21,7 @@ static void release_diagonal(diagonal_of *diagonal)
 static spg_status locate_diagonal(const spg_sparse *sparse, int64_t offset, diagonal_of *diagonal,
                                   spg_error *error)
 {
+    SPG_TRY(spg_require_on_host(sparse, error));
     if (spg_sparse_dim(sparse) < 2)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "a diagonal needs 2 dims, but the tensor has %d",
                         spg_sparse_dim(sparse));

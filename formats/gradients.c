@@ -187,6 +187,7 @@ spg_status spg_sparse_matmul_backward(const spg_sparse *a, const spg_tensor *x, 
     spg_stacked_product stacked = {0};
     gradients found = {.wants_a = a_gradient, .wants_x = x_gradient};
     spg_tensor *a_values = NULL, *x_shaped = NULL, *x_cast = NULL;
+    SPG_TRY(spg_require_on_host(a, error));
     SPG_TRY_OR_CLEANUP(spg_stack_product(a, x, reduce, &stacked, error));
     SPG_TRY_OR_CLEANUP(differentiate(&stacked, reduce, gradient, &found, error));
     if (x_gradient) {

@@ -7,7 +7,12 @@
 spg_status spg_matrix_to_dtype(const spg_sparse *matrix, spg_dtype dtype, spg_sparse **result,
                                spg_error *error)
 {
+    if (dtype == spg_sparse_dtype(matrix)) {
+        *result = spg_sparse_retain(matrix);
+        return SPG_OK;
+    }
     spg_tensor *values;
+    SPG_TRY(spg_require_on_host(matrix, error));
     if (spg_sparse_is_pattern(matrix))
         SPG_TRY(spg_pattern_values(dtype, spg_sparse_nnz(matrix), &values, error));
     else

@@ -2,11 +2,17 @@
  * end has a kernel for.
  *
  * A sparse operand has any layout but no batch or dense dims; a dense one is a matrix with any
- * strides. Their shapes agree, and so do their dtypes. */
+ * strides. Their shapes agree, and so do their dtypes. The result is on their device. */
 #ifndef SPG_FORMATS_MULTIPLY_H
 #define SPG_FORMATS_MULTIPLY_H
 
 #include "formats/backend.h"
+
+/* `spg_sparse_convert` for a plain matrix on any device. One on a GPU that is not yet as wanted
+ * makes a round trip through the host. */
+SPG_MUST_USE spg_status spg_convert_anywhere(const spg_sparse *matrix,
+                                             const spg_sparse_target *target, spg_sparse **result,
+                                             spg_error *error);
 
 /* Coalesces in the matrix's own dtype, and then casts. */
 SPG_MUST_USE spg_status spg_prepare_matrix(const spg_sparse *matrix, spg_layout layout,

@@ -310,7 +310,8 @@ spg_status spg_sparse_sampled_addmm(const spg_sparse *input, const spg_tensor *x
     SPG_TRY_OR_CLEANUP(spg_sparse_expand(input, &shape, &places, error));
     SPG_TRY_OR_CLEANUP(sample(places, x, y, &dots, error));
     SPG_TRY_OR_CLEANUP(blend(places->values, dots->values, beta, alpha, &values, error));
-    status = spg_sparse_with_values(places, values, result, error);
+    status =
+        spg_sparse_assemble(&places->form, places->offsets, places->indices, values, result, error);
 cleanup:
     spg_sparse_release(places);
     spg_sparse_release(dots);

@@ -109,6 +109,7 @@ spg_status spg_sparse_reduce(const spg_sparse *sparse, spg_reduce reduce, int co
     spg_flat flat = {0};
     reduction plan = {.reduce = reduce};
     int dense_dims = sparse->form.dense_dims;
+    SPG_TRY(spg_require_on_host(sparse, error));
     SPG_TRY(plan_reduction(sparse, count, dims, &plan, error));
     SPG_TRY_OR_CLEANUP(spg_flat_of(sparse, &flat, error));
     if (!sparse->form.coalesced)

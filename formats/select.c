@@ -86,6 +86,7 @@ spg_status spg_sparse_index_select(const spg_sparse *sparse, int dim, const spg_
     spg_tensor *wrapped = NULL;
     spg_flat flat = {0};
     const spg_sparse_form *form = &sparse->form;
+    SPG_TRY(spg_require_on_host(sparse, error));
     if (spg_form_dims(form) == 0)
         return SPG_FAIL(error, SPG_ERROR_INDEX, "a tensor of no dims has none to select along");
     SPG_TRY(spg_wrap_dim(&dim, spg_form_dims(form), error));

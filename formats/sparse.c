@@ -180,6 +180,15 @@ const spg_tensor *spg_sparse_values(const spg_sparse *sparse)
     return sparse->values;
 }
 
+spg_status spg_require_on_host(const spg_sparse *sparse, spg_error *error)
+{
+    if (spg_device_of(sparse) == SPG_DEVICE_CPU)
+        return SPG_OK;
+    return SPG_FAIL(
+        error, SPG_ERROR_UNAVAILABLE,
+        "this operation has no form for a sparse tensor on the GPU; move it to the CPU first");
+}
+
 spg_status spg_pattern_values(spg_dtype dtype, int64_t count, spg_tensor **result, spg_error *error)
 {
     spg_tensor *one;

@@ -94,6 +94,14 @@ static inline bool spg_sparse_is_wide(const spg_sparse *sparse)
     return sparse->indices->dtype == SPG_INT64;
 }
 
+static inline spg_device spg_device_of(const spg_sparse *sparse)
+{
+    return spg_tensor_device(sparse->values);
+}
+
+/* Comes before the host reads any of a tensor's arrays. */
+SPG_MUST_USE spg_status spg_require_on_host(const spg_sparse *sparse, spg_error *error);
+
 /* The same entries with values of `dtype`. A pattern stays a pattern. */
 SPG_MUST_USE spg_status spg_matrix_to_dtype(const spg_sparse *matrix, spg_dtype dtype,
                                             spg_sparse **result, spg_error *error);

@@ -64,6 +64,7 @@ spg_status spg_flat_of(const spg_sparse *sparse, spg_flat *flat, spg_error *erro
                        .sorted = spg_is_stored_in_order(form),
                        .wide = spg_sparse_is_wide(sparse)};
     memcpy(flat->shape, form->shape, sizeof flat->shape);
+    SPG_TRY(spg_require_on_host(sparse, error));
     const spg_geometry *stored = &sparse->values->geometry;
     const int64_t count = spg_volume(stored->shape, 0, stored->dims - form->dense_dims);
     SPG_TRY(as_matrix(sparse->values, count, spg_volume(flat->shape, flat->key_dims, flat->dims),

@@ -1,5 +1,5 @@
 /* Neighbour aggregation. Sums and extremes are products on the back end; the others are statistics
- * that the host takes row by row. */
+ * of each row's terms. */
 #include "graph/diffusion.h"
 
 #include "core/context.h"
@@ -27,25 +27,70 @@ const char *spg_aggregation_name(spg_aggregation op)
     return (unsigned)op < SPG_COUNT_OF(AGGREGATIONS) ? AGGREGATIONS[op].name : NULL;
 }
 
-static spg_status aggregate_into(const spg_graph *graph, spg_diffusion *diffusion,
-                                 spg_aggregation op, spg_tensor *panel, spg_error *error)
+typedef struct request {
+    const spg_aggregation *ops;
+    int count;
+} request;
+
+/* For operands on a device, by way of copies. */
+static spg_status survey_on_host(const spg_diffusion *diffusion, spg_statistic statistic,
+                                 spg_tensor *panel, spg_error *error)
 {
-    if (!AGGREGATIONS[op].is_product) {
-        if (diffusion->inflow.backend->id != SPG_BACKEND_NATIVE)
-            spg_note("%s is no product, and ran natively", AGGREGATIONS[op].name);
-        return spg_row_statistic(diffusion->inflow.matrix, diffusion->x, AGGREGATIONS[op].statistic,
-                                 panel, error);
-    }
-    const bool by_weight = op == SPG_AGGREGATE_WEIGHTED_MEAN;
-    if (by_weight && !diffusion->left)
-        SPG_TRY(spg_diffusion_normalize(graph, SPG_NORMALIZATION_MEAN, SPG_LOOPS_NONE, diffusion,
-                                        error));
+    spg_status status;
+    spg_tensor *x = NULL, *y = NULL, *moved = NULL;
+    SPG_TRY_OR_CLEANUP(spg_operator_export(diffusion->x, &x, error));
+    SPG_TRY_OR_CLEANUP(spg_empty_like(x, SPG_DTYPE_AUTO, &y, error));
+    SPG_TRY_OR_CLEANUP(spg_row_statistic(diffusion->inflow.matrix, x, statistic, y, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_import(&diffusion->inflow, y, &moved, error));
+    status = spg_operator_copy(&diffusion->inflow, panel, moved, error);
+cleanup:
+    spg_tensor_release(x);
+    spg_tensor_release(y);
+    spg_tensor_release(moved);
+    return status;
+}
+
+static spg_status survey(const spg_diffusion *diffusion, spg_aggregation op, spg_tensor *panel,
+                         spg_error *error)
+{
+    const spg_operator *inflow = &diffusion->inflow;
+    const spg_device_table *device = inflow->backend->device;
+    const spg_statistic statistic = AGGREGATIONS[op].statistic;
+    if (device && statistic != SPG_STATISTIC_MEDIAN)
+        return device->spread(inflow, diffusion->x, statistic == SPG_STATISTIC_DEVIATION, panel,
+                              error);
+    if (inflow->backend->id != SPG_BACKEND_NATIVE)
+        spg_note("%s is no product, and ran natively", AGGREGATIONS[op].name);
+    return device ? survey_on_host(diffusion, statistic, panel, error)
+                  : spg_row_statistic(inflow->matrix, diffusion->x, statistic, panel, error);
+}
+
+static spg_status aggregate_into(const spg_diffusion *diffusion, spg_aggregation op,
+                                 spg_tensor *panel, spg_error *error)
+{
+    if (!AGGREGATIONS[op].is_product)
+        return survey(diffusion, op, panel, error);
     const spg_step step = {.reduce = AGGREGATIONS[op].reduce,
                            .scale = 1,
-                           .left = by_weight ? diffusion->left : NULL,
+                           .left = op == SPG_AGGREGATE_WEIGHTED_MEAN ? diffusion->left : NULL,
                            .x = diffusion->x,
                            .y = panel};
     return spg_operator_step(&diffusion->inflow, &step, error);
+}
+
+static spg_status aggregate(const spg_diffusion *diffusion, const void *job, spg_tensor *panels,
+                            spg_error *error)
+{
+    const request *wanted = job;
+    for (int i = 0; i < wanted->count; i++) {
+        spg_tensor *panel;
+        SPG_TRY(spg_progress("aggregating", (double)i / wanted->count, error));
+        SPG_TRY(spg_diffusion_panel(diffusion, panels, i, &panel, error));
+        const spg_status status = aggregate_into(diffusion, wanted->ops[i], panel, error);
+        spg_tensor_release(panel);
+        SPG_TRY(status);
+    }
+    return SPG_OK;
 }
 
 spg_status spg_aggregate(const spg_graph *graph, const spg_tensor *features,
@@ -60,20 +105,14 @@ spg_status spg_aggregate(const spg_graph *graph, const spg_tensor *features,
 
     spg_status status;
     spg_diffusion diffusion = {0};
-    spg_tensor *panels = NULL, *panel = NULL;
-    SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, features, false, &diffusion, error));
-    SPG_TRY_OR_CLEANUP(spg_diffusion_empty(&diffusion, op_count, &panels, error));
-    for (int i = 0; i < op_count; i++) {
-        SPG_TRY_OR_CLEANUP(spg_progress("aggregating", (double)i / op_count, error));
-        SPG_TRY_OR_CLEANUP(spg_diffusion_panel(&diffusion, panels, i, &panel, error));
-        SPG_TRY_OR_CLEANUP(aggregate_into(graph, &diffusion, ops[i], panel, error));
-        spg_tensor_release(panel);
-        panel = NULL;
-    }
-    status = spg_diffusion_export(panels, features, result, error);
+    SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, features, false, op_count, &diffusion, error));
+    for (int i = 0; i < op_count; i++)
+        if (ops[i] == SPG_AGGREGATE_WEIGHTED_MEAN && !diffusion.left)
+            SPG_TRY_OR_CLEANUP(spg_diffusion_normalize(graph, SPG_NORMALIZATION_MEAN,
+                                                       SPG_LOOPS_NONE, &diffusion, error));
+    status = spg_diffusion_run(&diffusion, aggregate, &(request){ops, op_count}, op_count, result,
+                               error);
 cleanup:
-    spg_tensor_release(panel);
-    spg_tensor_release(panels);
     spg_diffusion_release(&diffusion);
     return status;
 }

@@ -117,6 +117,7 @@ spg_status spg_graph_from_adjacency(const spg_sparse *adjacency, const spg_names
 {
     spg_status status;
     spg_graph_options rules;
+    SPG_TRY(spg_require_on_host(adjacency, error));
     SPG_TRY(spg_graph_options_read(options, &rules, error));
     const spg_sparse_form *form = &adjacency->form;
     if (spg_sparse_dim(adjacency) != 2 || form->sparse_dims != 2 ||

@@ -12,13 +12,17 @@
 typedef struct spg_diffusion {
     spg_operator inflow;
     spg_tensor *left, *loops, *right; /* NULL where they would change nothing */
-    spg_tensor *x;                    /* a matrix, even of features that came as a vector */
+    spg_tensor *features;             /* a matrix, even of those that came as a vector */
+    spg_tensor *x;                    /* during a run, the block of their columns in hand */
+    bool of_vector;
+    spg_device home; /* where the features came from, and the result goes */
 } spg_diffusion;
 
-/* Prepares A and X, in the dtype of the work. Release the diffusion whatever the outcome. */
+/* Prepares A, in the dtype of the work, on the back end that suits `passes` products. Release the
+ * diffusion whatever the outcome. */
 SPG_MUST_USE spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,
-                                              bool row_normalize, spg_diffusion *diffusion,
-                                              spg_error *error);
+                                              bool row_normalize, int64_t passes,
+                                              spg_diffusion *diffusion, spg_error *error);
 
 /* Sets the three diagonals. */
 SPG_MUST_USE spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization norm,
@@ -33,9 +37,16 @@ SPG_MUST_USE spg_status spg_diffusion_panel(const spg_diffusion *diffusion,
                                             const spg_tensor *panels, int64_t index,
                                             spg_tensor **panel, spg_error *error);
 
-/* The job's result on the host: a vector where it has one column and `features` was a vector. */
-SPG_MUST_USE spg_status spg_diffusion_export(const spg_tensor *panels, const spg_tensor *features,
-                                             spg_tensor **result, spg_error *error);
+/* Fills the panels from `diffusion->x`, each column from the same column alone. It may hold one
+ * more panel of its own. */
+typedef spg_status (*spg_diffusion_fn)(const spg_diffusion *diffusion, const void *job,
+                                       spg_tensor *panels, spg_error *error);
+
+/* The job's `count` panels: a vector where that is one column and the features were a vector.
+ * Features too wide for the back end's device go through it in blocks of columns. */
+SPG_MUST_USE spg_status spg_diffusion_run(spg_diffusion *diffusion, spg_diffusion_fn fill,
+                                          const void *job, int64_t count, spg_tensor **result,
+                                          spg_error *error);
 
 static inline double spg_real_at(const void *elements, spg_dtype dtype, int64_t position)
 {

@@ -69,13 +69,14 @@ spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization nor
 {
     spg_status status;
     const int64_t nodes = spg_graph_node_count(graph);
+    const spg_dtype dtype = spg_sparse_dtype(diffusion->inflow.matrix);
     spg_tensor *loops = NULL, *scales = NULL;
     if (add_loops != SPG_LOOPS_NONE) {
-        SPG_TRY_OR_CLEANUP(spg_empty_vector(diffusion->x->dtype, nodes, &loops, error));
+        SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes, &loops, error));
         fill_loops(graph, add_loops, loops);
     }
     if (norm != SPG_NORMALIZATION_NONE) {
-        SPG_TRY_OR_CLEANUP(spg_empty_vector(diffusion->x->dtype, nodes, &scales, error));
+        SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes, &scales, error));
         SPG_TRY_OR_CLEANUP(fill_scales(graph, norm, loops, scales, error));
     }
     SPG_TRY_OR_CLEANUP(spg_operator_import(&diffusion->inflow, loops, &diffusion->loops, error));

@@ -51,7 +51,7 @@ static spg_status keep_every_hop(const spg_diffusion *diffusion, int64_t hops, s
     spg_tensor *previous = NULL, *current = NULL;
     spg_step step = plain_hop(diffusion);
     SPG_TRY_OR_CLEANUP(spg_diffusion_panel(diffusion, panels, 0, &current, error));
-    SPG_TRY_OR_CLEANUP(spg_copy_into(current, diffusion->x, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_copy(&diffusion->inflow, current, diffusion->x, error));
     for (int64_t hop = 1; hop <= hops; hop++) {
         spg_tensor_release(previous);
         previous = current;
@@ -66,6 +66,16 @@ cleanup:
     spg_tensor_release(previous);
     spg_tensor_release(current);
     return status;
+}
+
+static spg_status propagate(const spg_diffusion *diffusion, const void *job, spg_tensor *panels,
+                            spg_error *error)
+{
+    const spg_propagate_options *rules = job;
+    if (rules->method == SPG_METHOD_SIGN || rules->hops == 0)
+        return keep_every_hop(diffusion, rules->hops, panels, error);
+    return iterate(diffusion, rules->hops, rules->method == SPG_METHOD_APPNP ? rules->restart : 0,
+                   panels, error);
 }
 
 static spg_status check_options(const spg_propagate_options *options, spg_error *error)
@@ -96,22 +106,13 @@ spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,
         rules.add_loops = every_hop ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
 
     spg_diffusion diffusion = {0};
-    spg_tensor *panels = NULL;
     SPG_TRY_OR_CLEANUP(
-        spg_diffusion_prepare(graph, features, rules.row_normalize, &diffusion, error));
+        spg_diffusion_prepare(graph, features, rules.row_normalize, rules.hops, &diffusion, error));
     SPG_TRY_OR_CLEANUP(
         spg_diffusion_normalize(graph, rules.norm, rules.add_loops, &diffusion, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_diffusion_empty(&diffusion, every_hop ? rules.hops + 1 : 1, &panels, error));
-    if (every_hop || rules.hops == 0)
-        SPG_TRY_OR_CLEANUP(keep_every_hop(&diffusion, rules.hops, panels, error));
-    else
-        SPG_TRY_OR_CLEANUP(iterate(&diffusion, rules.hops,
-                                   rules.method == SPG_METHOD_APPNP ? rules.restart : 0, panels,
-                                   error));
-    status = spg_diffusion_export(panels, features, result, error);
+    status = spg_diffusion_run(&diffusion, propagate, &rules, every_hop ? rules.hops + 1 : 1,
+                               result, error);
 cleanup:
-    spg_tensor_release(panels);
     spg_diffusion_release(&diffusion);
     return status;
 }

@@ -6,6 +6,11 @@
 
 #include <float.h>
 
+enum {
+    /* About what a ranking takes. It serves only to choose the back end. */
+    USUAL_STEPS = 20
+};
+
 /* Moves a host tensor to the back end, in place of itself. */
 static spg_status import(const spg_walk *walk, spg_tensor **tensor, spg_error *error)
 {
@@ -102,7 +107,9 @@ spg_status spg_walk_prepare(const spg_graph *graph, double damping,
     SPG_TRY(spg_require_weights_within(
         graph, 0, DBL_MAX,
         "PageRank takes no negative or non-finite weight (--unweighted ignores weights)", error));
-    SPG_TRY(spg_operator_prepare(graph->inflow, SPG_FLOAT64, &walk->inflow, error));
+    const spg_backend fastest = spg_fastest_for_job(graph->inflow, SPG_FLOAT64, 1, USUAL_STEPS);
+    SPG_TRY(spg_operator_prepare_on(spg_backend_for(fastest), graph->inflow, SPG_FLOAT64,
+                                    &walk->inflow, error));
     SPG_TRY(prepare_restart(personalization, spg_graph_node_count(graph), &walk->restart, error));
     SPG_TRY(prepare_weights(graph, walk, error));
     /* Equal restart weights stay one number wherever the back end can read the host's memory. */

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "dense/access.h"
 #include "formats/backend.h"
 
 #include <stdio.h>
@@ -25,6 +26,7 @@ spg_status spg_table_create(const spg_tensor *values, const spg_names *rows,
                             const spg_names *columns, spg_table **result, spg_error *error)
 {
     const int dims = values->geometry.dims;
+    SPG_TRY(spg_require_readable(values, error));
     if (dims < 1 || dims > 2 || spg_dtype_is_complex(values->dtype))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "a table holds a real matrix or vector, not %s with %d dims",

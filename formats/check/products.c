@@ -195,6 +195,15 @@ static spg_status make_operands(spg_dtype dtype, bool wide, operands *in, spg_er
     return make_features(in->sample, dtype, in->sample->rows, 3, &in->w, error);
 }
 
+static bool is_offered(const product *of, spg_dtype dtype)
+{
+    const spg_product_table *products = spg_backend_for(SPG_BACKEND_NATIVE)->products;
+    const spg_algebra algebra = {of->reduce, of->semiring == SPG_SEMIRING_MIN_PLUS};
+    return !products->offers ||
+           products->offers(of->semiring == SPG_SEMIRING_OR_AND ? SPG_BOOL : dtype, algebra,
+                            of->kind == SPARSE);
+}
+
 spg_status spg_check_products(const spg_sample *sample, spg_dtype dtype, bool wide,
                               spg_error *error)
 {
@@ -202,7 +211,7 @@ spg_status spg_check_products(const spg_sample *sample, spg_dtype dtype, bool wi
     operands in = {.sample = sample};
     SPG_TRY_OR_CLEANUP(make_operands(dtype, wide, &in, error));
     for (size_t i = 0; i < SPG_COUNT_OF(PRODUCTS); i++)
-        if (PRODUCTS[i].domain & 1 << spg_dtype_category(dtype))
+        if (PRODUCTS[i].domain & 1 << spg_dtype_category(dtype) && is_offered(&PRODUCTS[i], dtype))
             SPG_TRY_OR_CLEANUP(check_each_layout(&PRODUCTS[i], &in, error));
 cleanup:
     for (int layout = 0; layout < LAYOUT_COUNT; layout++)

@@ -48,7 +48,7 @@ enum operand {
 };
 
 static spg_status make_operand(const spg_sample *sample, spg_dtype dtype, enum operand which,
-                               spg_tensor **result, spg_error *error)
+                               spg_device device, spg_tensor **result, spg_error *error)
 {
     const int64_t rows = which == X || which == RIGHT ? sample->columns : sample->rows;
     const int64_t columns = which >= LEFT ? 1 : sample->features;
@@ -56,30 +56,42 @@ static spg_status make_operand(const spg_sample *sample, spg_dtype dtype, enum o
     const spg_geometry shown = {.dims = columns == 1 ? 1 : 2,
                                 .shape = {rows, columns},
                                 .strides = {which == RESTART ? 0 : columns + gap, 1}};
-    spg_tensor *numbers;
+    spg_tensor *numbers, *moved = NULL;
     SPG_TRY(spg_sample_numbers(dtype, rows, columns + gap, 2 + which, &numbers, error));
-    const spg_status status = spg_tensor_alias(numbers, &shown, result, error);
+    spg_status status = spg_tensor_to_device(numbers, device, &moved, error);
+    if (status == SPG_OK)
+        status = spg_tensor_alias(moved, &shown, result, error);
     spg_tensor_release(numbers);
+    spg_tensor_release(moved);
     return status;
 }
 
-static spg_status check_step(const spg_operator *prepared, const spg_step *step, spg_error *error)
+/* `model` is the same step with operands that the host can read. */
+static spg_status check_step(const spg_operator *prepared, const spg_step *step,
+                             const spg_step *model, spg_error *error)
 {
+    spg_status status = SPG_OK;
+    spg_tensor *y;
     SPG_TRY(spg_operator_step(prepared, step, error));
-    for (int64_t row = 0; row < spg_size_of(step->y, 0); row++)
-        for (int64_t column = 0; column < spg_columns_of(step->y); column++)
-            SPG_TRY(spg_sample_compare(spg_sample_element(step->y, row, column),
-                                       by_definition(prepared->matrix, step, row, column),
-                                       step->y->dtype, row, column, error));
-    return SPG_OK;
+    SPG_TRY(spg_tensor_to_device(step->y, SPG_DEVICE_CPU, &y, error));
+    for (int64_t row = 0; row < spg_size_of(y, 0); row++)
+        for (int64_t column = 0; column < spg_columns_of(y); column++)
+            SPG_TRY_OR_CLEANUP(spg_sample_compare(
+                spg_sample_element(y, row, column),
+                by_definition(prepared->matrix, model, row, column), y->dtype, row, column, error));
+cleanup:
+    spg_tensor_release(y);
+    return status;
 }
 
-/* One operator serves them all, so each step also shows that the last left it fit for use. */
-static spg_status check_each_form(const spg_operator *prepared, spg_tensor *const *of,
-                                  spg_error *error)
+enum {
+    FORM_COUNT = 6
+};
+
+static spg_step step_in_form(int form, spg_tensor *const *of)
 {
-    const bool square = prepared->matrix->form.shape[0] == prepared->matrix->form.shape[1];
-    const spg_step forms[] = {
+    const bool square = spg_size_of(of[X], 0) == spg_size_of(of[Y], 0);
+    const spg_step forms[FORM_COUNT] = {
         {.reduce = SPG_REDUCE_SUM, .scale = 1},
         {.reduce = SPG_REDUCE_AMAX, .scale = 1},
         {.reduce = SPG_REDUCE_MEAN, .scale = 1, .left = of[LEFT]},
@@ -88,13 +100,21 @@ static spg_status check_each_form(const spg_operator *prepared, spg_tensor *cons
         {SPG_REDUCE_SUM, 0.75, 0.25, .left = of[LEFT], .loops = square ? of[LOOPS] : NULL,
          .right = of[RIGHT], .post = of[POST], .z = of[Z]},
     };
-    for (size_t i = 0; i < SPG_COUNT_OF(forms); i++) {
-        spg_step step = forms[i];
-        step.x = of[X];
-        step.y = of[Y];
-        const spg_status status = check_step(prepared, &step, error);
+    spg_step step = forms[form];
+    step.x = of[X];
+    step.y = of[Y];
+    return step;
+}
+
+/* One operator serves them all, so each step also shows that the last left it fit for use. */
+static spg_status check_each_form(const spg_operator *prepared, spg_tensor *const *operands,
+                                  spg_tensor *const *models, spg_error *error)
+{
+    for (int form = 0; form < FORM_COUNT; form++) {
+        const spg_step step = step_in_form(form, operands), model = step_in_form(form, models);
+        const spg_status status = check_step(prepared, &step, &model, error);
         if (status != SPG_OK) {
-            spg_error_prefix(error, "fused step %zu: ", i + 1);
+            spg_error_prefix(error, "fused step %d: ", form + 1);
             return status;
         }
     }
@@ -106,15 +126,21 @@ spg_status spg_check_steps(const spg_sample *sample, spg_dtype dtype, bool wide,
     spg_status status;
     spg_sparse *matrix = NULL;
     spg_operator prepared = {0};
-    spg_tensor *operands[OPERAND_COUNT] = {NULL};
+    spg_tensor *operands[OPERAND_COUNT] = {NULL}, *models[OPERAND_COUNT] = {NULL};
     SPG_TRY_OR_CLEANUP(spg_sample_matrix(sample, dtype, wide, &matrix, error));
     SPG_TRY_OR_CLEANUP(spg_operator_prepare(matrix, dtype, &prepared, error));
-    for (enum operand which = 0; which < OPERAND_COUNT; which++)
-        SPG_TRY_OR_CLEANUP(make_operand(sample, dtype, which, &operands[which], error));
-    status = check_each_form(&prepared, operands, error);
+    const spg_device device = prepared.backend->memory->device;
+    for (enum operand which = 0; which < OPERAND_COUNT; which++) {
+        SPG_TRY_OR_CLEANUP(make_operand(sample, dtype, which, device, &operands[which], error));
+        SPG_TRY_OR_CLEANUP(
+            make_operand(sample, dtype, which, SPG_DEVICE_CPU, &models[which], error));
+    }
+    status = check_each_form(&prepared, operands, models, error);
 cleanup:
-    for (enum operand which = 0; which < OPERAND_COUNT; which++)
+    for (enum operand which = 0; which < OPERAND_COUNT; which++) {
         spg_tensor_release(operands[which]);
+        spg_tensor_release(models[which]);
+    }
     spg_operator_release(&prepared);
     spg_sparse_release(matrix);
     return status;

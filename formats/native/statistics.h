@@ -1,5 +1,4 @@
-/* Statistics of each row's terms A[i,j]·X[j] that are no product, so every back end leaves them to
- * the host. */
+/* Statistics of each row's terms A[i,j]·X[j] that are no product, on the host. */
 #ifndef SPG_FORMATS_NATIVE_STATISTICS_H
 #define SPG_FORMATS_NATIVE_STATISTICS_H
 

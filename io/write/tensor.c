@@ -3,6 +3,7 @@
 #include "io/write/formats.h"
 
 #include "core/error.h"
+#include "dense/access.h"
 
 spg_status spg_write_options_read(const spg_write_options *given, spg_write_options *options,
                                   spg_error *error)
@@ -61,6 +62,7 @@ spg_status spg_write_tensor(const char *path, const spg_tensor *tensor,
 {
     spg_status status;
     spg_write_options rules;
+    SPG_TRY(spg_require_readable(tensor, error));
     SPG_TRY(spg_write_options_read(options, &rules, error));
     SPG_TRY(check_row_names(rules.rows, tensor->geometry.dims, tensor->geometry.shape, error));
     const bool market = spg_has_extension(path, ".mtx");
@@ -93,6 +95,7 @@ spg_status spg_write_sparse(const char *path, const spg_sparse *sparse,
 {
     spg_status status;
     spg_write_options rules;
+    SPG_TRY(spg_require_on_host(sparse, error));
     SPG_TRY(spg_write_options_read(options, &rules, error));
     SPG_TRY(check_row_names(rules.rows, spg_sparse_dim(sparse), sparse->form.shape, error));
     const bool market = spg_has_extension(path, ".mtx");

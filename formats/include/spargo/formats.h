@@ -16,6 +16,7 @@
 #define SPARGO_FORMATS_H
 
 #include <spargo/backend.h>
+#include <spargo/device.h>
 #include <spargo/sparse.h>
 #include <spargo/sparse/arithmetic.h>
 #include <spargo/sparse/conversions.h>

@@ -1,0 +1,94 @@
+/* Finding and loading the plug-in, and its memory. */
+#include "formats/cuda/cuda.h"
+
+#include "core/error.h"
+#include "core/loader.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PLUGIN_FILE "spargo_cuda.so"
+
+const spg_gpu_plugin *spg_gpu;
+
+static char home[PATH_MAX], plugin_path[2 * PATH_MAX];
+
+/* The folder of the file that holds this code: the shared library, or the program or Python module
+ * that has linked the static one. */
+static bool find_home(void)
+{
+    Dl_info unused;
+    struct link_map *file;
+    const bool is_library =
+        dladdr1(home, &unused, (void **)&file, RTLD_DL_LINKMAP) && file->l_name[0] != '\0';
+    if (!realpath(is_library ? file->l_name : "/proc/self/exe", home))
+        return false;
+    *strrchr(home, '/') = '\0';
+    return true;
+}
+
+/* Beside that file, as in a build folder; or as installed, seen from the library or the command. */
+static void find_plugin(void)
+{
+    static const char *const FOLDERS[] = {".", "spargo", SPG_BINDIR_TO_LIBDIR "/spargo"};
+    if (!find_home())
+        return;
+    for (size_t i = 0; i < SPG_COUNT_OF(FOLDERS); i++) {
+        snprintf(plugin_path, sizeof plugin_path, "%s/%s/" PLUGIN_FILE, home, FOLDERS[i]);
+        if (access(plugin_path, F_OK) == 0)
+            return;
+    }
+    plugin_path[0] = '\0';
+}
+
+static spg_status check_interface(spg_error *error)
+{
+    if (spg_gpu->interface == SPG_GPU_INTERFACE)
+        return SPG_OK;
+    return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE,
+                    "the plug-in %s is that of another version of spargo; install both together",
+                    plugin_path);
+}
+
+spg_status spg_cuda_open(spg_error *error)
+{
+    static pthread_once_t searched = PTHREAD_ONCE_INIT;
+    static const spg_symbol TABLE = {"SPG_GPU_PLUGIN", &spg_gpu};
+    static spg_library library = {.soname = plugin_path,
+                                  .package =
+                                      "cuSPARSE, from the CUDA Toolkit that built the plug-in",
+                                  .symbols = &TABLE,
+                                  .symbol_count = 1,
+                                  .start = check_interface};
+    pthread_once(&searched, find_plugin);
+    if (plugin_path[0] == '\0')
+        return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE,
+                        "the CUDA plug-in, " PLUGIN_FILE ", is not installed with %s; build spargo "
+                        "where there is a CUDA Toolkit, 12 or 13",
+                        home);
+    SPG_TRY(spg_library_load(&library, error));
+    return spg_gpu->open(error);
+}
+
+static void *allocate(size_t bytes)
+{
+    return spg_gpu->allocate(bytes);
+}
+
+static void release(void *data)
+{
+    spg_gpu->release(data);
+}
+
+static spg_status copy(void *target, const void *source, size_t bytes, spg_error *error)
+{
+    return spg_gpu->copy(target, source, bytes, error);
+}
+
+const spg_memory SPG_CUDA_MEMORY = {SPG_DEVICE_CUDA, allocate, release, copy};

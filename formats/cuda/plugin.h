@@ -1,0 +1,124 @@
+/* What passes between the library and its CUDA plug-in: one table of functions over plain arrays.
+ * The plug-in knows nothing of tensors, and the library nothing of CUDA.
+ *
+ * Arrays are in the device's memory unless a comment says otherwise. Every function has waited for
+ * the device by the time it returns, so its results are ready for any stream. */
+#ifndef SPG_FORMATS_CUDA_PLUGIN_H
+#define SPG_FORMATS_CUDA_PLUGIN_H
+
+#include <spargo/dtype.h>
+
+SPG_BEGIN_DECLARATIONS
+
+enum {
+    /* Raise it with any change to this file. */
+    SPG_GPU_INTERFACE = 1,
+    /* cuSPARSE's SpMM is faulty in CUDA 13.0 for very many columns, from a number not published. */
+    SPG_GPU_MOST_COLUMNS = 1 << 14,
+    SPG_GPU_MOST_VECTORS = 8,
+    SPG_GPU_MOST_SUMS = SPG_GPU_MOST_VECTORS * (SPG_GPU_MOST_VECTORS - 1) / 2
+};
+
+/* CSR, or BSR with square row-major blocks. Each array is an allocation of its own. */
+typedef struct spg_gpu_matrix {
+    spg_dtype dtype; /* float32 or float64, which the dense operands have too */
+    bool wide;
+    int64_t rows, columns;
+    int64_t entries, block; /* stored blocks, and their side: 1 for CSR */
+    void *offsets, *indices;
+    void *values; /* NULL for a pattern */
+} spg_gpu_matrix;
+
+/* Contiguous rows that start `stride` elements apart. */
+typedef struct spg_gpu_rows {
+    void *data;
+    int64_t stride;
+} spg_gpu_rows;
+
+/* What is taken of a row's terms. */
+typedef enum spg_gpu_fold {
+    SPG_GPU_SUM,
+    SPG_GPU_MEAN,
+    SPG_GPU_MAXIMUM,
+    SPG_GPU_MINIMUM,
+    SPG_GPU_MIN_PLUS,
+    SPG_GPU_VARIANCE,
+    SPG_GPU_DEVIATION
+} spg_gpu_fold;
+
+/* `spg_step`, whose Y has elements. BSR needs entries, and takes only a sum of up to
+ * SPG_GPU_MOST_COLUMNS columns. */
+typedef struct spg_gpu_step {
+    spg_gpu_fold fold;
+    int64_t columns;
+    double scale, z_scale;
+    const void *left, *loops, *right, *post;
+    spg_gpu_rows x, z, y;
+} spg_gpu_step;
+
+/* Those of `spg_vector_table`. */
+typedef enum spg_gpu_vector_operation {
+    SPG_GPU_DOT,
+    SPG_GPU_DISTANCE,
+    SPG_GPU_GRAM, /* its sums are the lower triangle, by rows */
+    SPG_GPU_COMBINE,
+    SPG_GPU_MULTIPLY
+} spg_gpu_vector_operation;
+
+typedef struct spg_gpu_vectors {
+    spg_gpu_vector_operation operation;
+    int count;
+    int64_t length;
+    const double *inputs[SPG_GPU_MOST_VECTORS], *weights;
+    double coefficients[SPG_GPU_MOST_VECTORS];
+    double *target; /* NULL where the result is sums */
+} spg_gpu_vectors;
+
+/* A sparse product, whose size is known only midway. `matrix` starts with its offsets and no
+ * entries. Once those are counted, `reserve` gives it indices and values, perhaps more than once.
+ */
+typedef struct spg_gpu_product {
+    spg_gpu_matrix matrix;
+    spg_status (*reserve)(struct spg_gpu_product *product, spg_error *error);
+} spg_gpu_product;
+
+typedef struct spg_gpu_operator spg_gpu_operator;
+
+typedef struct spg_gpu_plugin {
+    int interface; /* stays first */
+    int cuda_major;
+    /* Succeeds where the calling thread can use the device; else says what is missing. */
+    spg_status (*open)(spg_error *error);
+
+    /* Those of `spg_memory`. */
+    void *(*allocate)(size_t bytes);
+    void (*release)(void *data);
+    spg_status (*copy)(void *target, const void *source, size_t bytes, spg_error *error);
+    spg_status (*free_bytes)(size_t *bytes, spg_error *error);
+
+    /* An operator starts as `operator_size` zeroed bytes of the host's, and borrows the matrix's
+     * arrays. After a step has failed it is fit only to be dismissed. */
+    size_t operator_size;
+    void (*prepare)(spg_gpu_operator *self, const spg_gpu_matrix *a);
+    spg_status (*step)(spg_gpu_operator *self, const spg_gpu_step *step, spg_error *error);
+    void (*dismiss)(spg_gpu_operator *self);
+
+    spg_status (*copy_rows)(spg_gpu_rows target, spg_gpu_rows source, spg_dtype dtype, int64_t rows,
+                            int64_t columns, spg_error *error);
+    /* `sums` is the host's. */
+    spg_status (*vectors)(const spg_gpu_vectors *job, double *sums, spg_error *error);
+
+    /* These take CSR with entries. SDDMM writes X·Yᵀ over the values of `places`, from contiguous
+     * rows of `length`. The three matrices of a sparse product have one index width. */
+    spg_status (*sample)(const spg_gpu_matrix *places, void *x, void *y, int64_t length,
+                         spg_error *error);
+    spg_status (*multiply_sparse)(const spg_gpu_matrix *a, const spg_gpu_matrix *b,
+                                  spg_gpu_product *product, spg_error *error);
+} spg_gpu_plugin;
+
+/* The plug-in's one export. */
+extern SPG_API const spg_gpu_plugin SPG_GPU_PLUGIN;
+
+SPG_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,133 @@
+/* The products other than the fused step, on the device. */
+#include "formats/cuda/cuda.h"
+
+#include "core/error.h"
+#include "formats/multiply.h"
+
+enum {
+    /* The first whose cuSPARSE is sure to have BSR products, and sparse ones with int64 indices. */
+    COMPLETE_CUDA = 13
+};
+
+static bool offers(spg_dtype dtype, spg_algebra algebra, bool of_two_sparse)
+{
+    return spg_dtype_is_floating_point(dtype) &&
+           (!of_two_sparse || algebra.reduce == SPG_REDUCE_SUM);
+}
+
+/* Of what is offered, the step lacks only min-plus. */
+static spg_status multiply(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra,
+                           spg_tensor *y, spg_error *error)
+{
+    (void)algebra;
+    return spg_cuda_fold_once(a, x, SPG_GPU_MIN_PLUS, y, error);
+}
+
+static spg_status multiply_blocks(const spg_sparse *a, const spg_tensor *x, spg_tensor *y,
+                                  spg_error *error)
+{
+    const int64_t *block = a->form.block;
+    const bool row_major = spg_device_of(a) == SPG_DEVICE_CPU /* moving will make them so */ ||
+                           spg_tensor_is_contiguous(a->values);
+    if (spg_gpu->cuda_major >= COMPLETE_CUDA && block[0] == block[1] && row_major &&
+        spg_sparse_nnz(a) > 0 && spg_columns_of(x) <= SPG_GPU_MOST_COLUMNS)
+        return spg_cuda_fold_once(a, x, SPG_GPU_SUM, y, error);
+    spg_sparse *csr;
+    SPG_TRY(spg_prepare_matrix(a, SPG_LAYOUT_CSR, x->dtype, &csr, error));
+    const spg_status status = spg_cuda_fold_once(csr, x, SPG_GPU_SUM, y, error);
+    spg_sparse_release(csr);
+    return status;
+}
+
+static spg_status empty_vector(spg_dtype dtype, int64_t length, spg_tensor **vector,
+                               spg_error *error)
+{
+    return spg_empty_in(&SPG_CUDA_MEMORY, dtype, 1, &length, vector, error);
+}
+
+typedef struct growing_product {
+    spg_gpu_product arrays; /* stays first */
+    spg_tensor *offsets, *indices, *values;
+} growing_product;
+
+static spg_status reserve_entries(spg_gpu_product *arrays, spg_error *error)
+{
+    growing_product *self = (growing_product *)arrays;
+    spg_gpu_matrix *c = &arrays->matrix;
+    spg_tensor_release(self->indices);
+    spg_tensor_release(self->values);
+    self->indices = self->values = NULL;
+    SPG_TRY(empty_vector(spg_index_dtype(c->wide), c->entries, &self->indices, error));
+    SPG_TRY(empty_vector(c->dtype, c->entries, &self->values, error));
+    c->indices = spg_elements(self->indices);
+    c->values = spg_elements(self->values);
+    return SPG_OK;
+}
+
+static spg_status multiply_uploaded(const spg_sparse *a, const spg_sparse *b, spg_sparse **result,
+                                    spg_error *error)
+{
+    spg_status status;
+    const spg_gpu_matrix left = spg_cuda_arrays_of(a), right = spg_cuda_arrays_of(b);
+    const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, left.rows, right.columns);
+    growing_product c = {.arrays.reserve = reserve_entries};
+    SPG_TRY(empty_vector(spg_index_dtype(left.wide), left.rows + 1, &c.offsets, error));
+    c.arrays.matrix =
+        (spg_gpu_matrix){left.dtype,    left.wide,  left.rows,
+                         right.columns, .block = 1, .offsets = spg_elements(c.offsets)};
+    SPG_TRY_OR_CLEANUP(spg_gpu->multiply_sparse(&left, &right, &c.arrays, error));
+    status = spg_sparse_assemble(&form, c.offsets, c.indices, c.values, result, error);
+cleanup:
+    spg_tensor_release(c.offsets);
+    spg_tensor_release(c.indices);
+    spg_tensor_release(c.values);
+    return status;
+}
+
+static spg_status multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
+                                  spg_sparse **result, spg_error *error)
+{
+    (void)algebra;
+    spg_status status;
+    spg_sparse *left = NULL, *right = NULL, *product = NULL;
+    const bool wide = spg_sparse_is_wide(a) || spg_sparse_is_wide(b) || spg_cuda_needs_wide(a) ||
+                      spg_cuda_needs_wide(b);
+    const bool works_wide = wide && spg_gpu->cuda_major >= COMPLETE_CUDA;
+    spg_sparse_target target = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
+    target.index_dtype = wide ? SPG_INT64 : SPG_DTYPE_AUTO;
+    if (spg_sparse_nnz(a) == 0 || spg_sparse_nnz(b) == 0)
+        return spg_sparse_zeros(spg_sparse_dtype(a), 2,
+                                (int64_t[]){a->form.shape[0], b->form.shape[1]}, &target, result,
+                                error);
+    SPG_TRY_OR_CLEANUP(spg_cuda_upload(a, works_wide, &left, error));
+    SPG_TRY_OR_CLEANUP(spg_cuda_upload(b, works_wide, &right, error));
+    SPG_TRY_OR_CLEANUP(multiply_uploaded(left, right, &product, error));
+    status = spg_convert_anywhere(product, &target, result, error);
+cleanup:
+    spg_sparse_release(left);
+    spg_sparse_release(right);
+    spg_sparse_release(product);
+    return status;
+}
+
+static spg_status sample(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
+                         spg_tensor **dots, spg_error *error)
+{
+    spg_status status;
+    spg_sparse *uploaded;
+    SPG_TRY(spg_cuda_upload(places, spg_sparse_is_wide(places) || spg_cuda_needs_wide(places),
+                            &uploaded, error));
+    spg_gpu_matrix arrays = spg_cuda_arrays_of(uploaded);
+    SPG_TRY_OR_CLEANUP(empty_vector(x->dtype, arrays.entries, dots, error));
+    arrays.values = spg_elements(*dots);
+    status = spg_gpu->sample(&arrays, spg_elements(x), spg_elements(y), spg_size_of(x, 1), error);
+cleanup:
+    spg_sparse_release(uploaded);
+    return status;
+}
+
+const spg_product_table SPG_CUDA_PRODUCTS = {.offers = offers,
+                                             .multiply = multiply,
+                                             .multiply_blocks = multiply_blocks,
+                                             .multiply_sparse = multiply_sparse,
+                                             .sample = sample};

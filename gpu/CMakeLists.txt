@@ -1,0 +1,62 @@
+# The CUDA plug-in, spargo_cuda.so. Nothing links it, and it does not link libspargo.
+
+option(SPARGO_CUDA "Build the CUDA plug-in, where the CUDA Toolkit is found" ON)
+if(NOT SPARGO_CUDA)
+    return()
+endif()
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+    # Machine code for Turing, Ampere, Ada and Hopper, and PTX for whatever is newer.
+    if(NOT DEFINED ENV{CUDAARCHS})
+        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to compile for")
+    endif()
+    enable_language(CUDA)
+    find_package(CUDAToolkit 12 QUIET)
+endif()
+if(NOT CUDAToolkit_FOUND OR NOT TARGET CUDA::cusparse)
+    message(STATUS "No CUDA plug-in: install the CUDA Toolkit, 12 or 13, to get it")
+    return()
+endif()
+message(STATUS "CUDA plug-in: toolkit ${CUDAToolkit_VERSION}, for ${CMAKE_CUDA_ARCHITECTURES}")
+
+# The host's half is plain C, which the tests also link to their stand-in for a device.
+add_library(spargo_gpu OBJECT
+    descriptors.c
+    device.c
+    multiplier.c
+    plugin.c
+    sddmm.c
+    spgemm.c
+    step.c
+    vectors.c
+    ../core/error.c
+    ../core/version.c)
+target_include_directories(spargo_gpu
+    PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/include)
+target_include_directories(spargo_gpu SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(spargo_gpu PUBLIC Threads::Threads m)
+
+# The project's options are for C and C++, and nvcc takes others. As on the host, multiplication and
+# addition are not fused behind a kernel's back.
+add_library(spargo_cuda MODULE kernels.cu)
+set_target_properties(spargo_cuda PROPERTIES
+    PREFIX ""
+    COMPILE_OPTIONS "--fmad=false;$<$<BOOL:${SPARGO_WERROR}>:-Werror=all-warnings>"
+    CUDA_STANDARD 17
+    CUDA_RUNTIME_LIBRARY Static
+    LINKER_LANGUAGE CXX
+    INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_libraries(spargo_cuda PRIVATE spargo_gpu CUDA::cusparse)
+target_link_options(spargo_cuda PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# These are the places where formats/cuda/library.c looks. A wheel has one for its module, and one
+# for its command.
+if(SKBUILD)
+    install(TARGETS spargo_cuda DESTINATION spargo)
+    install(TARGETS spargo_cuda DESTINATION ${SKBUILD_DATA_DIR}/${CMAKE_INSTALL_LIBDIR}/spargo)
+else()
+    install(TARGETS spargo_cuda DESTINATION ${CMAKE_INSTALL_LIBDIR}/spargo)
+endif()

@@ -1,0 +1,32 @@
+/* Our arrays as cuSPARSE sees them. None of this needs a device. */
+#ifndef SPG_GPU_DESCRIPTORS_H
+#define SPG_GPU_DESCRIPTORS_H
+
+#include "gpu/device.h"
+
+/* A dtype, and the alpha and beta of a plain product in it. */
+typedef struct spg_gpu_number {
+    cudaDataType type;
+    const void *one, *zero;
+} spg_gpu_number;
+
+spg_gpu_number spg_gpu_number_of(spg_dtype dtype);
+
+/* The matrix has values, unless it has no entries. */
+SPG_MUST_USE spg_status spg_describe_sparse(const spg_gpu_matrix *matrix,
+                                            cusparseSpMatDescr_t *descriptor, spg_error *error);
+
+/* These two are contiguous, and the matrix is row-major. */
+SPG_MUST_USE spg_status spg_describe_dense(void *data, spg_dtype dtype, int64_t rows,
+                                           int64_t columns, cusparseDnMatDescr_t *descriptor,
+                                           spg_error *error);
+SPG_MUST_USE spg_status spg_describe_vector(void *data, spg_dtype dtype, int64_t length,
+                                            cusparseDnVecDescr_t *descriptor, spg_error *error);
+
+/* Each takes NULL. Destroying fails only for what is no descriptor, so there is no status. */
+void spg_forget_sparse(cusparseSpMatDescr_t descriptor);
+void spg_forget_dense(cusparseDnMatDescr_t descriptor);
+void spg_forget_vector(cusparseDnVecDescr_t descriptor);
+void spg_forget_handle(cusparseHandle_t handle);
+
+#endif
