@@ -30,7 +30,7 @@ X = spargo.ones(2, 3)
         (lambda: X * 2**70, OverflowError, "too"),
         (lambda: X.to_sparse().exp(), TypeError, "to_dense"),
         (lambda: X.crow_indices(), TypeError, "to_sparse"),
-        (lambda: X.to("cuda"), ValueError, "CPU"),
+        (lambda: X.to("mps"), ValueError, "cuda"),
         (lambda: spargo.zeros(2, dtype="float32"), TypeError, "dtype"),
         (lambda: spargo.zeros([1] * 17), ValueError, "16 dims"),
         (lambda: spargo.empty(2**60), MemoryError, "memory"),

@@ -56,7 +56,9 @@ int lend_buffer(PyObject *tensor, Py_buffer *view, int flags)
         view->shape[dim] = spg_tensor_shape(dense)[dim];
         view->strides[dim] = spg_tensor_strides(dense)[dim] * size;
     }
-    const char *refusal = objection(view, flags);
+    const char *refusal = spg_tensor_device(dense) == SPG_DEVICE_CPU
+                              ? objection(view, flags)
+                              : "the tensor is on the GPU; call cpu() first";
     if (refusal) {
         PyErr_SetString(PyExc_BufferError, refusal);
         PyMem_Free(geometry);

@@ -163,6 +163,11 @@ static spg_status to_dtype(const argument *in, call *self)
     return spg_to_dtype(in[0].tensor, in[1].dtype, &self->out[0].tensor, &self->error);
 }
 
+static spg_status to_device(const argument *in, call *self)
+{
+    return spg_tensor_to_device(in[0].tensor, in[1].choice, &self->out[0].tensor, &self->error);
+}
+
 static spg_status copy_into(const argument *in, call *self)
 {
     return spg_copy_into(in[0].target, in[1].tensor, &self->error);
@@ -252,6 +257,7 @@ const operation DENSE_OPERATIONS[] = {
     {"cat", "Li>t", joining, {.joining = spg_cat}},
     {"stack", "Li>t", joining, {.joining = spg_stack}},
     {"to_dtype", "td>t", .run = to_dtype},
+    {"to_device", "ti>t", .run = to_device},
     {"copy_into", "tx>", .run = copy_into},
     {"fill_into", "tk>", .run = fill_into},
 

@@ -72,12 +72,13 @@ static void end_unclaimed_loan(PyObject *capsule)
 static DLTensor describe(const spg_tensor *tensor)
 {
     const spg_dtype dtype = spg_tensor_dtype(tensor);
-    return (DLTensor){.data = (void *)spg_tensor_data(tensor),
-                      .device = {kDLCPU, 0},
-                      .ndim = spg_tensor_dim(tensor),
-                      .dtype = {CODES[dtype], 8 * spg_dtype_size(dtype), 1},
-                      .shape = (int64_t *)spg_tensor_shape(tensor),
-                      .strides = (int64_t *)spg_tensor_strides(tensor)};
+    return (DLTensor){
+        .data = (void *)spg_tensor_data(tensor),
+        .device = {spg_tensor_device(tensor) == SPG_DEVICE_CUDA ? kDLCUDA : kDLCPU, 0},
+        .ndim = spg_tensor_dim(tensor),
+        .dtype = {CODES[dtype], 8 * spg_dtype_size(dtype), 1},
+        .shape = (int64_t *)spg_tensor_shape(tensor),
+        .strides = (int64_t *)spg_tensor_strides(tensor)};
 }
 
 PyObject *to_capsule(PyObject *Py_UNUSED(module), PyObject *arguments)
@@ -130,8 +131,11 @@ static spg_dtype dtype_of(DLDataType type)
 static PyObject *claim(PyObject *capsule, const char *used_name, const DLTensor *source,
                        spg_borrow_options *options)
 {
-    if (source->device.device_type != kDLCPU && source->device.device_type != kDLCUDAHost)
-        return PyErr_Format(PyExc_BufferError, "the tensor is not on the CPU; move it there first");
+    const DLDevice at = source->device;
+    const bool on_gpu = at.device_type == kDLCUDA && at.device_id == 0;
+    if (!on_gpu && at.device_type != kDLCPU && at.device_type != kDLCUDAHost)
+        return PyErr_Format(PyExc_BufferError,
+                            "the tensor is neither on the CPU nor on cuda:0; move it to one first");
     const spg_dtype dtype = dtype_of(source->dtype);
     if (dtype == SPG_DTYPE_AUTO)
         return PyErr_Format(PyExc_BufferError, "spargo has no dtype of DLPack code %d and %d bits",
@@ -140,7 +144,8 @@ static PyObject *claim(PyObject *capsule, const char *used_name, const DLTensor 
     char *data = source->data ? (char *)source->data + source->byte_offset : NULL;
     spg_tensor *tensor;
     spg_error error;
-    if (spg_tensor_borrow(data, dtype, source->ndim, source->shape, options, &tensor, &error))
+    if (spg_tensor_borrow_on(on_gpu ? SPG_DEVICE_CUDA : SPG_DEVICE_CPU, data, dtype, source->ndim,
+                             source->shape, options, &tensor, &error))
         return raise_error(&error);
     PyCapsule_SetName(capsule, used_name);
     return wrap_dense(tensor);

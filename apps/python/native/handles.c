@@ -119,6 +119,13 @@ static PyObject *get_is_dense(PyObject *object, void *Py_UNUSED(closure))
     return PyBool_FromLong(((tensor_object *)object)->dense != NULL);
 }
 
+static PyObject *get_is_cuda(PyObject *object, void *Py_UNUSED(closure))
+{
+    const tensor_object *self = (tensor_object *)object;
+    const spg_tensor *elements = self->dense ? self->dense : spg_sparse_values(self->sparse);
+    return PyBool_FromLong(spg_tensor_device(elements) == SPG_DEVICE_CUDA);
+}
+
 static PyObject *get_strides(PyObject *object, void *Py_UNUSED(closure))
 {
     const spg_tensor *dense = unwrap_dense(object);
@@ -133,6 +140,7 @@ static PyObject *get_address(PyObject *object, void *Py_UNUSED(closure))
 
 static PyGetSetDef TENSOR_FACTS[] = {
     {"ndim", .get = get_ndim, .doc = "The number of dims."},
+    {"is_cuda", .get = get_is_cuda, .doc = "Whether it is on the GPU."},
     {"_shape", .get = get_shape},
     {"_dtype_code", .get = get_dtype},
     {"_is_dense", .get = get_is_dense},

@@ -93,6 +93,11 @@ static spg_status to_dtype(const argument *in, call *self)
     return spg_sparse_to_dtype(in[0].sparse, in[1].dtype, &self->out[0].sparse, &self->error);
 }
 
+static spg_status to_device(const argument *in, call *self)
+{
+    return spg_sparse_to_device(in[0].sparse, in[1].choice, &self->out[0].sparse, &self->error);
+}
+
 static spg_status describe(const argument *in, call *self)
 {
     self->out[0].integer = spg_sparse_layout(in[0].sparse);
@@ -238,6 +243,7 @@ const operation SPARSE_OPERATIONS[] = {
     {"sparse_convert", "siilld>s", .run = convert},
     {"sparse_to_dense", "s>t", .run = to_dense},
     {"sparse_to_dtype", "sd>s", .run = to_dtype},
+    {"sparse_to_device", "si>s", .run = to_device},
     {"sparse_describe", "s>lllllb", .run = describe},
     {"sparse_arrays", "s>ttt", .run = arrays},
 

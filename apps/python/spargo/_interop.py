@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _FROM_NUMPY = {
     np.dtype(each._name): each for each in _types.DTYPES.values() if each is not _types.bfloat16
 }
-_DLPACK_CPU = (1, 0)
+_DLPACK_CPU, _DLPACK_CUDA = (1, 0), (2, 0)
 
 
 def is_torch(data: object) -> bool:
@@ -148,21 +148,26 @@ def to_dlpack(
     copy: bool | None = None,
 ) -> object:
     """A DLPack capsule, for another library's `from_dlpack`."""
-    if stream is not None or (dl_device is not None and tuple(dl_device) != _DLPACK_CPU):
-        raise BufferError("tensors live on the CPU, which has no streams")
+    # Work on the GPU is finished before a tensor is returned, so any stream may use it at once.
+    if stream is not None and not self.is_cuda:
+        raise BufferError("the tensor is on the CPU, which has no streams")
+    if dl_device is not None and tuple(dl_device) != dlpack_device(self):
+        raise BufferError("the tensor is on another device; move it with to() first")
     if not self._is_dense:
         raise BufferError("DLPack has no sparse tensors; use to_torch() or to_scipy()")
     versioned = max_version is not None and max_version[0] >= 1
     if not versioned and not copy and _native.is_read_only(self):
         raise BufferError("DLPack before 1.0 cannot mark a tensor read-only; clone() it")
-    return _native.to_capsule(self.clone() if copy else self, versioned, copy)
+    return _native.to_capsule(self.to(copy=bool(copy)), versioned, copy)
 
 
 def dlpack_device(self: Tensor) -> tuple[int, int]:
-    return _DLPACK_CPU
+    return _DLPACK_CUDA if self.is_cuda else _DLPACK_CPU
 
 
 def _from_torch_sparse(source: Any) -> Tensor:
+    if source.is_cuda:  # only the host can check its indices
+        return _from_torch_sparse(source.cpu()).to(device=source.device)
     name = str(source.layout).removeprefix("torch.")
     layout = choice("the layout", name, [each._name for each in _types.SPARSE_LAYOUTS])
     if name == "sparse_coo":
@@ -180,7 +185,7 @@ def _from_torch_sparse(source: Any) -> Tensor:
 
 
 def _writable(tensor: Tensor) -> Tensor:
-    return tensor.clone() if _native.is_read_only(tensor) else tensor
+    return tensor.to(copy=_native.is_read_only(tensor))
 
 
 def to_torch(self: Tensor) -> Any:

@@ -16,6 +16,8 @@ class TensorBase:
     def __buffer__(self, flags: int, /) -> memoryview: ...
     @property
     def ndim(self) -> int: ...
+    @property
+    def is_cuda(self) -> bool: ...
     _shape: tuple[int, ...]
     _strides: tuple[int, ...]
     _dtype_code: int
@@ -60,6 +62,7 @@ clone: Callable[..., Tensor]
 contiguous: Callable[..., Tensor]
 cat: Callable[..., Tensor]
 stack: Callable[..., Tensor]
+to_device: Callable[..., Tensor]
 to_dtype: Callable[..., Tensor]
 copy_into: Callable[..., None]
 fill_into: Callable[..., None]
@@ -132,6 +135,7 @@ sparse_drop_zeros: Callable[..., Tensor]
 sparse_from_dense: Callable[..., Tensor]
 sparse_convert: Callable[..., Tensor]
 sparse_to_dense: Callable[..., Tensor]
+sparse_to_device: Callable[..., Tensor]
 sparse_to_dtype: Callable[..., Tensor]
 sparse_describe: Callable[..., tuple[int, int, int, int, int, bool]]
 sparse_arrays: Callable[..., tuple[Tensor | None, Tensor, Tensor]]

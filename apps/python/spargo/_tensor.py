@@ -163,10 +163,6 @@ class Tensor(_native.TensorBase):
         """This tensor, which has no gradients to part from."""
         return self
 
-    def cpu(self) -> Tensor:
-        """This tensor, which is on the CPU already."""
-        return self
-
     def __len__(self) -> int:
         if self.ndim == 0:
             raise TypeError("a tensor of no dims has no length")
@@ -199,7 +195,8 @@ class Tensor(_native.TensorBase):
         return format(self.item() if self.ndim == 0 else repr(self), specification)
 
     def __repr__(self) -> str:
-        return _native.format_tensor(self)
+        text = _native.format_tensor(self.cpu())
+        return f"{text.removesuffix(')')}, device='cuda:0')" if self.is_cuda else text
 
     def __pos__(self) -> Tensor:
         return self
@@ -261,6 +258,7 @@ class Tensor(_native.TensorBase):
     squeeze = _views.squeeze
     t = _views.t
     to = _views.to
+    cpu = _views.cpu
     transpose = _views.transpose
     unsqueeze = _views.unsqueeze
     view = _views.view

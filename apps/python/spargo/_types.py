@@ -114,7 +114,11 @@ def choice(keyword: str, word: str | None, words: Sequence[str | None]) -> int:
 
 def require_cpu(device: object) -> None:
     if device is not None and str(device) != "cpu":
-        raise ValueError(f"tensors live on the CPU, not on {device!r}")
+        raise ValueError(f"tensors are made on the CPU, not on {device!r}; move one with to()")
+
+
+def is_gpu(device: object) -> bool:
+    return choice("the device", str(device), ("cpu", "cuda", "cuda:0")) > 0
 
 
 def reduction_from(word: str) -> int:

@@ -8,7 +8,7 @@ from typing import (
 )
 
 from . import _native, _types
-from ._types import DType, Sizes, require_cpu, sizes_from
+from ._types import DType, Sizes, is_gpu, sizes_from
 
 if TYPE_CHECKING:
     from ._tensor import Operand, Tensor
@@ -90,18 +90,32 @@ def to(
     device: object = None,
     copy: bool = False,
 ) -> Tensor:
-    """Casts to a dtype, or to another tensor's. The only device is "cpu"."""
+    """Casts to a dtype, moves to "cpu" or "cuda", or does both to match another tensor."""
     for target in targets:
         if isinstance(target, _types.dtype):
             dtype = target
         elif isinstance(target, _native.TensorBase):
-            dtype = target.dtype
-        else:
-            require_cpu(target)
-    require_cpu(device)
-    if dtype is None or dtype is self.dtype:
-        return clone(self) if copy else self
-    return (_native.to_dtype if self._is_dense else _native.sparse_to_dtype)(self, dtype)
+            dtype, device = target.dtype, "cuda" if target.is_cuda else "cpu"
+        elif target is not None:
+            device = target
+    to_gpu = self.is_cuda if device is None else is_gpu(device)
+    if dtype is not None and dtype is not self.dtype:
+        cast = _native.to_dtype if self._is_dense else _native.sparse_to_dtype
+        return _moved(cast(cpu(self), dtype), to_gpu)
+    if copy and to_gpu == self.is_cuda:
+        return _moved(clone(cpu(self)), to_gpu)
+    return _moved(self, to_gpu)
+
+
+def _moved(self: Tensor, to_gpu: bool) -> Tensor:
+    if to_gpu == self.is_cuda:
+        return self
+    return (_native.to_device if self._is_dense else _native.sparse_to_device)(self, int(to_gpu))
+
+
+def cpu(self: Tensor) -> Tensor:
+    """The same as `to("cpu")`."""
+    return _moved(self, False)
 
 
 def caster(dtype: _types.dtype) -> Callable[[Tensor], Tensor]:
