@@ -1,0 +1,39 @@
+/* A stand-in for a GPU, beneath the plug-in's own host code and kernels.
+ *
+ * Its addresses carry a bit that makes the host fault on them. It fills fresh memory with NaNs, and
+ * aborts on a host address, or on a call that cuSPARSE forbids or is known to get wrong. It shows
+ * that the plug-in agrees with our reading of NVIDIA's manuals, and nothing about a real device. */
+#ifndef SPG_TESTS_GPU_DOUBLE_H
+#define SPG_TESTS_GPU_DOUBLE_H
+
+#include "core/base.h"
+
+typedef struct fake_gpu_state {
+    /* For tests to set. */
+    int driver_version, devices, current_device;
+    size_t capacity;
+    int64_t calls_until_failure; /* negative for none, as it becomes once a call has failed */
+    bool starves_fast_spgemm;
+
+    /* For tests to read. */
+    size_t used, bytes_in, bytes_out;
+    int64_t live, created; /* allocations, handles and descriptors */
+    int64_t spmvs, spmms, block_spmms, frugal_spgemms;
+} fake_gpu_state;
+
+extern SPG_API fake_gpu_state fake_gpu;
+
+/* The rest is for the double's own files. */
+
+/* Counts a call, and tells whether it is the one that is to fail. */
+bool fails_now(void);
+void insist(bool holds, const char *rule);
+
+/* Where the host finds what is at a device address. NULL gives NULL. */
+void *revealed(const void *address);
+
+/* Zeroed host memory for a handle or a descriptor, counted among the live things. */
+void *new_object(size_t bytes);
+void delete_object(const void *object);
+
+#endif
