@@ -9,9 +9,6 @@ find_package(CUDAToolkit QUIET REQUIRED)
 add_executable(test_gpu_descriptors
     test_descriptors.c ${PROJECT_SOURCE_DIR}/gpu/descriptors.c ${PROJECT_SOURCE_DIR}/gpu/device.c)
 target_link_libraries(test_gpu_descriptors PRIVATE test_support CUDA::cusparse CUDA::cudart)
-# The descriptors need no kernels, which device.c mentions only to start a device.
-target_compile_options(test_gpu_descriptors PRIVATE -ffunction-sections)
-target_link_options(test_gpu_descriptors PRIVATE LINKER:--gc-sections)
 add_test(NAME gpu.descriptors COMMAND test_gpu_descriptors)
 
 # A program finds the plug-in beside itself, so its folder decides which one it gets.

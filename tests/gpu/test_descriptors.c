@@ -6,6 +6,13 @@
 static int64_t offsets[1], indices[1];
 static double values[2];
 
+/* In place of kernels.cu, which only starting a device would call. */
+cudaError_t spg_locate_partials(void **partials)
+{
+    *partials = NULL;
+    return cudaErrorNoDevice;
+}
+
 static spg_gpu_matrix matrix_of_case(int which)
 {
     return (spg_gpu_matrix){.dtype = which & 1 ? SPG_FLOAT64 : SPG_FLOAT32,
