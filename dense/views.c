@@ -121,3 +121,21 @@ spg_status spg_slice(const spg_tensor *tensor, int dim, int64_t start, int64_t s
     view.strides[dim] *= spg_min_i64(step, spg_max_i64(size, 1));
     return spg_tensor_alias(tensor, &view, result, error);
 }
+
+spg_status spg_diagonal(const spg_tensor *matrix, int64_t offset, spg_tensor **result,
+                        spg_error *error)
+{
+    if (matrix->geometry.dims != 2)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "diagonal takes a matrix, not a tensor of %d dims", matrix->geometry.dims);
+    const int64_t rows = spg_size_of(matrix, 0), columns = spg_size_of(matrix, 1);
+    spg_geometry view = {.dims = 1,
+                         .offset = matrix->geometry.offset,
+                         .strides = {spg_stride_of(matrix, 0) + spg_stride_of(matrix, 1)}};
+    if (offset > -rows && offset < columns) {
+        const int64_t row = spg_max_i64(-offset, 0), column = spg_max_i64(offset, 0);
+        view.shape[0] = spg_min_i64(rows - row, columns - column);
+        view.offset += row * spg_stride_of(matrix, 0) + column * spg_stride_of(matrix, 1);
+    }
+    return spg_tensor_alias(matrix, &view, result, error);
+}

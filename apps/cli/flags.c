@@ -86,7 +86,7 @@ static spg_status apply(const flag *which, const char *text, settings *given, sp
     case REAL:
         return parse_number(which, text, setting, error);
     case CHOICE:
-        position = find_choice(which->value, text, strlen(text));
+        position = which->value ? find_choice(which->value, text, strlen(text)) : -1;
         break;
     case CONSTANT:
         break;

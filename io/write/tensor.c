@@ -108,6 +108,9 @@ spg_status spg_write_sparse(const char *path, const spg_sparse *sparse,
                         ".mtx and .npz hold a matrix with two sparse dims and no others");
 
     const spg_sparse_target by_rows = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
+    const spg_sparse_target by_block_rows = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_BSR);
+    if (!rules.layout && sparse->form.layout == SPG_LAYOUT_BSC) /* which SciPy lacks */
+        rules.layout = &by_block_rows;
     const spg_sparse_target *target = !market                                 ? rules.layout
                                       : sparse->form.layout == SPG_LAYOUT_CSC ? NULL
                                                                               : &by_rows;

@@ -200,3 +200,48 @@ def test_all_that_is_public_is_documented():
     for owner in spargo.Tensor, spargo.Graph:
         public += [member for name, member in vars(owner).items() if not name.startswith("_")]
     assert [each for each in public if not inspect.getdoc(each)] == []
+
+
+def test_a_diagonal_is_a_view():
+    x = spargo.zeros(2, 3)
+    x.diagonal(1).fill_(1)
+    x.t().diagonal()[1] = 7
+    assert x.tolist() == [[0, 1, 0], [0, 7, 1]]
+
+
+def test_numpy_accumulates_a_tensor_in_place():
+    array = alias = np.zeros(3)
+    array += spargo.ones(3)
+    assert array is alias and array.tolist() == [1, 1, 1]
+    assert isinstance(array + spargo.ones(3), spargo.Tensor)
+    assert np.sqrt(spargo.tensor([4.0])).tolist() == [2]
+
+
+def test_parts_of_a_shape_are_shapes():
+    assert spargo.FloatTensor(X.shape[1:] + (4,)).shape == (3, 4)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: spargo.IntTensor([2**31]),
+        lambda: spargo.tensor([1j], dtype=spargo.float32),
+        lambda: spargo.zeros(2, dtype=spargo.int8).__setitem__([0], 300),
+    ],
+)
+def test_a_number_that_does_not_fit_is_refused(call):
+    with pytest.raises((OverflowError, TypeError)):
+        call()
+
+
+def test_slicing_a_huge_sparse_tensor_follows_its_entries():
+    huge = spargo.sparse_coo_tensor([[1], [0]], [3.0], (2**31, 2**31))
+    assert (huge[:2, :2] ** 2).to_dense().tolist() == [[0, 0], [9, 0]]
+    assert huge[:2][..., 0].to_dense().tolist() == [0, 3]
+
+
+def test_a_graph_survives_pickling():
+    graph = spargo.Graph([(0, 0), "b"], ["b", 3], [2.0, 5.0], undirected=True)
+    copied = pickle.loads(pickle.dumps(graph))
+    assert copied.nodes == graph.nodes
+    assert copied.adjacency.to_dense().tolist() == graph.adjacency.to_dense().tolist()

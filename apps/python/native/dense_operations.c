@@ -152,6 +152,11 @@ static spg_status select_one(const argument *in, call *self)
     return spg_select(in[0].tensor, in[1].dim, in[2].integer, &self->out[0].tensor, &self->error);
 }
 
+static spg_status diagonal(const argument *in, call *self)
+{
+    return spg_diagonal(in[0].tensor, in[1].integer, &self->out[0].tensor, &self->error);
+}
+
 static spg_status slice(const argument *in, call *self)
 {
     return spg_slice(in[0].tensor, in[1].dim, in[2].integer, in[3].integer, in[4].integer,
@@ -248,6 +253,7 @@ const operation DENSE_OPERATIONS[] = {
     {"squeeze", "tD>t", along, {.along = spg_squeeze}},
     {"unsqueeze", "ti>t", along, {.along = spg_unsqueeze}},
     {"permute", "tz>t", .run = permute},
+    {"diagonal", "tl>t", .run = diagonal},
     {"select", "til>t", .run = select_one},
     {"slice", "tilll>t", .run = slice},
 

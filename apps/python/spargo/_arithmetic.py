@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import (
     TYPE_CHECKING,
+    cast,
 )
 
 import numpy as np
@@ -53,7 +54,10 @@ def div(input: Operand, other: Operand) -> Tensor:
 
 
 def pow(input: Operand, exponent: Operand) -> Tensor:
-    """input to the power `exponent`."""
+    """input to the power `exponent`, which for a sparse input must keep zero at zero."""
+    if isinstance(exponent, (int, float)) and exponent > 0 and _is_sparse(input):
+        summed = cast("Tensor", input).coalesce()
+        return _native.sparse_with_values(summed, _native.pow(summed.values(), exponent))
     return _native.pow(input, exponent)
 
 

@@ -135,7 +135,7 @@ def file_options(flags: Flags) -> tuple[object, ...]:
 def feature_dtype(flags: Flags) -> DType:
     if flags.get("dtype") is None:
         return None
-    name = str(flags["dtype"]).rpartition(".")[2]
+    name = getattr(flags["dtype"], "__name__", str(flags["dtype"])).rpartition(".")[2]
     return (_types.float32, _types.float64)[choice("dtype", name, ("float32", "float64"))]
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import pathlib
 import sys
+import tempfile
 from collections.abc import Hashable, Iterable, Sequence
 from typing import (
     TYPE_CHECKING,
@@ -114,9 +116,25 @@ class Graph:
     def _locate(self, nodes: Iterable[Hashable]) -> Tensor:
         return as_tensor([self._find(node) for node in listed(nodes)], _types.int64)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the graph as the bytes of a .spg file."""
+        with tempfile.NamedTemporaryFile(suffix=".spg") as file:
+            _native.write_graph(os.fsencode(file.name), self._handle)
+            return restore, (pathlib.Path(file.name).read_bytes(), self._objects)
+
     def __repr__(self) -> str:
         kind = "weighted edges" if self._is_weighted else "edges"
         return f"<spargo.Graph of {self.num_nodes} nodes and {self.num_edges} {kind}>"
+
+
+def restore(stored: bytes, nodes: Sequence[Hashable] | None) -> Graph:
+    """Undoes `Graph.__reduce__`. Pickles name this function, so it has to stay where it is."""
+    with tempfile.NamedTemporaryFile(suffix=".spg") as file:
+        file.write(stored)
+        file.flush()
+        graph = read_graph(file.name)
+    graph._adopt(graph._handle, nodes)
+    return graph
 
 
 def read_graph(path: Path, **flags: Unpack[FileFlags]) -> Graph:
@@ -227,7 +245,7 @@ def _from_networkx(graph: Any, attribute: str, flags: Flags) -> _Built:
     defaults = {
         "nodes": list(graph),
         "undirected": not graph.is_directed(),
-        "duplicates": "sum" if graph.is_multigraph() else None,
+        "duplicates": "sum" if graph.is_multigraph() and not flags.get("unweighted") else None,
     }
     return _from_columns(
         [edge[0] for edge in edges], [edge[1] for edge in edges], weights, {**defaults, **flags}

@@ -105,10 +105,5 @@ def nonzero(input: Tensor) -> Tensor:
 
 
 def diagonal(input: Tensor, offset: int = 0) -> Tensor:
-    """The elements (i, i + offset) of a matrix, dense or sparse, as a new dense vector."""
-    if not input._is_dense:
-        return _native.sparse_diagonal(input, offset)
-    if input.ndim != 2:
-        raise ValueError(f"diagonal takes a matrix, not a tensor of {input.ndim} dims")
-    corner = input[:, offset:] if offset >= 0 else input[-offset:]
-    return corner.ravel()[:: corner._shape[1] + 1][: min(corner._shape)].clone()
+    """The elements (i, i + offset) of a matrix: a view of a dense one, a copy of a sparse one's."""
+    return (_native.diagonal if input._is_dense else _native.sparse_diagonal)(input, offset)

@@ -57,10 +57,21 @@ def _shareable(array: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     return array.astype(array.dtype.newbyteorder("="), order="C")
 
 
-def _holds_python_numbers(data: Any) -> bool:
+def _has_own_precision(data: Any) -> bool:
+    """Whether nested lists lead to an array whose floats are not of the default width."""
     while isinstance(data, (list, tuple)) and data:
         data = data[0]
-    return not hasattr(data, "dtype")
+    return str(getattr(data, "dtype", "")).endswith(("float64", "complex128", "float16"))
+
+
+def _require_room(array: np.ndarray[Any, Any], dtype: _types.dtype) -> None:
+    """A cast between tensors wraps round, but a number that the user wrote must fit."""
+    if array.dtype.kind == "c" and not dtype.is_complex:
+        raise TypeError(f"a complex number cannot become {dtype}")
+    if "int" in dtype._name and array.size:
+        limits = np.iinfo(dtype._name)
+        if not limits.min <= array.min().item() <= array.max().item() <= limits.max:
+            raise OverflowError(f"a number is too large for {dtype}")
 
 
 def _from_sequence(data: Any, dtype: DType) -> Tensor:
@@ -69,7 +80,9 @@ def _from_sequence(data: Any, dtype: DType) -> Tensor:
     if kind not in "biufc":
         raise TypeError(f"a tensor holds numbers of at most 64 bits, not {array.dtype}")
     made = from_numpy(_shareable(array) if kind == "u" else array)
-    if dtype is None and kind in "fc" and _holds_python_numbers(data):
+    if dtype is not None:
+        _require_room(array, dtype)
+    elif kind in "fc" and not _has_own_precision(data):
         dtype = _types.float32 if kind == "f" else _types.complex64
     return made if dtype is None else _native.to_dtype(made, dtype)
 

@@ -73,7 +73,8 @@ def _inputs_from(graph: Any, features: Any, flags: Flags) -> _Features:
     if misplaced := flags.keys() - {*JobFlags.__annotations__, "dtype"}:
         raise TypeError(f"{min(misplaced)} is for features that come from a file")
     values = as_tensor(features, _flags.feature_dtype(flags)).to_dense()
-    if hasattr(graph, "__dlpack__") and values.ndim > 0 and not flags.get("bipartite"):
+    is_edge_index = hasattr(graph, "__dlpack__") and as_tensor(graph)._is_dense
+    if is_edge_index and values.ndim > 0 and not flags.get("bipartite"):
         flags = {"nodes": len(values), **flags}  # an edge_index cannot show isolated last nodes
     return _Features(values, _graph_from(graph, flags), None)
 

@@ -61,8 +61,9 @@ def _coordinates(tensor: Tensor, dim: int, index: Tensor) -> list[Tensor]:
             raise IndexError(f"a mask of shape {index._shape} does not fit sizes {covered}")
         return list(index.nonzero().t())
     index, size = index.long(), tensor._shape[dim]
-    if index.numel() and not -size <= int(index.amin()) <= int(index.amax()) < size:
-        raise IndexError(f"an index is out of range for a dim of size {size}")
+    for extreme in (int(index.amin()), int(index.amax())) if index.numel() else ():
+        if not -size <= extreme < size:
+            raise IndexError(f"index {extreme} is out of range for a dim of size {size}")
     return [_native.where(index < 0, index + size, index)]
 
 
@@ -127,16 +128,21 @@ def get_item(self: Tensor, key: Any) -> Tensor:
 
 
 def _sparse_rows(tensor: Tensor, key: Any) -> Tensor:
-    """Takes ints and slices. The result is dense once no sparse dim is left."""
-    dim = 0
-    for part in key if isinstance(key, tuple) else (key,):
-        if dim >= tensor.ndim:
+    """Takes ints, slices and `...`. The result is dense once no sparse dim is left."""
+    parts = key if isinstance(key, tuple) else (key,)
+    dim, spare = 0, tensor.ndim - len(parts) + 1
+    for part in parts:
+        if dim >= tensor.ndim and part is not Ellipsis:
             raise IndexError("too many indices for the tensor")
-        if isinstance(part, slice):
+        if part is Ellipsis:
+            dim += spare
+        elif isinstance(part, slice):
             if part != slice(None):
-                tensor = tensor.index_select(
-                    dim, _native.arange(None, 0, tensor._shape[dim], 1)[part]
-                )
+                start, stop, step = part.indices(tensor._shape[dim])
+                if step < 0:
+                    raise ValueError("a slice's step must be positive")
+                kept = _native.arange(None, start, max(start, stop), step)
+                tensor = tensor.index_select(dim, kept)
             dim += 1
         else:
             shape = tensor._shape[:dim] + tensor._shape[dim + 1 :]

@@ -25,14 +25,23 @@ from . import (
 Operand: TypeAlias = "Tensor | _types.Number"
 _Operator: TypeAlias = "Callable[[Tensor, Any], Tensor]"
 _OPERANDS = (_native.TensorBase, int, float, complex, np.number, np.bool_)
+_REFLECTED = {
+    "add": "__radd__", "subtract": "__rsub__", "multiply": "__rmul__", "divide": "__rtruediv__",
+    "power": "__rpow__", "matmul": "__rmatmul__", "equal": "__eq__", "not_equal": "__ne__",
+    "less": "__gt__", "less_equal": "__ge__", "greater": "__lt__", "greater_equal": "__le__",
+}  # fmt: skip
+
+
+def _as_array(operand: Any) -> Any:
+    return np.asarray(operand) if isinstance(operand, _native.TensorBase) else operand
 
 
 def _operator(function: Callable[[Any, Any], Tensor], reflected: bool = False) -> _Operator:
-    """An operator also takes a NumPy array, and leaves other types to their own methods."""
+    """An operator also takes NumPy and PyTorch arrays, and leaves others to their own methods."""
 
     def method(self: Tensor, other: Any) -> Any:
         if not isinstance(other, _OPERANDS):
-            if not isinstance(other, np.ndarray):
+            if not isinstance(other, np.ndarray) and not _interop.is_torch(other):
                 return NotImplemented
             other = _interop.as_tensor(other)
         return function(other, self) if reflected else function(self, other)
@@ -55,10 +64,18 @@ class Tensor(_native.TensorBase):
 
     __module__ = "spargo"
     __slots__ = ("__weakref__",)
-    __array_priority__ = 1000  # so that `array + tensor` comes here
 
     def __new__(cls, *arguments: Any) -> Self:
         return super().__new__(cls, _factories.FloatTensor(*arguments))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        """`array + tensor` is a tensor. NumPy's other work, `array += tensor` too, sees arrays."""
+        reflected = _REFLECTED.get(ufunc.__name__)
+        if reflected and method == "__call__" and not options and inputs[-1] is self:
+            return getattr(self, reflected)(inputs[0])
+        if "out" in options:
+            options["out"] = tuple(map(_as_array, options["out"]))
+        return getattr(ufunc, method)(*map(_as_array, inputs), **options)
 
     @property
     def shape(self) -> _types.Size:

@@ -82,6 +82,13 @@ class Size(tuple[int, ...]):
     __module__ = "spargo"
     __slots__ = ()
 
+    def __getitem__(self, key: Any) -> Any:
+        part = super().__getitem__(key)
+        return Size(part) if isinstance(key, slice) else part
+
+    def __add__(self, other: tuple[Any, ...]) -> Size:
+        return Size(super().__add__(other))
+
     def numel(self) -> int:
         """The number of elements in a tensor of this shape."""
         return math.prod(self)

@@ -52,6 +52,10 @@ SPG_API SPG_MUST_USE spg_status spg_slice(const spg_tensor *tensor, int dim, int
                                           int64_t stop, int64_t step, spg_tensor **result,
                                           spg_error *error);
 
+/* The elements (i, i + offset) of a matrix; empty where the offset lies outside it. */
+SPG_API SPG_MUST_USE spg_status spg_diagonal(const spg_tensor *matrix, int64_t offset,
+                                             spg_tensor **result, spg_error *error);
+
 SPG_END_DECLARATIONS
 
 #endif
