@@ -32,6 +32,7 @@ spargo_add_layer(formats
     native/plan.c
     native/portable.c
     native/products.c
+    native/settle.c
     native/statistics.c
     native/tiles_portable.c
     native/vectors.c

@@ -17,13 +17,19 @@
  * The product reduces each row's terms with `reduce`, and a row with none gives 0. Only a sum may
  * have `loops`. A NULL operand is left out. All have the operator's dtype. The diagonals are
  * contiguous vectors. X, Y and Z are vectors or matrices whose rows are each contiguous, with any
- * distance between rows; Y shares no element with the others. */
+ * distance between rows; Y shares no element with the others.
+ *
+ * Last, Y is held between `lowest` and `highest` if the step `clamps`, and each cell of `reset`
+ * that is not NaN replaces that of Y. */
 typedef struct spg_step {
     spg_reduce reduce;
     double scale, z_scale;
     const spg_tensor *left, *loops, *right, *post;
     const spg_tensor *x, *z;
     spg_tensor *y;
+    bool clamps;
+    double lowest, highest;
+    const spg_tensor *reset;
 } spg_step;
 
 enum {

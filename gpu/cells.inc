@@ -97,6 +97,16 @@ SPG_KERNEL REAL NAME(fold)(const spg_cell_job *job, int64_t row, int64_t column)
     }
 }
 
+/* The reset where it has a number, else the clamp. */
+SPG_KERNEL REAL NAME(settle)(const spg_gpu_step *step, int64_t row, int64_t column, REAL y)
+{
+    if (step->reset.data && !isnan(*NAME(cell)(step->reset, row, column)))
+        return *NAME(cell)(step->reset, row, column);
+    if (step->clamps && (y < (REAL)step->lowest || y > (REAL)step->highest))
+        return (REAL)(y < (REAL)step->lowest ? step->lowest : step->highest);
+    return y;
+}
+
 /* post · (scale · left · (folded + loop · source) + z_scale · z) */
 SPG_KERNEL REAL NAME(finish)(const spg_cell_job *job, int64_t row, int64_t column, REAL folded)
 {
@@ -112,7 +122,7 @@ SPG_KERNEL REAL NAME(finish)(const spg_cell_job *job, int64_t row, int64_t colum
     REAL y = (REAL)step->scale * NAME(entry_or)(step->left, row, 1) * folded;
     if (step->z.data)
         y += (REAL)step->z_scale * *NAME(cell)(step->z, row, column);
-    return NAME(entry_or)(step->post, row, 1) * y;
+    return NAME(settle)(step, row, column, NAME(entry_or)(step->post, row, 1) * y);
 }
 
 SPG_KERNEL REAL NAME(make_cell)(const spg_cell_job *job, int64_t row, int64_t column)

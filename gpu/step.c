@@ -20,7 +20,7 @@ static bool suits_cusparse(spg_gpu_rows operand, int64_t columns)
 static bool is_plain_sum(const spg_gpu_step *step)
 {
     return step->fold == SPG_GPU_SUM && step->scale == 1 && !step->left && !step->loops &&
-           !step->post && !step->z.data;
+           !step->post && !step->z.data && !step->clamps && !step->reset.data;
 }
 
 /* diag(right) · X, where cuSPARSE can read it. */

@@ -108,8 +108,7 @@ spg_status spg_aggregate(const spg_graph *graph, const spg_tensor *features,
     SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, features, false, op_count, &diffusion, error));
     for (int i = 0; i < op_count; i++)
         if (ops[i] == SPG_AGGREGATE_WEIGHTED_MEAN && !diffusion.left)
-            SPG_TRY_OR_CLEANUP(spg_diffusion_normalize(graph, SPG_NORMALIZATION_MEAN,
-                                                       SPG_LOOPS_NONE, &diffusion, error));
+            SPG_TRY_OR_CLEANUP(spg_diffusion_average(graph, &diffusion, error));
     status = spg_diffusion_run(&diffusion, aggregate, &(request){ops, op_count}, op_count, result,
                                error);
 cleanup:

@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "dense/copy.h"
+#include "dense/reals.h"
 
 #include <float.h>
 

@@ -28,6 +28,11 @@ SPG_MUST_USE spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_
 SPG_MUST_USE spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization norm,
                                                 spg_loops add_loops, spg_diffusion *diffusion,
                                                 spg_error *error);
+
+/* Instead sets only `left`, to divide each row by the sum of its weights, of either sign. */
+SPG_MUST_USE spg_status spg_diffusion_average(const spg_graph *graph, spg_diffusion *diffusion,
+                                              spg_error *error);
+
 void spg_diffusion_release(spg_diffusion *diffusion);
 
 /* Room for `count` results of the shape of X, side by side; and a view of one of them. */
@@ -47,19 +52,5 @@ typedef spg_status (*spg_diffusion_fn)(const spg_diffusion *diffusion, const voi
 SPG_MUST_USE spg_status spg_diffusion_run(spg_diffusion *diffusion, spg_diffusion_fn fill,
                                           const void *job, int64_t count, spg_tensor **result,
                                           spg_error *error);
-
-static inline double spg_real_at(const void *elements, spg_dtype dtype, int64_t position)
-{
-    return dtype == SPG_FLOAT32 ? ((const float *)elements)[position]
-                                : ((const double *)elements)[position];
-}
-
-static inline void spg_set_real(void *elements, spg_dtype dtype, int64_t position, double value)
-{
-    if (dtype == SPG_FLOAT32)
-        ((float *)elements)[position] = (float)value;
-    else
-        ((double *)elements)[position] = value;
-}
 
 #endif

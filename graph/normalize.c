@@ -3,6 +3,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "dense/reals.h"
 
 #include <float.h>
 
@@ -35,7 +36,7 @@ static spg_status refuse_degree(const spg_graph *graph, int64_t node, double deg
 }
 
 /* scales = (degrees + loops)^(-1), or ^(-1/2), with 1/0 = 0. */
-static spg_status fill_scales(const spg_graph *graph, spg_normalization norm,
+static spg_status fill_scales(const spg_graph *graph, spg_normalization norm, bool any_sign,
                               const spg_tensor *loops, spg_tensor *scales, spg_error *error)
 {
     const spg_tensor *degrees;
@@ -52,7 +53,8 @@ static spg_status fill_scales(const spg_graph *graph, spg_normalization norm,
 #pragma omp parallel for num_threads(spg_threads_for(4 * nodes)) reduction(min : faulty)
     for (int64_t node = 0; node < nodes; node++) {
         const double degree = listed[node] + (added ? spg_real_at(added, dtype, node) : 0);
-        const bool usable = degree >= smallest && degree <= 1 / smallest;
+        const double size = any_sign ? fabs(degree) : degree;
+        const bool usable = size >= smallest && size <= 1 / smallest;
         if (!usable && degree != 0)
             faulty = spg_min_i64(faulty, node);
         spg_set_real(inverses, dtype, node,
@@ -77,7 +79,7 @@ spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization nor
     }
     if (norm != SPG_NORMALIZATION_NONE) {
         SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes, &scales, error));
-        SPG_TRY_OR_CLEANUP(fill_scales(graph, norm, loops, scales, error));
+        SPG_TRY_OR_CLEANUP(fill_scales(graph, norm, false, loops, scales, error));
     }
     SPG_TRY_OR_CLEANUP(spg_operator_import(&diffusion->inflow, loops, &diffusion->loops, error));
     SPG_TRY_OR_CLEANUP(spg_operator_import(
@@ -87,6 +89,18 @@ spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization nor
         diffusion->right = spg_tensor_retain(diffusion->left);
 cleanup:
     spg_tensor_release(loops);
+    spg_tensor_release(scales);
+    return status;
+}
+
+spg_status spg_diffusion_average(const spg_graph *graph, spg_diffusion *diffusion, spg_error *error)
+{
+    spg_tensor *scales;
+    SPG_TRY(spg_empty_vector(spg_sparse_dtype(diffusion->inflow.matrix),
+                             spg_graph_node_count(graph), &scales, error));
+    spg_status status = fill_scales(graph, SPG_NORMALIZATION_MEAN, true, NULL, scales, error);
+    if (status == SPG_OK)
+        status = spg_operator_import(&diffusion->inflow, scales, &diffusion->left, error);
     spg_tensor_release(scales);
     return status;
 }

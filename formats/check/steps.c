@@ -2,6 +2,7 @@
 #include "formats/check/check.h"
 
 #include "core/error.h"
+#include "dense/reals.h"
 
 #include <complex.h>
 
@@ -30,9 +31,11 @@ static double by_definition(const spg_sparse *matrix, const spg_step *step, int6
     if (step->loops)
         folded += element_or(step->loops, row, 0, 0) * element_or(step->right, row, 0, 1) *
                   element_or(step->x, row, column, 0);
-    return element_or(step->post, row, 0, 1) *
-           (step->scale * element_or(step->left, row, 0, 1) * folded +
-            step->z_scale * element_or(step->z, row, column, 0));
+    const double y = element_or(step->post, row, 0, 1) *
+                     (step->scale * element_or(step->left, row, 0, 1) * folded +
+                      step->z_scale * element_or(step->z, row, column, 0));
+    const double known = element_or(step->reset, row, column, NAN);
+    return !isnan(known) ? known : step->clamps ? fmin(fmax(y, step->lowest), step->highest) : y;
 }
 
 enum operand {
@@ -40,6 +43,7 @@ enum operand {
     Y,
     Z,
     RESTART, /* one row, repeated */
+    RESET,   /* two cells in three are NaN */
     LEFT,
     LOOPS,
     RIGHT,
@@ -58,6 +62,9 @@ static spg_status make_operand(const spg_sample *sample, spg_dtype dtype, enum o
                                 .strides = {which == RESTART ? 0 : columns + gap, 1}};
     spg_tensor *numbers, *moved = NULL;
     SPG_TRY(spg_sample_numbers(dtype, rows, columns + gap, 2 + which, &numbers, error));
+    for (int64_t cell = 0; which == RESET && cell < spg_tensor_numel(numbers); cell++)
+        if (cell % 3 != 0)
+            spg_set_real(spg_elements(numbers), dtype, cell, NAN);
     spg_status status = spg_tensor_to_device(numbers, device, &moved, error);
     if (status == SPG_OK)
         status = spg_tensor_alias(moved, &shown, result, error);
@@ -85,7 +92,7 @@ cleanup:
 }
 
 enum {
-    FORM_COUNT = 6
+    FORM_COUNT = 7
 };
 
 static spg_step step_in_form(int form, spg_tensor *const *of)
@@ -99,6 +106,12 @@ static spg_step step_in_form(int form, spg_tensor *const *of)
         {.reduce = SPG_REDUCE_SUM, .scale = 0.5, .z_scale = 2, .z = of[RESTART], .post = of[POST]},
         {SPG_REDUCE_SUM, 0.75, 0.25, .left = of[LEFT], .loops = square ? of[LOOPS] : NULL,
          .right = of[RIGHT], .post = of[POST], .z = of[Z]},
+        {.reduce = SPG_REDUCE_SUM,
+         .scale = 1,
+         .clamps = true,
+         .lowest = -0.5,
+         .highest = 1,
+         .reset = of[RESET]},
     };
     spg_step step = forms[form];
     step.x = of[X];

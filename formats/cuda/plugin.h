@@ -53,7 +53,9 @@ typedef struct spg_gpu_step {
     int64_t columns;
     double scale, z_scale;
     const void *left, *loops, *right, *post;
-    spg_gpu_rows x, z, y;
+    spg_gpu_rows x, z, y, reset;
+    bool clamps;
+    double lowest, highest;
 } spg_gpu_step;
 
 /* Those of `spg_vector_table`. */

@@ -112,7 +112,11 @@ static spg_status take_step(const spg_operator *prepared, spg_gpu_fold fold, con
                                  .post = rows_of(step->post).data,
                                  .x = rows_of(step->x),
                                  .z = rows_of(step->z),
-                                 .y = rows_of(step->y)};
+                                 .y = rows_of(step->y),
+                                 .reset = rows_of(step->reset),
+                                 .clamps = step->clamps,
+                                 .lowest = step->lowest,
+                                 .highest = step->highest};
     const cuda_state *state = prepared->state;
     return spg_tensor_numel(step->y) == 0 ? SPG_OK : spg_gpu->step(state->inner, &arrays, error);
 }

@@ -94,6 +94,8 @@ static void NAME(finish)(const spg_csr *csr, const spg_step *step, const spg_ten
             NAME(finish_row)(step, source, row, terms, 1, folded);
         else
             NAME(finish_row)(step, source, row, terms, columns, folded);
+        if (step->clamps || step->reset)
+            spg_settle_rows(step, row, row + 1);
     }
 }
 

@@ -24,6 +24,7 @@ typedef struct native_state {
 
 /* One step, laid out for the sweep as if it were a single task. */
 typedef struct product {
+    const spg_step *step;
     spg_sweep_fn sweep;
     spg_gathering gathering;
     spg_finishing finishing;
@@ -91,7 +92,7 @@ static spg_finishing describe_finishing(const spg_csr *csr, const spg_step *step
                            .x_stride = spg_stride_of(step->x, 0),
                            .z_stride = step->z ? spg_stride_of(step->z, 0) : 0,
                            .y_stride = spg_stride_of(step->y, 0),
-                           .streaming = suits_streaming(step->y)};
+                           .streaming = suits_streaming(step->y) && !step->clamps && !step->reset};
 }
 
 static void run_task(const product *whole, const spg_task *task)
@@ -113,6 +114,8 @@ static void run_task(const product *whole, const spg_task *task)
             .first_row = task->chunk, .scale = 1, .y = whole->partials, .y_stride = from.columns};
     }
     whole->sweep(&from, &to);
+    if (task->chunk < 0)
+        spg_settle_rows(whole->step, task->first_row, task->first_row + task->rows);
 }
 
 /* A hub is finished like any other row, with its chunks' partial results for terms. */
@@ -131,6 +134,7 @@ static void finish_hub(const product *whole, const spg_plan *plan, const spg_hub
     spg_finishing to = whole->finishing;
     to.first_row = hub->row;
     whole->sweep(&from, &to);
+    spg_settle_rows(whole->step, hub->row, hub->row + 1);
 }
 
 static spg_status native_step(const spg_operator *prepared, const spg_step *step, spg_error *error)
@@ -140,6 +144,7 @@ static spg_status native_step(const spg_operator *prepared, const spg_step *step
     const spg_csr csr = spg_csr_of(prepared->matrix);
     const int64_t columns = spg_columns_of(step->y);
     const product whole = {
+        .step = step,
         .sweep = choose_sweep(state->isa, step->y->dtype, columns),
         .gathering = describe_gathering(&csr, step),
         .finishing = describe_finishing(&csr, step),

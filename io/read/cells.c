@@ -3,13 +3,15 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "dense/reals.h"
+#include "dense/tensor.h"
 #include "formats/elements.h"
-#include "graph/diffusion.h"
 #include "io/bytes/encoding.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 
 typedef struct spg_cell_block {

@@ -4,7 +4,8 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "graph/diffusion.h"
+#include "dense/reals.h"
+#include "formats/backend.h"
 #include "io/read/format.h"
 
 /* Keeps the outcome of an operation on the values, in their place. */

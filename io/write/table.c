@@ -4,7 +4,9 @@
 
 #include "core/error.h"
 #include "core/memory.h"
-#include "graph/diffusion.h"
+#include "dense/reals.h"
+
+#include <math.h>
 
 typedef enum table_format {
     DELIMITED,

@@ -94,6 +94,11 @@ class Commands(CommandTest):
         self.assertEqual(" ".join(self.text_of("y.mtx").split()[5:]), "3 2 0 100000 -2 0 100000 -2")
         self.assertEqual(self.text_of("y.mtx.nodes.txt"), "a\nb\nc\n")
 
+    def test_a_weighted_mean_divides_by_weights_of_either_sign(self):
+        self.put("g.txt", "a c -3\nb c 1\n")
+        rows = self.rows("aggregate g.txt --features x.csv --columns x --op weighted-mean")
+        self.assertEqual(rows["c"], [1.25])
+
     def test_sign_goes_side_by_side_or_to_a_file_each(self):
         job = "propagate g.txt --features x.csv --columns x --method sign --norm none"
         self.assertEqual(

@@ -154,10 +154,10 @@ cudaError_t spg_locate_partials(void **partials)
 cudaError_t spg_launch_cells(const spg_cell_job *job)
 {
     spg_cell_job seen = *job;
-    void *const pointers[] = {&seen.a.offsets,   &seen.a.indices,   &seen.a.values,
-                              &seen.step.left,   &seen.step.loops,  &seen.step.right,
-                              &seen.step.post,   &seen.step.x.data, &seen.step.y.data,
-                              &seen.step.z.data, &seen.sums.data};
+    void *const pointers[] = {&seen.a.offsets,   &seen.a.indices,       &seen.a.values,
+                              &seen.step.left,   &seen.step.loops,      &seen.step.right,
+                              &seen.step.post,   &seen.step.x.data,     &seen.step.y.data,
+                              &seen.step.z.data, &seen.step.reset.data, &seen.sums.data};
     for (size_t i = 0; i < SPG_COUNT_OF(pointers); i++)
         *(void **)pointers[i] = revealed(*(void **)pointers[i]);
     insist(job->rows * job->step.columns > 0, "a kernel has threads");
