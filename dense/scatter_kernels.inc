@@ -22,6 +22,8 @@ SPG_INLINE void TYPED(combine_by)(spg_reduce reduce, spg_lookup lookup, char *co
         return;
     }
     for (int64_t i = 0; i < axis.size; i++) {
+        if (i + LOOKAHEAD < axis.size)
+            __builtin_prefetch(spg_indexed_at(lookup, at, &axis, i + LOOKAHEAD), 1);
         ELEMENT *held = (ELEMENT *)spg_indexed_at(lookup, at, &axis, i);
         *held = TYPED(combined)(reduce, *held, *(const ELEMENT *)spg_aligned_at(at, &axis, i));
     }

@@ -10,7 +10,8 @@
 
 enum {
     SHORTEST_DEALT_ROW = 16, /* a shorter one costs less to apply than to skip */
-    ROWS_PER_DEAL = 8
+    ROWS_PER_DEAL = 8,
+    LOOKAHEAD = 48 /* scattered elements asked for ahead, to keep a core's queue of misses full */
 };
 
 typedef struct scattering scattering;

@@ -7,8 +7,9 @@
 #include "formats/elements.h"
 
 enum {
-    /* A bucket's keys and their spare copy, 16 bytes an entry, then fit the second-level cache. */
-    ENTRIES_PER_BUCKET = 1 << 14,
+    /* A bucket's keys and their spare copy, 16 bytes an entry, then about fit the second-level
+     * cache. */
+    ENTRIES_PER_BUCKET = 1 << 15,
     /* The scatter keeps a line or three open for each bucket, and those must stay in cache too. */
     MOST_BUCKETS = 1 << 11,
     LOCAL_ROW_BITS = 16
@@ -55,6 +56,12 @@ SPG_INLINE void deal(const dealer *self, int64_t row, int64_t column, const void
     spg_set_index(self->indices, self->wide, place, column);
     if (self->values)
         spg_move_element(self->values, place, values, i, self->value_size);
+    /* There are too many streams for the hardware to follow, so each asks for its own next line. */
+    __builtin_prefetch((char *)(self->local_rows + place) + SPG_CACHE_LINE, 1, 2);
+    __builtin_prefetch((char *)self->indices + place * spg_index_size(self->wide) + SPG_CACHE_LINE,
+                       1, 2);
+    if (self->values)
+        __builtin_prefetch((char *)self->values + place * self->value_size + SPG_CACHE_LINE, 1, 2);
 }
 
 static void deal_stretch(dealer self, spg_entry_run run, int64_t begin, int64_t end)

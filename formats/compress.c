@@ -38,6 +38,25 @@ static workspace carve_workspace(uint64_t *room, int64_t capacity, bool with_val
     return space;
 }
 
+/* Where there is room, each position rides in the low bits of its key, which halves what moves. */
+static void sort_keys(workspace *space, int64_t count, int low_bit, int high_bit)
+{
+    const int position_bits = spg_bit_width((uint64_t)count);
+    if (!space->values || high_bit + position_bits > 64) {
+        spg_radix_sort(&space->run, &space->spare, count, low_bit, high_bit);
+        return;
+    }
+    spg_radix_run packed = {.keys = space->run.keys}, spare = {.keys = space->spare.keys};
+    for (int64_t i = 0; i < count; i++)
+        packed.keys[i] = packed.keys[i] << position_bits | (uint64_t)i;
+    spg_radix_sort(&packed, &spare, count, low_bit + position_bits, high_bit + position_bits);
+    for (int64_t i = 0; i < count; i++) {
+        space->run.payloads[i] = packed.keys[i] & ((UINT64_C(1) << position_bits) - 1);
+        packed.keys[i] >>= position_bits;
+    }
+    space->run.keys = packed.keys;
+}
+
 /* Files usually come sorted by one end, and the stable deal keeps that, so passes can be saved. */
 static void sort_bucket(const compression *job, workspace *space, int64_t start, int64_t count)
 {
@@ -62,8 +81,7 @@ static void sort_bucket(const compression *job, workspace *space, int64_t start,
     while (by_column < count &&
            spg_index_at(indices, wide, by_column - 1) <= spg_index_at(indices, wide, by_column))
         by_column++;
-    spg_radix_sort(&space->run, &space->spare, count, by_column >= count ? column_bits : 0,
-                   column_bits + buckets->row_bits);
+    sort_keys(space, count, by_column >= count ? column_bits : 0, column_bits + buckets->row_bits);
 }
 
 /* Writes the distinct columns back from `start`, and counts each local row's. Returns how many. */

@@ -5,8 +5,10 @@
 #include "dense/promote.h"
 
 enum {
-    /* Below this many entries a product is over sooner than GraphBLAS is loaded. */
-    ENTRIES_WORTH_GRAPHBLAS = 1 << 17
+    /* The native sparse product is the faster, but keeps a mark for each column and thread. Where
+     * the columns outnumber the entries by more than this, GraphBLAS's hashing saves that memory.
+     */
+    SPARE_COLUMNS_WORTH_GRAPHBLAS = 1 << 24
 };
 
 spg_status spg_convert_anywhere(const spg_sparse *matrix, const spg_sparse_target *target,
@@ -135,9 +137,11 @@ spg_status spg_multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_alg
     SPG_TRY(require_device(a, spg_device_of(b), error));
     SPG_TRY_OR_CLEANUP(spg_prepare_matrix(a, SPG_LAYOUT_CSR, working, &left, error));
     SPG_TRY_OR_CLEANUP(spg_prepare_matrix(b, SPG_LAYOUT_CSR, working, &right, error));
-    const bool large = spg_sparse_nnz(left) + spg_sparse_nnz(right) >= ENTRIES_WORTH_GRAPHBLAS;
-    SPG_TRY_OR_CLEANUP(choose_backend(
-        a, algebra, true, large ? SPG_BACKEND_GRAPHBLAS : SPG_BACKEND_NATIVE, &backend, error));
+    const bool hypersparse =
+        right->form.shape[1] - spg_sparse_nnz(right) > SPARE_COLUMNS_WORTH_GRAPHBLAS;
+    SPG_TRY_OR_CLEANUP(choose_backend(a, algebra, true,
+                                      hypersparse ? SPG_BACKEND_GRAPHBLAS : SPG_BACKEND_NATIVE,
+                                      &backend, error));
     SPG_TRY_OR_CLEANUP(backend->products->multiply_sparse(left, right, algebra, &product, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_to_device(product, spg_device_of(a), &moved, error));
     status = spg_matrix_to_dtype(moved, dtype, result, error);

@@ -5,23 +5,25 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/radix.h"
 #include "core/scan.h"
+#include "core/sort.h"
 #include "formats/native/plain.h"
 
 #include <omp.h>
 
 enum {
-    ROWS_PER_TASK = 64,
+    ROWS_PER_TASK = 256,
+    LOOKAHEAD = 6,             /* entries of A, for each link of the chain of misses */
     TERMS_PER_ROUND = 1 << 26, /* for each thread, between two chances to cancel */
-    /* Shorter rows are sorted by insertion, which costs them less than a radix sort's counters. */
-    SHORTEST_RADIX_SORTED = 32
+    /* Shorter rows are sorted by comparing all pairs, which takes vectors and no branches. */
+    SHORTEST_RADIX_SORTED = 64
 };
 
 typedef struct product {
     spg_csr a, b;
     spg_algebra algebra;
     int threads;
+    size_t value_size;
     int64_t rows_per_round;
     int64_t *starts; /* of the result's rows */
     int64_t *marks;  /* for each thread, a number for each column */
@@ -32,12 +34,34 @@ static int64_t *own_marks(const product *job)
     return job->marks + omp_get_thread_num() * job->b.columns;
 }
 
+/* An entry of A leads to three misses in turn: where B's row starts, that row, and its columns'
+ * marks. Each is asked for one step before the next needs it. */
+SPG_INLINE void prefetch_for(const product *job, int64_t entry, const int64_t *marks,
+                             bool with_values)
+{
+    const spg_csr *a = &job->a, *b = &job->b;
+    if (entry + 3 * (int64_t)LOOKAHEAD >= a->entries)
+        return;
+    const size_t index_size = spg_index_size(b->wide);
+    __builtin_prefetch((const char *)b->offsets +
+                       spg_column_at(a, entry + 3 * (int64_t)LOOKAHEAD) * index_size);
+    const int64_t start = spg_row_start(b, spg_column_at(a, entry + 2 * (int64_t)LOOKAHEAD));
+    __builtin_prefetch((const char *)b->indices + start * index_size);
+    if (with_values && b->values)
+        __builtin_prefetch((const char *)b->values + start * job->value_size);
+    const int64_t inner = spg_column_at(a, entry + LOOKAHEAD), first = spg_row_start(b, inner);
+    const int64_t stop = spg_min_i64(spg_row_start(b, inner + 1), first + LOOKAHEAD);
+    for (int64_t j = first; j < stop; j++)
+        __builtin_prefetch(marks + spg_column_at(b, j), 1);
+}
+
 /* Counts the row's distinct columns by leaving `stamp` on each, and lists them if there is room. */
 SPG_INLINE int64_t visit_columns(const product *job, int64_t row, int64_t *restrict marks,
                                  int64_t stamp, uint64_t *restrict columns)
 {
     int64_t count = 0;
     for (int64_t i = spg_row_start(&job->a, row); i < spg_row_start(&job->a, row + 1); i++) {
+        prefetch_for(job, i, marks, columns != NULL);
         const int64_t inner = spg_column_at(&job->a, i), stop = spg_row_start(&job->b, inner + 1);
         for (int64_t j = spg_row_start(&job->b, inner); j < stop; j++) {
             const int64_t column = spg_column_at(&job->b, j);
@@ -67,19 +91,23 @@ static int64_t count_rows(const product *job, int64_t first)
 
 static const uint64_t *sort_columns(uint64_t *columns, uint64_t *room, int64_t count, int bits)
 {
-    if (count >= SHORTEST_RADIX_SORTED) {
+    if (count >= SHORTEST_RADIX_SORTED || bits > 31) {
         spg_radix_run run = {.keys = columns}, spare = {.keys = room};
-        spg_radix_sort(&run, &spare, count, 0, bits);
+        spg_serial_sort(&run, &spare, count, 0, bits);
         return run.keys;
     }
-    for (int64_t i = 1; i < count; i++) {
-        const uint64_t column = columns[i];
-        int64_t place = i;
-        for (; place > 0 && columns[place - 1] > column; place--)
-            columns[place] = columns[place - 1];
-        columns[place] = column;
+    /* The columns are distinct, so each one's place is the number of those below it. */
+    int32_t narrow[SHORTEST_RADIX_SORTED];
+    const int64_t padded = spg_ceil_div(count, 8) * 8;
+    for (int64_t i = 0; i < padded; i++)
+        narrow[i] = i < count ? (int32_t)columns[i] : INT32_MAX;
+    for (int64_t i = 0; i < count; i++) {
+        int32_t place = 0;
+        for (int64_t j = 0; j < padded; j++)
+            place += narrow[j] < (int32_t)columns[i];
+        room[place] = columns[i];
     }
-    return columns;
+    return room;
 }
 
 /* Stamps are negative and never used twice, so the marks can also hold each column's slot. */
@@ -120,7 +148,10 @@ spg_status spg_native_multiply_sparse(const spg_sparse *a, const spg_sparse *b, 
     spg_status status;
     spg_tensor *starts = NULL, *offsets = NULL, *indices = NULL, *values = NULL;
     uint64_t *lists = NULL;
-    product job = {.a = spg_csr_of(a), .b = spg_csr_of(b), .algebra = algebra};
+    product job = {.a = spg_csr_of(a),
+                   .b = spg_csr_of(b),
+                   .algebra = algebra,
+                   .value_size = spg_dtype_size(spg_sparse_dtype(b))};
     const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, job.a.rows, job.b.columns);
     const int64_t terms = job.a.entries * (1 + job.b.entries / (1 + job.b.rows)); /* roughly */
     job.threads = spg_threads_for(terms);

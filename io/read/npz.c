@@ -127,25 +127,31 @@ static spg_status expand_offsets(const bundle *self, int64_t lines, spg_tensor *
     return spg_expand_rows(&csr, majors, error);
 }
 
-/* SciPy keeps indices unsorted and repeated as they came. They are sorted as a CSR matrix over the
+/* SciPy may keep indices unsorted and repeated. Such are sorted as a CSR matrix over the
  * grid of lines, whose elements are the blocks. */
 static spg_status read_compressed(bundle *self, spg_layout layout, spg_sparse **result,
                                   spg_error *error)
 {
     spg_status status;
     const bool blocked = layout == SPG_LAYOUT_BSR, by_columns = layout == SPG_LAYOUT_CSC;
+    spg_sparse_options options = SPG_SPARSE_OPTIONS_INIT;
+    options.dims = 2;
+    options.shape = self->shape;
+    SPG_TRY(require_part(self, DATA, blocked ? 3 : 1, error));
+    if (self->parts[INDPTR] && self->parts[INDICES]) {
+        status = spg_sparse_compressed(layout, self->parts[INDPTR], self->parts[INDICES],
+                                       self->parts[DATA], &options, result, error);
+        if (status == SPG_OK || status == SPG_ERROR_MEMORY)
+            return status;
+    }
     SPG_TRY(require_part(self, INDPTR, 1, error));
     SPG_TRY(require_part(self, INDICES, 1, error));
-    SPG_TRY(require_part(self, DATA, blocked ? 3 : 1, error));
     const spg_tensor *data = self->parts[DATA];
     const int64_t block[] = {blocked ? spg_size_of(data, 1) : 1,
                              blocked ? spg_size_of(data, 2) : 1};
     SPG_TRY(spg_require_blocks_fit(self->shape, block, error));
     const int64_t grid[] = {self->shape[by_columns] / block[0],
                             self->shape[!by_columns] / block[1]};
-    spg_sparse_options options = SPG_SPARSE_OPTIONS_INIT;
-    options.dims = 2;
-    options.shape = self->shape;
 
     spg_tensor *majors = NULL;
     spg_sparse *sorted = NULL;

@@ -64,15 +64,15 @@ START_TEST(it_agrees_with_native_on_large_operands_with_nans)
 }
 END_TEST
 
-START_TEST(auto_takes_it_for_large_sparse_products_only)
+START_TEST(auto_takes_it_for_hypersparse_products_only)
 {
     ASSERT_OK(spg_backend_probe(SPG_BACKEND_GRAPHBLAS, &test_error));
     const spg_sparse *large = large_matrix(false);
-    const spg_sparse *small =
-        SPARSE(spg_sparse_from_dense, DENSE(spg_eye, SPG_FLOAT32, 2, 2), NULL);
-    SPARSE(spg_sparse_matmul_sparse, large, large, SPG_SEMIRING_PLUS_TIMES);
+    const spg_sparse *wide = SPARSE(spg_sparse_zeros, spg_sparse_dtype(large),
+                                    SHAPE(large->form.shape[1], INT64_C(1) << 40), NULL);
+    SPARSE(spg_sparse_matmul_sparse, large, wide, SPG_SEMIRING_PLUS_TIMES);
     ck_assert_int_eq(spg_last_backend(), SPG_BACKEND_GRAPHBLAS);
-    SPARSE(spg_sparse_matmul_sparse, small, small, SPG_SEMIRING_PLUS_TIMES);
+    SPARSE(spg_sparse_matmul_sparse, large, large, SPG_SEMIRING_PLUS_TIMES);
     ck_assert_int_eq(spg_last_backend(), SPG_BACKEND_NATIVE);
 }
 END_TEST
@@ -137,7 +137,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, NULL, release_examples);
     tcase_add_test(tests, graphblas_passes_the_table);
     tcase_add_loop_test(tests, it_agrees_with_native_on_large_operands_with_nans, 0, 2);
-    tcase_add_test(tests, auto_takes_it_for_large_sparse_products_only);
+    tcase_add_test(tests, auto_takes_it_for_hypersparse_products_only);
     tcase_add_test(tests, one_operator_serves_operands_of_changing_width);
     tcase_add_test(tests, every_allocation_of_ours_may_fail);
 #ifdef SPG_GRAPHBLAS_SONAME
