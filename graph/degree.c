@@ -8,7 +8,8 @@
 /* Column sums are tallied in parts, each over a share of the entries and with a vector of its own.
  * A few are enough to saturate memory, and their cost stays a bounded multiple of the nodes. */
 enum {
-    MOST_TALLIES = 6
+    MOST_TALLIES = 6,
+    LOOKAHEAD = 32
 };
 
 static void sum_rows(const spg_csr *csr, double *sums)
@@ -28,8 +29,11 @@ static void tally(spg_csr csr, int64_t begin, int64_t end, double *sums)
 {
     const double *weights = csr.values;
     memset(sums, 0, csr.columns * sizeof *sums);
-    for (int64_t entry = begin; entry < end; entry++)
+    for (int64_t entry = begin; entry < end; entry++) {
+        if (entry + LOOKAHEAD < end)
+            __builtin_prefetch(sums + spg_column_at(&csr, entry + LOOKAHEAD), 1);
         sums[spg_column_at(&csr, entry)] += weights ? weights[entry] : 1;
+    }
 }
 
 static spg_status sum_columns(const spg_csr *csr, double *sums, spg_error *error)

@@ -24,6 +24,8 @@ typedef struct solver {
     spg_tensor *iterates[CYCLE + 1]; /* allocated when first reached */
     int latest;
     spg_convergence progress;
+    double first_bound, expected_bound;
+    double pace; /* by which a step has shrunk the bound, on average */
 } solver;
 
 static spg_status take_step(solver *self, spg_error *error)
@@ -76,6 +78,27 @@ static spg_status report(const solver *self, spg_error *error)
     return spg_progress("ranking", fmin(1, fmax(0, fraction)), error);
 }
 
+/* Measuring the residual costs a good part of a step. While the pace so far says that the end is
+ * not yet near, the walk's own contraction gives a bound for free. */
+static spg_status bound_latest(solver *self, spg_error *error)
+{
+    spg_convergence *progress = &self->progress;
+    self->expected_bound *= self->pace;
+    if (self->latest > 1 && self->expected_bound > self->options->tolerance &&
+        progress->iterations < self->options->max_iterations) {
+        progress->error_bound *= self->walk.damping;
+        return SPG_OK;
+    }
+    SPG_TRY(prove_latest(self, error));
+    self->expected_bound = progress->error_bound;
+    self->pace = progress->iterations == 1 ? 0
+                                           : pow(progress->error_bound / self->first_bound,
+                                                 1 / (double)(progress->iterations - 1));
+    if (progress->iterations == 1)
+        self->first_bound = progress->error_bound;
+    return SPG_OK;
+}
+
 static spg_status solve(solver *self, spg_error *error)
 {
     spg_convergence *progress = &self->progress;
@@ -87,7 +110,7 @@ static spg_status solve(solver *self, spg_error *error)
         if (self->latest == CYCLE)
             SPG_TRY(extrapolate(self, &mixed, error));
         SPG_TRY(take_step(self, error));
-        SPG_TRY(prove_latest(self, error));
+        SPG_TRY(bound_latest(self, error));
         /* The mixture is best in L2 and may be worse in L1. Going back when it is keeps the
          * convergence of plain steps on every graph. */
         if (mixed && !(progress->error_bound <= plain_bound)) {
