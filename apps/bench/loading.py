@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -105,3 +105,22 @@ def memory(settings: Settings) -> Iterator[str]:
             f"PageRank on {graph.name} ({nodes:,} nodes, {graph.inflow.nnz:,} edges) peaks at "
             f"{peak / 1e6:.0f} MB: {peak / allowed:.0%} of 16 bytes an edge plus 128 a node"
         )
+
+
+def scaling(settings: Settings) -> Iterator[str]:
+    """Ids that could make a sort or a hash table slow, at two sizes."""
+    path = settings.scratch / "g.txt"
+    shapes: dict[str, Callable[[Any], tuple[Any, Any]]] = {
+        "sorted ids": lambda i: (i, i + 1),
+        "ids that differ in their high bits": lambda i: (i << 36, (i * 7 % len(i)) << 36),
+        "one hub": lambda i: (i[::-1], 0 * i),
+    }
+    for name, ends in shapes.items():
+        costs = []
+        for edges in (2**settings.scale // 2, 5 * 2**settings.scale):
+            polars.DataFrame(list(ends(np.arange(edges)))).write_csv(path, include_header=False)
+            job = ["degree", path, "--no-header", "--top", 1, "-o", "/dev/null"]
+            runs = [spargo(settings, *job) for _ in range(settings.repeats)]
+            costs.append((min(sum(run["seconds"].values()) for run in runs), runs[0]["peak_bytes"]))
+        seconds, peak = np.divide(costs[1], costs[0])
+        yield f"Ten times the edges, with {name}: {seconds:.1f}x the time, {peak:.1f}x the memory"

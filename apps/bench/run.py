@@ -19,6 +19,7 @@ SUITES = {
     "pagerank": ("jobs", "pagerank"),
     "load": ("loading", "load"),
     "memory": ("loading", "memory"),
+    "scaling": ("loading", "scaling"),
     "dense": ("dense_ops", "run"),
     "sparse": ("sparse_ops", "run"),
 }
