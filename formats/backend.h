@@ -23,11 +23,11 @@
  * that is not NaN replaces that of Y. */
 typedef struct spg_step {
     spg_reduce reduce;
+    bool clamps;
     double scale, z_scale;
     const spg_tensor *left, *loops, *right, *post;
     const spg_tensor *x, *z;
     spg_tensor *y;
-    bool clamps;
     double lowest, highest;
     const spg_tensor *reset;
 } spg_step;

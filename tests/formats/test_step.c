@@ -115,7 +115,15 @@ static void check_every_form(const spg_sparse *matrix, spg_dtype dtype, int64_t 
         {.reduce = SPG_REDUCE_MEAN, .scale = 1, .x = x, .y = y},
         {.reduce = SPG_REDUCE_AMAX, .scale = 1, .x = x, .y = y},
         {.reduce = SPG_REDUCE_AMIN, .scale = 2, .right = r, .x = x, .y = y},
-        {SPG_REDUCE_SUM, 0.75, 0.25, .left = l, .loops = r, .right = r, .post = l, .x = x, .z = x,
+        {.reduce = SPG_REDUCE_SUM,
+         .scale = 0.75,
+         .z_scale = 0.25,
+         .left = l,
+         .loops = r,
+         .right = r,
+         .post = l,
+         .x = x,
+         .z = x,
          .y = y},
     };
     spg_operator prepared;
