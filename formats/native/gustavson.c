@@ -12,7 +12,7 @@
 #include <omp.h>
 
 enum {
-    ROWS_PER_TASK = 256,
+    ROWS_PER_TASK = 64,
     LOOKAHEAD = 6,             /* entries of A, for each link of the chain of misses */
     TERMS_PER_ROUND = 1 << 26, /* for each thread, between two chances to cancel */
     /* Shorter rows are sorted by comparing all pairs, which takes vectors and no branches. */

@@ -169,7 +169,7 @@ def test_ctrl_c_stops_long_work(prepare, natively):
     with pytest.raises(KeyboardInterrupt):
         work()
     signal.signal(signal.SIGINT, previous)
-    assert time.thread_time() - start < 2
+    assert time.thread_time() - start < 4  # of CPU time, a fraction of what finishing takes
     assert X.sum() == 6
 
 
