@@ -31,6 +31,9 @@ if(SKBUILD) # pip wants only the Python package and the command
     return()
 endif()
 add_subdirectory(apps/examples)
+if(EXISTS ${PROJECT_SOURCE_DIR}/apps/mpi/CMakeLists.txt)
+    add_subdirectory(apps/mpi)
+endif()
 
 include(cmake/Install.cmake)
 

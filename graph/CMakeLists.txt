@@ -1,24 +1,6 @@
-spargo_add_layer(graph
-    aggregate.c
-    bipartite.c
-    build.c
-    constructors.c
-    degree.c
-    describe.c
-    dictionary.c
-    diffusion.c
-    edge_list.c
-    extrapolate.c
-    generate.c
-    graph.c
-    names.c
-    node_order.c
-    normalize.c
-    numbering.c
-    pagerank.c
-    propagate.c
-    walk.c
-    whole_number.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+spargo_add_layer(graph ${sources})
+include(${PROJECT_SOURCE_DIR}/cmake/METIS.cmake OPTIONAL)
 
 # Only its header is used.
 pkg_check_modules(XXHASH REQUIRED libxxhash)

@@ -1,4 +1,4 @@
-/* Graphs from tensors, and from other graphs. */
+/* Graphs from tensors. */
 #include "graph/edge_list.h"
 #include "graph/graph.h"
 
@@ -13,11 +13,7 @@ static spg_status choose_nodes(const spg_names *given, int64_t count, spg_names 
 {
     if (!given)
         return spg_names_range(0, count, nodes, error);
-    const int64_t repeat = spg_names_first_repeat(given);
-    spg_name_buffer buffer;
-    if (repeat >= 0)
-        return SPG_FAIL(error, SPG_ERROR_INPUT, "the node \"%.80s\" is listed twice",
-                        spg_names_at(given, repeat, &buffer));
+    SPG_TRY(spg_require_distinct_nodes(given, error));
     if (given->count != count)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "there are %" PRId64 " names for %" PRId64 " nodes", given->count, count);
@@ -135,47 +131,5 @@ spg_status spg_graph_from_adjacency(const spg_sparse *adjacency, const spg_names
 cleanup:
     spg_edge_list_clear(&edges);
     spg_names_release(names);
-    return status;
-}
-
-/* The inflow matrix once each node has moved to its position among `nodes`. */
-static spg_status move_nodes(const spg_graph *graph, const spg_names *nodes, spg_sparse **inflow,
-                             spg_error *error)
-{
-    spg_status status;
-    spg_edge_list edges = {0};
-    spg_tensor *positions = NULL;
-    SPG_TRY_OR_CLEANUP(spg_names_locate(nodes, graph->nodes, &positions, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_edge_list_add_matrix(&edges, graph->inflow, spg_needs_wide(nodes->count), error));
-    spg_edge_list_map(&edges, spg_elements(positions), spg_elements(positions));
-    const spg_entries entries = {.runs = edges.runs,
-                                 .run_count = edges.run_count,
-                                 .rows = nodes->count,
-                                 .columns = nodes->count,
-                                 .dtype = SPG_FLOAT64,
-                                 .pattern = !edges.weighted};
-    status = spg_compress(&entries, SPG_MERGE_SUM, inflow, NULL, error);
-cleanup:
-    spg_edge_list_clear(&edges);
-    spg_tensor_release(positions);
-    return status;
-}
-
-spg_status spg_graph_with_nodes(const spg_graph *graph, const spg_names *nodes, spg_graph **result,
-                                spg_error *error)
-{
-    spg_status status;
-    spg_names *names = NULL;
-    spg_sparse *moved = NULL;
-    SPG_TRY_OR_CLEANUP(choose_nodes(nodes, nodes->count, &names, error));
-    if (!spg_names_equal(graph->nodes, names))
-        SPG_TRY_OR_CLEANUP(move_nodes(graph, names, &moved, error));
-    SPG_TRY_OR_CLEANUP(spg_graph_assemble(moved ? moved : graph->inflow, names, result, error));
-    (*result)->undirected = graph->undirected;
-    (*result)->nodes_declared = true;
-cleanup:
-    spg_names_release(names);
-    spg_sparse_release(moved);
     return status;
 }

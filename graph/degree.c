@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "graph/order.h"
 
 /* Column sums are tallied in parts, each over a share of the entries and with a vector of its own.
  * A few are enough to saturate memory, and their cost stays a bounded multiple of the nodes. */
@@ -104,6 +105,8 @@ spg_status spg_graph_degree(const spg_graph *graph, spg_degree kind, spg_tensor 
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not a kind of degree", (int)kind);
     const spg_tensor *degrees;
     SPG_TRY(spg_cached_degree(graph, kind, &degrees, error));
-    *result = spg_tensor_retain(degrees);
+    SPG_TRY(spg_to_node_order(graph, degrees, result, error));
+    if (spg_is_reordered(graph))
+        (*result)->read_only = true;
     return SPG_OK;
 }

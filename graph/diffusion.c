@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "dense/copy.h"
 #include "dense/reals.h"
+#include "graph/order.h"
 
 #include <float.h>
 
@@ -64,6 +65,7 @@ spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *featu
 
     const int64_t shape[] = {spg_size_of(features, 0), spg_columns_of(features)};
     const spg_backend_table *backend;
+    diffusion->graph = graph;
     diffusion->home = spg_tensor_device(features);
     diffusion->of_vector = features->geometry.dims == 1;
     SPG_TRY(spg_backend_at(diffusion->home,
@@ -130,22 +132,36 @@ static spg_status choose_width(const spg_diffusion *diffusion, int64_t count, in
     return SPG_OK;
 }
 
-/* The panels for `width` columns from `first` on, at the features' home. */
+static spg_status import_block(const spg_diffusion *diffusion, int64_t first, int64_t width,
+                               spg_tensor **x, spg_error *error)
+{
+    spg_status status;
+    spg_tensor *block = NULL, *by_row = NULL;
+    SPG_TRY_OR_CLEANUP(spg_slice(diffusion->features, 1, first, first + width, 1, &block, error));
+    SPG_TRY_OR_CLEANUP(spg_to_row_order(diffusion->graph, block, &by_row, error));
+    status = spg_operator_import(&diffusion->inflow, by_row, x, error);
+cleanup:
+    spg_tensor_release(block);
+    spg_tensor_release(by_row);
+    return status;
+}
+
+/* The panels for `width` columns from `first` on, in node order and at the features' home. */
 static spg_status run_block(spg_diffusion *diffusion, const run *of, int64_t first, int64_t width,
                             spg_tensor **result, spg_error *error)
 {
     spg_status status;
-    spg_tensor *block = NULL, *x = NULL, *panels = NULL;
-    SPG_TRY_OR_CLEANUP(spg_slice(diffusion->features, 1, first, first + width, 1, &block, error));
-    SPG_TRY_OR_CLEANUP(spg_operator_import(&diffusion->inflow, block, &x, error));
-    diffusion->x = x;
+    spg_tensor *panels = NULL, *by_node = NULL;
+    SPG_TRY_OR_CLEANUP(import_block(diffusion, first, width, &diffusion->x, error));
     SPG_TRY_OR_CLEANUP(spg_diffusion_empty(diffusion, of->count, &panels, error));
     SPG_TRY_OR_CLEANUP(of->fill(diffusion, of->job, panels, error));
-    status = spg_tensor_to_device(panels, diffusion->home, result, error);
+    SPG_TRY_OR_CLEANUP(spg_to_node_order(diffusion->graph, panels, &by_node, error));
+    status = spg_tensor_to_device(by_node, diffusion->home, result, error);
 cleanup:
-    spg_tensor_release(block);
     spg_tensor_release(panels);
-    spg_tensor_release(x);
+    spg_tensor_release(by_node);
+    spg_tensor_release(diffusion->x);
+    diffusion->x = NULL;
     return status;
 }
 

@@ -10,10 +10,11 @@
 
 /* Starts zeroed. */
 typedef struct spg_diffusion {
+    const spg_graph *graph;
     spg_operator inflow;
     spg_tensor *left, *loops, *right; /* NULL where they would change nothing */
     spg_tensor *features;             /* a matrix, even of those that came as a vector */
-    spg_tensor *x;                    /* during a run, the block of their columns in hand */
+    spg_tensor *x; /* during a run, the block of their columns in hand, in row order */
     bool of_vector;
     spg_device home; /* where the features came from, and the result goes */
 } spg_diffusion;

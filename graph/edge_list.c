@@ -133,3 +133,23 @@ void spg_edge_list_drop_lighter(spg_edge_list *edges, double min_weight)
     }
     edges->count = kept;
 }
+
+spg_status spg_move_rows(const spg_sparse *matrix, const int64_t *positions, int64_t count,
+                         spg_sparse **result, spg_error *error)
+{
+    spg_status status;
+    spg_edge_list edges = {0};
+    SPG_TRY_OR_CLEANUP(spg_edge_list_add_matrix(&edges, matrix, spg_needs_wide(count), error));
+    if (positions)
+        spg_edge_list_map(&edges, positions, positions);
+    const spg_entries entries = {.runs = edges.runs,
+                                 .run_count = edges.run_count,
+                                 .rows = count,
+                                 .columns = count,
+                                 .dtype = SPG_FLOAT64,
+                                 .pattern = !edges.weighted};
+    status = spg_compress(&entries, SPG_MERGE_SUM, result, NULL, error);
+cleanup:
+    spg_edge_list_clear(&edges);
+    return status;
+}

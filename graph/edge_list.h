@@ -42,6 +42,11 @@ void spg_edge_list_drop_lighter(spg_edge_list *edges, double min_weight);
 /* source ← source_map[source], and likewise each target. */
 void spg_edge_list_map(spg_edge_list *edges, const int64_t *source_map, const int64_t *target_map);
 
+/* A square CSR matrix of float64 with each row and column i moved to positions[i], among `count`.
+ * NULL moves none. */
+SPG_MUST_USE spg_status spg_move_rows(const spg_sparse *matrix, const int64_t *positions,
+                                      int64_t count, spg_sparse **result, spg_error *error);
+
 /* The next two turn the ids in a list into positions in node order, and give the nodes' names. */
 
 /* For ids that are 32-bit integers. */

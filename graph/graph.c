@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "graph/order.h"
 
 spg_status spg_graph_assemble(const spg_sparse *inflow, const spg_names *nodes, spg_graph **result,
                               spg_error *error)
@@ -38,6 +39,10 @@ void spg_graph_release(spg_graph *graph)
         return;
     for (int kind = 0; kind < SPG_DEGREE_KINDS; kind++)
         spg_tensor_release(graph->degrees[kind]);
+    spg_tensor_release(graph->node_of_row);
+    spg_tensor_release(graph->row_of_node);
+    spg_graph_release(graph->in_node_order);
+    spg_sparse_release(graph->outflow);
     spg_names_release(graph->nodes);
     spg_sparse_release(graph->adjacency);
     spg_sparse_release(graph->inflow);
@@ -64,9 +69,25 @@ const spg_names *spg_graph_nodes(const spg_graph *graph)
     return graph->nodes;
 }
 
-const spg_sparse *spg_graph_adjacency(const spg_graph *graph)
+spg_status spg_graph_adjacency(const spg_graph *graph, spg_sparse **result, spg_error *error)
 {
-    return graph->adjacency;
+    SPG_TRY(spg_in_node_order(graph, &graph, error));
+    *result = spg_sparse_retain(graph->adjacency);
+    return SPG_OK;
+}
+
+spg_status spg_cached_outflow(const spg_graph *graph, const spg_sparse **outflow, spg_error *error)
+{
+    static const spg_sparse_target BY_SOURCE = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
+    _Atomic(spg_sparse *) *cache = &((spg_graph *)graph)->outflow;
+    if (!graph->undirected && !*cache) {
+        spg_sparse *built, *absent = NULL;
+        SPG_TRY(spg_sparse_convert(graph->adjacency, &BY_SOURCE, &built, error));
+        if (!atomic_compare_exchange_strong(cache, &absent, built))
+            spg_sparse_release(built); /* another thread was first */
+    }
+    *outflow = graph->undirected ? graph->inflow : *cache;
+    return SPG_OK;
 }
 
 spg_status spg_require_weights_within(const spg_graph *graph, double lowest, double highest,
@@ -86,8 +107,18 @@ spg_status spg_require_weights_within(const spg_graph *graph, double lowest, dou
     while (spg_row_start(&csr, target + 1) <= first)
         target++;
     spg_name_buffer buffers[2];
-    const spg_text from = spg_names_text(graph->nodes, spg_column_at(&csr, first), &buffers[0]);
-    const spg_text to = spg_names_text(graph->nodes, target, &buffers[1]);
+    const spg_text from = spg_names_text(
+        graph->nodes, spg_node_of_row(graph, spg_column_at(&csr, first)), &buffers[0]);
+    const spg_text to = spg_names_text(graph->nodes, spg_node_of_row(graph, target), &buffers[1]);
     return SPG_FAIL(error, SPG_ERROR_INPUT, "the edge from \"%.*s\" to \"%.*s\" weighs %g; %s",
                     SPG_QUOTED(from), SPG_QUOTED(to), weights[first], remedy);
+}
+
+spg_status spg_require_distinct_nodes(const spg_names *nodes, spg_error *error)
+{
+    const int64_t repeat = spg_names_first_repeat(nodes);
+    spg_name_buffer buffer;
+    return repeat < 0 ? SPG_OK
+                      : SPG_FAIL(error, SPG_ERROR_INPUT, "the node \"%.80s\" is listed twice",
+                                 spg_names_at(nodes, repeat, &buffer));
 }

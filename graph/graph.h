@@ -14,20 +14,31 @@ enum {
 struct spg_graph {
     atomic_long references;
     spg_names *nodes;
+    /* The matrices and the degrees are in the stored order, which graph/order.h explains. */
     spg_sparse *adjacency;
     spg_sparse *inflow; /* its transpose, on the same arrays: CSR, with the edges into v in row v */
     bool undirected;    /* symmetric by construction */
     bool nodes_declared; /* by a matrix's size or a list, and not just the ids that occurred */
     _Atomic(spg_tensor *) degrees[SPG_DEGREE_KINDS];
+    spg_tensor *node_of_row, *row_of_node; /* int64; NULL where rows are nodes */
+    _Atomic(spg_graph *) in_node_order;
+    _Atomic(spg_sparse *) outflow;
 };
 
 /* A graph whose edges are `inflow`, with the two flags still to be set. */
 SPG_MUST_USE spg_status spg_graph_assemble(const spg_sparse *inflow, const spg_names *nodes,
                                            spg_graph **result, spg_error *error);
 
-/* `spg_graph_degree`, borrowed from the graph. */
+/* CSR with the edges out of u in row u, borrowed from the graph. The first call on a directed graph
+ * copies its edges. */
+SPG_MUST_USE spg_status spg_cached_outflow(const spg_graph *graph, const spg_sparse **outflow,
+                                           spg_error *error);
+
+/* `spg_graph_degree` for each row, borrowed from the graph. */
 SPG_MUST_USE spg_status spg_cached_degree(const spg_graph *graph, spg_degree kind,
                                           const spg_tensor **degrees, spg_error *error);
+
+SPG_MUST_USE spg_status spg_require_distinct_nodes(const spg_names *nodes, spg_error *error);
 
 /* Copies as much of `found` as the caller's `facts` has room for. */
 SPG_MUST_USE spg_status spg_hand_over_facts(const spg_graph_facts *found, spg_graph_facts *facts,

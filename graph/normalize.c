@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "dense/reals.h"
+#include "graph/order.h"
 
 #include <float.h>
 
@@ -18,11 +19,11 @@ static void fill_loops(const spg_graph *graph, spg_loops add_loops, spg_tensor *
                      add_loops == SPG_LOOPS_ALL || spg_csr_find(&csr, node, node) < 0);
 }
 
-static spg_status refuse_degree(const spg_graph *graph, int64_t node, double degree,
+static spg_status refuse_degree(const spg_graph *graph, int64_t row, double degree,
                                 spg_error *error)
 {
     spg_name_buffer buffer;
-    const spg_text name = spg_names_text(graph->nodes, node, &buffer);
+    const spg_text name = spg_names_text(graph->nodes, spg_node_of_row(graph, row), &buffer);
     if (degree < 0)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "node \"%.*s\" has the negative degree %g, which cannot be normalised; see "

@@ -6,7 +6,7 @@
  *
  * The result is always such a G(x), and the proof owes nothing to how x was found. */
 #include "graph/extrapolate.h"
-#include "graph/walk.h"
+#include "graph/surfer.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct solver {
-    spg_walk walk;
+    spg_surfer walk;
     const spg_pagerank_options *options;
     spg_tensor *iterates[CYCLE + 1]; /* allocated when first reached */
     int latest;
@@ -34,7 +34,7 @@ static spg_status take_step(solver *self, spg_error *error)
     if (!*next)
         SPG_TRY(spg_operator_empty(&self->walk.inflow, 1, current->geometry.shape, next, error));
     self->progress.iterations++;
-    return spg_walk_step(&self->walk, current, *next, error);
+    return spg_surfer_step(&self->walk, current, *next, error);
 }
 
 static spg_status prove_latest(solver *self, spg_error *error)
@@ -156,10 +156,10 @@ spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *opti
     solver self = {.options = &rules,
                    .progress.error_bound = 2}; /* no two distributions lie further apart */
     SPG_TRY_OR_CLEANUP(
-        spg_walk_prepare(graph, rules.damping, rules.personalization, &self.walk, error));
-    SPG_TRY_OR_CLEANUP(spg_walk_start(&self.walk, solving, &self.iterates[0], error));
+        spg_surfer_prepare(graph, rules.damping, rules.personalization, &self.walk, error));
+    SPG_TRY_OR_CLEANUP(spg_surfer_start(&self.walk, solving, &self.iterates[0], error));
     SPG_TRY_OR_CLEANUP(solving ? solve(&self, error) : take_plain_steps(&self, error));
-    SPG_TRY_OR_CLEANUP(spg_walk_ranks(&self.walk, self.iterates[self.latest], ranks, error));
+    SPG_TRY_OR_CLEANUP(spg_surfer_ranks(&self.walk, self.iterates[self.latest], ranks, error));
     if (convergence)
         *convergence = self.progress;
     if (solving && self.progress.error_bound > rules.tolerance)
@@ -171,6 +171,6 @@ spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *opti
 cleanup:
     for (int i = 0; i <= CYCLE; i++)
         spg_tensor_release(self.iterates[i]);
-    spg_walk_release(&self.walk);
+    spg_surfer_release(&self.walk);
     return status;
 }

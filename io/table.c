@@ -40,8 +40,10 @@ spg_status spg_table_create(const spg_tensor *values, const spg_names *rows,
     spg_table *table = spg_alloc(1, sizeof *table);
     if (!table)
         return spg_out_of_memory(error);
-    *table =
-        (spg_table){spg_tensor_retain(values), spg_names_retain(rows), spg_names_retain(columns)};
+    *table = (spg_table){.values = spg_tensor_retain(values),
+                         .rows = spg_names_retain(rows),
+                         .columns = spg_names_retain(columns),
+                         .key = {"node"}};
     spg_status status =
         rows ? SPG_OK : spg_names_range(0, spg_size_of(values, 0), &table->rows, error);
     if (status == SPG_OK && !columns)
@@ -53,6 +55,60 @@ spg_status spg_table_create(const spg_tensor *values, const spg_names *rows,
     return status;
 }
 
+/* Other values and rows, under the headings of `model`. */
+static spg_status create_like(const spg_table *model, const spg_tensor *values,
+                              const spg_names *rows, spg_table **result, spg_error *error)
+{
+    SPG_TRY(spg_table_create(values, rows, model->columns, result, error));
+    (*result)->categories = spg_names_retain(model->categories);
+    (*result)->key = model->key;
+    return SPG_OK;
+}
+
+static spg_status check_positions(const spg_tensor *values, int64_t count, spg_error *error)
+{
+    spg_status status;
+    spg_tensor *first = NULL, *column = NULL;
+    if (spg_columns_of(values) == 0)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the table has no column to hold categories");
+    if (values->geometry.dims == 2)
+        SPG_TRY(spg_select(values, 1, 0, &first, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_pack_on(SPG_DEVICE_CPU, first ? first : values, SPG_FLOAT64, &column, error));
+    const double *positions = spg_elements(column);
+    for (int64_t row = 0; status == SPG_OK && row < spg_tensor_numel(column); row++)
+        if (!(positions[row] < (double)count) || positions[row] != floor(positions[row]))
+            status =
+                SPG_FAIL(error, SPG_ERROR_INDEX, "%g is no position among %" PRId64 " categories",
+                         positions[row], count);
+cleanup:
+    spg_tensor_release(first);
+    spg_tensor_release(column);
+    return status;
+}
+
+spg_status spg_table_with_categories(const spg_table *table, const spg_names *categories,
+                                     spg_table **result, spg_error *error)
+{
+    SPG_TRY(check_positions(table->values, categories->count, error));
+    SPG_TRY(create_like(table, table->values, table->rows, result, error));
+    spg_names_release((*result)->categories);
+    (*result)->categories = spg_names_retain(categories);
+    return SPG_OK;
+}
+
+spg_status spg_table_with_key(const spg_table *table, const char *heading, spg_table **result,
+                              spg_error *error)
+{
+    const size_t size = strlen(heading) + 1;
+    if (size > sizeof table->key.text)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "a key's heading has at most %zu bytes",
+                        sizeof table->key.text - 1);
+    SPG_TRY(create_like(table, table->values, table->rows, result, error));
+    memcpy((*result)->key.text, heading, size);
+    return SPG_OK;
+}
+
 void spg_table_release(spg_table *table)
 {
     if (!table)
@@ -60,6 +116,7 @@ void spg_table_release(spg_table *table)
     spg_tensor_release(table->values);
     spg_names_release(table->rows);
     spg_names_release(table->columns);
+    spg_names_release(table->categories);
     spg_free(table);
 }
 
@@ -78,6 +135,16 @@ const spg_names *spg_table_columns(const spg_table *table)
     return table->columns;
 }
 
+const spg_names *spg_table_categories(const spg_table *table)
+{
+    return table->categories;
+}
+
+const char *spg_table_key(const spg_table *table)
+{
+    return table->key.text;
+}
+
 spg_status spg_table_select(const spg_table *table, const spg_tensor *positions, spg_table **result,
                             spg_error *error)
 {
@@ -89,7 +156,7 @@ spg_status spg_table_select(const spg_table *table, const spg_tensor *positions,
     SPG_TRY_OR_CLEANUP(spg_copy_into(wide, positions, error));
     SPG_TRY_OR_CLEANUP(
         spg_names_pick(table->rows, spg_elements(wide), spg_tensor_numel(wide), &rows, error));
-    status = spg_table_create(values, rows, table->columns, result, error);
+    status = create_like(table, values, rows, result, error);
 cleanup:
     spg_tensor_release(values);
     spg_tensor_release(wide);

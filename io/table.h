@@ -10,6 +10,8 @@
 struct spg_table {
     spg_tensor *values; /* a matrix, or a vector for one column */
     spg_names *rows, *columns;
+    spg_names *categories; /* of the first column; NULL where that holds numbers */
+    spg_name_buffer key;   /* the heading of the rows' names */
 };
 
 /* What is added to a file's path for the list of its rows' names. */

@@ -41,7 +41,7 @@ struct session;
 typedef struct command {
     const char *name, *operands; /* as in "IN OUT" */
     const char *summary, *details, *examples;
-    const flag_group *groups[7];
+    const flag_group *groups[10];
     spg_status (*run)(struct session *);
 } command;
 

@@ -7,7 +7,7 @@
 
 enum {
     KRONECKER,
-    COMMUNITIES,
+    PLANTED,
     GRID,
     FEATURES
 };
@@ -39,7 +39,7 @@ static spg_status make_graph(session *self, int kind)
     if (kind == KRONECKER)
         return spg_generate_kronecker((int)given->generate.scale, degree, seed, &self->graph,
                                       &self->error);
-    if (kind == COMMUNITIES)
+    if (kind == PLANTED)
         return spg_generate_communities(given->generate.nodes, given->generate.community_size,
                                         degree, given->generate.mixing, seed, &self->graph,
                                         &self->error);
@@ -66,10 +66,12 @@ static spg_status run(session *self)
     say(&self->journal, "%s: %s, %s", name, counted(spg_graph_node_count(self->graph), "node").text,
         counted(spg_graph_edge_count(self->graph), "edge").text);
     enter_phase(&self->journal, WRITE);
-    if (has_extension(path, ".mtx")) /* its own numbering serves, so it needs no list of names */
-        TRY(spg_write_sparse(path, spg_graph_adjacency(self->graph), NULL, &self->error));
-    else
+    if (has_extension(path, ".mtx")) { /* its own numbering serves, so it needs no list of names */
+        TRY(spg_graph_adjacency(self->graph, &self->sparse, &self->error));
+        TRY(spg_write_sparse(path, self->sparse, NULL, &self->error));
+    } else {
         TRY(spg_write_graph(path, self->graph, NULL, &self->error));
+    }
     say(&self->journal, "wrote %s", strcmp(path, "-") == 0 ? "an edge list" : path);
     return SPG_OK;
 }

@@ -116,18 +116,28 @@ static long long peak_bytes(void)
     return 1024 * kilobytes;
 }
 
+spg_status record(journal *self, const char *key, json_t *value, spg_error *error)
+{
+    if (!self->findings)
+        self->findings = json_object();
+    return json_object_set_new(self->findings, key, value) == 0 ? SPG_OK : out_of_memory(error);
+}
+
 spg_status write_stats(journal *self, const char *path, spg_error *error)
 {
     enter_phase(self, self->current);
     const spg_backend used =
         spg_last_backend() == SPG_BACKEND_AUTO ? SPG_BACKEND_NATIVE : spg_last_backend();
-    return write_json(path,
-                      json_pack("{s:s, s:i, s:I, s:{s:f, s:f, s:f, s:f}}", "backend",
-                                spg_backend_name(used), "threads", spg_get_num_threads(),
-                                "peak_bytes", peak_bytes(), "seconds", "read", self->seconds[READ],
-                                "build", self->seconds[BUILD], "compute", self->seconds[COMPUTE],
-                                "write", self->seconds[WRITE]),
-                      error);
+    json_t *stats =
+        json_pack("{s:s, s:i, s:I, s:{s:f, s:f, s:f, s:f}}", "backend", spg_backend_name(used),
+                  "threads", spg_get_num_threads(), "peak_bytes", peak_bytes(), "seconds", "read",
+                  self->seconds[READ], "build", self->seconds[BUILD], "compute",
+                  self->seconds[COMPUTE], "write", self->seconds[WRITE]);
+    if (self->findings && json_object_update(stats, self->findings) != 0) {
+        json_decref(stats);
+        stats = NULL;
+    }
+    return write_json(path, stats, error);
 }
 
 spg_status write_json(const char *path, json_t *object, spg_error *error)

@@ -21,6 +21,7 @@ typedef struct journal {
     double started, phase_started, last_drawn, seconds[PHASE_COUNT];
     char notes[2048];    /* heard since the last clause */
     char lines[2][4096]; /* of the summary: the inputs, then the work */
+    json_t *findings;    /* more for `--stats`; may be NULL */
 } journal;
 
 /* Starts the clock, and listens to the library on this thread. */
@@ -29,6 +30,9 @@ void enter_phase(journal *self, phase next);
 
 /* Adds a clause to the summary, followed by the library's notes since the last. */
 void say(journal *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Adds a key to `--stats`, and takes over its value; NULL stands for a failure to make one. */
+spg_status record(journal *self, const char *key, json_t *value, spg_error *error);
 
 void clear_progress(journal *self);
 void print_summary(journal *self);

@@ -14,8 +14,24 @@ enum {
     EXIT_NOT_CONVERGED
 };
 
-static const command *const COMMANDS[] = {&PAGERANK, &PROPAGATE, &AGGREGATE, &DEGREE,
-                                          &INFO,     &CONVERT,   &GENERATE,  &BACKENDS};
+static const command *const COMMANDS[] = {&PAGERANK,
+                                          &PROPAGATE,
+                                          &AGGREGATE,
+                                          &IMPUTE,
+                                          &LABEL_PROPAGATE,
+                                          &CLASSIFY,
+                                          &CORRECT_AND_SMOOTH,
+                                          &BFS,
+                                          &SSSP,
+                                          &COMPONENTS,
+                                          &CLUSTERING_COEFFICIENT,
+                                          &COMMUNITIES,
+                                          &PARTITION,
+                                          &DEGREE,
+                                          &INFO,
+                                          &CONVERT,
+                                          &GENERATE,
+                                          &BACKENDS};
 
 static const settings DEFAULTS = {
     .text = SPG_TEXT_OPTIONS_INIT,
@@ -24,6 +40,10 @@ static const settings DEFAULTS = {
     .feature_file = SPG_READ_FEATURES_OPTIONS_INIT,
     .pagerank = SPG_PAGERANK_OPTIONS_INIT,
     .propagate = SPG_PROPAGATE_OPTIONS_INIT,
+    .learning = LEARNING_SETTINGS_INIT,
+    .each_source = EACH_SOURCE_SETTINGS_INIT,
+    .analytics = ANALYTICS_SETTINGS_INIT,
+    .partition = PARTITION_SETTINGS_INIT,
     .layout = -1,
     .generate = {.scale = 16,
                  .degree = 16,
@@ -39,7 +59,8 @@ static void print_overview(FILE *stream)
           "Graph analytics on edge lists and Matrix Market files.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        fprintf(stream, "  %-12s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        if (COMMANDS[i])
+            fprintf(stream, "  %-24s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\nExamples:\n"
           "  spargo pagerank links.txt --top 10\n"
           "  spargo propagate --help\n"
@@ -50,7 +71,7 @@ static void print_overview(FILE *stream)
 static const command *find_command(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        if (strcmp(name, COMMANDS[i]->name) == 0)
+        if (COMMANDS[i] && strcmp(name, COMMANDS[i]->name) == 0)
             return COMMANDS[i];
     return NULL;
 }
@@ -142,6 +163,9 @@ static void release_session(session *self)
     spg_tensor_release(self->only);
     spg_tensor_release(self->values);
     spg_names_release(self->columns);
+    spg_names_release(self->categories);
+    release_labels(&self->labels);
+    json_decref(self->journal.findings);
 }
 
 int main(int argc, char **argv)

@@ -66,27 +66,50 @@ static spg_status keep_top(spg_table **table, int64_t count, spg_error *error)
     return status;
 }
 
-static spg_status send_table(session *self, spg_table **table, const char *path)
+static bool is_for_a_terminal(const char *path)
+{
+    return (!path || strcmp(path, "-") == 0) && isatty(STDOUT_FILENO);
+}
+
+/* `table` may hold only the first of `rows` rows, which is enough for a terminal. */
+static spg_status send_rows(session *self, const spg_table *table, int64_t rows, const char *path)
 {
     const settings *given = &self->given;
+    if (is_for_a_terminal(path)) {
+        clear_progress(&self->journal);
+        return show_table(table, given->top > 0 ? rows : ROWS_ON_A_TERMINAL, rows, &self->error);
+    }
+    spg_write_options options = SPG_WRITE_OPTIONS_INIT;
+    options.raw_names = given->raw_names;
+    TRY(spg_write_table(path ? path : "-", table, &options, &self->error));
+    if (path && strcmp(path, "-") != 0)
+        say(&self->journal, "wrote %s", path);
+    return SPG_OK;
+}
+
+spg_status send_table(session *self, const spg_table *table, const char *path)
+{
+    enter_phase(&self->journal, WRITE);
+    return send_rows(self, table, spg_names_count(spg_table_rows(table)), path);
+}
+
+static spg_status select_and_send(session *self, spg_table **table, const char *path)
+{
+    const settings *given = &self->given;
+    if (self->categories) {
+        spg_table *named;
+        TRY(spg_table_with_categories(*table, self->categories, &named, &self->error));
+        spg_table_release(*table);
+        *table = named;
+    }
     if (self->only)
         TRY(keep_rows(table, self->only, &self->error));
     if (given->top > 0)
         TRY(keep_top(table, given->top, &self->error));
     const int64_t rows = spg_names_count(spg_table_rows(*table));
-    const bool to_file = path && strcmp(path, "-") != 0;
-    if (!to_file && isatty(STDOUT_FILENO)) {
-        if (self->ranked && given->top == 0 && !self->only)
-            TRY(keep_top(table, ROWS_ON_A_TERMINAL, &self->error));
-        clear_progress(&self->journal);
-        return show_table(*table, given->top > 0 ? rows : ROWS_ON_A_TERMINAL, rows, &self->error);
-    }
-    spg_write_options options = SPG_WRITE_OPTIONS_INIT;
-    options.raw_names = given->raw_names;
-    TRY(spg_write_table(to_file ? path : "-", *table, &options, &self->error));
-    if (to_file)
-        say(&self->journal, "wrote %s", path);
-    return SPG_OK;
+    if (is_for_a_terminal(path) && self->ranked && given->top == 0 && !self->only)
+        TRY(keep_top(table, ROWS_ON_A_TERMINAL, &self->error));
+    return send_rows(self, *table, rows, path);
 }
 
 spg_status deliver(session *self, const spg_tensor *values, const char *path)
@@ -97,7 +120,7 @@ spg_status deliver(session *self, const spg_tensor *values, const char *path)
                             : self->graph ? spg_graph_nodes(self->graph)
                                           : NULL;
     TRY(spg_table_create(values, rows, self->columns, &table, &self->error));
-    const spg_status status = send_table(self, &table, path);
+    const spg_status status = select_and_send(self, &table, path);
     spg_table_release(table);
     return status;
 }

@@ -20,10 +20,17 @@ typedef struct session {
     spg_tensor *only;   /* positions of the rows to keep; may be NULL */
     spg_tensor *values; /* the result, with a row for each node */
     spg_names *columns;
+    spg_names *categories; /* what the first column's values stand for; may be NULL */
+    label_inputs labels;
     bool ranked; /* the first column says which rows matter most */
 } session;
 
 extern const command PAGERANK, PROPAGATE, AGGREGATE, DEGREE, INFO, CONVERT, GENERATE, BACKENDS;
+extern const command IMPUTE __attribute__((weak)), LABEL_PROPAGATE __attribute__((weak)),
+    CLASSIFY __attribute__((weak)), CORRECT_AND_SMOOTH __attribute__((weak)),
+    BFS __attribute__((weak)), SSSP __attribute__((weak)), COMPONENTS __attribute__((weak)),
+    CLUSTERING_COEFFICIENT __attribute__((weak)), COMMUNITIES __attribute__((weak)),
+    PARTITION __attribute__((weak));
 
 /* inputs.c */
 
@@ -58,6 +65,9 @@ spg_status name_side_by_side(session *self, const char *const *prefixes, int64_t
 /* Applies `--only`, `--top` and `--names` to `values`, and sends them to `path` or standard output.
  */
 spg_status deliver(session *self, const spg_tensor *values, const char *path);
+
+/* Sends a table as it is. */
+spg_status send_table(session *self, const spg_table *table, const char *path);
 
 /* Ends the summary's account of a job. */
 void say_how_it_ran(session *self);

@@ -2,6 +2,11 @@
 #ifndef SPARGO_CLI_SETTINGS_H
 #define SPARGO_CLI_SETTINGS_H
 
+#include "analytics_settings.h"
+#include "each_source_settings.h"
+#include "labels.h"
+#include "partition_settings.h"
+
 #include <spargo/spargo.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -41,6 +46,12 @@ typedef struct settings {
     const char *personalize;
     spg_propagate_options propagate;
     word_list ops;
+    learning_settings learning;
+    each_source_settings each_source;
+    analytics_settings analytics;
+    partition_settings partition;
+    const char *plot, *memory;
+    int reorder;
     bool json, check;
     int layout; /* negative when none was given */
     const char *block_size;

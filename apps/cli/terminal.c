@@ -22,10 +22,14 @@ static const char *cell_text(const view *shown, int64_t row, int64_t column,
                              spg_name_buffer *buffer)
 {
     if (column < 0)
-        return row < 0 ? "node" : spg_names_at(spg_table_rows(shown->table), row, buffer);
+        return row < 0 ? spg_table_key(shown->table)
+                       : spg_names_at(spg_table_rows(shown->table), row, buffer);
     if (row < 0)
         return spg_names_at(spg_table_columns(shown->table), column, buffer);
     const double number = shown->numbers[row * shown->columns + column];
+    const spg_names *categories = spg_table_categories(shown->table);
+    if (column == 0 && categories)
+        return number < 0 ? "" : spg_names_at(categories, (int64_t)number, buffer);
     snprintf(buffer->text, sizeof buffer->text,
              number == floor(number) && fabs(number) < 1e15 ? "%.0f" : "%.6g", number);
     return buffer->text;

@@ -6,6 +6,7 @@
 #include "graph/graph.h"
 #include "io/read/format.h"
 
+#include "graph/order.h"
 #include "io/read/spg.h"
 #include "io/text/numbers.h"
 
@@ -63,6 +64,10 @@ static spg_status read_stored(spg_graph_file *file, spg_graph **result, spg_erro
     file->rules.undirected |= graph->undirected;
     const spg_status status = spg_edge_list_add_matrix(&file->edges, graph->adjacency,
                                                        spg_needs_wide(graph->nodes->count), error);
+    if (status == SPG_OK && spg_is_reordered(graph)) {
+        spg_edge_list_map(&file->edges, spg_nodes_of_rows(graph), spg_nodes_of_rows(graph));
+        spg_note("rebuilt without its stored order");
+    }
     spg_graph_release(graph);
     return status;
 }

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "formats/invariants.h"
-#include "graph/graph.h"
+#include "graph/order.h"
 #include "io/bytes/encoding.h"
 
 typedef struct stored {
@@ -33,7 +33,8 @@ static bool sections_fit(const spg_file_header *header)
             return false;
         end = section->offset + section->bytes;
     }
-    const int64_t numbers = sections[SPG_SECTION_NAME_NUMBERS].bytes;
+    const int64_t numbers = sections[SPG_SECTION_NAME_NUMBERS].bytes,
+                  order = sections[SPG_SECTION_PERMUTATION].bytes;
     return nodes >= 0 && nodes < INT64_MAX / 16 && edges >= 0 && edges < INT64_MAX / 16 &&
            sections[SPG_SECTION_OFFSETS].bytes == (nodes + 1) * index_size &&
            sections[SPG_SECTION_INDICES].bytes == edges * index_size &&
@@ -41,7 +42,7 @@ static bool sections_fit(const spg_file_header *header)
                (header->flags & SPG_FILE_WEIGHTED ? 8 * edges : 0) &&
            sections[SPG_SECTION_IN_WEIGHTS].bytes == 8 * nodes &&
            sections[SPG_SECTION_OUT_WEIGHTS].bytes == 8 * nodes &&
-           (numbers == 0 || numbers == 8 * nodes) &&
+           (numbers == 0 || numbers == 8 * nodes) && (order == 0 || order == 8 * nodes) &&
            sections[SPG_SECTION_CHECKSUMS].bytes == 8 * spg_count_chunks(header);
 }
 
@@ -55,9 +56,7 @@ static spg_status read_header(const spg_input *input, spg_file_header *header, s
     memcpy(header, input->head.bytes, sizeof *header);
     const bool intact =
         header->checksum == spg_checksum(header, offsetof(spg_file_header, checksum));
-    if (header->version > SPG_FILE_VERSION ||
-        (intact && (header->flags & ~SPG_FILE_KNOWN_FLAGS ||
-                    header->sections[SPG_SECTION_PERMUTATION].bytes != 0)))
+    if (header->version > SPG_FILE_VERSION || (intact && header->flags & ~SPG_FILE_KNOWN_FLAGS))
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "the file (format version %" PRIu32
                         ") was written by a newer spargo than this one, %s; "
@@ -186,12 +185,24 @@ static spg_status read_names(const stored *file, spg_names **names, spg_error *e
                : spg_names_range(header->first_name, header->nodes, names, error);
 }
 
+static spg_status view_order(const stored *file, spg_graph *graph, spg_error *error)
+{
+    if (file->header.sections[SPG_SECTION_PERMUTATION].bytes == 0)
+        return SPG_OK;
+    spg_tensor *order;
+    SPG_TRY(view_section(file, SPG_SECTION_PERMUTATION, SPG_INT64, &order, error));
+    const spg_status status = spg_graph_set_order(graph, order, error);
+    spg_tensor_release(order);
+    return status == SPG_ERROR_INPUT ? damaged("order", error) : status;
+}
+
 spg_status spg_read_spg(spg_input *input, spg_graph **result, spg_error *error)
 {
     spg_status status;
     stored file = {0};
     spg_sparse *inflow = NULL;
     spg_names *names = NULL;
+    spg_graph *graph = NULL;
     spg_tensor *in_weights = NULL, *out_weights = NULL;
     SPG_TRY(read_header(input, &file.header, error));
     SPG_TRY_OR_CLEANUP(load_bytes(input, &file, error));
@@ -202,13 +213,16 @@ spg_status spg_read_spg(spg_input *input, spg_graph **result, spg_error *error)
         view_section(&file, SPG_SECTION_IN_WEIGHTS, SPG_FLOAT64, &in_weights, error));
     SPG_TRY_OR_CLEANUP(
         view_section(&file, SPG_SECTION_OUT_WEIGHTS, SPG_FLOAT64, &out_weights, error));
-    SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, names, result, error));
-    (*result)->undirected = file.header.flags & SPG_FILE_UNDIRECTED;
-    (*result)->nodes_declared = file.header.flags & SPG_FILE_NODES_DECLARED;
-    (*result)->degrees[SPG_DEGREE_IN_WEIGHT] = spg_tensor_retain(in_weights);
-    (*result)->degrees[SPG_DEGREE_OUT_WEIGHT] = spg_tensor_retain(out_weights);
-    spg_note("spargo's own format");
+    SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, names, &graph, error));
+    SPG_TRY_OR_CLEANUP(view_order(&file, graph, error));
+    graph->undirected = file.header.flags & SPG_FILE_UNDIRECTED;
+    graph->nodes_declared = file.header.flags & SPG_FILE_NODES_DECLARED;
+    graph->degrees[SPG_DEGREE_IN_WEIGHT] = spg_tensor_retain(in_weights);
+    graph->degrees[SPG_DEGREE_OUT_WEIGHT] = spg_tensor_retain(out_weights);
+    spg_note("spargo's own format%s", spg_is_reordered(graph) ? ", reordered" : "");
+    *result = spg_graph_retain(graph);
 cleanup:
+    spg_graph_release(graph);
     spg_tensor_release(in_weights);
     spg_tensor_release(out_weights);
     spg_names_release(names);

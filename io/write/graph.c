@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "graph/order.h"
 
 static const spg_sparse_target BY_SOURCE = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
 
@@ -132,6 +133,8 @@ spg_status spg_write_graph(const char *path, const spg_graph *graph,
     spg_write_options rules;
     SPG_TRY(spg_write_options_read(options, &rules, error));
     SPG_TRY(check_extension(path, error));
+    if (!spg_has_extension(path, ".spg"))
+        SPG_TRY(spg_in_node_order(graph, &graph, error));
     rules.rows = graph->nodes;
     rules.layout = rules.layout ? rules.layout : &BY_SOURCE;
     if (spg_has_extension(path, ".npz"))

@@ -1,5 +1,5 @@
 /* Writing a .spg file. */
-#include "graph/graph.h"
+#include "graph/order.h"
 #include "io/spg_format.h"
 #include "io/write/formats.h"
 
@@ -52,6 +52,7 @@ static spg_status lay_out(const spg_graph *graph, layout *file, spg_error *error
     set_section(file, SPG_SECTION_WEIGHTS, csr.values, csr.entries, sizeof(double));
     set_section(file, SPG_SECTION_IN_WEIGHTS, spg_elements(in_weights), csr.rows, sizeof(double));
     set_section(file, SPG_SECTION_OUT_WEIGHTS, spg_elements(out_weights), csr.rows, sizeof(double));
+    set_section(file, SPG_SECTION_PERMUTATION, spg_nodes_of_rows(graph), csr.rows, sizeof(int64_t));
     set_section(file, SPG_SECTION_NAME_NUMBERS, names->integers, csr.rows, sizeof(int64_t));
     if (names->kind == SPG_NAMES_TEXT)
         set_section(file, SPG_SECTION_NAME_TEXT, names->texts.bytes, names->texts.starts[csr.rows],

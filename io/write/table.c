@@ -2,6 +2,7 @@
 #include "io/table.h"
 #include "io/write/formats.h"
 
+#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "dense/reals.h"
@@ -49,6 +50,25 @@ static int64_t position_of(const spg_tensor *values, int64_t row, int64_t column
            (values->geometry.dims == 2 ? column * spg_stride_of(values, 1) : 0);
 }
 
+/* The first column's position among the table's categories; negative for none. */
+static int64_t category_at(const listing *self, int64_t row)
+{
+    const void *elements = spg_elements(self->values);
+    const int64_t position = position_of(self->values, row, 0);
+    return self->values->dtype == SPG_INT64
+               ? ((const int64_t *)elements)[position]
+               : (int64_t)fmax(-1, spg_real_at(elements, self->values->dtype, position));
+}
+
+static void put_category(const listing *self, int64_t row, spg_name_style style, spg_buffer *buffer)
+{
+    const int64_t category = category_at(self, row);
+    if (category >= 0 && category < self->table->categories->count)
+        spg_put_name(buffer, self->table->categories, category, style);
+    else if (style == SPG_STYLE_JSON)
+        spg_put_text(buffer, spg_text_of("null"));
+}
+
 /* Item 0 is the header. */
 static void format_delimited(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
 {
@@ -57,13 +77,15 @@ static void format_delimited(const void *subject, int64_t begin, int64_t end, sp
     const void *elements = spg_elements(self->values);
     for (int64_t row = begin - 1; row < end - 1; row++) {
         if (row < 0)
-            spg_put_text(buffer, spg_text_of("node"));
+            spg_put_quoted(buffer, spg_text_of(spg_table_key(self->table)), self->style);
         else
             spg_put_name(buffer, self->table->rows, row, self->style);
         for (int64_t column = 0; column < self->table->columns->count; column++) {
             spg_put_char(buffer, delimiter);
             if (row < 0)
                 spg_put_name(buffer, self->table->columns, column, self->style);
+            else if (column == 0 && self->table->categories)
+                put_category(self, row, self->style, buffer);
             else
                 spg_put_number(buffer, elements, self->values->dtype,
                                position_of(self->values, row, column));
@@ -79,13 +101,16 @@ static void format_json(const void *subject, int64_t begin, int64_t end, spg_buf
     const void *elements = spg_elements(self->values);
     const spg_dtype dtype = self->values->dtype;
     for (int64_t row = begin; row < end; row++) {
-        spg_put_text(buffer, spg_text_of(row == 0 ? "\n{\"node\": " : ",\n{\"node\": "));
+        spg_put_text(buffer, spg_text_of(row == 0 ? "\n{" : ",\n{"));
+        spg_put_text(buffer, (spg_text){self->keys.bytes, self->key_ends[0]});
         spg_put_name(buffer, self->table->rows, row, SPG_STYLE_JSON);
         for (int64_t column = 0; column < self->table->columns->count; column++) {
             const int64_t position = position_of(self->values, row, column);
             spg_put_text(buffer, spg_text_between(self->keys.bytes + self->key_ends[column],
                                                   self->keys.bytes + self->key_ends[column + 1]));
-            if (dtype == SPG_INT64 || isfinite(spg_real_at(elements, dtype, position)))
+            if (column == 0 && self->table->categories)
+                put_category(self, row, SPG_STYLE_JSON, buffer);
+            else if (dtype == SPG_INT64 || isfinite(spg_real_at(elements, dtype, position)))
                 spg_put_number(buffer, elements, dtype, position);
             else
                 spg_put_text(buffer, spg_text_of("null"));
@@ -97,18 +122,24 @@ static void format_json(const void *subject, int64_t begin, int64_t end, spg_buf
 static spg_status write_json(spg_output *output, listing *self, spg_error *error)
 {
     const spg_names *columns = self->table->columns;
-    if (spg_names_first_repeat(columns) >= 0 || spg_names_find(columns, "node") >= 0)
+    if (spg_names_first_repeat(columns) >= 0 ||
+        spg_names_find(columns, spg_table_key(self->table)) >= 0)
         return SPG_FAIL(
             error, SPG_ERROR_INPUT,
             "two columns have one name, which JSON's objects cannot hold; write .tsv or .csv");
     self->key_ends = spg_alloc_zeroed(columns->count + 1, sizeof *self->key_ends);
-    for (int64_t column = 0; self->key_ends && column < columns->count; column++) {
+    if (!self->key_ends)
+        return spg_out_of_memory(error);
+    spg_put_quoted(&self->keys, spg_text_of(spg_table_key(self->table)), SPG_STYLE_JSON);
+    spg_put_text(&self->keys, spg_text_of(": "));
+    self->key_ends[0] = self->keys.length;
+    for (int64_t column = 0; column < columns->count; column++) {
         spg_put_text(&self->keys, spg_text_of(", "));
         spg_put_name(&self->keys, columns, column, SPG_STYLE_JSON);
         spg_put_text(&self->keys, spg_text_of(": "));
         self->key_ends[column + 1] = self->keys.length;
     }
-    if (!self->key_ends || self->keys.failed)
+    if (self->keys.failed)
         return spg_out_of_memory(error);
     SPG_TRY(spg_output_print(output, error, "["));
     SPG_TRY(spg_write_items(output, self->table->rows->count, 2 + columns->count, format_json, self,
@@ -141,6 +172,11 @@ spg_status spg_write_table(const char *path, const spg_table *table,
     SPG_TRY(choose_format(path, &format, error));
     SPG_TRY(spg_write_options_read(options, &rules, error));
     rules.rows = table->rows;
+    if (format == MATRIX && table->categories) {
+        spg_name_buffer buffer;
+        spg_note("the format holds no text, so each %.40s is its position, from 0",
+                 spg_names_at(table->columns, 0, &buffer));
+    }
     if (format == MATRIX)
         return spg_write_tensor(path, table->values, &rules, error);
     spg_output output;

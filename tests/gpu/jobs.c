@@ -20,8 +20,7 @@ job draw_job(job_kind kind, int64_t nodes, int64_t columns, spg_dtype dtype, boo
         draw_vector(SPG_INT32, edges, 2, nodes), draw_vector(SPG_INT32, edges, 0, nodes - 2),
         weighted ? draw_vector(dtype, edges, 1, 4) : NULL, names, NULL, &made.graph, &test_error));
     spg_names_release(names);
-    const spg_sparse *adjacency =
-        SPARSE(spg_sparse_to_dtype, spg_graph_adjacency(made.graph), dtype);
+    const spg_sparse *adjacency = SPARSE(spg_sparse_to_dtype, adjacency_of(made.graph), dtype);
     made.matrix = in_layout(adjacency, SPG_LAYOUT_CSR, 0, 0);
     made.blocks = in_layout(adjacency, SPG_LAYOUT_BSR, 2, 2);
     made.features =

@@ -1,1 +1,3 @@
-spargo_add_suites(graph build features names pagerank)
+file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*)
+list(TRANSFORM names REPLACE "^test_(.*)\\..*" "\\1")
+spargo_add_suites(graph ${names})

@@ -31,13 +31,13 @@ START_TEST(repeats_and_directions_merge_by_the_rules)
     spg_graph *graph;
     spg_tensor *matrix;
     ASSERT_OK(make_graph(4, SOURCES, TARGETS, WEIGHTS, &options, &graph));
-    ASSERT_OK(spg_sparse_to_dense(spg_graph_adjacency(graph), &matrix, &test_error));
+    ASSERT_OK(spg_sparse_to_dense(adjacency_of(graph), &matrix, &test_error));
     ck_assert_double_eq(cell_of(matrix, 0, 1), CASES[_i].forward);
     ck_assert_double_eq(cell_of(matrix, 1, 0), CASES[_i].backward);
     ck_assert_double_eq(cell_of(matrix, 2, 2), CASES[_i].loop);
     ck_assert(spg_graph_is_symmetric(graph) == (CASES[_i].forward == CASES[_i].backward));
     ck_assert_int_eq(spg_graph_self_loop_count(graph), 1);
-    ck_assert(spg_tensor_is_read_only(spg_sparse_values(spg_graph_adjacency(graph))));
+    ck_assert(spg_tensor_is_read_only(spg_sparse_values(adjacency_of(graph))));
     spg_tensor_release(matrix), spg_graph_release(graph);
 }
 END_TEST
@@ -95,8 +95,8 @@ START_TEST(generated_graphs_have_their_shapes)
         spg_set_num_threads(1 + 4 * i);
         ASSERT_OK(spg_generate_kronecker(14, 16, 9, &kronecker[i], &test_error));
     }
-    assert_same_bits(spg_sparse_indices(spg_graph_adjacency(kronecker[0])),
-                     spg_sparse_indices(spg_graph_adjacency(kronecker[1])));
+    assert_same_bits(spg_sparse_indices(adjacency_of(kronecker[0])),
+                     spg_sparse_indices(adjacency_of(kronecker[1])));
     ASSERT_OK(spg_graph_describe(kronecker[0], &facts, &test_error));
     ck_assert(facts.in.most > 1000 && facts.in.zeros > 1000);
     spg_graph_release(grid), spg_graph_release(communities), spg_graph_release(kronecker[0]),

@@ -156,8 +156,7 @@ START_TEST(threads_share_a_graph_and_get_the_same_bits)
     ASSERT_OK(spg_generate_kronecker(16, 8, 1, &pattern, &test_error));
     ASSERT_OK(spg_rand(SPG_FLOAT64, 1, (int64_t[]){spg_graph_edge_count(pattern)}, 2, &weights,
                        &test_error));
-    ASSERT_OK(
-        spg_sparse_with_values(spg_graph_adjacency(pattern), weights, &weighted, &test_error));
+    ASSERT_OK(spg_sparse_with_values(adjacency_of(pattern), weights, &weighted, &test_error));
     ASSERT_OK(spg_graph_from_adjacency(weighted, NULL, NULL, &graph, &test_error));
     worker workers[] = {{.threads = 1}, {.threads = 2}, {.threads = 7}};
     pthread_t threads[SPG_COUNT_OF(workers)];

@@ -1,2 +1,4 @@
 add_compile_definitions(TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-spargo_add_suites(io decisions failures round_trips scan spg)
+file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*)
+list(TRANSFORM names REPLACE "^test_(.*)\\..*" "\\1")
+spargo_add_suites(io ${names})

@@ -72,7 +72,7 @@ void assert_same_tensor(const spg_tensor *a, const spg_tensor *b)
 
 void assert_same_graph(const spg_graph *a, const spg_graph *b)
 {
-    const spg_sparse *first = spg_graph_adjacency(a), *second = spg_graph_adjacency(b);
+    const spg_sparse *first = adjacency_of(a), *second = adjacency_of(b);
     assert_same_names(spg_graph_nodes(a), spg_graph_nodes(b));
     assert_same_tensor(spg_sparse_offsets(first), spg_sparse_offsets(second));
     assert_same_tensor(spg_sparse_indices(first), spg_sparse_indices(second));

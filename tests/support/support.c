@@ -40,3 +40,11 @@ void assert_survives_allocation_failures(spg_status (*job)(void *argument), void
                       successes, (int)status);
     }
 }
+
+const spg_sparse *adjacency_of(const spg_graph *graph)
+{
+    spg_sparse *adjacency;
+    ASSERT_OK(spg_graph_adjacency(graph, &adjacency, &test_error));
+    spg_sparse_release(adjacency);
+    return adjacency;
+}

@@ -4,6 +4,8 @@
 
 #include "core/base.h"
 
+#include <spargo/graph.h>
+
 #include <check.h>
 #include <stdlib.h>
 
@@ -28,6 +30,9 @@ static inline void assert_succeeded(spg_status status, const char *file, int lin
 /* The call gave `expected`, with `words` in its message. */
 void assert_failed(spg_status status, spg_status expected, const char *words, const char *file,
                    int line);
+
+/* `spg_graph_adjacency`, borrowed from the graph. */
+const spg_sparse *adjacency_of(const spg_graph *graph);
 
 /* Runs `job` once for each allocation that it makes, failing that one. Each run must report
  * SPG_ERROR_MEMORY and leak nothing; the job releases what it makes. */

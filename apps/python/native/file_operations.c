@@ -62,20 +62,25 @@ static spg_status read_names(const argument *in, call *self)
     return spg_read_names(in[0].text, &text, &self->out[0].names, &self->error);
 }
 
-/* Takes the path, the values, the names of rows and columns, and the rows to keep. */
+/* Takes the path, the values, the names of rows and columns, the rows to keep, whether names are
+ * raw, the first column's categories and the key's heading. */
 static spg_status write_table(const argument *in, call *self)
 {
     spg_write_options options = SPG_WRITE_OPTIONS_INIT;
     options.raw_names = in[5].flag;
-    spg_table *whole = NULL, *part = NULL;
-    spg_status status =
-        spg_table_create(in[1].tensor, in[2].names, in[3].names, &whole, &self->error);
+    spg_table *stages[4] = {NULL}, **latest = stages;
+    spg_error *error = &self->error;
+    spg_status status = spg_table_create(in[1].tensor, in[2].names, in[3].names, latest, error);
     if (status == SPG_OK && in[4].tensor)
-        status = spg_table_select(whole, in[4].tensor, &part, &self->error);
+        status = spg_table_select(*latest, in[4].tensor, latest + 1, error), latest++;
+    if (status == SPG_OK && in[6].names)
+        status = spg_table_with_categories(*latest, in[6].names, latest + 1, error), latest++;
+    if (status == SPG_OK && in[7].text)
+        status = spg_table_with_key(*latest, in[7].text, latest + 1, error), latest++;
     if (status == SPG_OK)
-        status = spg_write_table(in[0].text, part ? part : whole, &options, &self->error);
-    spg_table_release(part);
-    spg_table_release(whole);
+        status = spg_write_table(in[0].text, *latest, &options, error);
+    for (spg_table **stage = stages; stage <= latest; stage++)
+        spg_table_release(*stage);
     return status;
 }
 
@@ -104,7 +109,7 @@ const operation FILE_OPERATIONS[] = {
     {"read_file", "ubiu?u?u?bbbbiiriu?u?u?b>tsg", .run = read_file},
     {"read_features", "ugdiiiibu?iu?u?u?b>tnn", .run = read_features},
     {"read_names", "uiu?u?u?b>n", .run = read_names},
-    {"write_table", "utnn?t?b>", .run = write_table},
+    {"write_table", "utnn?t?bn?u?>", .run = write_table},
     {"check_table_path", "u>", .run = check_table_path},
     {"write_graph", "ug>", .run = write_graph},
     {"write_tensor", "ut>", .run = write_tensor},

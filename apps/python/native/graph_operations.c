@@ -39,8 +39,12 @@ static spg_status describe(const argument *in, call *self)
     self->out[1].integer = spg_graph_edge_count(in[0].graph);
     self->out[2].flag = spg_graph_is_weighted(in[0].graph);
     self->out[3].names = spg_names_retain(spg_graph_nodes(in[0].graph));
-    self->out[4].sparse = spg_sparse_retain(spg_graph_adjacency(in[0].graph));
     return SPG_OK;
+}
+
+static spg_status adjacency(const argument *in, call *self)
+{
+    return spg_graph_adjacency(in[0].graph, &self->out[0].sparse, &self->error);
 }
 
 static spg_status names_range(const argument *in, call *self)
@@ -101,7 +105,8 @@ const operation GRAPH_OPERATIONS[] = {
     {"graph_from_edges", "ttt?n?bbbbiir>g", .run = from_edges},
     {"graph_from_adjacency", "sn?bbbbiir>g", .run = from_adjacency},
     {"graph_with_nodes", "gn>g", .run = with_nodes},
-    {"graph_describe", "g>llbns", .run = describe},
+    {"graph_describe", "g>llbn", .run = describe},
+    {"graph_adjacency", "g>s", .run = adjacency},
     {"names_range", "l>n", .run = names_range},
     {"names_find", "nu>l", .run = names_find},
     {"names_locate", "nn>t", .run = names_locate},

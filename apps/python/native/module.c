@@ -40,6 +40,10 @@ static bool fill(PyObject *module)
     return add_tensor_type(module) && add_operations(module, DENSE_OPERATIONS) &&
            add_operations(module, SPARSE_OPERATIONS) && add_operations(module, GRAPH_OPERATIONS) &&
            add_operations(module, FILE_OPERATIONS) &&
+           add_operations(module, STRUCTURE_OPERATIONS) &&
+           add_operations(module, ANALYTICS_OPERATIONS) &&
+           add_operations(module, BLOCKS_OPERATIONS) &&
+           add_operations(module, LEARNING_OPERATIONS) &&
            add_choices(module, "BACKENDS", backend_name) &&
            add_choices(module, "FORMATS", format_name) &&
            add_choices(module, "AGGREGATIONS", aggregation_name) &&

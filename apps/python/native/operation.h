@@ -98,7 +98,8 @@ typedef struct operation {
 
 /* Each table ends with a row of zeros. */
 extern const operation DENSE_OPERATIONS[], SPARSE_OPERATIONS[], GRAPH_OPERATIONS[],
-    FILE_OPERATIONS[];
+    FILE_OPERATIONS[], STRUCTURE_OPERATIONS[], ANALYTICS_OPERATIONS[], BLOCKS_OPERATIONS[],
+    LEARNING_OPERATIONS[];
 
 /* Makes each row a function of the module. */
 bool add_operations(PyObject *module, const operation *table);

@@ -49,6 +49,10 @@ from ._views import (
     cat, clone, flatten, permute, ravel, reshape, select, squeeze, stack, t, transpose, unsqueeze,
 )
 
+from ._learning import *  # noqa: F403
+from ._blocks import *  # noqa: F403
+from ._analytics import *  # noqa: F403
+from ._structure import *  # noqa: F403
 __version__ = _native.VERSION
 
 bool = _types.bool_

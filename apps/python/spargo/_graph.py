@@ -65,7 +65,7 @@ class Graph:
     def _adopt(self, handle: object, nodes: Sequence[Hashable] | None) -> None:
         self._handle, self._objects = handle, nodes
         facts = _native.graph_describe(handle)
-        self._node_count, self._edge_count, self._is_weighted, self._names, self._adjacency = facts
+        self._node_count, self._edge_count, self._is_weighted, self._names = facts
 
     @classmethod
     def _wrap(cls, handle: object) -> Graph:
@@ -86,7 +86,7 @@ class Graph:
     @property
     def adjacency(self) -> Tensor:
         """The read-only float64 CSC matrix whose entry (u, v) is the weight of u -> v."""
-        return self._adjacency
+        return _native.graph_adjacency(self._handle)
 
     @functools.cached_property
     def nodes(self) -> Sequence[Hashable]:

@@ -91,7 +91,12 @@ def _kept_rows(graph: Graph, given: Any, flags: Flags) -> Tensor | None:
 
 
 def _deliver(
-    values: Tensor, graph: Graph, columns: object, rows: Tensor | None, flags: Flags
+    values: Tensor,
+    graph: Graph,
+    columns: object,
+    rows: Tensor | None,
+    flags: Flags,
+    categories: object = None,
 ) -> Tensor:
     if flags.get("output") is not None:
         _native.write_table(
@@ -101,6 +106,8 @@ def _deliver(
             columns,
             rows,
             flags.get("raw_names"),
+            categories,
+            None,
         )
     return values if rows is None else values.index_select(0, rows)
 

@@ -79,10 +79,13 @@ SPG_API bool spg_graph_is_weighted(const spg_graph *graph);
 /* Whether each edge has a reverse of the same weight, however the graph was built. */
 SPG_API bool spg_graph_is_symmetric(const spg_graph *graph);
 
-/* Borrowed from the graph. The adjacency matrix is CSC, with read-only float64 values; its entry
- * (u, v) is the edge u→v. */
+/* Borrowed from the graph. */
 SPG_API const spg_names *spg_graph_nodes(const spg_graph *graph);
-SPG_API const spg_sparse *spg_graph_adjacency(const spg_graph *graph);
+
+/* CSC, with read-only float64 values; its entry (u, v) is the edge u→v. It shares the graph's
+ * arrays, which a reordered graph first has to sort back. */
+SPG_API SPG_MUST_USE spg_status spg_graph_adjacency(const spg_graph *graph, spg_sparse **result,
+                                                    spg_error *error);
 
 typedef enum spg_degree {
     SPG_DEGREE_IN, /* edges, as int64 */

@@ -3,6 +3,8 @@
 #ifndef SPARGO_SPARGO_H
 #define SPARGO_SPARGO_H
 
+#include <spargo/analytics.h>
+#include <spargo/attention.h>
 #include <spargo/base.h>
 #include <spargo/context.h>
 #include <spargo/dense.h>
@@ -10,8 +12,14 @@
 #include <spargo/generate.h>
 #include <spargo/graph.h>
 #include <spargo/jobs.h>
+#include <spargo/learning.h>
 #include <spargo/names.h>
+#include <spargo/partition.h>
+#include <spargo/personal.h>
+#include <spargo/plot.h>
+#include <spargo/propagator.h>
 #include <spargo/read.h>
+#include <spargo/subgraph.h>
 #include <spargo/table.h>
 #include <spargo/write.h>
 

@@ -1,8 +1,10 @@
-#include "graph/walk.h"
+#include "graph/surfer.h"
 
 #include "core/context.h"
 #include "core/error.h"
+#include "dense/copy.h"
 #include "formats/native/native.h"
+#include "graph/order.h"
 
 #include <float.h>
 
@@ -12,7 +14,7 @@ enum {
 };
 
 /* Moves a host tensor to the back end, in place of itself. */
-static spg_status import(const spg_walk *walk, spg_tensor **tensor, spg_error *error)
+static spg_status import(const spg_surfer *walk, spg_tensor **tensor, spg_error *error)
 {
     spg_tensor *host = *tensor;
     *tensor = NULL;
@@ -41,17 +43,21 @@ static spg_status normalize(spg_tensor *vector, double *total, spg_error *error)
     return SPG_HOST_VECTORS.combine(vector, &vector, &(double){1 / *total}, 1, error);
 }
 
-static spg_status prepare_restart(const spg_tensor *personalization, int64_t nodes,
+static spg_status prepare_restart(const spg_graph *graph, const spg_tensor *personalization,
                                   spg_tensor **restart, spg_error *error)
 {
+    const int64_t nodes = spg_graph_node_count(graph);
     if (!personalization)
         return repeat(1 / (double)nodes, nodes, restart, error);
     if (personalization->geometry.dims != 1 || spg_size_of(personalization, 0) != nodes ||
         spg_dtype_is_complex(personalization->dtype))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "the personalization must be a vector of %" PRId64 " real weights", nodes);
-    SPG_TRY(spg_empty_vector(SPG_FLOAT64, nodes, restart, error));
-    SPG_TRY(spg_copy_into(*restart, personalization, error));
+    spg_tensor *by_row;
+    SPG_TRY(spg_to_row_order(graph, personalization, &by_row, error));
+    const spg_status copied = spg_clone_as(by_row, SPG_FLOAT64, restart, error);
+    spg_tensor_release(by_row);
+    SPG_TRY(copied);
     const double *weights = spg_elements(*restart);
     for (int64_t node = 0; node < nodes; node++)
         if (!(weights[node] >= 0))
@@ -66,7 +72,7 @@ static spg_status prepare_restart(const spg_tensor *personalization, int64_t nod
     return SPG_OK;
 }
 
-static spg_status prepare_weights(const spg_graph *graph, spg_walk *walk, spg_error *error)
+static spg_status prepare_weights(const spg_graph *graph, spg_surfer *walk, spg_error *error)
 {
     const int64_t nodes = spg_graph_node_count(graph);
     const spg_tensor *out_weights;
@@ -100,9 +106,10 @@ static spg_status prepare_weights(const spg_graph *graph, spg_walk *walk, spg_er
     return SPG_OK;
 }
 
-spg_status spg_walk_prepare(const spg_graph *graph, double damping,
-                            const spg_tensor *personalization, spg_walk *walk, spg_error *error)
+spg_status spg_surfer_prepare(const spg_graph *graph, double damping,
+                              const spg_tensor *personalization, spg_surfer *walk, spg_error *error)
 {
+    walk->graph = graph;
     walk->damping = damping;
     SPG_TRY(spg_require_weights_within(
         graph, 0, DBL_MAX,
@@ -110,7 +117,7 @@ spg_status spg_walk_prepare(const spg_graph *graph, double damping,
     const spg_backend fastest = spg_fastest_for_job(graph->inflow, SPG_FLOAT64, 1, USUAL_STEPS);
     SPG_TRY(spg_operator_prepare_on(spg_backend_for(fastest), graph->inflow, SPG_FLOAT64,
                                     &walk->inflow, error));
-    SPG_TRY(prepare_restart(personalization, spg_graph_node_count(graph), &walk->restart, error));
+    SPG_TRY(prepare_restart(graph, personalization, &walk->restart, error));
     SPG_TRY(prepare_weights(graph, walk, error));
     /* Equal restart weights stay one number wherever the back end can read the host's memory. */
     if (personalization || walk->inflow.backend->memory->device != SPG_DEVICE_CPU)
@@ -120,7 +127,7 @@ spg_status spg_walk_prepare(const spg_graph *graph, double damping,
     return import(walk, &walk->dangling, error);
 }
 
-void spg_walk_release(spg_walk *walk)
+void spg_surfer_release(spg_surfer *walk)
 {
     spg_tensor_release(walk->weights);
     spg_tensor_release(walk->inverse_weights);
@@ -129,8 +136,8 @@ void spg_walk_release(spg_walk *walk)
     spg_operator_release(&walk->inflow);
 }
 
-spg_status spg_walk_start(const spg_walk *walk, bool from_restart, spg_tensor **shares,
-                          spg_error *error)
+spg_status spg_surfer_start(const spg_surfer *walk, bool from_restart, spg_tensor **shares,
+                            spg_error *error)
 {
     const int64_t nodes = spg_tensor_numel(walk->weights);
     const spg_vector_table *vectors = walk->inflow.backend->vectors;
@@ -141,8 +148,8 @@ spg_status spg_walk_start(const spg_walk *walk, bool from_restart, spg_tensor **
                             error);
 }
 
-spg_status spg_walk_step(const spg_walk *walk, const spg_tensor *shares, spg_tensor *next,
-                         spg_error *error)
+spg_status spg_surfer_step(const spg_surfer *walk, const spg_tensor *shares, spg_tensor *next,
+                           spg_error *error)
 {
     double stranded = 0;
     if (walk->dangling)
@@ -158,8 +165,8 @@ spg_status spg_walk_step(const spg_walk *walk, const spg_tensor *shares, spg_ten
 
 /* Extrapolation can overshoot a tiny rank. Lifting it to 0 removes as much error as rescaling
  * then adds, so the proved bound still holds. */
-spg_status spg_walk_ranks(const spg_walk *walk, spg_tensor *shares, spg_tensor **ranks,
-                          spg_error *error)
+spg_status spg_surfer_ranks(const spg_surfer *walk, spg_tensor *shares, spg_tensor **ranks,
+                            spg_error *error)
 {
     spg_tensor *host;
     SPG_TRY(walk->inflow.backend->vectors->multiply(shares, shares, walk->weights, error));
@@ -169,9 +176,9 @@ spg_status spg_walk_ranks(const spg_walk *walk, spg_tensor *shares, spg_tensor *
 #pragma omp parallel for num_threads(spg_threads_for(nodes))
     for (int64_t node = 0; node < nodes; node++)
         values[node] = values[node] > 0 ? values[node] : 0;
-    const spg_status status = normalize(host, &total, error);
+    spg_status status = normalize(host, &total, error);
     if (status == SPG_OK)
-        *ranks = spg_tensor_retain(host);
+        status = spg_to_node_order(walk->graph, host, ranks, error);
     spg_tensor_release(host);
     return status;
 }

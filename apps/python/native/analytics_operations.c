@@ -1,0 +1,3 @@
+#include "operation.h"
+
+const operation ANALYTICS_OPERATIONS[] = {{0}};

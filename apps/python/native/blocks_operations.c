@@ -1,0 +1,3 @@
+#include "operation.h"
+
+const operation BLOCKS_OPERATIONS[] = {{0}};

@@ -1,0 +1,3 @@
+#include "operation.h"
+
+const operation LEARNING_OPERATIONS[] = {{0}};

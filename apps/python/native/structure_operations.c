@@ -1,0 +1,3 @@
+#include "operation.h"
+
+const operation STRUCTURE_OPERATIONS[] = {{0}};

@@ -1,0 +1,6 @@
+#ifndef SPARGO_ANALYTICS_H
+#define SPARGO_ANALYTICS_H
+
+#include <spargo/graph.h>
+
+#endif

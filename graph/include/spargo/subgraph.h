@@ -1,0 +1,6 @@
+#ifndef SPARGO_SUBGRAPH_H
+#define SPARGO_SUBGRAPH_H
+
+#include <spargo/graph.h>
+
+#endif

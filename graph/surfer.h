@@ -1,0 +1,42 @@
+/* PageRank's random walk, as one fused step on a back end.
+ *
+ * With d the damping, v the restart vector and w the out-weights, a step takes the ranks x to
+ *
+ *     G(x) = d · A · (x / w) + (d · Σ_dangling x + 1 − d) · v.
+ *
+ * Iterates are kept as shares s = x / w, with w = 1 at dangling nodes, so that the product reads
+ * one number an edge. */
+#ifndef SPG_GRAPH_SURFER_H
+#define SPG_GRAPH_SURFER_H
+
+#include "formats/backend.h"
+#include "graph/graph.h"
+
+/* Starts zeroed. Its tensors are operands of `inflow`, in row order. */
+typedef struct spg_surfer {
+    const spg_graph *graph;
+    spg_operator inflow;
+    double damping;
+    spg_tensor *weights, *inverse_weights;
+    spg_tensor *dangling; /* 1 where a node has no out-weight; NULL when there is no such node */
+    spg_tensor *restart;
+} spg_surfer;
+
+/* Release the walk whatever the outcome. */
+SPG_MUST_USE spg_status spg_surfer_prepare(const spg_graph *graph, double damping,
+                                           const spg_tensor *personalization, spg_surfer *walk,
+                                           spg_error *error);
+void spg_surfer_release(spg_surfer *walk);
+
+/* The shares of the restart vector, or else of equal ranks. */
+SPG_MUST_USE spg_status spg_surfer_start(const spg_surfer *walk, bool from_restart,
+                                         spg_tensor **shares, spg_error *error);
+
+SPG_MUST_USE spg_status spg_surfer_step(const spg_surfer *walk, const spg_tensor *shares,
+                                        spg_tensor *next, spg_error *error);
+
+/* The ranks for some shares, on the host and in node order, with none below 0 and a sum of 1. */
+SPG_MUST_USE spg_status spg_surfer_ranks(const spg_surfer *walk, spg_tensor *shares,
+                                         spg_tensor **ranks, spg_error *error);
+
+#endif
