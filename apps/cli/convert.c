@@ -5,6 +5,8 @@
 
 /* In the order of spg_layout. */
 #define LAYOUTS "coo|csr|csc|bsr"
+/* In the order of spg_ordering. The setting counts them from 1, and is 0 where none was given. */
+#define ORDERINGS "none|degree|rcm|metis"
 
 static spg_status choose_layout(session *self, spg_sparse_target *target)
 {
@@ -58,14 +60,29 @@ static spg_status read_input(session *self)
     return SPG_OK;
 }
 
+static spg_status reorder(session *self)
+{
+    spg_graph *reordered;
+    enter_phase(&self->journal, COMPUTE);
+    TRY(spg_graph_reorder(self->graph, self->given.reorder - 1, &reordered, &self->error));
+    spg_graph_release(self->graph);
+    self->graph = reordered;
+    return SPG_OK;
+}
+
 static spg_status run(session *self)
 {
     const char *out = self->given.operands[1];
     spg_sparse_target target = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
     TRY(choose_layout(self, &target));
+    if (self->given.reorder && !has_extension(out, ".spg"))
+        return fail(&self->error, SPG_ERROR_ARGUMENT,
+                    "--reorder is for a .spg, the only format with an order of its own");
     TRY(protect_inputs(self, out));
     TRY(spg_check_graph_path(out, &self->error));
     TRY(read_input(self));
+    if (self->given.reorder)
+        TRY(reorder(self));
 
     enter_phase(&self->journal, WRITE);
     spg_write_options options = SPG_WRITE_OPTIONS_INIT;
@@ -83,6 +100,8 @@ static spg_status run(session *self)
 
 // clang-format off
 static const flag_group FLAGS = {"Writing", (const flag[]){
+    {"reorder", CHOICE, SETTING(reorder), ORDERINGS,
+     .help = "store a .spg so that jobs run faster; no result changes its order", .lowest = 1},
     {"layout", CHOICE, SETTING(layout), LAYOUTS, .help = "of a .npz (csr)"},
     {"block-size", TEXT, SETTING(block_size), "RxC", .help = "of bsr's blocks; one number for squares"},
     {"raw-names", SWITCH, SETTING(raw_names), .help = "no apostrophe before =, +, - or @ in a .csv"},
@@ -98,6 +117,7 @@ const command CONVERT = {
     "  .npy               a dense matrix, or an unweighted graph's edge_index\n"
     "  .tsv, .csv, .txt   an edge list",
     "  spargo convert links.txt.gz links.spg --undirected\n"
+    "  spargo convert mesh.mtx mesh.spg --reorder rcm\n"
     "  spargo convert matrix.mtx matrix.npz --layout bsr --block-size 4\n",
     {&FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &RUN_FLAGS}, run};
 // clang-format on
