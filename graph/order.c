@@ -62,9 +62,8 @@ spg_status spg_graph_set_order(spg_graph *graph, const spg_tensor *node_of_row, 
     return node_of_row ? invert_order(node_of_row, &graph->row_of_node, error) : SPG_OK;
 }
 
-/* Where each of the graph's rows goes in the new order. */
-static spg_status plan_moves(const spg_graph *graph, const spg_tensor *node_of_row,
-                             spg_tensor **moves, spg_error *error)
+spg_status spg_plan_moves(const spg_graph *graph, const spg_tensor *node_of_row, spg_tensor **moves,
+                          spg_error *error)
 {
     if (!node_of_row) {
         *moves = spg_tensor_retain(graph->node_of_row);
@@ -90,7 +89,7 @@ spg_status spg_graph_in_order(const spg_graph *graph, const spg_tensor *node_of_
     spg_tensor *moves = NULL;
     spg_sparse *inflow = NULL;
     spg_graph *moved = NULL;
-    SPG_TRY_OR_CLEANUP(plan_moves(graph, node_of_row, &moves, error));
+    SPG_TRY_OR_CLEANUP(spg_plan_moves(graph, node_of_row, &moves, error));
     SPG_TRY_OR_CLEANUP(
         spg_move_rows(graph->inflow, spg_elements(moves), graph->nodes->count, &inflow, error));
     SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, graph->nodes, &moved, error));

@@ -50,6 +50,10 @@ SPG_MUST_USE spg_status spg_in_node_order(const spg_graph *graph, const spg_grap
 SPG_MUST_USE spg_status spg_graph_set_order(spg_graph *graph, const spg_tensor *node_of_row,
                                             spg_error *error);
 
+/* Where each of the graph's rows goes in the order `node_of_row`. */
+SPG_MUST_USE spg_status spg_plan_moves(const spg_graph *graph, const spg_tensor *node_of_row,
+                                       spg_tensor **moves, spg_error *error);
+
 /* The same graph, stored so that row r is node node_of_row[r]; NULL for node order. */
 SPG_MUST_USE spg_status spg_graph_in_order(const spg_graph *graph, const spg_tensor *node_of_row,
                                            spg_graph **result, spg_error *error);

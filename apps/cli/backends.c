@@ -24,6 +24,14 @@ static bool report_backend(spg_backend backend, bool check)
     return !wrong;
 }
 
+static void report_metis(void)
+{
+    spg_error reason;
+    const bool usable = spg_partition_probe(&reason) == SPG_OK;
+    puts("Partitioning");
+    print_state("metis", usable ? "usable" : "not usable", usable ? NULL : &reason);
+}
+
 static spg_status run(session *self)
 {
     int in_use = -1;
@@ -43,6 +51,7 @@ static spg_status run(session *self)
         else
             print_state(spg_instruction_set_name(index), "not usable", &reason);
     }
+    report_metis();
     fflush(stdout);
     return right ? SPG_OK
                  : fail(&self->error, SPG_ERROR_UNAVAILABLE,
@@ -56,8 +65,8 @@ static const flag_group FLAGS = {"Checking", (const flag[]){
 
 const command BACKENDS = {
     "backends", "", "list what can do the sparse products",
-    "Each back end and instruction set: usable, or why not. SPARGO_ISA in the environment\n"
-    "forces an instruction set.",
+    "Each back end and instruction set, and METIS: usable, or why not. SPARGO_ISA in the\n"
+    "environment forces an instruction set.",
     "  spargo backends\n"
     "  SPARGO_ISA=portable spargo backends --check\n",
     {&FLAGS, &RUN_FLAGS}, run};
