@@ -1,0 +1,86 @@
+#include "graph/analytics/agenda.h"
+
+spg_status spg_agenda_create(int threads, double width, spg_agenda *agenda, spg_error *error)
+{
+    *agenda = (spg_agenda){.width = width,
+                           .share_count = threads,
+                           .shares_in_use = 1,
+                           .shares = spg_alloc_zeroed(threads, sizeof(spg_agenda_share))};
+    return agenda->shares ? SPG_OK : spg_out_of_memory(error);
+}
+
+void spg_agenda_release(spg_agenda *agenda)
+{
+    for (int share = 0; agenda->shares && share < agenda->share_count; share++)
+        for (int bucket = 0; bucket <= SPG_AGENDA_BUCKETS; bucket++)
+            spg_free(agenda->shares[share].buckets[bucket].items);
+    spg_free(agenda->shares);
+    spg_free(agenda->due.items);
+}
+
+static void move_leads(spg_leads *from, spg_lead *to)
+{
+    if (from->count > 0)
+        memcpy(to, from->items, from->count * sizeof *to);
+    from->count = 0;
+}
+
+/* Adds one bucket of every share to the due leads. */
+static spg_status take(spg_agenda *self, int bucket, spg_error *error)
+{
+    spg_leads *due = &self->due;
+    int64_t places[SPG_MAX_THREADS], total = due->count;
+    for (int share = 0; share < self->shares_in_use; share++) {
+        places[share] = total;
+        total += self->shares[share].buckets[bucket].count;
+    }
+    self->steps += 1 + total - due->count;
+    if (total == due->count)
+        return SPG_OK;
+    SPG_TRY(spg_reserve(&due->items, &due->capacity, total, sizeof *due->items, error));
+    const int threads = spg_threads_for(total - due->count);
+    due->count = total;
+    if (threads == 1) {
+        for (int share = 0; share < self->shares_in_use; share++)
+            move_leads(&self->shares[share].buckets[bucket], due->items + places[share]);
+        return SPG_OK;
+    }
+#pragma omp parallel for num_threads(threads)
+    for (int share = 0; share < self->shares_in_use; share++)
+        move_leads(&self->shares[share].buckets[bucket], due->items + places[share]);
+    return SPG_OK;
+}
+
+/* Starts the buckets anew from the nearest of the due leads, and files them all. */
+static spg_status spread_due(spg_agenda *self, spg_error *error)
+{
+    spg_leads *due = &self->due;
+    self->current = 0;
+    self->origin = INFINITY;
+    for (int64_t i = 0; i < due->count; i++)
+        self->origin = fmin(self->origin, due->items[i].distance);
+    for (; due->count > 0; due->count--)
+        if (!spg_agenda_file(self, 0, due->items[due->count - 1]))
+            return spg_out_of_memory(error);
+    return SPG_OK;
+}
+
+spg_status spg_agenda_take_nearest(spg_agenda *agenda, spg_error *error)
+{
+    agenda->due.count = 0;
+    for (; agenda->current < SPG_AGENDA_BUCKETS; agenda->current++) {
+        SPG_TRY(take(agenda, agenda->current, error));
+        if (agenda->due.count > 0)
+            return SPG_OK;
+    }
+    SPG_TRY(take(agenda, SPG_AGENDA_BUCKETS, error));
+    SPG_TRY(spread_due(agenda, error));
+    return take(agenda, 0, error);
+}
+
+spg_status spg_agenda_take_all(spg_agenda *agenda, spg_error *error)
+{
+    for (int bucket = agenda->current; bucket <= SPG_AGENDA_BUCKETS; bucket++)
+        SPG_TRY(take(agenda, bucket, error));
+    return SPG_OK;
+}

@@ -1,0 +1,74 @@
+/* What the analytics share. All of them work in row order, straight on the CSR arrays. */
+#ifndef SPG_GRAPH_ANALYTICS_TRAVERSAL_H
+#define SPG_GRAPH_ANALYTICS_TRAVERSAL_H
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "graph/order.h"
+
+#include <spargo/analytics.h>
+
+/* For what other threads may be writing. */
+#define SPG_PEEK(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define SPG_POKE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
+
+/* Lowers a number that other threads may be lowering too, and says whether it did. */
+static inline bool spg_lower_shared(int64_t *place, int64_t value)
+{
+    for (int64_t present = SPG_PEEK(*place); value < present;)
+        if (__atomic_compare_exchange_n(place, &present, value, true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
+            return true;
+    return false;
+}
+
+static inline bool spg_has_bit(const uint64_t *bits, uint64_t position)
+{
+    return bits[position / 64] >> position % 64 & 1;
+}
+
+SPG_INLINE int64_t spg_row_length(const spg_csr *csr, int64_t row)
+{
+    return spg_row_start(csr, row + 1) - spg_row_start(csr, row);
+}
+
+/* A kernel that is inlined with a constant `wide` works on this copy, and so tests no width. */
+SPG_INLINE spg_csr spg_with_width(spg_csr csr, bool wide)
+{
+    csr.wide = wide;
+    return csr;
+}
+
+SPG_INLINE const void *spg_index_address(const void *indices, bool wide, int64_t position)
+{
+    return (const char *)indices + position * spg_index_size(wide);
+}
+
+SPG_INLINE void spg_prefetch_index(const void *indices, bool wide, int64_t position)
+{
+    __builtin_prefetch(spg_index_address(indices, wide, position));
+}
+
+/* The out-edges if the graph has them already, else NULL. */
+const spg_sparse *spg_outflow_at_hand(const spg_graph *graph);
+
+/* Whether the in-edges can stand for the out-edges, as far as is known or can be seen from each
+ * edge's reverse. The graph remembers a yes, and a no usually takes only a few rows. */
+bool spg_inflow_is_outflow(const spg_graph *graph);
+
+/* `spg_cached_outflow`, sparing a symmetric graph the copy: it gets the very arrays of its inflow.
+ */
+SPG_MUST_USE spg_status spg_out_edges(const spg_graph *graph, spg_csr *out, spg_error *error);
+
+SPG_MUST_USE spg_status spg_require_sources(const spg_graph *graph, const int64_t *sources,
+                                            int64_t count, spg_error *error);
+
+/* A float64 infinity for each row. */
+SPG_MUST_USE spg_status spg_unreached(const spg_graph *graph, spg_tensor **result,
+                                      spg_error *error);
+
+/* Tells whoever chose another back end that `job` does not use it. */
+void spg_note_native(const char *job);
+
+#endif
