@@ -4,12 +4,14 @@
 #include <spargo/spargo.h>
 
 typedef struct analytics_settings {
-    int none_yet;
+    spg_symmetrize two_way_length;
+    spg_connection connection;
+    spg_communities_options communities;
 } analytics_settings;
 
-#define ANALYTICS_SETTINGS_INIT \
-    {                           \
-        0                       \
+#define ANALYTICS_SETTINGS_INIT                                               \
+    {                                                                         \
+        SPG_SYMMETRIZE_MIN, SPG_CONNECTION_WEAK, SPG_COMMUNITIES_OPTIONS_INIT \
     }
 
 #endif

@@ -1,13 +1,9 @@
 /* From a job's values to its output. */
-#include "session.h"
+#include "analytics.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-enum {
-    ROWS_ON_A_TERMINAL = 20
-};
 
 static const double MANY_EMPTY = 0.2;
 
@@ -48,16 +44,17 @@ static spg_status keep_rows(spg_table **table, const spg_tensor *positions, spg_
     return SPG_OK;
 }
 
-/* The rows that are highest in the first column, descending; ties stay in their order. */
-static spg_status keep_top(spg_table **table, int64_t count, spg_error *error)
+/* The rows that are highest in `scores`, or in its first column, descending; ties stay in their
+ * order. */
+static spg_status keep_top(spg_table **table, const spg_tensor *scores, int64_t count,
+                           spg_error *error)
 {
-    const spg_tensor *values = spg_table_values(*table);
-    const int64_t rows = spg_tensor_shape(values)[0];
+    const int64_t rows = spg_tensor_shape(scores)[0];
     spg_tensor *first = NULL, *positions = NULL;
     spg_status status =
-        spg_tensor_dim(values) == 2 ? spg_select(values, 1, 0, &first, error) : SPG_OK;
+        spg_tensor_dim(scores) == 2 ? spg_select(scores, 1, 0, &first, error) : SPG_OK;
     if (status == SPG_OK)
-        status = spg_topk(first ? first : values, count < rows ? count : rows, 0, true, NULL,
+        status = spg_topk(first ? first : scores, count < rows ? count : rows, 0, true, NULL,
                           &positions, error);
     if (status == SPG_OK)
         status = keep_rows(table, positions, error);
@@ -66,7 +63,7 @@ static spg_status keep_top(spg_table **table, int64_t count, spg_error *error)
     return status;
 }
 
-static bool is_for_a_terminal(const char *path)
+bool is_for_a_terminal(const char *path)
 {
     return (!path || strcmp(path, "-") == 0) && isatty(STDOUT_FILENO);
 }
@@ -93,7 +90,8 @@ spg_status send_table(session *self, const spg_table *table, const char *path)
     return send_rows(self, table, spg_names_count(spg_table_rows(table)), path);
 }
 
-static spg_status select_and_send(session *self, spg_table **table, const char *path)
+static spg_status select_and_send(session *self, spg_table **table, const spg_tensor *interest,
+                                  const char *path)
 {
     const settings *given = &self->given;
     if (self->categories) {
@@ -104,30 +102,45 @@ static spg_status select_and_send(session *self, spg_table **table, const char *
     }
     if (self->only)
         TRY(keep_rows(table, self->only, &self->error));
+    const spg_tensor *scores = interest ? interest : spg_table_values(*table);
     if (given->top > 0)
-        TRY(keep_top(table, given->top, &self->error));
+        TRY(keep_top(table, scores, given->top, &self->error));
     const int64_t rows = spg_names_count(spg_table_rows(*table));
-    if (is_for_a_terminal(path) && self->ranked && given->top == 0 && !self->only)
-        TRY(keep_top(table, ROWS_ON_A_TERMINAL, &self->error));
+    if (is_for_a_terminal(path) && (self->ranked || interest) && given->top == 0 && !self->only)
+        TRY(keep_top(table, scores, ROWS_ON_A_TERMINAL, &self->error));
     return send_rows(self, *table, rows, path);
 }
 
-spg_status deliver(session *self, const spg_tensor *values, const char *path)
+spg_status deliver_by_interest(session *self, const spg_tensor *values, const spg_tensor *interest,
+                               const char *path)
 {
     spg_table *table;
+    spg_tensor *kept = NULL;
     enter_phase(&self->journal, WRITE);
     const spg_names *rows = self->shown   ? self->shown
                             : self->graph ? spg_graph_nodes(self->graph)
                                           : NULL;
     TRY(spg_table_create(values, rows, self->columns, &table, &self->error));
-    const spg_status status = select_and_send(self, &table, path);
+    spg_status status = interest && self->only
+                            ? spg_index_select(interest, 0, self->only, &kept, &self->error)
+                            : SPG_OK;
+    if (status == SPG_OK)
+        status = select_and_send(self, &table, kept ? kept : interest, path);
+    spg_tensor_release(kept);
     spg_table_release(table);
     return status;
 }
 
+spg_status deliver(session *self, const spg_tensor *values, const char *path)
+{
+    return deliver_by_interest(self, values, NULL, path);
+}
+
 void say_how_it_ran(session *self)
 {
-    say(&self->journal, "%s back end, %s", spg_backend_name(spg_last_backend()),
+    const spg_backend last = spg_last_backend();
+    say(&self->journal, "%s back end, %s",
+        spg_backend_name(last == SPG_BACKEND_AUTO ? SPG_BACKEND_NATIVE : last),
         counted(spg_get_num_threads(), "thread").text);
 }
 
