@@ -7,19 +7,6 @@
 #include "graph/order.h"
 #include "io/bytes/encoding.h"
 
-typedef struct stored {
-    spg_file_header header;
-    spg_storage *bytes;
-    const void *contents[SPG_SECTION_COUNT];
-} stored;
-
-static spg_status damaged(const char *part, spg_error *error)
-{
-    return SPG_FAIL(error, SPG_ERROR_INPUT,
-                    "the file is damaged, in its %s; copy it again, or convert its source again",
-                    part);
-}
-
 static bool sections_fit(const spg_file_header *header)
 {
     const int64_t nodes = header->nodes, edges = header->edges,
@@ -52,7 +39,7 @@ static spg_status read_header(const spg_input *input, spg_file_header *header, s
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "this is not a .spg file; `spargo convert` makes them");
     if (input->head.length < (int64_t)sizeof *header)
-        return damaged("header", error);
+        return spg_damaged("header", error);
     memcpy(header, input->head.bytes, sizeof *header);
     const bool intact =
         header->checksum == spg_checksum(header, offsetof(spg_file_header, checksum));
@@ -63,7 +50,7 @@ static spg_status read_header(const spg_input *input, spg_file_header *header, s
                         "upgrade, or convert its source again",
                         header->version, spg_version());
     if (!intact || header->version == 0 || !sections_fit(header))
-        return damaged("header", error);
+        return spg_damaged("header", error);
     if (input->source->size >= 0 && input->source->size != header->file_bytes)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "the file should have %" PRId64 " bytes, but has %" PRId64
@@ -72,7 +59,7 @@ static spg_status read_header(const spg_input *input, spg_file_header *header, s
     return SPG_OK;
 }
 
-static spg_status load_bytes(spg_input *input, stored *file, spg_error *error)
+static spg_status load_bytes(spg_input *input, spg_stored *file, spg_error *error)
 {
     const size_t size = (size_t)file->header.file_bytes;
     SPG_TRY(spg_source_map(input->source, &file->bytes, error));
@@ -86,23 +73,30 @@ static spg_status load_bytes(spg_input *input, stored *file, spg_error *error)
     return SPG_OK;
 }
 
-static spg_status verify_checksums(const stored *file, spg_error *error)
+spg_status spg_stored_open(spg_input *input, spg_stored *file, spg_error *error)
+{
+    SPG_TRY(read_header(input, &file->header, error));
+    SPG_TRY(load_bytes(input, file, error));
+    const uint64_t found = spg_checksum(file->contents[SPG_SECTION_CHECKSUMS],
+                                        file->header.sections[SPG_SECTION_CHECKSUMS].bytes);
+    return found == file->header.checksum_of_checksums ? SPG_OK : spg_damaged("checksums", error);
+}
+
+static spg_status verify_checksums(const spg_stored *file, spg_error *error)
 {
     const int64_t size = file->header.sections[SPG_SECTION_CHECKSUMS].bytes;
     const void *expected = file->contents[SPG_SECTION_CHECKSUMS];
-    if (spg_checksum(expected, size) != file->header.checksum_of_checksums)
-        return damaged("checksums", error);
     uint64_t *found = spg_alloc(size, 1);
     if (!found)
         return spg_out_of_memory(error);
     spg_checksum_chunks(&file->header, file->contents, found);
     const bool intact = memcmp(found, expected, size) == 0;
     spg_free(found);
-    return intact ? SPG_OK : damaged("data", error);
+    return intact ? SPG_OK : spg_damaged("data", error);
 }
 
-static spg_status view_section(const stored *file, spg_section_kind kind, spg_dtype dtype,
-                               spg_tensor **vector, spg_error *error)
+spg_status spg_stored_section(const spg_stored *file, spg_section_kind kind, spg_dtype dtype,
+                              spg_tensor **vector, spg_error *error)
 {
     const spg_section section = file->header.sections[kind];
     const int64_t size = (int64_t)spg_dtype_size(dtype);
@@ -115,21 +109,22 @@ static spg_status view_section(const stored *file, spg_section_kind kind, spg_dt
     return SPG_OK;
 }
 
-static spg_status view_inflow(const stored *file, spg_sparse **inflow, spg_error *error)
+static spg_status view_inflow(const spg_stored *file, spg_sparse **inflow, spg_error *error)
 {
     spg_status status;
     const spg_file_header *header = &file->header;
     const spg_dtype index_dtype = spg_index_dtype(header->flags & SPG_FILE_WIDE);
     const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, header->nodes, header->nodes);
     spg_tensor *offsets = NULL, *indices = NULL, *weights = NULL;
-    SPG_TRY_OR_CLEANUP(view_section(file, SPG_SECTION_OFFSETS, index_dtype, &offsets, error));
-    SPG_TRY_OR_CLEANUP(view_section(file, SPG_SECTION_INDICES, index_dtype, &indices, error));
-    SPG_TRY_OR_CLEANUP(header->flags & SPG_FILE_WEIGHTED
-                           ? view_section(file, SPG_SECTION_WEIGHTS, SPG_FLOAT64, &weights, error)
-                           : spg_pattern_values(SPG_FLOAT64, header->edges, &weights, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_section(file, SPG_SECTION_OFFSETS, index_dtype, &offsets, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_section(file, SPG_SECTION_INDICES, index_dtype, &indices, error));
+    SPG_TRY_OR_CLEANUP(
+        header->flags & SPG_FILE_WEIGHTED
+            ? spg_stored_section(file, SPG_SECTION_WEIGHTS, SPG_FLOAT64, &weights, error)
+            : spg_pattern_values(SPG_FLOAT64, header->edges, &weights, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&form, offsets, indices, weights, inflow, error));
     if (spg_check_invariants(*inflow, NULL) != SPG_OK)
-        status = damaged("edges", error);
+        status = spg_damaged("edges", error);
 cleanup:
     spg_tensor_release(offsets);
     spg_tensor_release(indices);
@@ -137,12 +132,12 @@ cleanup:
     return status;
 }
 
-static spg_status copy_name_numbers(const stored *file, spg_names **names, spg_error *error)
+static spg_status copy_name_numbers(const spg_stored *file, spg_names **names, spg_error *error)
 {
     const int64_t *numbers = file->contents[SPG_SECTION_NAME_NUMBERS], count = file->header.nodes;
     for (int64_t i = 1; i < count; i++)
         if (numbers[i - 1] >= numbers[i])
-            return damaged("names", error);
+            return spg_damaged("names", error);
     int64_t *copy = spg_alloc(count, sizeof *copy);
     if (!copy)
         return spg_out_of_memory(error);
@@ -150,7 +145,7 @@ static spg_status copy_name_numbers(const stored *file, spg_names **names, spg_e
                                      error);
 }
 
-static spg_status copy_name_text(const stored *file, spg_names **names, spg_error *error)
+static spg_status copy_name_text(const spg_stored *file, spg_names **names, spg_error *error)
 {
     spg_status status;
     const char *at = file->contents[SPG_SECTION_NAME_TEXT],
@@ -166,14 +161,14 @@ static spg_status copy_name_text(const stored *file, spg_names **names, spg_erro
     }
     status = valid && texts.count == file->header.nodes
                  ? spg_names_adopt_texts(&texts, names, error)
-                 : damaged("names", error);
+                 : spg_damaged("names", error);
 cleanup:
     spg_dictionary_clear(&texts);
     spg_utf8_checker_close(&checker);
     return status;
 }
 
-static spg_status read_names(const stored *file, spg_names **names, spg_error *error)
+spg_status spg_stored_names(const spg_stored *file, spg_names **names, spg_error *error)
 {
     const spg_file_header *header = &file->header;
     if (header->sections[SPG_SECTION_NAME_TEXT].bytes > 0)
@@ -181,38 +176,37 @@ static spg_status read_names(const stored *file, spg_names **names, spg_error *e
     if (header->sections[SPG_SECTION_NAME_NUMBERS].bytes > 0)
         return copy_name_numbers(file, names, error);
     return header->first_name > INT64_MAX - spg_max_i64(header->nodes - 1, 0)
-               ? damaged("names", error)
+               ? spg_damaged("names", error)
                : spg_names_range(header->first_name, header->nodes, names, error);
 }
 
-static spg_status view_order(const stored *file, spg_graph *graph, spg_error *error)
+static spg_status view_order(const spg_stored *file, spg_graph *graph, spg_error *error)
 {
     if (file->header.sections[SPG_SECTION_PERMUTATION].bytes == 0)
         return SPG_OK;
     spg_tensor *order;
-    SPG_TRY(view_section(file, SPG_SECTION_PERMUTATION, SPG_INT64, &order, error));
+    SPG_TRY(spg_stored_section(file, SPG_SECTION_PERMUTATION, SPG_INT64, &order, error));
     const spg_status status = spg_graph_set_order(graph, order, error);
     spg_tensor_release(order);
-    return status == SPG_ERROR_INPUT ? damaged("order", error) : status;
+    return status == SPG_ERROR_INPUT ? spg_damaged("order", error) : status;
 }
 
 spg_status spg_read_spg(spg_input *input, spg_graph **result, spg_error *error)
 {
     spg_status status;
-    stored file = {0};
+    spg_stored file = {0};
     spg_sparse *inflow = NULL;
     spg_names *names = NULL;
     spg_graph *graph = NULL;
     spg_tensor *in_weights = NULL, *out_weights = NULL;
-    SPG_TRY(read_header(input, &file.header, error));
-    SPG_TRY_OR_CLEANUP(load_bytes(input, &file, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_open(input, &file, error));
     SPG_TRY_OR_CLEANUP(verify_checksums(&file, error));
     SPG_TRY_OR_CLEANUP(view_inflow(&file, &inflow, error));
-    SPG_TRY_OR_CLEANUP(read_names(&file, &names, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_names(&file, &names, error));
     SPG_TRY_OR_CLEANUP(
-        view_section(&file, SPG_SECTION_IN_WEIGHTS, SPG_FLOAT64, &in_weights, error));
+        spg_stored_section(&file, SPG_SECTION_IN_WEIGHTS, SPG_FLOAT64, &in_weights, error));
     SPG_TRY_OR_CLEANUP(
-        view_section(&file, SPG_SECTION_OUT_WEIGHTS, SPG_FLOAT64, &out_weights, error));
+        spg_stored_section(&file, SPG_SECTION_OUT_WEIGHTS, SPG_FLOAT64, &out_weights, error));
     SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, names, &graph, error));
     SPG_TRY_OR_CLEANUP(view_order(&file, graph, error));
     graph->undirected = file.header.flags & SPG_FILE_UNDIRECTED;
