@@ -1,45 +1,91 @@
-/* Feature propagation: SGC (Wu et al., 2019), SIGN (Frasca et al., 2020) and APPNP (Gasteiger et
- * al., 2019), each a short loop over the fused step. */
-#include "graph/diffusion.h"
+/* Feature propagation: SGC (Wu et al., 2019), SIGN (Frasca et al., 2020), APPNP (Gasteiger et al.,
+ * 2019), SSGC (Zhu and Koniusz, 2021) and the heat kernel. Each is a polynomial in S, which
+ * Horner's rule turns into a short loop over the fused step. */
+#include "graph/propagate.h"
 
 #include "core/context.h"
 #include "core/error.h"
 
-static spg_step plain_hop(const spg_diffusion *diffusion)
+/* Rounding adds up over the products, and past so many float32 would lose its last digits. */
+static const int64_t MOST_HEAT_PRODUCTS_IN_FLOAT32 = 64;
+
+/* The factors of H ← scale·S·H + z_scale·X, from those of the hop before. */
+static void set_factors(const spg_filter *filter, int64_t left_to_go, bool is_first, spg_step *step)
 {
-    return (spg_step){.scale = 1,
-                      .left = diffusion->left,
-                      .loops = diffusion->loops,
-                      .right = diffusion->right,
-                      .x = diffusion->x};
+    const spg_heat_series *heat = &filter->heat;
+    const double restart = filter->rules.restart;
+    switch (filter->rules.method) {
+    case SPG_METHOD_APPNP:
+        step->scale = 1 - restart;
+        step->z_scale = restart;
+        break;
+    case SPG_METHOD_SSGC:
+        step->scale = left_to_go > 1 ? 1 : (1 - restart) / (double)filter->rules.hops;
+        step->z_scale = left_to_go > 1 ? 1 : restart;
+        break;
+    case SPG_METHOD_HEAT:
+        step->scale = (is_first ? heat->last_weight : 1) / heat->growth;
+        step->z_scale = (is_first ? heat->last_weight : step->z_scale) /
+                        (heat->stage_time * heat->growth) * (double)left_to_go;
+        break;
+    default:
+        break;
+    }
 }
 
-/* H ← (1 − α)·S·H + α·X, of which SGC is the case α = 0.
- *
- * Between hops H is kept as diag(right)·H. Scaling each row once as it is written spares the next
+/* One pass of Horner's rule, which is one stage of heat or the whole of any other method. */
+typedef struct pass {
+    const spg_tensor *x;
+    spg_tensor *result, *spare;
+    int64_t hops, hops_before;
+} pass;
+
+/* Between hops H is kept as diag(right)·H. Scaling each row once as it is written spares the next
  * hop a second random access for every edge. */
-static spg_status iterate(const spg_diffusion *diffusion, int64_t hops, double restart,
-                          spg_tensor *result, spg_error *error)
+static spg_status iterate(const spg_diffusion *diffusion, const spg_filter *filter, pass of,
+                          spg_error *error)
 {
-    spg_status status = SPG_OK;
-    spg_tensor *spare = NULL;
-    if (hops > 1)
-        SPG_TRY(spg_diffusion_empty(diffusion, 1, &spare, error));
-    spg_step step = plain_hop(diffusion);
-    step.scale = 1 - restart;
-    step.z_scale = restart;
-    step.z = restart != 0 ? diffusion->x : NULL;
-    for (int64_t left_to_go = hops; left_to_go > 0; left_to_go--) {
-        step.y = left_to_go % 2 == 1 ? result : spare;
+    spg_step step = spg_plain_hop(diffusion);
+    step.x = of.x;
+    for (int64_t hop = 0; hop < of.hops; hop++) {
+        const int64_t left_to_go = of.hops - hop;
+        set_factors(filter, left_to_go, hop == 0, &step);
+        step.z = step.z_scale != 0 ? of.x : NULL;
+        step.y = left_to_go % 2 == 1 ? of.result : of.spare;
         step.post = left_to_go > 1 ? diffusion->right : NULL;
-        SPG_TRY_OR_CLEANUP(
-            spg_progress("propagating", 1 - (double)left_to_go / (double)hops, error));
-        SPG_TRY_OR_CLEANUP(spg_operator_step(&diffusion->inflow, &step, error));
+        SPG_TRY(spg_progress("propagating",
+                             (double)(of.hops_before + hop) / (double)spg_filter_products(filter),
+                             error));
+        SPG_TRY(spg_operator_step(&diffusion->inflow, &step, error));
         step.x = step.y;
         step.right = NULL;
     }
+    return SPG_OK;
+}
+
+static spg_status run_passes(const spg_diffusion *diffusion, const spg_filter *filter,
+                             spg_tensor *result, spg_error *error)
+{
+    spg_status status = SPG_OK;
+    const bool is_heat = filter->rules.method == SPG_METHOD_HEAT;
+    const int64_t passes = is_heat ? filter->heat.stages : 1;
+    pass next = {.x = diffusion->x, .hops = spg_filter_products(filter) / passes};
+    spg_tensor *between = NULL;
+    if (next.hops > 1)
+        SPG_TRY(spg_diffusion_empty(diffusion, 1, &next.spare, error));
+    if (passes > 1)
+        SPG_TRY_OR_CLEANUP(spg_diffusion_empty(diffusion, 1, &between, error));
+    for (int64_t left_to_go = passes; left_to_go > 0; left_to_go--) {
+        next.result = left_to_go % 2 == 1 ? result : between;
+        SPG_TRY_OR_CLEANUP(iterate(diffusion, filter, next, error));
+        if (is_heat && filter->heat.growth > 1)
+            SPG_TRY_OR_CLEANUP(spg_require_finite_heat(next.result, error));
+        next.x = next.result;
+        next.hops_before += next.hops;
+    }
 cleanup:
-    spg_tensor_release(spare);
+    spg_tensor_release(next.spare);
+    spg_tensor_release(between);
     return status;
 }
 
@@ -49,7 +95,7 @@ static spg_status keep_every_hop(const spg_diffusion *diffusion, int64_t hops, s
 {
     spg_status status;
     spg_tensor *previous = NULL, *current = NULL;
-    spg_step step = plain_hop(diffusion);
+    spg_step step = spg_plain_hop(diffusion);
     SPG_TRY_OR_CLEANUP(spg_diffusion_panel(diffusion, panels, 0, &current, error));
     SPG_TRY_OR_CLEANUP(spg_operator_copy(&diffusion->inflow, current, diffusion->x, error));
     for (int64_t hop = 1; hop <= hops; hop++) {
@@ -68,19 +114,18 @@ cleanup:
     return status;
 }
 
-static spg_status propagate(const spg_diffusion *diffusion, const void *job, spg_tensor *panels,
+spg_status spg_filter_apply(const spg_diffusion *diffusion, const void *filter, spg_tensor *panels,
                             spg_error *error)
 {
-    const spg_propagate_options *rules = job;
-    if (rules->method == SPG_METHOD_SIGN || rules->hops == 0)
-        return keep_every_hop(diffusion, rules->hops, panels, error);
-    return iterate(diffusion, rules->hops, rules->method == SPG_METHOD_APPNP ? rules->restart : 0,
-                   panels, error);
+    const int64_t panel_count = spg_filter_panels(filter);
+    if (panel_count > 1 || spg_filter_products(filter) == 0)
+        return keep_every_hop(diffusion, panel_count - 1, panels, error);
+    return run_passes(diffusion, filter, panels, error);
 }
 
 static spg_status check_options(const spg_propagate_options *options, spg_error *error)
 {
-    if ((unsigned)options->method > SPG_METHOD_APPNP ||
+    if ((unsigned)options->method > SPG_METHOD_HEAT ||
         (unsigned)options->norm > SPG_NORMALIZATION_NONE ||
         (unsigned)options->add_loops > SPG_LOOPS_NONE)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "method, norm or add_loops is out of range");
@@ -90,29 +135,78 @@ static spg_status check_options(const spg_propagate_options *options, spg_error 
     if (!(options->restart >= 0 && options->restart <= 1))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the restart must be from 0 to 1, not %g",
                         options->restart);
+    if (!(options->time >= 0))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the time must be at least 0, not %g",
+                        options->time);
     return SPG_OK;
+}
+
+spg_status spg_filter_prepare(const spg_graph *graph, const spg_tensor *features,
+                              const spg_propagate_options *options, spg_diffusion *diffusion,
+                              spg_filter *filter, spg_error *error)
+{
+    *filter = (spg_filter){.rules = SPG_PROPAGATE_OPTIONS_INIT};
+    spg_propagate_options *rules = &filter->rules;
+    SPG_TRY(spg_read_options(options, rules, sizeof *rules, error));
+    SPG_TRY(check_options(rules, error));
+    if (rules->add_loops == SPG_LOOPS_AUTO)
+        rules->add_loops = rules->method == SPG_METHOD_SIGN ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
+
+    const bool is_heat = rules->method == SPG_METHOD_HEAT;
+    const int64_t likely_products =
+        is_heat ? (int64_t)fmin(rules->time + 8 * sqrt(rules->time), INT32_MAX) : rules->hops;
+    SPG_TRY(spg_diffusion_prepare(graph, features, rules->row_normalize, likely_products, diffusion,
+                                  error));
+    SPG_TRY(spg_diffusion_normalize(graph, rules->norm, rules->add_loops, diffusion, error));
+    return is_heat ? spg_plan_heat(diffusion, rules, &filter->heat, error) : SPG_OK;
+}
+
+static spg_status run_filter(spg_diffusion *diffusion, const spg_filter *filter,
+                             spg_tensor **result, spg_error *error)
+{
+    if (filter->rules.method == SPG_METHOD_HEAT)
+        spg_note("%" PRId64 " products in %s", spg_filter_products(filter),
+                 spg_dtype_name(spg_sparse_dtype(diffusion->inflow.matrix)));
+    return spg_diffusion_run(diffusion, spg_filter_apply, filter, spg_filter_panels(filter), result,
+                             error);
+}
+
+/* Works in float64, for a result in float32. */
+static spg_status propagate_widely(const spg_graph *graph, const spg_tensor *features,
+                                   const spg_propagate_options *options, spg_tensor **result,
+                                   spg_error *error)
+{
+    spg_status status;
+    const spg_device home = spg_tensor_device(features);
+    spg_diffusion diffusion = {0};
+    spg_filter filter;
+    spg_tensor *wide_features = NULL, *wide = NULL, *narrow = NULL;
+    SPG_TRY_OR_CLEANUP(spg_pack_on(home, features, SPG_FLOAT64, &wide_features, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_filter_prepare(graph, wide_features, options, &diffusion, &filter, error));
+    SPG_TRY_OR_CLEANUP(run_filter(&diffusion, &filter, &wide, error));
+    SPG_TRY_OR_CLEANUP(spg_pack_on(home, wide, SPG_FLOAT32, &narrow, error));
+    if (filter.heat.growth > 1)
+        status = spg_require_finite_heat(narrow, error);
+cleanup:
+    spg_diffusion_release(&diffusion);
+    spg_tensor_release(wide_features);
+    spg_tensor_release(wide);
+    return spg_deliver(status, narrow, result);
 }
 
 spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,
                          const spg_propagate_options *options, spg_tensor **result,
                          spg_error *error)
 {
-    spg_status status;
-    spg_propagate_options rules = SPG_PROPAGATE_OPTIONS_INIT;
-    SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
-    SPG_TRY(check_options(&rules, error));
-    const bool every_hop = rules.method == SPG_METHOD_SIGN;
-    if (rules.add_loops == SPG_LOOPS_AUTO)
-        rules.add_loops = every_hop ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
-
     spg_diffusion diffusion = {0};
-    SPG_TRY_OR_CLEANUP(
-        spg_diffusion_prepare(graph, features, rules.row_normalize, rules.hops, &diffusion, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_diffusion_normalize(graph, rules.norm, rules.add_loops, &diffusion, error));
-    status = spg_diffusion_run(&diffusion, propagate, &rules, every_hop ? rules.hops + 1 : 1,
-                               result, error);
-cleanup:
+    spg_filter filter;
+    spg_status status = spg_filter_prepare(graph, features, options, &diffusion, &filter, error);
+    const bool widens = filter.rules.method == SPG_METHOD_HEAT && features->dtype != SPG_FLOAT64 &&
+                        spg_filter_products(&filter) > MOST_HEAT_PRODUCTS_IN_FLOAT32;
+    if (status == SPG_OK && !widens)
+        status = run_filter(&diffusion, &filter, result, error);
     spg_diffusion_release(&diffusion);
-    return status;
+    return status == SPG_OK && widens ? propagate_widely(graph, features, options, result, error)
+                                      : status;
 }

@@ -36,10 +36,10 @@ static spg_status run(session *self)
         TRY(add_ops(given->ops.words[i], &list, &self->error));
     if (list.count == 0)
         TRY(add_ops("mean", &list, &self->error));
-    if (!given->features)
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "aggregate needs --features FILE");
+    TRY(require_features_or_labels(self));
     TRY(check_result_path(self, given->output));
     TRY(read_inputs(self));
+    TRY(use_labels_as_features(self));
     enter_phase(&self->journal, COMPUTE);
     TRY(spg_aggregate(self->graph, spg_table_values(self->features), list.ops, list.count,
                       &self->values, &self->error));
@@ -62,7 +62,8 @@ static const flag_group FLAGS = {"Aggregation", (const flag[]){
 const command AGGREGATE = {
     "aggregate", "GRAPH", "summarise each node's neighbours' features",
     "Reduces the messages that reach each node: weight times the source's features, along each\n"
-    "incoming edge. A node with no messages gets 0.\n\n"
+    "incoming edge. A node with no messages gets 0. With --labels instead of --features, each\n"
+    "node sends a one-hot row.\n\n"
     "  sum, min, max\n"
     "  mean            over the number of messages\n"
     "  weighted-mean   over the sum of their weights\n"
@@ -70,5 +71,6 @@ const command AGGREGATE = {
     "  median          the lower middle",
     "  spargo aggregate payments.csv --features accounts.csv --op mean,max,std\n"
     "  spargo aggregate matrix.mtx --reverse --features x.npy --op sum -o product.npy\n",
-    {&FLAGS, &FEATURE_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &RUN_FLAGS}, run};
+    {&FLAGS, &FEATURE_FLAGS, &LABEL_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS,
+     &TEXT_FLAGS, &RUN_FLAGS}, run};
 // clang-format on

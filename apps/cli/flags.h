@@ -35,13 +35,15 @@ typedef struct flag_group {
 } flag_group;
 
 extern const flag_group GRAPH_FLAGS, TEXT_FLAGS, FEATURE_FLAGS, RESULT_FLAGS, RUN_FLAGS;
+extern const flag_group FEATURE_FILE_FLAGS; /* FEATURE_FLAGS without --features itself */
+extern const flag_group PROPAGATION_FLAGS, LABEL_FLAGS, SCORING_FLAGS, SMOOTHING_FLAGS;
 
 struct session;
 
 typedef struct command {
     const char *name, *operands; /* as in "IN OUT" */
     const char *summary, *details, *examples;
-    const flag_group *groups[10];
+    const flag_group *groups[16];
     spg_status (*run)(struct session *);
 } command;
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *title_of(const char *path)
+const char *title_of(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
@@ -115,13 +115,33 @@ static spg_status read_features(session *self)
     text.delimiter = self->given.feature_delimiter;
     options.text = &text;
     options.dtype = self->given.dtype;
-    TRY(spg_read_features(self->given.features, self->graph, &options, &self->features,
-                          &self->error));
+    struct stat labels;
+    const learning_settings *learning = &self->given.learning;
+    if (learning->labels && stat(learning->labels, &labels) == 0 &&
+        is_same_file(self->given.features, &labels))
+        options.label_column = learning->label_file.column;
+    TRY(learning->takes_sparse
+            ? spg_read_sparse_features(self->given.features, self->graph, &options, &self->features,
+                                       &self->sparse, &self->error)
+            : spg_read_features(self->given.features, self->graph, &options, &self->features,
+                                &self->error));
     const spg_tensor *values = spg_table_values(self->features);
+    const int64_t *shape = self->sparse ? spg_sparse_shape(self->sparse) : spg_tensor_shape(values);
     say(&self->journal, "%s: %s of %s", title_of(self->given.features),
-        counted(spg_tensor_shape(values)[1], "column").text,
+        counted(shape[1], self->sparse ? "sparse column" : "column").text,
         spg_dtype_name(spg_tensor_dtype(values)));
-    return replace_nodes(self, spg_table_rows(self->features));
+    return SPG_OK;
+}
+
+/* Either file may bring isolated nodes, but where there are features those decide. */
+static spg_status read_node_data(session *self)
+{
+    if (self->given.features)
+        TRY(read_features(self));
+    if (self->given.learning.labels)
+        TRY(read_labels(self));
+    const spg_table *table = self->features ? self->features : self->labels.all;
+    return table ? replace_nodes(self, spg_table_rows(table)) : SPG_OK;
 }
 
 int64_t find_node(const session *self, const char *name)
@@ -130,20 +150,31 @@ int64_t find_node(const session *self, const char *name)
     return node < 0 && self->shown ? spg_names_find(self->shown, name) : node;
 }
 
-static spg_status locate_kept_nodes(session *self, const spg_names *kept)
+static spg_status locate_nodes(session *self, const char *path, const spg_names *kept,
+                               spg_tensor **nodes)
 {
     const int64_t count = spg_names_count(kept);
-    TRY(spg_empty(SPG_INT64, 1, &count, &self->only, &self->error));
-    int64_t *positions = spg_tensor_mutable_data(self->only);
+    TRY(spg_empty(SPG_INT64, 1, &count, nodes, &self->error));
+    int64_t *positions = spg_tensor_mutable_data(*nodes);
     for (int64_t i = 0; i < count; i++) {
         spg_name_buffer buffer;
         const char *name = spg_names_at(kept, i, &buffer);
         if ((positions[i] = find_node(self, name)) < 0)
             return fail(&self->error, SPG_ERROR_INPUT,
                         "%s: the graph has no node \"%.80s\"; remove it from the list",
-                        title_of(self->given.only), name);
+                        title_of(path), name);
     }
     return SPG_OK;
+}
+
+spg_status read_node_list(session *self, const char *path, spg_tensor **nodes)
+{
+    spg_names *listed;
+    const spg_text_options text = side_file_options(self);
+    TRY(spg_read_names(path, &text, &listed, &self->error));
+    const spg_status status = locate_nodes(self, path, listed, nodes);
+    spg_names_release(listed);
+    return status;
 }
 
 spg_status read_inputs(session *self)
@@ -152,18 +183,11 @@ spg_status read_inputs(session *self)
     const spg_text_options text = side_file_options(self);
     TRY(spg_read_graph(given->operands[0], &given->graph_file, &self->graph, &self->error));
     TRY(settle_graph(self));
-    if (given->features)
-        TRY(read_features(self));
+    TRY(read_node_data(self));
     if (given->names) {
         TRY(spg_read_display_names(given->names, spg_graph_nodes(self->graph), &text, &self->shown,
                                    &self->error));
         say(&self->journal, "%s: names to show", title_of(given->names));
     }
-    if (!given->only)
-        return SPG_OK;
-    spg_names *kept;
-    TRY(spg_read_names(given->only, &text, &kept, &self->error));
-    const spg_status status = locate_kept_nodes(self, kept);
-    spg_names_release(kept);
-    return status;
+    return given->only ? read_node_list(self, given->only, &self->only) : SPG_OK;
 }

@@ -33,8 +33,8 @@ const flag_group TEXT_FLAGS = {"Reading any text", (const flag[]){
     {"encoding", TEXT, SETTING(text.encoding), "NAME", .help = "for text that is not UTF-8"},
     {0}}};
 
-const flag_group FEATURE_FLAGS = {"Reading the features", (const flag[]){
-    {"features", INPUT, SETTING(features), "FILE", .help = "a table, .npy, .npz or .mtx (required)"},
+static const flag FEATURES[] = {
+    {"features", INPUT, SETTING(features), "FILE", .help = "a table, .npy, .npz or .mtx"},
     {"columns", TEXT, SETTING(feature_file.columns), "A,B", .help = "only these, by heading or from 1"},
     {"dtype", CHOICE, SETTING(dtype), "float32|float64",
      "float32, unless the file is binary float64", .lowest = SPG_FLOAT32},
@@ -49,9 +49,12 @@ const flag_group FEATURE_FLAGS = {"Reading the features", (const flag[]){
      .help = "the node of the first row, if rows have no names"},
     {"extra-rows", CHOICE, SETTING(feature_file.extra_rows), "keep|drop|error",
      .help = "rows that name no node (keep: as isolated nodes)"},
-    {"missing-rows", CHOICE, SETTING(feature_file.missing_rows), "error|zero",
+    {"missing-rows", CHOICE, SETTING(feature_file.missing_rows), "error|zero|impute",
      .help = "nodes that have no row"},
-    {0}}};
+    {0}};
+
+const flag_group FEATURE_FLAGS = {"Reading the features", FEATURES};
+const flag_group FEATURE_FILE_FLAGS = {"Reading the predictions, as features are", FEATURES + 1};
 
 const flag_group RESULT_FLAGS = {"The result", (const flag[]){
     {"output", TEXT, SETTING(output), "FILE", .help = ".tsv, .csv, .json, .npy or .mtx"},

@@ -37,7 +37,8 @@ typedef struct piece {
     spg_text *cells;
     spg_column_facts *facts; /* their lines count from 1 within the portion */
     keyed_row *rows;
-    int64_t row_capacity, emptied_line;
+    int64_t row_capacity;
+    int64_t *emptied_lines, emptied_count, emptied_capacity;
 } piece;
 
 static void record_non_number(spg_column_facts *facts, spg_text cell, int64_t line)
@@ -64,7 +65,7 @@ static void parse_row(const reader *self, const spg_row *row, piece *own)
         if (!number || (fabs(value) > largest && isfinite(value)) ||
             spg_looks_grouped(row->cells[column], self->sample->dialect.grouping))
             record_non_number(&own->facts[column], row->cells[column], row->line + 1);
-        spg_set_real(own->block.values, dtype, first + column, value);
+        spg_set_real(own->block.values, dtype, first + column, number ? value : NAN);
     }
     own->rows[own->block.rows++] = (keyed_row){row->cells[spg_max_i64(self->key, 0)], row->line};
 }
@@ -83,8 +84,28 @@ static spg_status prepare_piece(const reader *self, const spg_portion *portion, 
                          0, 0};
     if (!own->cells || !own->facts || !own->block.values)
         return spg_out_of_memory(error);
+    own->emptied_count = 0;
     memset(own->facts, 0, columns * sizeof *own->facts);
     return spg_reserve(&own->rows, &own->row_capacity, most_rows, sizeof *own->rows, error);
+}
+
+/* Records the rows of empty cells among the lines that were passed over on the way to `next`. */
+static spg_status record_emptied(const spg_dialect *dialect, spg_cursor passed, const spg_row *next,
+                                 piece *own, spg_error *error)
+{
+    while (!next->text.start || passed.line < next->line) {
+        spg_cursor line = passed;
+        spg_row row = {0};
+        if (!spg_next_line(&passed).start)
+            break;
+        line.end = passed.at;
+        SPG_TRY(spg_next_row(&line, dialect, &row, error));
+        SPG_TRY(spg_reserve(&own->emptied_lines, &own->emptied_capacity, own->emptied_count + 1,
+                            sizeof *own->emptied_lines, error));
+        if (row.emptied_line)
+            own->emptied_lines[own->emptied_count++] = row.emptied_line - 1;
+    }
+    return SPG_OK;
 }
 
 static spg_status parse_portion(void *state, spg_portion *portion, void *result)
@@ -94,12 +115,15 @@ static spg_status parse_portion(void *state, spg_portion *portion, void *result)
     SPG_TRY(prepare_piece(self, portion, own, &portion->error));
     for (spg_row row = {.cells = own->cells, .capacity = self->cells->columns};;
          parse_row(self, &row, own)) {
+        const spg_cursor before = portion->cursor;
         const spg_status status = spg_next_full_row(&portion->cursor, &self->sample->dialect,
                                                     row.capacity, &row, &portion->error);
         portion->fault_line = row.line;
-        own->emptied_line = row.emptied_line;
+        if (status == SPG_OK && row.emptied_line)
+            SPG_TRY(record_emptied(&self->sample->dialect, before, &row, own, &portion->error));
         if (status != SPG_OK || !row.text.start)
             return status;
+        row.emptied_line = 0;
     }
 }
 
@@ -126,8 +150,11 @@ static spg_status collect_piece(void *state, spg_portion *portion, void *result)
                         sizeof(block), &portion->error));
     SPG_TRY(spg_reserve(&cells->lines, &cells->line_capacity, cells->rows + own->block.rows,
                         sizeof(int64_t), &portion->error));
-    if (own->emptied_line && !cells->emptied_line)
-        cells->emptied_line = portion->first_line + own->emptied_line - 1;
+    SPG_TRY(spg_reserve(&cells->emptied_lines, &cells->emptied_capacity,
+                        cells->emptied_count + own->emptied_count, sizeof(int64_t),
+                        &portion->error));
+    for (int64_t i = 0; i < own->emptied_count; i++)
+        cells->emptied_lines[cells->emptied_count++] = portion->first_line + own->emptied_lines[i];
     own->block.first_row = cells->rows;
     cells->blocks[cells->block_count++] = own->block;
     for (const keyed_row *row = own->rows; row < own->rows + own->block.rows; row++) {
@@ -147,6 +174,7 @@ static void release_piece(void *result)
     spg_free(own->cells);
     spg_free(own->facts);
     spg_free(own->rows);
+    spg_free(own->emptied_lines);
 }
 
 spg_status spg_read_cells(spg_input *input, const spg_sample *sample, int64_t key, spg_dtype dtype,
@@ -174,6 +202,7 @@ void spg_cells_release(spg_cells *cells)
     spg_free(cells->facts);
     spg_names_release(cells->keys);
     spg_free(cells->lines);
+    spg_free(cells->emptied_lines);
     spg_free(cells->blocks);
     spg_arena_clear(&cells->arena);
 }

@@ -21,14 +21,16 @@ typedef struct spg_cells {
     spg_names *keys; /* the text of the key column */
     int64_t *lines;  /* of each row */
     int64_t line_capacity;
-    int64_t emptied_line; /* of the first row whose cells are all empty, or 0 */
+    int64_t
+        *emptied_lines; /* of the rows whose cells are all empty, which are not among the rows */
+    int64_t emptied_count, emptied_capacity;
     struct spg_cell_block *blocks;
     int64_t block_count, block_capacity;
     spg_arena arena;
 } spg_cells;
 
-/* Reads each cell as a number of `dtype`, and those of the column `key`, unless that is negative,
- * as text too. Release the cells whatever the outcome. */
+/* Reads each cell as a number of `dtype` or else NaN, and those of the column `key`, unless that is
+ * negative, as text too. Release the cells whatever the outcome. */
 SPG_MUST_USE spg_status spg_read_cells(spg_input *input, const spg_sample *sample, int64_t key,
                                        spg_dtype dtype, spg_cells *cells, spg_error *error);
 void spg_cells_release(spg_cells *cells);

@@ -37,11 +37,13 @@ static spg_status key_by_position(spg_feature_file *file, spg_error *error)
     const int64_t rows = spg_size_of(file->values, 0);
     int64_t base = file->options.index_base;
     if (file->graph->nodes_declared && (base < 0 || nodes->kind == SPG_NAMES_TEXT)) {
+        const int64_t columns =
+            file->sparse ? spg_sparse_shape(file->sparse)[1] : spg_size_of(file->values, 1);
         if (rows != nodes->count)
             return SPG_FAIL(error, SPG_ERROR_INPUT,
                             "there are %" PRId64 " rows with no names for %" PRId64 " nodes%s",
                             rows, nodes->count,
-                            spg_size_of(file->values, 1) == nodes->count
+                            columns == nodes->count && !file->is_partial
                                 ? "; try --transpose-features"
                                 : "; each node needs one, in order");
         spg_note("rows matched by position");
@@ -99,19 +101,22 @@ static spg_status check_missing_rows(const matching *self, spg_error *error)
         missing += self->rows[node] < 0;
         first = self->rows[node] < 0 ? node : first;
     }
-    if (missing == 0)
+    const spg_read_features_options *options = &self->file->options;
+    if (missing == 0 || self->file->is_partial)
         return SPG_OK;
-    if (self->file->options.missing_rows == SPG_MISSING_ROWS_ZERO) {
-        spg_note("zeros for %" PRId64 " node%s with no row", missing, spg_plural(missing));
+    if (options->missing_rows != SPG_MISSING_ROWS_ERROR) {
+        spg_note("%s for %" PRId64 " node%s with no row",
+                 options->missing_rows == SPG_MISSING_ROWS_ZERO ? "zeros" : "missing values",
+                 missing, spg_plural(missing));
         return SPG_OK;
     }
     spg_name_buffer buffer;
     const spg_text name = spg_names_text(self->nodes, first, &buffer);
-    return SPG_FAIL(error, SPG_ERROR_INPUT,
-                    "node \"%.*s\" has no row (%" PRId64 " of the %" PRId64
-                    " nodes lack one); add the rows, "
-                    "or pass --missing-rows zero",
-                    SPG_QUOTED(name), missing, self->nodes->count);
+    return SPG_FAIL(
+        error, SPG_ERROR_INPUT,
+        "node \"%.*s\" has no row (%" PRId64 " of the %" PRId64 " nodes lack one); add the rows, "
+        "or pass --missing-rows %s",
+        SPG_QUOTED(name), missing, self->nodes->count, options->allow_missing ? "impute" : "zero");
 }
 
 /* Moves each node's row to the node's place in a new order. */
@@ -170,12 +175,14 @@ static spg_status gather_rows(const matching *self, spg_table **result, spg_erro
     const size_t bytes = columns * spg_dtype_size(values->dtype);
     char *target = spg_elements(ordered);
     const char *source = spg_elements(values);
+    /* A float with every bit set is NaN. */
+    const int filler = self->file->options.missing_rows == SPG_MISSING_ROWS_IMPUTE ? 0xFF : 0;
 #pragma omp parallel for num_threads(spg_threads_for(nodes *columns))
     for (int64_t node = 0; node < nodes; node++) {
         if (self->rows[node] >= 0)
             memcpy(target + node * bytes, source + self->rows[node] * bytes, bytes);
         else
-            memset(target + node * bytes, 0, bytes);
+            memset(target + node * bytes, filler, bytes);
     }
     const spg_status status =
         spg_table_create(ordered, self->nodes, self->file->columns, result, error);

@@ -8,7 +8,7 @@
 #include "io/read/cells.h"
 #include "io/text/numbers.h"
 
-static const char *const LABEL_WORDS[] = {"label", "class", NULL};
+const char *const SPG_LABEL_WORDS[] = {"label", "class", NULL};
 
 typedef struct table {
     spg_feature_file *file;
@@ -128,18 +128,6 @@ static spg_status doubt_first_row(const table *self, spg_error *error)
                        "--feature-header no");
 }
 
-/* Dropping a row that goes by position would give each later row to the wrong node. */
-static spg_status require_no_gap(const table *self, spg_error *error)
-{
-    const spg_cells *cells = &self->cells;
-    if (self->key < 0 && cells->emptied_line > cells->lines[0] &&
-        cells->emptied_line < cells->lines[cells->rows - 1])
-        return SPG_FAIL_AT(self->file->input, cells->emptied_line, error,
-                           "all of this row's values are missing; impute them first, or delete the "
-                           "line if it is no node's");
-    return SPG_OK;
-}
-
 static spg_status read_and_find_key(table *self, spg_error *error)
 {
     const spg_read_features_options *options = &self->file->options;
@@ -157,7 +145,7 @@ static spg_status read_and_find_key(table *self, spg_error *error)
     spg_key_evidence evidence;
     if (!options->transpose) {
         SPG_TRY(weigh_first_column(self, &evidence, error));
-        SPG_TRY(spg_judge_first_column(evidence, options->missing_rows == SPG_MISSING_ROWS_ZERO,
+        SPG_TRY(spg_judge_first_column(evidence, options->missing_rows != SPG_MISSING_ROWS_ERROR,
                                        &keyed, error));
     }
     self->key = keyed ? 0 : -1;
@@ -169,7 +157,7 @@ static bool is_set_aside(const table *self, int64_t column)
     const spg_text *header = self->sample.header;
     const spg_column_facts *facts = &self->cells.facts[column];
     return (!facts->has_number && facts->text_line) ||
-           (header && (spg_text_among(header[column], LABEL_WORDS) >= 0 ||
+           (header && (spg_text_among(header[column], SPG_LABEL_WORDS) >= 0 ||
                        column < spg_count_index_columns(&self->sample)));
 }
 
@@ -181,9 +169,13 @@ static spg_status choose_columns(table *self, spg_error *error)
                                        &self->kept_count, error);
     if (!(self->kept = spg_alloc(self->sample.columns, sizeof *self->kept)))
         return spg_out_of_memory(error);
+    int64_t labels = -1;
+    if (options->label_column)
+        SPG_TRY(spg_chosen_column(&self->sample, "--label-column",
+                                  spg_text_of(options->label_column), &labels, error));
     spg_column_list aside = {0};
     for (int64_t column = 0; column < self->sample.columns; column++) {
-        if (column != self->key && is_set_aside(self, column))
+        if (column != self->key && (column == labels || is_set_aside(self, column)))
             spg_list_column(&aside, &self->sample, column);
         else if (column != self->key)
             self->kept[self->kept_count++] = column;
@@ -196,21 +188,22 @@ static spg_status choose_columns(table *self, spg_error *error)
     return SPG_OK;
 }
 
-static int64_t first_fault_line(const spg_column_facts *facts)
+static int64_t first_fault_line(const table *self, int64_t column)
 {
+    const spg_column_facts *facts = &self->cells.facts[column];
+    const bool lacks = facts->missing_line && !self->file->options.allow_missing;
     return spg_min_i64(facts->text_line ? facts->text_line : INT64_MAX,
-                       facts->missing_line ? facts->missing_line : INT64_MAX);
+                       lacks ? facts->missing_line : INT64_MAX);
 }
 
 static spg_status require_numbers(const table *self, spg_error *error)
 {
     int64_t column = self->kept[0];
     for (int64_t i = 1; i < self->kept_count; i++)
-        if (first_fault_line(&self->cells.facts[self->kept[i]]) <
-            first_fault_line(&self->cells.facts[column]))
+        if (first_fault_line(self, self->kept[i]) < first_fault_line(self, column))
             column = self->kept[i];
     const spg_column_facts *facts = &self->cells.facts[column];
-    const int64_t line = first_fault_line(facts);
+    const int64_t line = first_fault_line(self, column);
     const spg_column_label label = spg_label_column(&self->sample, column);
     double value;
     if (line == INT64_MAX)
@@ -263,7 +256,6 @@ spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error)
         SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no rows of features"));
     SPG_TRY_OR_CLEANUP(read_and_find_key(&self, error));
     SPG_TRY_OR_CLEANUP(doubt_first_row(&self, error));
-    SPG_TRY_OR_CLEANUP(require_no_gap(&self, error));
     if (self.key >= 0 && !file->options.transpose)
         spg_note("node names from column %s", spg_label_column(&self.sample, self.key).text);
     SPG_TRY_OR_CLEANUP(choose_columns(&self, error));
@@ -277,6 +269,9 @@ spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error)
     file->keys = self.key >= 0 ? spg_names_retain(self.cells.keys) : NULL;
     file->lines = self.cells.lines;
     self.cells.lines = NULL;
+    if (self.key < 0)
+        status =
+            spg_restore_empty_rows(file, self.cells.emptied_lines, self.cells.emptied_count, error);
 cleanup:
     spg_free(self.kept);
     spg_cells_release(&self.cells);

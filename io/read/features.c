@@ -19,7 +19,16 @@ static spg_status replace_values(spg_feature_file *file, spg_status status,
     return status;
 }
 
-static spg_status require_finite(const spg_tensor *matrix, spg_error *error)
+spg_status spg_refuse_cell(int64_t row, int64_t column, double value, spg_error *error)
+{
+    return SPG_FAIL(error, SPG_ERROR_INPUT,
+                    "row %" PRId64 ", column %" PRId64 " (counted from 1) is %s", row + 1,
+                    column + 1,
+                    isnan(value) ? "NaN, a missing value; impute it first"
+                                 : "infinite, or too large without --dtype float64");
+}
+
+static spg_status require_finite(const spg_tensor *matrix, bool allow_missing, spg_error *error)
 {
     const int64_t count = spg_tensor_numel(matrix), columns = spg_size_of(matrix, 1);
     const void *cells = spg_elements(matrix);
@@ -29,20 +38,16 @@ static spg_status require_finite(const spg_tensor *matrix, spg_error *error)
     for (int64_t i = 0; i < count; i++)
         any |= dtype == SPG_FLOAT32 ? !isfinite(((const float *)cells)[i])
                                     : !isfinite(((const double *)cells)[i]);
-    for (int64_t i = 0; any; i++) {
+    for (int64_t i = 0; any && i < count; i++) {
         const double value = spg_real_at(cells, dtype, i);
-        if (!isfinite(value))
-            return SPG_FAIL(error, SPG_ERROR_INPUT,
-                            "row %" PRId64 ", column %" PRId64 " (counted from 1) is %s",
-                            i / columns + 1, i % columns + 1,
-                            isnan(value) ? "NaN, a missing value; impute it first"
-                                         : "infinite, or too large without --dtype float64");
+        if (allow_missing ? isinf(value) : !isfinite(value))
+            return spg_refuse_cell(i / columns, i % columns, value, error);
     }
     return SPG_OK;
 }
 
-static spg_status read_dense_values(spg_feature_file *file, spg_file_format format, spg_dtype dtype,
-                                    spg_error *error)
+static spg_status read_tensor_values(spg_feature_file *file, spg_file_format format,
+                                     spg_dtype dtype, spg_error *error)
 {
     spg_status status;
     spg_sparse *sparse = NULL, *cast = NULL;
@@ -57,10 +62,14 @@ static spg_status read_dense_values(spg_feature_file *file, spg_file_format form
         dtype =
             stored == SPG_FLOAT64 && format != SPG_FORMAT_MATRIX_MARKET ? SPG_FLOAT64 : SPG_FLOAT32;
     spg_tensor *changed;
-    if (sparse) {
+    if (sparse)
         SPG_TRY_OR_CLEANUP(spg_sparse_to_dtype(sparse, dtype, &cast, error));
-        SPG_TRY_OR_CLEANUP(spg_sparse_to_dense(cast, &file->values, error));
+    if (sparse && file->keeps_sparse && spg_sparse_sparse_dim(sparse) == 2) {
+        status = spg_adopt_sparse_features(file, cast, error);
+        goto cleanup;
     }
+    if (sparse)
+        SPG_TRY_OR_CLEANUP(spg_sparse_to_dense(cast, &file->values, error));
     const int64_t shape[] = {spg_size_of(file->values, 0), spg_columns_of(file->values)};
     SPG_TRY_OR_CLEANUP(
         replace_values(file, spg_to_dtype(file->values, dtype, &changed, error), &changed));
@@ -136,39 +145,77 @@ static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
     const spg_read_features_options *options = &file->options;
     const spg_file_format format = spg_detect_format(file->input);
     const bool is_tensor = spg_format_holds_tensor(format);
-    SPG_TRY(is_tensor ? read_dense_values(file, format, options->dtype, error)
+    SPG_TRY(is_tensor ? read_tensor_values(file, format, options->dtype, error)
                       : spg_read_feature_table(file, error));
-    if (options->transpose)
-        SPG_TRY(transpose(file, error));
-    else if (is_tensor && options->ids != SPG_CHOICE_NO)
+    if (is_tensor && !options->transpose && options->ids != SPG_CHOICE_NO)
         SPG_TRY(spg_read_row_names(file->input->path, spg_size_of(file->values, 0), &file->keys,
                                    error));
+    if (file->sparse)
+        return SPG_OK;
+    if (options->transpose)
+        SPG_TRY(transpose(file, error));
     if (options->columns && (is_tensor || options->transpose))
         SPG_TRY(pick_columns(file, error));
     spg_tensor *changed;
     SPG_TRY(replace_values(file, spg_contiguous(file->values, &changed, error), &changed));
-    return is_tensor ? require_finite(file->values, error) : SPG_OK;
+    return is_tensor ? require_finite(file->values, options->allow_missing, error) : SPG_OK;
+}
+
+void spg_feature_file_release(spg_feature_file *file)
+{
+    spg_tensor_release(file->values);
+    spg_names_release(file->keys);
+    spg_names_release(file->columns);
+    spg_free(file->lines);
+    spg_sparse_release(file->sparse);
+}
+
+static spg_status check_options(const spg_read_features_options *options, spg_error *error)
+{
+    const spg_dtype dtype = options->dtype;
+    if (dtype != SPG_DTYPE_AUTO && dtype != SPG_FLOAT32 && dtype != SPG_FLOAT64)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "features are read as float32 or float64");
+    if (options->missing_rows == SPG_MISSING_ROWS_IMPUTE && !options->allow_missing)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "--missing-rows impute is for impute; run that first");
+    return SPG_OK;
+}
+
+/* With no place for `sparse`, every file is made dense. */
+static spg_status read_features(const char *path, const spg_graph *graph,
+                                const spg_read_features_options *options, spg_table **result,
+                                spg_sparse **sparse, spg_error *error)
+{
+    spg_status status;
+    spg_input input;
+    spg_table *numbers = NULL;
+    spg_feature_file file = {
+        .input = &input, .graph = graph, .options = SPG_READ_FEATURES_OPTIONS_INIT};
+    SPG_TRY(spg_read_options(options, &file.options, sizeof file.options, error));
+    SPG_TRY(check_options(&file.options, error));
+    file.keeps_sparse = sparse && !file.options.allow_missing;
+    SPG_TRY_OR_CLEANUP(spg_input_open(path, file.options.text, &input, error));
+    SPG_TRY_OR_CLEANUP(read_in_file_order(&file, error));
+    SPG_TRY_OR_CLEANUP(spg_match_features(&file, file.sparse ? &numbers : result, error));
+    if (numbers)
+        status = spg_order_sparse_features(&file, numbers, result, sparse, error);
+cleanup:
+    spg_table_release(numbers);
+    spg_feature_file_release(&file);
+    return spg_input_close(&input, status, error);
 }
 
 spg_status spg_read_features(const char *path, const spg_graph *graph,
                              const spg_read_features_options *options, spg_table **result,
                              spg_error *error)
 {
-    spg_status status;
-    spg_input input;
-    spg_feature_file file = {
-        .input = &input, .graph = graph, .options = SPG_READ_FEATURES_OPTIONS_INIT};
-    SPG_TRY(spg_read_options(options, &file.options, sizeof file.options, error));
-    const spg_dtype dtype = file.options.dtype;
-    if (dtype != SPG_DTYPE_AUTO && dtype != SPG_FLOAT32 && dtype != SPG_FLOAT64)
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "features are read as float32 or float64");
-    SPG_TRY_OR_CLEANUP(spg_input_open(path, file.options.text, &input, error));
-    SPG_TRY_OR_CLEANUP(read_in_file_order(&file, error));
-    status = spg_match_features(&file, result, error);
-cleanup:
-    spg_tensor_release(file.values);
-    spg_names_release(file.keys);
-    spg_names_release(file.columns);
-    spg_free(file.lines);
-    return spg_input_close(&input, status, error);
+    return read_features(path, graph, options, result, NULL, error);
+}
+
+spg_status spg_read_sparse_features(const char *path, const spg_graph *graph,
+                                    const spg_read_features_options *options, spg_table **result,
+                                    spg_sparse **sparse, spg_error *error)
+{
+    *sparse = NULL;
+    return read_features(path, graph, options, result, sparse, error);
 }

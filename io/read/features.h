@@ -14,9 +14,36 @@ typedef struct spg_feature_file {
     spg_names *keys;    /* of its rows; NULL where they go by position */
     spg_names *columns; /* NULL where they have no names */
     int64_t *lines;     /* of its rows; may be NULL */
+    bool keeps_sparse;  /* a sparse matrix is not to be made dense */
+    spg_sparse *sparse; /* if one was kept; `values` then holds its rows' numbers, from 1 */
+    bool is_partial;    /* nodes are expected to lack rows, and get zeros */
 } spg_feature_file;
 
+void spg_feature_file_release(spg_feature_file *file);
+
+/* The words that head a column of labels; the list ends with NULL. */
+extern const char *const SPG_LABEL_WORDS[];
+
 SPG_MUST_USE spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error);
+
+/* For a cell that is not finite. */
+SPG_MUST_USE spg_status spg_refuse_cell(int64_t row, int64_t column, double value,
+                                        spg_error *error);
+
+/* Dropping a row that goes by position would give each later row to the wrong node. So the rows of
+ * empty cells at `lines` are put back as missing values, or are an error where none may be. */
+SPG_MUST_USE spg_status spg_restore_empty_rows(spg_feature_file *file, const int64_t *lines,
+                                               int64_t count, spg_error *error);
+
+/* Keeps `matrix`, transposed and with columns chosen as the options say, as the file's CSR. */
+SPG_MUST_USE spg_status spg_adopt_sparse_features(spg_feature_file *file, const spg_sparse *matrix,
+                                                  spg_error *error);
+
+/* The rows of the file's CSR that a matched table of their numbers names, and a table to go with
+ * them. */
+SPG_MUST_USE spg_status spg_order_sparse_features(const spg_feature_file *file,
+                                                  const spg_table *numbers, spg_table **result,
+                                                  spg_sparse **sparse, spg_error *error);
 
 /* The positions that `--columns` lists, among those of `sample`; free them with spg_free. */
 SPG_MUST_USE spg_status spg_parse_column_choice(const spg_sample *sample, const char *choice,

@@ -40,11 +40,13 @@ SPG_API SPG_MUST_USE spg_status spg_pagerank(const spg_graph *graph,
                                              spg_tensor **ranks, spg_convergence *convergence,
                                              spg_error *error);
 
-/* With S the normalised A, K hops and restart α: */
+/* With S the normalised A, K hops, restart α and time t: */
 typedef enum spg_method {
     SPG_METHOD_SGC = 0, /* S^K X */
     SPG_METHOD_SIGN,    /* X, S X, ..., S^K X side by side */
-    SPG_METHOD_APPNP    /* K steps of H ← (1 − α) S H + α X, from H = X */
+    SPG_METHOD_APPNP,   /* K steps of H ← (1 − α) S H + α X, from H = X */
+    SPG_METHOD_SSGC,    /* α X + (1 − α) / K · (S X + ... + S^K X); for K = 0, X */
+    SPG_METHOD_HEAT     /* exp(−t (I − S)) X */
 } spg_method;
 
 /* Degrees are weighted, and taken after loops are added; 1/0 is 0. */
@@ -70,17 +72,24 @@ typedef struct spg_propagate_options {
     bool row_normalize; /* first divide each row of X by its sum, unless that is 0 */
     int64_t hops;
     double restart;
+    double time;
 } spg_propagate_options;
 
 /* These defaults give PyTorch Geometric's results. */
 #define SPG_PROPAGATE_OPTIONS_INIT                                                            \
     {                                                                                         \
         sizeof(spg_propagate_options), SPG_METHOD_SGC, SPG_NORMALIZATION_SYM, SPG_LOOPS_AUTO, \
-            false, 2, 0.1                                                                     \
+            false, 2, 0.1, 5                                                                  \
     }
 
 /* A negative degree is SPG_ERROR_INPUT. Time follows hops × edges × columns. Besides the result it
- * holds one buffer of the features' size, and another where they must be cast or normalised. */
+ * holds one buffer of the features' size, and another where they must be cast or normalised.
+ *
+ * Heat sums a series. What that leaves out of a cell is at most 1e-7, or for float64 1e-13, times
+ * the largest magnitude in its column of X. Where S can amplify (with no normalisation, or with a
+ * negative weight) the bound grows by e^(t(g − 1)), for the largest absolute row sum g of S, and a
+ * result that overflows is SPG_ERROR_INPUT. It takes about t + 8√t products, or with such a g a few
+ * times t·g, which may be 10^9 at most. More than 64 are done in float64, with one more buffer. */
 SPG_API SPG_MUST_USE spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,
                                               const spg_propagate_options *options,
                                               spg_tensor **result, spg_error *error);

@@ -92,7 +92,8 @@ typedef enum spg_extra_rows {
 
 typedef enum spg_missing_rows {
     SPG_MISSING_ROWS_ERROR = 0,
-    SPG_MISSING_ROWS_ZERO
+    SPG_MISSING_ROWS_ZERO,
+    SPG_MISSING_ROWS_IMPUTE /* all their cells are missing, which needs `allow_missing` */
 } spg_missing_rows;
 
 typedef struct spg_read_features_options {
@@ -105,12 +106,14 @@ typedef struct spg_read_features_options {
     bool transpose;
     const char *columns; /* names or numbers from 1, with commas between; NULL for all */
     const spg_text_options *text;
+    const char *label_column; /* of a table: one more to set aside, by name or number; or NULL */
+    bool allow_missing;       /* a missing cell is NaN, as `spg_impute` takes it, and no error */
 } spg_read_features_options;
 
 #define SPG_READ_FEATURES_OPTIONS_INIT                                                           \
     {                                                                                            \
         sizeof(spg_read_features_options), SPG_DTYPE_AUTO, SPG_CHOICE_AUTO, SPG_EXTRA_ROWS_KEEP, \
-            SPG_MISSING_ROWS_ERROR, -1, false, NULL, NULL                                        \
+            SPG_MISSING_ROWS_ERROR, -1, false, NULL, NULL, NULL, false                           \
     }
 
 /* Features in node order. The file may bring isolated nodes, so give the table's rows to
@@ -118,6 +121,38 @@ typedef struct spg_read_features_options {
 SPG_API SPG_MUST_USE spg_status spg_read_features(const char *path, const spg_graph *graph,
                                                   const spg_read_features_options *options,
                                                   spg_table **result, spg_error *error);
+
+/* The same, but a sparse matrix stays one: `sparse` gets it as CSR, and the table has its rows'
+ * names and no columns. For any other file `sparse` gets NULL. */
+SPG_API SPG_MUST_USE spg_status spg_read_sparse_features(const char *path, const spg_graph *graph,
+                                                         const spg_read_features_options *options,
+                                                         spg_table **result, spg_sparse **sparse,
+                                                         spg_error *error);
+
+typedef struct spg_read_labels_options {
+    size_t size;
+    spg_choice ids; /* whether the first column holds node names */
+    spg_extra_rows extra_rows;
+    int index_base;     /* as for features */
+    const char *column; /* that holds the labels, by name or number from 1; NULL to work it out */
+    const char *unlabeled; /* a value that means no label, as a missing one does; may be NULL */
+    /* Unless NULL, the result has just these rows: those of the features that go with it. */
+    const spg_names *rows;
+    const spg_text_options *text;
+} spg_read_labels_options;
+
+#define SPG_READ_LABELS_OPTIONS_INIT                                                           \
+    {                                                                                          \
+        sizeof(spg_read_labels_options), SPG_CHOICE_AUTO, SPG_EXTRA_ROWS_KEEP, -1, NULL, NULL, \
+            NULL, NULL                                                                         \
+    }
+
+/* Labels in node order, as <spargo/learning.h> takes them: the table's values are an int64 vector,
+ * and its categories the classes. The file is a keyed table, which may leave nodes out, or one
+ * column with a row for each node. It may bring isolated nodes, as features may. */
+SPG_API SPG_MUST_USE spg_status spg_read_labels(const char *path, const spg_graph *graph,
+                                                const spg_read_labels_options *options,
+                                                spg_table **result, spg_error *error);
 
 /* A name on each line, or a table with a column headed node, id or name. */
 SPG_API SPG_MUST_USE spg_status spg_read_names(const char *path, const spg_text_options *options,

@@ -1,0 +1,139 @@
+/* Reading labels, and deciding which of them a job may see. */
+#include "session.h"
+
+void release_labels(label_inputs *labels)
+{
+    spg_table_release(labels->all);
+    for (int part = 0; part < PART_COUNT; part++)
+        spg_tensor_release(labels->parts[part]);
+    spg_tensor_release(labels->known);
+    spg_names_release(labels->classes);
+    spg_tensor_release(labels->scores);
+    spg_tensor_release(labels->predicted);
+}
+
+spg_status read_labels(session *self)
+{
+    const settings *given = &self->given;
+    spg_text_options text = side_file_options(self);
+    spg_read_labels_options options = given->learning.label_file;
+    text.header = given->learning.label_header;
+    options.text = &text;
+    options.extra_rows = given->feature_file.extra_rows;
+    options.index_base = given->feature_file.index_base;
+    options.rows = self->features ? spg_table_rows(self->features) : NULL;
+    return spg_read_labels(given->learning.labels, self->graph, &options, &self->labels.all,
+                           &self->error);
+}
+
+static int64_t count_labels(const spg_tensor *labels)
+{
+    const int64_t *class_of = spg_tensor_data(labels);
+    int64_t count = 0;
+    for (int64_t node = 0; node < spg_tensor_numel(labels); node++)
+        count += class_of[node] >= 0;
+    return count;
+}
+
+/* Without `--train`, the training nodes are all that are not held out. */
+static spg_status train_on_the_rest(session *self)
+{
+    spg_tensor **parts = self->labels.parts;
+    const int64_t nodes = spg_graph_node_count(self->graph);
+    TRY(spg_ones(SPG_BOOL, 1, &nodes, &parts[TRAIN], &self->error));
+    bool *trains = spg_tensor_mutable_data(parts[TRAIN]);
+    for (int part = VALID; part < PART_COUNT; part++)
+        for (int64_t i = 0; parts[part] && i < spg_tensor_numel(parts[part]); i++)
+            trains[((const int64_t *)spg_tensor_data(parts[part]))[i]] = false;
+    return SPG_OK;
+}
+
+static void warn_of_overlap(session *self, split_part part)
+{
+    const spg_tensor *held_out = self->labels.parts[part];
+    const int64_t *nodes = spg_tensor_data(held_out), *known = spg_tensor_data(self->labels.known);
+    int64_t seen = 0;
+    for (int64_t i = 0; i < spg_tensor_numel(held_out); i++)
+        seen += known[nodes[i]] >= 0;
+    if (seen > 0)
+        say(&self->journal, "%s: %s also in --train, which flatters the accuracy",
+            title_of(self->given.learning.parts[part]), counted(seen, "node").text);
+}
+
+static spg_status choose_parts(session *self, bool splits)
+{
+    const learning_settings *given = &self->given.learning;
+    spg_tensor **parts = self->labels.parts;
+    for (int part = 0; part < PART_COUNT; part++)
+        if (given->parts[part])
+            TRY(read_node_list(self, given->parts[part], &parts[part]));
+    if (parts[TRAIN])
+        return SPG_OK;
+    if (parts[VALID] || parts[TEST])
+        return train_on_the_rest(self);
+    return splits ? spg_split_labels(spg_table_values(self->labels.all), (uint64_t)given->seed,
+                                     &parts[TRAIN], &parts[VALID], &parts[TEST], &self->error)
+                  : SPG_OK;
+}
+
+spg_status choose_known_labels(session *self, bool splits)
+{
+    const learning_settings *given = &self->given.learning;
+    label_inputs *labels = &self->labels;
+    const spg_tensor *all = spg_table_values(labels->all);
+    TRY(choose_parts(self, splits));
+    TRY(spg_keep_labels(all, spg_table_categories(labels->all), labels->parts[TRAIN],
+                        &labels->known, &labels->classes, &self->error));
+    const int64_t classes = spg_names_count(labels->classes);
+    if (classes == 0)
+        return fail(&self->error, SPG_ERROR_INPUT, "%s: none of the %s has a label",
+                    title_of(given->labels),
+                    count_labels(all) > 0 ? "training nodes" : "graph's nodes");
+    say(&self->journal, "%s: using %s of %s, in %s%s", title_of(given->labels),
+        counted(count_labels(labels->known), "").text, counted(count_labels(all), "label").text,
+        counted(classes, "").text, classes == 1 ? " class" : " classes");
+    if (labels->parts[TEST] && !given->parts[TEST])
+        say(&self->journal, "split 60/20/20 by seed %lld", (long long)given->seed);
+    for (int part = VALID; part < PART_COUNT; part++)
+        if (given->parts[part])
+            warn_of_overlap(self, part);
+    return SPG_OK;
+}
+
+spg_status require_features_or_labels(session *self)
+{
+    const learning_settings *given = &self->given.learning;
+    if (!self->given.features == !given->labels)
+        return fail(&self->error, SPG_ERROR_ARGUMENT, "%s needs --features FILE or --labels FILE%s",
+                    self->command->name, given->labels ? ", but not both" : "");
+    if (given->parts[TRAIN] && !given->labels)
+        return fail(&self->error, SPG_ERROR_ARGUMENT, "--train hides labels, so it needs --labels");
+    return SPG_OK;
+}
+
+spg_status use_labels_as_features(session *self)
+{
+    label_inputs *labels = &self->labels;
+    if (!labels->all)
+        return SPG_OK;
+    TRY(choose_known_labels(self, false));
+    TRY(spg_encode_labels(labels->known, spg_names_count(labels->classes), self->given.dtype,
+                          &labels->scores, &self->error));
+    return spg_table_create(labels->scores, spg_graph_nodes(self->graph), labels->classes,
+                            &self->features, &self->error);
+}
+
+// clang-format off
+const flag_group LABEL_FLAGS = {"Reading the labels", (const flag[]){
+    {"labels", INPUT, SETTING(learning.labels), "FILE", .help = "nodes and their classes, or one column"},
+    {"train", INPUT, SETTING(learning.parts[TRAIN]), "FILE", .help = "hide all other nodes' labels"},
+    {"unlabeled", TEXT, SETTING(learning.label_file.unlabeled), "VALUE",
+     .help = "a value that means no label"},
+    {"label-column", TEXT, SETTING(learning.label_file.column), "COLUMN",
+     .help = "by heading, or counted from 1"},
+    {"label-header", CHOICE, SETTING(learning.label_header), "no|yes",
+     "whether the first row is a header", .lowest = SPG_CHOICE_NO},
+    {"label-ids", CHOICE, SETTING(learning.label_file.ids), "no|yes",
+     "whether the first column names the nodes", .lowest = SPG_CHOICE_NO},
+    {0}}};
+// clang-format on

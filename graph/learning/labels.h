@@ -1,0 +1,33 @@
+/* Taking in the labels and the sets of nodes that <spargo/learning.h> describes. */
+#ifndef SPG_GRAPH_LEARNING_LABELS_H
+#define SPG_GRAPH_LEARNING_LABELS_H
+
+#include "formats/backend.h"
+#include "graph/graph.h"
+
+#include <spargo/learning.h>
+
+/* As contiguous int64 on the host, once each is known to be below `classes`. There must be `nodes`
+ * of them, unless that is negative. */
+SPG_MUST_USE spg_status spg_take_labels(const spg_tensor *labels, int64_t nodes, int64_t classes,
+                                        spg_tensor **taken, spg_error *error);
+
+/* An int64 copy in which only `nodes` have labels. */
+SPG_MUST_USE spg_status spg_hide_labels(const spg_tensor *labels, int64_t classes,
+                                        const spg_tensor *nodes, spg_tensor **visible,
+                                        spg_error *error);
+
+/* Of labels that were taken. */
+int64_t spg_count_labelled(const spg_tensor *labels);
+SPG_MUST_USE spg_status spg_require_labelled(const spg_tensor *labels, spg_error *error);
+
+/* As a contiguous float32 or float64 matrix on the host. */
+SPG_MUST_USE spg_status spg_take_scores(const spg_tensor *scores, spg_tensor **taken,
+                                        spg_error *error);
+
+static inline spg_dtype spg_dtype_of_work(spg_dtype given)
+{
+    return given == SPG_FLOAT64 ? SPG_FLOAT64 : SPG_FLOAT32;
+}
+
+#endif

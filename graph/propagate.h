@@ -1,0 +1,45 @@
+/* A propagation method as a polynomial in S, for jobs that apply one again and again. */
+#ifndef SPG_GRAPH_PROPAGATE_H
+#define SPG_GRAPH_PROPAGATE_H
+
+#include "graph/diffusion.h"
+#include "graph/heat.h"
+
+typedef struct spg_filter {
+    spg_propagate_options rules; /* checked, and with no choice left open */
+    spg_heat_series heat;
+} spg_filter;
+
+/* Reads the options, which may be NULL, and prepares S for the features. Release the diffusion
+ * whatever the outcome. */
+SPG_MUST_USE spg_status spg_filter_prepare(const spg_graph *graph, const spg_tensor *features,
+                                           const spg_propagate_options *options,
+                                           spg_diffusion *diffusion, spg_filter *filter,
+                                           spg_error *error);
+
+static inline int64_t spg_filter_panels(const spg_filter *filter)
+{
+    return filter->rules.method == SPG_METHOD_SIGN ? filter->rules.hops + 1 : 1;
+}
+
+static inline int64_t spg_filter_products(const spg_filter *filter)
+{
+    return filter->rules.method == SPG_METHOD_HEAT ? filter->heat.stages * filter->heat.terms
+                                                   : filter->rules.hops;
+}
+
+/* An spg_diffusion_fn whose job is an spg_filter. */
+SPG_MUST_USE spg_status spg_filter_apply(const spg_diffusion *diffusion, const void *filter,
+                                         spg_tensor *panels, spg_error *error);
+
+/* Y = S·X, with Y still to be set. */
+static inline spg_step spg_plain_hop(const spg_diffusion *diffusion)
+{
+    return (spg_step){.scale = 1,
+                      .left = diffusion->left,
+                      .loops = diffusion->loops,
+                      .right = diffusion->right,
+                      .x = diffusion->x};
+}
+
+#endif
