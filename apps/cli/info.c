@@ -1,7 +1,11 @@
-#include "session.h"
+#include "pictures.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+/* A larger dense array is drawn only on request, since its nonzeros have to be listed first. */
+static const int64_t MOST_CELLS_DRAWN_UNASKED = 1 << 22;
 
 static json_t *describe_matrix(int dims, const int64_t *shape, spg_dtype dtype, int64_t entries,
                                const char *layout, int64_t bytes)
@@ -89,7 +93,6 @@ static void print_facts(json_t *facts)
     fflush(stdout);
 }
 
-/* A sparse matrix is described as a graph too, where it can be one. */
 static bool is_edge_index(const char *path, const spg_tensor *array)
 {
     return (strstr(path, ".npy") || strstr(path, ".npz")) && spg_tensor_dim(array) == 2 &&
@@ -117,10 +120,11 @@ static spg_status read_file(session *self)
     return SPG_OK;
 }
 
-static spg_status run(session *self)
+static spg_status describe(session *self, bool draws)
 {
     const char *path = self->given.operands[0];
-    const bool from_header = has_extension(path, ".spg") && !changes_the_graph(&self->given);
+    const bool from_header =
+        has_extension(path, ".spg") && !changes_the_graph(&self->given) && !draws;
     spg_graph_facts graph = SPG_GRAPH_FACTS_INIT;
     TRY(from_header ? spg_read_graph_facts(path, &graph, &self->error) : read_file(self));
     if (from_header)
@@ -142,15 +146,39 @@ static spg_status run(session *self)
     return status;
 }
 
+static bool is_worth_drawing(const session *self)
+{
+    if (self->graph || self->sparse)
+        return true;
+    return spg_tensor_dim(self->values) == 2 &&
+           spg_tensor_numel(self->values) <= MOST_CELLS_DRAWN_UNASKED;
+}
+
+static spg_status run(session *self)
+{
+    const settings *given = &self->given;
+    const bool for_a_reader = !given->json && isatty(STDOUT_FILENO);
+    TRY(check_plot_path(self));
+    TRY(describe(self, for_a_reader || given->plot));
+    if (given->plot)
+        return plot_structure(self, given->plot);
+    return for_a_reader && is_worth_drawing(self) ? plot_structure(self, "-") : SPG_OK;
+}
+
 // clang-format off
 static const flag_group FLAGS = {"Description", (const flag[]){
     {"json", SWITCH, SETTING(json), .help = "print it as JSON"},
+    {"plot", TEXT, SETTING(plot), "FILE.svg", .help = "draw the degrees and the sparsity pattern"},
+    {"stored-order", SWITCH, SETTING(partition.stored_order),
+     .help = "draw a reordered .spg as it is stored"},
     {0}}};
 
 const command INFO = {
     "info", "FILE", "describe a graph or a matrix",
-    "The size, degrees, layout and memory of a graph, or of a matrix of any shape.",
+    "The size, degrees, layout and memory of a graph, or of a matrix of any shape. On a terminal it\n"
+    "also draws the degree distribution and the sparsity pattern.",
     "  spargo info links.txt.gz\n"
-    "  spargo info matrix.mtx --json\n",
+    "  spargo info matrix.mtx --json\n"
+    "  spargo info mesh.spg --plot mesh.svg\n",
     {&FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &RUN_FLAGS}, run};
 // clang-format on

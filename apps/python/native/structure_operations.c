@@ -1,3 +1,61 @@
+/* The operations of <spargo/partition.h> and <spargo/plot.h>. */
 #include "operation.h"
 
-const operation STRUCTURE_OPERATIONS[] = {{0}};
+static spg_status partition(const argument *in, call *self)
+{
+    spg_partition_options options = SPG_PARTITION_OPTIONS_INIT;
+    options.balance = in[2].choice;
+    options.minimize = in[3].choice;
+    options.seed = (uint64_t)in[4].integer;
+    spg_partition_quality quality = {0};
+    const spg_status status = spg_partition(in[0].graph, in[1].integer, &options,
+                                            &self->out[0].tensor, &quality, &self->error);
+    self->out[1].integer = quality.cut;
+    self->out[2].real = quality.imbalance;
+    return status;
+}
+
+static spg_status reorder(const argument *in, call *self)
+{
+    return spg_graph_reorder(in[0].graph, in[1].choice, &self->out[0].graph, &self->error);
+}
+
+static spg_status plot_graph(const argument *in, call *self)
+{
+    spg_plot_options options = SPG_PLOT_OPTIONS_INIT;
+    options.title = in[2].text;
+    options.stored_order = in[3].flag;
+    return spg_plot_graph(in[0].text, in[1].graph, &options, &self->error);
+}
+
+static spg_status plot_matrix(const argument *in, call *self)
+{
+    spg_plot_options options = SPG_PLOT_OPTIONS_INIT;
+    options.title = in[2].text;
+    return spg_plot_matrix(in[0].text, in[1].sparse, &options, &self->error);
+}
+
+static spg_status plot_ranking(const argument *in, call *self)
+{
+    spg_plot_options options = SPG_PLOT_OPTIONS_INIT;
+    options.title = in[4].text;
+    options.top = in[5].integer;
+    spg_table *table = NULL;
+    spg_status status =
+        spg_table_create(in[1].tensor, in[2].names, in[3].names, &table, &self->error);
+    if (status == SPG_OK)
+        status = spg_plot_ranking(in[0].text, table, &options, &self->error);
+    spg_table_release(table);
+    return status;
+}
+
+// clang-format off
+const operation STRUCTURE_OPERATIONS[] = {
+    {"partition", "gliil>tlr", .run = partition},
+    {"graph_reorder", "gi>g", .run = reorder},
+
+    {"plot_graph", "ugu?b>", .run = plot_graph},
+    {"plot_matrix", "usu?>", .run = plot_matrix},
+    {"plot_ranking", "utn?nu?l>", .run = plot_ranking},
+    {0}};
+// clang-format on

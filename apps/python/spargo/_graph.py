@@ -68,9 +68,9 @@ class Graph:
         self._node_count, self._edge_count, self._is_weighted, self._names = facts
 
     @classmethod
-    def _wrap(cls, handle: object) -> Graph:
+    def _wrap(cls, handle: object, nodes: Sequence[Hashable] | None = None) -> Graph:
         graph = cls.__new__(cls)
-        graph._adopt(handle, None)
+        graph._adopt(handle, nodes)
         return graph
 
     @property

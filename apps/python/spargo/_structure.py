@@ -1,1 +1,137 @@
-__all__: list[str] = []
+"""Splitting a graph, storing it in a faster order, and drawing it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Mapping, MutableMapping
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from . import _flags, _native, _types
+from ._files import load
+from ._flags import FileFlags, GraphFlags, JobFlags
+from ._graph import Graph
+from ._interop import as_tensor
+from ._jobs import _deliver, _graph_from, _job, _kept_rows, _log
+from ._types import Path, choice
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+__all__ = ["partition", "plot", "plot_ranking", "reorder"]
+
+
+def partition(
+    graph: Any,
+    parts: int,
+    *,
+    balance: Literal["nodes", "edges"] = "nodes",
+    minimize: Literal["edges", "weight"] = "edges",
+    seed: int = 0,
+    stats: MutableMapping[str, Any] | None = None,
+    **flags: Unpack[JobFlags],
+) -> Tensor:
+    """Each node's part by METIS, from 0 to `parts` - 1: an int64 vector in node order.
+
+    `graph` is a Graph, anything that makes one, or a path. Directions and self-loops are ignored.
+    A dict passed as `stats` gains "cut", the undirected edges between parts, and "imbalance", the
+    largest part over the mean.
+    """
+    rules = (
+        choice("balance", balance, ("nodes", "edges")),
+        choice("minimize", minimize, ("edges", "weight")),
+    )
+    with _job(flags, JobFlags):
+        made = _graph_from(graph, flags)
+        rows = _kept_rows(made, None, flags)
+        part_of, cut, imbalance = _native.partition(made._handle, parts, *rules, seed)
+        _log.info("%d parts by METIS, cut %d, imbalance %.3f", parts, cut, imbalance)
+        if stats is not None:
+            stats.update(cut=cut, imbalance=imbalance)
+        return _deliver(part_of, made, _native.names_from(["part"]), rows, flags)
+
+
+def reorder(
+    graph: Any, order: Literal["none", "degree", "rcm", "metis"], **flags: Unpack[FileFlags]
+) -> Graph:
+    """The same graph, stored so that jobs run faster. `save` keeps that order in a .spg file.
+
+    Its nodes, and the rows of features and results, stay in their order.
+    """
+    _flags.require_known(flags, FileFlags)
+    ordering = choice("order", order, ("none", "degree", "rcm", "metis"))
+    made = _graph_from(graph, flags)
+    return Graph._wrap(_native.graph_reorder(made._handle, ordering), made._objects)
+
+
+def _encoded(title: str | None) -> bytes | None:
+    return None if title is None else title.replace("\0", "\ufffd").encode(errors="replace")
+
+
+def _subject_from(source: Any, flags: FileFlags) -> Graph | Tensor:
+    """A matrix stays one, unless a keyword asks for a graph."""
+    if flags.keys() & GraphFlags.__annotations__.keys():
+        return _graph_from(source, flags)
+    if _flags.is_path(source):
+        source = load(source, **flags)
+    elif flags or hasattr(source, "is_multigraph"):
+        return _graph_from(source, flags)
+    if isinstance(source, Graph):
+        return source
+    tensor = as_tensor(source)
+    if not tensor._is_dense:
+        return tensor
+    if tensor.ndim == 2 and len(tensor) == 2 and tensor.dtype in (_types.int32, _types.int64):
+        return Graph(tensor)
+    return tensor.to_sparse()
+
+
+def plot(
+    subject: Any,
+    path: Path,
+    *,
+    title: str | None = None,
+    stored_order: bool = False,
+    **flags: Unpack[FileFlags],
+) -> None:
+    """Draws the degree distribution and the sparsity pattern to an .svg file.
+
+    `subject` is a Graph, a NetworkX graph, an edge_index, any library's matrix, or a path.
+    `stored_order` shows a reordered graph as it is stored.
+    """
+    _flags.require_known(flags, FileFlags)
+    if title is None and _flags.is_path(subject):
+        title = os.path.basename(os.fsdecode(subject))
+    drawn = _subject_from(subject, flags)
+    if isinstance(drawn, Graph):
+        _native.plot_graph(os.fsencode(path), drawn._handle, _encoded(title), stored_order)
+    else:
+        _native.plot_matrix(os.fsencode(path), drawn, _encoded(title))
+
+
+def plot_ranking(
+    values: Mapping[Hashable, float] | Any,
+    path: Path,
+    *,
+    graph: Graph | None = None,
+    top: int | None = None,
+    title: str | None = None,
+    label: str = "value",
+) -> None:
+    """Draws the `top` highest values, at most 100, as bars to an .svg file.
+
+    `values` is a dict such as `pagerank(..., top=10)` gives, all of which is drawn by default; or a
+    vector, whose highest 20 are, under the names of `graph`. `label` names the axis.
+    """
+    names = None if graph is None else graph._names
+    if isinstance(values, Mapping):
+        names = _native.names_from(map(str, values))
+        top = max(len(values), 1) if top is None else top
+        values = list(values.values())
+    _native.plot_ranking(
+        os.fsencode(path),
+        as_tensor(values, _types.float64),
+        names,
+        _native.names_from([label]),
+        _encoded(title),
+        20 if top is None else top,
+    )
