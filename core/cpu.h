@@ -8,6 +8,8 @@
 typedef enum spg_isa {
     SPG_ISA_PORTABLE,
     SPG_ISA_AVX2, /* with FMA */
+    SPG_ISA_AVX512,
+    SPG_ISA_NEON,
     SPG_ISA_COUNT
 } spg_isa;
 

@@ -26,7 +26,9 @@ spargo_add_layer(formats
     matrix.c
     merge.c
     multiply.c
+    native/describe.c
     native/gustavson.c
+    native/kernels.c
     native/native.c
     native/plain.c
     native/plan.c
@@ -36,21 +38,30 @@ spargo_add_layer(formats
     native/statistics.c
     native/tiles_portable.c
     native/vectors.c
+    native/wavefront.c
     pack.c
     print.c
     products.c
     reduce.c
+    repeat.c
     reshape.c
     select.c
     sparse.c
     unpack.c)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    target_sources(spargo_formats PRIVATE native/avx2.c native/tiles_avx2.c)
-    set_source_files_properties(native/avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+# spargo_add_kernels(ISA FLAG...) compiles the kernels for one more instruction set.
+function(spargo_add_kernels isa)
+    target_sources(spargo_formats PRIVATE native/${isa}.c native/tiles_${isa}.c)
+    set_property(SOURCE native/${isa}.c PROPERTY COMPILE_OPTIONS ${ARGN})
     # These kernels make each element by one fixed sequence, so the compiler may do the fusing.
-    set_source_files_properties(native/tiles_avx2.c PROPERTIES
-        COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast")
+    set_property(SOURCE native/tiles_${isa}.c PROPERTY COMPILE_OPTIONS ${ARGN} -ffp-contract=fast)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    spargo_add_kernels(avx2 -mavx2 -mfma)
+    spargo_add_kernels(avx512 -mavx512f -mfma)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    spargo_add_kernels(neon)
 endif()
 
 # An installed command finds the CUDA plug-in from its own folder.

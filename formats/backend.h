@@ -33,7 +33,8 @@ typedef struct spg_step {
 } spg_step;
 
 enum {
-    SPG_MOST_VECTORS = 8
+    SPG_MOST_VECTORS = 8,
+    SPG_LONGEST_CHAIN = 8
 };
 
 /* What solvers need besides the step, on contiguous float64 vectors of one length. */
@@ -109,6 +110,11 @@ typedef struct spg_backend_table {
     spg_status (*prepare)(spg_operator *prepared, spg_error *error);
     void (*release)(void *state);
     spg_status (*step)(const spg_operator *prepared, const spg_step *step, spg_error *error);
+    /* Both may be NULL. A chain is several steps with a square matrix, in which each X but the
+     * first is the Y before it, whatever the step says, and only the last Y is stored. */
+    int (*longest_chain)(const spg_operator *prepared, const spg_step *step);
+    spg_status (*chain)(const spg_operator *prepared, const spg_step *steps, int count,
+                        spg_error *error);
     const spg_vector_table *vectors;
     const spg_product_table *products;
     const spg_device_table *device; /* NULL for a back end on the host */
@@ -154,6 +160,12 @@ void spg_operator_release(spg_operator *prepared);
 
 SPG_MUST_USE spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
                                           spg_error *error);
+
+/* Takes a step with no `post`, clamp or reset `count` times, at least once, each time from the last
+ * result. Where `consumes_x`, that is a contiguous operand of Y's shape which serves as scratch,
+ * and may exchange its storage with Y; otherwise it may allocate one such. */
+SPG_MUST_USE spg_status spg_operator_repeat(const spg_operator *prepared, const spg_step *step,
+                                            int64_t count, bool consumes_x, spg_error *error);
 
 /* An uninitialised operand. */
 SPG_MUST_USE spg_status spg_operator_empty(const spg_operator *prepared, int dims,

@@ -63,6 +63,43 @@ static spg_status sum_columns(const spg_csr *csr, double *sums, spg_error *error
     return SPG_OK;
 }
 
+/* Counts need half the cache that sums do. Threads beyond the tallies share them, atomically. */
+static spg_status count_columns(const spg_csr *csr, double *sums, spg_error *error)
+{
+    const int threads = spg_threads_for(csr->entries);
+    const int64_t tallies = spg_min_i64(MOST_TALLIES, threads);
+    const int32_t *indices = csr->indices;
+    uint32_t *counts = spg_alloc_zeroed(csr->columns, tallies * sizeof *counts);
+    if (!counts)
+        return spg_out_of_memory(error);
+#pragma omp parallel num_threads(threads)
+    {
+#pragma omp for
+        for (int part = 0; part < threads; part++) {
+            uint32_t *own = counts + part * tallies / threads * csr->columns;
+            const int64_t end = spg_share_start(csr->entries, part + 1, threads);
+            for (int64_t entry = spg_share_start(csr->entries, part, threads); entry < end;
+                 entry++) {
+                if (entry + LOOKAHEAD < end)
+                    __builtin_prefetch(own + indices[entry + LOOKAHEAD], 1);
+                if (threads > tallies)
+                    __atomic_fetch_add(own + indices[entry], 1, __ATOMIC_RELAXED);
+                else
+                    own[indices[entry]]++;
+            }
+        }
+#pragma omp for
+        for (int64_t column = 0; column < csr->columns; column++) {
+            uint32_t count = 0;
+            for (int64_t i = 0; i < tallies; i++)
+                count += counts[i * csr->columns + column];
+            sums[column] = count;
+        }
+    }
+    spg_free(counts);
+    return SPG_OK;
+}
+
 static spg_status compute_degree(const spg_graph *graph, spg_degree kind, spg_tensor **result,
                                  spg_error *error)
 {
@@ -76,7 +113,8 @@ static spg_status compute_degree(const spg_graph *graph, spg_degree kind, spg_te
     if (kind == SPG_DEGREE_IN || kind == SPG_DEGREE_IN_WEIGHT || graph->undirected)
         sum_rows(&csr, spg_elements(sums));
     else
-        SPG_TRY_OR_CLEANUP(sum_columns(&csr, spg_elements(sums), error));
+        SPG_TRY_OR_CLEANUP((csr.values || csr.wide ? sum_columns : count_columns)(
+            &csr, spg_elements(sums), error));
     SPG_TRY_OR_CLEANUP(spg_to_dtype(sums, counted ? SPG_INT64 : SPG_FLOAT64, result, error));
     (*result)->read_only = true;
 cleanup:

@@ -1,18 +1,9 @@
 /* The sweeps for AVX2 with FMA. Only this file is compiled for them. */
 #define VECTOR_BYTES 32
+#include "formats/native/fused.h"
 #include "formats/native/lanes.h"
 
 #include <immintrin.h>
-
-SPG_INLINE float multiply_add_f32(float a, float b, float c)
-{
-    return __builtin_fmaf(a, b, c);
-}
-
-SPG_INLINE double multiply_add_f64(double a, double b, double c)
-{
-    return __builtin_fma(a, b, c);
-}
 
 SPG_INLINE lanes_f32v multiply_add_f32v(lanes_f32v a, lanes_f32v b, lanes_f32v c)
 {

@@ -4,22 +4,15 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "formats/native/describe.h"
 #include "formats/native/plan.h"
 #include "formats/native/products.h"
-#include "formats/native/sweep.h"
-
-enum {
-    /* The product waits on memory. About this many lines in flight keep a core's queue full. */
-    LINES_IN_FLIGHT = 64,
-    SHORTEST_LOOKAHEAD = 8,
-    LONGEST_LOOKAHEAD = 32,
-    /* A result this large would not be in cache for its next use anyway. */
-    STREAMING_BYTES = 16 << 20
-};
+#include "formats/native/wavefront.h"
 
 typedef struct native_state {
     spg_plan plan;
     spg_isa isa;
+    int64_t bandwidth; /* 0 until it is needed */
 } native_state;
 
 /* One step, laid out for the sweep as if it were a single task. */
@@ -31,69 +24,6 @@ typedef struct product {
     int64_t entries;
     void *partials; /* a row for each chunk of each hub */
 } product;
-
-static spg_sweep_fn choose_sweep(spg_isa isa, spg_dtype dtype, int64_t columns)
-{
-#ifdef __x86_64__
-    if (isa == SPG_ISA_AVX2)
-        return spg_avx2_sweep(dtype, columns);
-#endif
-    (void)isa;
-    return spg_portable_sweep(dtype, columns);
-}
-
-static const void *elements_or_null(const spg_tensor *operand)
-{
-    return operand ? spg_elements(operand) : NULL;
-}
-
-static bool suits_streaming(const spg_tensor *y)
-{
-    const int64_t size = (int64_t)spg_dtype_size(y->dtype);
-    return spg_tensor_numel(y) * size >= STREAMING_BYTES &&
-           (uintptr_t)spg_elements(y) % SPG_CACHE_LINE == 0 &&
-           spg_columns_of(y) * size % SPG_CACHE_LINE == 0 &&
-           spg_stride_of(y, 0) * size % SPG_CACHE_LINE == 0;
-}
-
-static spg_gathering describe_gathering(const spg_csr *csr, const spg_step *step)
-{
-    const int64_t columns = spg_columns_of(step->y);
-    const int64_t lines =
-        spg_ceil_div(columns * (int64_t)spg_dtype_size(step->y->dtype), SPG_CACHE_LINE);
-    return (spg_gathering){
-        .columns = columns,
-        .wide = csr->wide,
-        .offsets = csr->offsets,
-        .indices = csr->indices,
-        .values = csr->values,
-        .right = elements_or_null(step->right),
-        .source = spg_elements(step->x),
-        .source_stride = spg_stride_of(step->x, 0),
-        .maximum = step->reduce == SPG_REDUCE_AMAX || step->reduce == SPG_REDUCE_AMIN,
-        .sign = step->reduce == SPG_REDUCE_AMIN ? -1 : 1,
-        .lookahead = spg_min_i64(LONGEST_LOOKAHEAD,
-                                 spg_max_i64(SHORTEST_LOOKAHEAD, LINES_IN_FLIGHT / lines))};
-}
-
-static spg_finishing describe_finishing(const spg_csr *csr, const spg_step *step)
-{
-    return (spg_finishing){.scale = step->reduce == SPG_REDUCE_AMIN ? -step->scale : step->scale,
-                           .z_scale = step->z_scale,
-                           .left = elements_or_null(step->left),
-                           .loops = elements_or_null(step->loops),
-                           .right = elements_or_null(step->right),
-                           .post = elements_or_null(step->post),
-                           .counted_offsets = step->reduce == SPG_REDUCE_MEAN ? csr->offsets : NULL,
-                           .counted_wide = csr->wide,
-                           .x = spg_elements(step->x),
-                           .z = elements_or_null(step->z),
-                           .y = spg_elements(step->y),
-                           .x_stride = spg_stride_of(step->x, 0),
-                           .z_stride = step->z ? spg_stride_of(step->z, 0) : 0,
-                           .y_stride = spg_stride_of(step->y, 0),
-                           .streaming = suits_streaming(step->y) && !step->clamps && !step->reset};
-}
 
 static void run_task(const product *whole, const spg_task *task)
 {
@@ -145,9 +75,9 @@ static spg_status native_step(const spg_operator *prepared, const spg_step *step
     const int64_t columns = spg_columns_of(step->y);
     const product whole = {
         .step = step,
-        .sweep = choose_sweep(state->isa, step->y->dtype, columns),
-        .gathering = describe_gathering(&csr, step),
-        .finishing = describe_finishing(&csr, step),
+        .sweep = spg_sweep_for(state->isa, step->y->dtype, columns),
+        .gathering = spg_describe_gathering(&csr, step),
+        .finishing = spg_describe_finishing(&csr, step),
         .entries = csr.entries,
         .partials = spg_alloc(plan->chunk_count, columns * spg_dtype_size(step->y->dtype))};
     if (!whole.partials)
@@ -165,6 +95,25 @@ static spg_status native_step(const spg_operator *prepared, const spg_step *step
     }
     spg_free(whole.partials);
     return SPG_OK;
+}
+
+static int native_longest_chain(const spg_operator *prepared, const spg_step *step)
+{
+    native_state *state = prepared->state;
+    const spg_csr csr = spg_csr_of(prepared->matrix);
+    if (state->plan.hub_count > 0 || !spg_may_suit_wavefront(&csr, step))
+        return 1;
+    if (state->bandwidth == 0)
+        state->bandwidth = spg_bandwidth(&csr);
+    return spg_wavefront_depth(&csr, state->bandwidth, step);
+}
+
+static spg_status native_chain(const spg_operator *prepared, const spg_step *steps, int count,
+                               spg_error *error)
+{
+    const native_state *state = prepared->state;
+    const spg_csr csr = spg_csr_of(prepared->matrix);
+    return spg_wavefront(&csr, state->bandwidth, state->isa, steps, count, error);
 }
 
 static spg_status native_open(spg_error *error)
@@ -207,6 +156,8 @@ const spg_backend_table SPG_NATIVE_BACKEND = {
     .prepare = native_prepare,
     .release = native_release,
     .step = native_step,
+    .longest_chain = native_longest_chain,
+    .chain = native_chain,
     .vectors = &SPG_HOST_VECTORS,
     .products = &SPG_NATIVE_PRODUCTS,
 };

@@ -18,11 +18,7 @@ static spg_status choose_tiles(spg_dtype dtype, int64_t length, spg_tile_kernels
 {
     spg_isa isa;
     SPG_TRY(spg_isa_in_force(&isa, error));
-    *kernels = spg_portable_tiles(dtype, length);
-#ifdef __x86_64__
-    if (isa == SPG_ISA_AVX2)
-        *kernels = spg_avx2_tiles(dtype, length);
-#endif
+    *kernels = spg_tiles_for(isa, dtype, length);
     return SPG_OK;
 }
 

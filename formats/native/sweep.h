@@ -14,9 +14,10 @@ typedef struct spg_gathering {
     const void *offsets, *indices, *values, *right;
     const void *source;
     int64_t source_stride;
-    bool maximum;      /* else the sum */
-    double sign;       /* a minimum is the negated maximum of negated terms */
-    int64_t lookahead; /* entries to prefetch ahead, which exist even past the last row; or 0 */
+    int64_t source_wrap; /* bits to clear in a row's number, where the rows lie in a ring; or 0 */
+    bool maximum;        /* else the sum */
+    double sign;         /* a minimum is the negated maximum of negated terms */
+    int64_t lookahead;   /* entries to prefetch ahead, which exist even past the last row; or 0 */
 } spg_gathering;
 
 /* The rest of the fused step, for the row `first_row` + i. */
@@ -29,13 +30,19 @@ typedef struct spg_finishing {
     const void *x, *z;
     void *y;
     int64_t x_stride, z_stride, y_stride;
+    int64_t x_wrap, y_wrap;
     bool streaming; /* rows of y are whole cache lines, to be written past the cache */
 } spg_finishing;
 
 typedef void (*spg_sweep_fn)(const spg_gathering *gathering, const spg_finishing *finishing);
 
-/* For float32 and float64, on each instruction set. */
+/* For float32 and float64, on a usable instruction set. */
+spg_sweep_fn spg_sweep_for(spg_isa isa, spg_dtype dtype, int64_t columns);
+
+/* Each in a file that is compiled for its instruction set. */
 spg_sweep_fn spg_portable_sweep(spg_dtype dtype, int64_t columns);
 spg_sweep_fn spg_avx2_sweep(spg_dtype dtype, int64_t columns);
+spg_sweep_fn spg_avx512_sweep(spg_dtype dtype, int64_t columns);
+spg_sweep_fn spg_neon_sweep(spg_dtype dtype, int64_t columns);
 
 #endif

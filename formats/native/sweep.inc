@@ -57,7 +57,7 @@ SPG_INLINE void NAME(gather_tile)(const spg_gathering *from, int64_t begin, int6
                 __builtin_prefetch(right + coming);
         }
         const int64_t index = spg_index_at(from->indices, wide, entry);
-        const REAL *term = source + index * from->source_stride;
+        const REAL *term = source + (index & ~from->source_wrap) * from->source_stride;
         REAL weight = fold == MAXIMUM ? (REAL)from->sign : 1;
         if (fold != PLAIN_SUM && values)
             weight *= values[entry];
@@ -92,8 +92,8 @@ SPG_INLINE void NAME(finish_tile)(const spg_finishing *to, int64_t row, int64_t 
     const REAL loop = to->loops ? NAME(diagonal)(to->loops, row) : 0;
     if (loop != 0)
         NAME(add_row)
-    (tile, loop * NAME(diagonal)(to->right, row), (const REAL *)to->x + row * to->x_stride + column,
-     registers, span);
+    (tile, loop * NAME(diagonal)(to->right, row),
+     (const REAL *)to->x + (row & ~to->x_wrap) * to->x_stride + column, registers, span);
     if (to->counted_offsets) {
         const int64_t terms = spg_index_at(to->counted_offsets, to->counted_wide, row + 1) -
                               spg_index_at(to->counted_offsets, to->counted_wide, row);
@@ -109,7 +109,7 @@ SPG_INLINE void NAME(finish_tile)(const spg_finishing *to, int64_t row, int64_t 
     (tile, (REAL)to->z_scale * post, (const REAL *)to->z + row * to->z_stride + column, registers,
      span);
 
-    REAL *y = (REAL *)to->y + row * to->y_stride + column;
+    REAL *y = (REAL *)to->y + (row & ~to->y_wrap) * to->y_stride + column;
     for (int r = 0; r < registers; r++) {
         const LANES_T lanes = tile[r];
         REAL *target = y + NAME(place)(r, registers, span);

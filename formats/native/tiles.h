@@ -2,6 +2,7 @@
 #ifndef SPG_FORMATS_NATIVE_TILES_H
 #define SPG_FORMATS_NATIVE_TILES_H
 
+#include "core/cpu.h"
 #include "formats/sparse.h"
 
 /* Y = A·X for a BSR matrix, and contiguous X and Y. */
@@ -31,8 +32,13 @@ typedef struct spg_tile_kernels {
     spg_dots_fn sample;
 } spg_tile_kernels;
 
-/* For float32 or float64 rows of `length` elements, on each instruction set. */
+/* For float32 or float64 rows of `length` elements, on a usable instruction set. */
+spg_tile_kernels spg_tiles_for(spg_isa isa, spg_dtype dtype, int64_t length);
+
+/* Each in a file that is compiled for its instruction set. */
 spg_tile_kernels spg_portable_tiles(spg_dtype dtype, int64_t length);
 spg_tile_kernels spg_avx2_tiles(spg_dtype dtype, int64_t length);
+spg_tile_kernels spg_avx512_tiles(spg_dtype dtype, int64_t length);
+spg_tile_kernels spg_neon_tiles(spg_dtype dtype, int64_t length);
 
 #endif

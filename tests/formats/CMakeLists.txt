@@ -1,4 +1,5 @@
-spargo_add_suites(formats compress graphblas layouts memory operations products step)
+spargo_add_suites(formats compress graphblas layouts memory operations products repeat step)
+include(../isa/Emulated.cmake)
 
 # Version 8 and later fill a cache folder as they start, by default in the home directory.
 set_tests_properties(formats.graphblas PROPERTIES

@@ -74,7 +74,9 @@ START_TEST(block_kernels_cover_every_tile_shape)
             draw_dense(dtype, (spg_geometry){.dims = 2, .shape = {5 * width, columns}});
         const spg_sparse *bsr =
             in_layout(SPARSE(spg_sparse_from_dense, dense, NULL), SPG_LAYOUT_BSR, height, width);
-        for (spg_isa isa = 0; isa < SPG_ISA_COUNT && !spg_isa_obstacle(isa); isa++) {
+        for (spg_isa isa = 0; isa < SPG_ISA_COUNT; isa++) {
+            if (spg_isa_obstacle(isa))
+                continue;
             spg_force_isa(isa);
             ASSERT_SAME(DENSE(spg_sparse_matmul, bsr, x), DENSE(spg_matmul, dense, x));
         }

@@ -128,7 +128,9 @@ static void check_every_form(const spg_sparse *matrix, spg_dtype dtype, int64_t 
     };
     spg_operator prepared;
     ASSERT_OK(spg_operator_prepare(matrix, dtype, &prepared, &test_error));
-    for (spg_isa isa = 0; isa < SPG_ISA_COUNT && !spg_isa_obstacle(isa); isa++) {
+    for (spg_isa isa = 0; isa < SPG_ISA_COUNT; isa++) {
+        if (spg_isa_obstacle(isa))
+            continue;
         spg_native_use_isa(&prepared, isa);
         for (size_t i = 0; i < SPG_COUNT_OF(steps); i++)
             assert_follows_definition(&prepared, &steps[i]);

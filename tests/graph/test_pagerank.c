@@ -1,4 +1,5 @@
 #include "formats/indices.h"
+#include "graph/rank/draft.h"
 #include "tests/graph/sketch.h"
 
 #include <pthread.h>
@@ -43,6 +44,7 @@ START_TEST(the_error_is_within_the_proved_bound)
 {
     static const double DAMPINGS[] = {0, 0.5, 0.85, 0.99}, TOLERANCES[] = {1e-2, 1e-6, 1e-11};
     sketch drawn;
+    spg_smallest_drafted = _i < 24 ? INT64_MAX : 0;
     spg_narrow_index_limit = _i % 5 == 0 ? 0 : INT32_MAX;
     draw_sketch(_i, _i % 2, &drawn);
     const bool personal = _i % 3 == 0;
@@ -55,7 +57,7 @@ START_TEST(the_error_is_within_the_proved_bound)
 
     spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
     options.personalization = personal ? weights : NULL;
-    options.damping = DAMPINGS[_i / 6];
+    options.damping = DAMPINGS[_i / 6 % 4];
     rank_by_definition(&drawn, options.damping, restart, 4000, exact);
     for (size_t i = 0; i < SPG_COUNT_OF(TOLERANCES); i++) {
         spg_convergence convergence;
@@ -81,6 +83,7 @@ START_TEST(a_ring_converges_about_as_plain_steps_would)
     };
     int64_t sources[NODES], targets[NODES];
     double exact[NODES];
+    spg_smallest_drafted = _i ? 0 : INT64_MAX;
     for (int node = 0; node < NODES; node++) {
         sources[node] = node;
         targets[node] = (node + 1) % NODES;
@@ -104,6 +107,67 @@ START_TEST(a_ring_converges_about_as_plain_steps_would)
                  SPG_ERROR_NOT_CONVERGED, "after 3 iterations");
     ck_assert_double_le(distance_to(ranks, exact), convergence.error_bound);
     spg_tensor_release(ranks), spg_tensor_release(restart), spg_graph_release(graph);
+}
+END_TEST
+
+/* Large enough for several waves. The last variant restarts at a few nodes. */
+START_TEST(a_draft_in_waves_keeps_its_bound)
+{
+    spg_graph *graph;
+    spg_tensor *exact, *ranks, *restart;
+    spg_convergence convergence;
+    ASSERT_OK(_i == 0   ? spg_generate_grid(300, 400, &graph, &test_error)
+              : _i == 1 ? spg_generate_communities(50000, 200, 12, 0.05, 1, &graph, &test_error)
+                        : spg_generate_kronecker(16, 12, 1, &graph, &test_error));
+    ASSERT_OK(
+        spg_zeros(SPG_FLOAT64, 1, (int64_t[]){spg_graph_node_count(graph)}, &restart, &test_error));
+    for (int node = 0; node < 9; node++)
+        ((double *)spg_tensor_mutable_data(restart))[node] = node;
+    spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
+    options.personalization = _i == 3 ? restart : NULL;
+    options.iterations = 120; /* 2 · 0.85^120 is under 1e-8 */
+    ASSERT_OK(spg_pagerank(graph, &options, &exact, NULL, &test_error));
+    options.iterations = -1;
+    ASSERT_OK(spg_pagerank(graph, &options, &ranks, &convergence, &test_error));
+    ck_assert_double_le(convergence.error_bound, options.tolerance);
+    ck_assert_double_le(distance_to(ranks, spg_tensor_data(exact)), convergence.error_bound + 1e-8);
+    ck_assert_int_le(convergence.iterations, 24);
+    spg_tensor_release(exact), spg_tensor_release(ranks), spg_tensor_release(restart);
+    spg_graph_release(graph);
+}
+END_TEST
+
+START_TEST(weights_beyond_float32_skip_the_draft)
+{
+    spg_graph *graph;
+    spg_tensor *ranks;
+    spg_smallest_drafted = 0;
+    ASSERT_OK(make_graph(3, (int64_t[]){0, 1, 2}, (int64_t[]){1, 2, 0},
+                         (double[]){1e-200, 1, 1e200}, NULL, &graph));
+    ASSERT_OK(spg_pagerank(graph, NULL, &ranks, NULL, &test_error));
+    ck_assert_double_le(distance_to(ranks, (double[]){1 / 3.0, 1 / 3.0, 1 / 3.0}), 1e-12);
+    spg_tensor_release(ranks), spg_graph_release(graph);
+}
+END_TEST
+
+static spg_status rank_past_the_draft(void *graph)
+{
+    spg_tensor *ranks = NULL;
+    spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
+    options.tolerance = 1e-10;
+    const spg_status status = spg_pagerank(graph, &options, &ranks, NULL, &test_error);
+    spg_tensor_release(ranks);
+    return status;
+}
+
+START_TEST(a_draft_survives_allocation_failures)
+{
+    sketch drawn;
+    spg_smallest_drafted = 0;
+    draw_sketch(1, true, &drawn);
+    ASSERT_OK(rank_past_the_draft(drawn.graph)); /* fills the graph's caches */
+    assert_survives_allocation_failures(rank_past_the_draft, drawn.graph);
+    spg_graph_release(drawn.graph);
 }
 END_TEST
 
@@ -178,8 +242,11 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_error_is_within_the_proved_bound, 0, 24);
-    tcase_add_test(tests, a_ring_converges_about_as_plain_steps_would);
+    tcase_add_loop_test(tests, the_error_is_within_the_proved_bound, 0, 48);
+    tcase_add_loop_test(tests, a_ring_converges_about_as_plain_steps_would, 0, 2);
+    tcase_add_loop_test(tests, a_draft_in_waves_keeps_its_bound, 0, 4);
+    tcase_add_test(tests, weights_beyond_float32_skip_the_draft);
+    tcase_add_test(tests, a_draft_survives_allocation_failures);
     tcase_add_test(tests, bad_weights_and_options_are_refused);
     tcase_add_loop_test(tests, threads_share_a_graph_and_get_the_same_bits, 0, 2);
 }

@@ -4,9 +4,11 @@
  *
  *     ‖G(x) − exact‖₁ ≤ d / (1 − d) · ‖G(x) − x‖₁.
  *
- * The result is always such a G(x), and the proof owes nothing to how x was found. */
+ * The result is always such a G(x), and the proof owes nothing to how x was found. On a large graph
+ * a draft in float32 comes first, and is usually enough. */
 #include "graph/extrapolate.h"
-#include "graph/surfer.h"
+#include "graph/order.h"
+#include "graph/rank/draft.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -19,11 +21,12 @@ enum {
 };
 
 typedef struct solver {
-    spg_surfer walk;
+    spg_surfer surfer;
     const spg_pagerank_options *options;
     spg_tensor *iterates[CYCLE + 1]; /* allocated when first reached */
     int latest;
     spg_convergence progress;
+    int64_t steps; /* since the draft, if there was one */
     double first_bound, expected_bound;
     double pace; /* by which a step has shrunk the bound, on average */
 } solver;
@@ -32,18 +35,19 @@ static spg_status take_step(solver *self, spg_error *error)
 {
     spg_tensor *current = self->iterates[self->latest], **next = &self->iterates[++self->latest];
     if (!*next)
-        SPG_TRY(spg_operator_empty(&self->walk.inflow, 1, current->geometry.shape, next, error));
+        SPG_TRY(spg_operator_empty(&self->surfer.inflow, 1, current->geometry.shape, next, error));
     self->progress.iterations++;
-    return spg_surfer_step(&self->walk, current, *next, error);
+    self->steps++;
+    return spg_surfer_step(&self->surfer, current, *next, error);
 }
 
 static spg_status prove_latest(solver *self, spg_error *error)
 {
     double residual;
-    SPG_TRY(self->walk.inflow.backend->vectors->distance(self->iterates[self->latest],
-                                                         self->iterates[self->latest - 1],
-                                                         self->walk.weights, &residual, error));
-    self->progress.error_bound = residual * self->walk.damping / (1 - self->walk.damping);
+    SPG_TRY(self->surfer.inflow.backend->vectors->distance(self->iterates[self->latest],
+                                                           self->iterates[self->latest - 1],
+                                                           self->surfer.weights, &residual, error));
+    self->progress.error_bound = residual * self->surfer.damping / (1 - self->surfer.damping);
     return SPG_OK;
 }
 
@@ -58,24 +62,15 @@ static void restart_from(solver *self, int iterate)
 /* Starts a cycle from the best mixture of the last, whose final iterate stays where it is. */
 static spg_status extrapolate(solver *self, bool *mixed, spg_error *error)
 {
-    const spg_vector_table *vectors = self->walk.inflow.backend->vectors;
+    const spg_vector_table *vectors = self->surfer.inflow.backend->vectors;
     double gram[SPG_MOST_VECTORS][SPG_MOST_VECTORS], mixture[SPG_MOST_VECTORS];
     SPG_TRY(
-        vectors->gram_of_differences(self->iterates, CYCLE + 1, self->walk.weights, gram, error));
+        vectors->gram_of_differences(self->iterates, CYCLE + 1, self->surfer.weights, gram, error));
     *mixed = spg_best_mixture(gram, CYCLE, mixture);
     if (*mixed)
         SPG_TRY(vectors->combine(self->iterates[0], self->iterates + 1, mixture, CYCLE, error));
     restart_from(self, *mixed ? 0 : CYCLE);
     return SPG_OK;
-}
-
-static spg_status report(const solver *self, spg_error *error)
-{
-    const spg_pagerank_options *options = self->options;
-    const double fraction = options->iterations >= 0
-                                ? (double)self->progress.iterations / (double)options->iterations
-                                : log(self->progress.error_bound / 2) / log(options->tolerance / 2);
-    return spg_progress("ranking", fmin(1, fmax(0, fraction)), error);
 }
 
 /* Measuring the residual costs a good part of a step. While the pace so far says that the end is
@@ -86,27 +81,32 @@ static spg_status bound_latest(solver *self, spg_error *error)
     self->expected_bound *= self->pace;
     if (self->latest > 1 && self->expected_bound > self->options->tolerance &&
         progress->iterations < self->options->max_iterations) {
-        progress->error_bound *= self->walk.damping;
+        progress->error_bound *= self->surfer.damping;
         return SPG_OK;
     }
     SPG_TRY(prove_latest(self, error));
     self->expected_bound = progress->error_bound;
-    self->pace = progress->iterations == 1 ? 0
-                                           : pow(progress->error_bound / self->first_bound,
-                                                 1 / (double)(progress->iterations - 1));
-    if (progress->iterations == 1)
+    self->pace = self->steps == 1 ? 0
+                                  : pow(progress->error_bound / self->first_bound,
+                                        1 / (double)(self->steps - 1));
+    if (self->steps == 1)
         self->first_bound = progress->error_bound;
     return SPG_OK;
+}
+
+static bool is_done(const solver *self)
+{
+    return self->progress.error_bound <= self->options->tolerance ||
+           self->progress.iterations >= self->options->max_iterations;
 }
 
 static spg_status solve(solver *self, spg_error *error)
 {
     spg_convergence *progress = &self->progress;
-    while (progress->error_bound > self->options->tolerance &&
-           progress->iterations < self->options->max_iterations) {
+    while (!is_done(self)) {
         const double plain_bound = progress->error_bound;
         bool mixed = false;
-        SPG_TRY(report(self, error));
+        SPG_TRY(spg_report_ranking(self->options, progress->error_bound, error));
         if (self->latest == CYCLE)
             SPG_TRY(extrapolate(self, &mixed, error));
         SPG_TRY(take_step(self, error));
@@ -124,7 +124,9 @@ static spg_status solve(solver *self, spg_error *error)
 static spg_status take_plain_steps(solver *self, spg_error *error)
 {
     while (self->progress.iterations < self->options->iterations) {
-        SPG_TRY(report(self, error));
+        SPG_TRY(spg_progress("ranking",
+                             (double)self->progress.iterations / (double)self->options->iterations,
+                             error));
         restart_from(self, self->latest);
         SPG_TRY(take_step(self, error));
     }
@@ -145,6 +147,19 @@ static spg_status check_options(const spg_graph *graph, const spg_pagerank_optio
     return SPG_OK;
 }
 
+/* Steps on the back end, from the draft if there is one. */
+static spg_status iterate(solver *self, const spg_tensor *draft, spg_tensor **ranks,
+                          spg_error *error)
+{
+    const bool solving = self->options->iterations < 0;
+    SPG_TRY(spg_surfer_load(&self->surfer, error));
+    const spg_tensor *restart =
+        solving && self->options->personalization ? self->surfer.restart : NULL;
+    SPG_TRY(spg_surfer_start(&self->surfer, draft ? draft : restart, &self->iterates[0], error));
+    SPG_TRY(solving ? solve(self, error) : take_plain_steps(self, error));
+    return spg_surfer_ranks(&self->surfer, self->iterates[self->latest], ranks, error);
+}
+
 spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *options,
                         spg_tensor **ranks, spg_convergence *convergence, spg_error *error)
 {
@@ -153,13 +168,15 @@ spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *opti
     SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
     SPG_TRY(check_options(graph, &rules, error));
     const bool solving = rules.iterations < 0;
+    spg_tensor *draft = NULL;
     solver self = {.options = &rules,
                    .progress.error_bound = 2}; /* no two distributions lie further apart */
     SPG_TRY_OR_CLEANUP(
-        spg_surfer_prepare(graph, rules.damping, rules.personalization, &self.walk, error));
-    SPG_TRY_OR_CLEANUP(spg_surfer_start(&self.walk, solving, &self.iterates[0], error));
-    SPG_TRY_OR_CLEANUP(solving ? solve(&self, error) : take_plain_steps(&self, error));
-    SPG_TRY_OR_CLEANUP(spg_surfer_ranks(&self.walk, self.iterates[self.latest], ranks, error));
+        spg_surfer_prepare(graph, rules.damping, rules.personalization, &self.surfer, error));
+    if (solving)
+        SPG_TRY_OR_CLEANUP(spg_draft_ranks(&self.surfer, &rules, &draft, &self.progress, error));
+    SPG_TRY_OR_CLEANUP(draft && is_done(&self) ? spg_to_node_order(graph, draft, ranks, error)
+                                               : iterate(&self, draft, ranks, error));
     if (convergence)
         *convergence = self.progress;
     if (solving && self.progress.error_bound > rules.tolerance)
@@ -171,6 +188,7 @@ spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *opti
 cleanup:
     for (int i = 0; i <= CYCLE; i++)
         spg_tensor_release(self.iterates[i]);
-    spg_surfer_release(&self.walk);
+    spg_tensor_release(draft);
+    spg_surfer_release(&self.surfer);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "graph/surfer.h"
+#include "graph/rank/surfer.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -14,11 +14,11 @@ enum {
 };
 
 /* Moves a host tensor to the back end, in place of itself. */
-static spg_status import(const spg_surfer *walk, spg_tensor **tensor, spg_error *error)
+static spg_status import(const spg_surfer *self, spg_tensor **tensor, spg_error *error)
 {
     spg_tensor *host = *tensor;
     *tensor = NULL;
-    const spg_status status = spg_operator_import(&walk->inflow, host, tensor, error);
+    const spg_status status = spg_operator_import(&self->inflow, host, tensor, error);
     spg_tensor_release(host);
     return status;
 }
@@ -72,14 +72,14 @@ static spg_status prepare_restart(const spg_graph *graph, const spg_tensor *pers
     return SPG_OK;
 }
 
-static spg_status prepare_weights(const spg_graph *graph, spg_surfer *walk, spg_error *error)
+static spg_status prepare_weights(const spg_graph *graph, spg_surfer *self, spg_error *error)
 {
     const int64_t nodes = spg_graph_node_count(graph);
     const spg_tensor *out_weights;
     SPG_TRY(spg_cached_degree(graph, SPG_DEGREE_OUT_WEIGHT, &out_weights, error));
     const double *out = spg_elements(out_weights);
-    SPG_TRY(spg_empty_vector(SPG_FLOAT64, nodes, &walk->inverse_weights, error));
-    double *inverses = spg_elements(walk->inverse_weights);
+    SPG_TRY(spg_empty_vector(SPG_FLOAT64, nodes, &self->inverse_weights, error));
+    double *inverses = spg_elements(self->inverse_weights);
     bool any_dangling = false, representable = true;
 #pragma omp parallel for num_threads(spg_threads_for(nodes)) reduction(|| : any_dangling) reduction(&& : representable)
     for (int64_t node = 0; node < nodes; node++) {
@@ -92,12 +92,12 @@ static spg_status prepare_weights(const spg_graph *graph, spg_surfer *walk, spg_
             error, SPG_ERROR_INPUT,
             "a node's weights sum to less than 1e-280 or more than 1e280; rescale them");
     if (!any_dangling) {
-        walk->weights = spg_tensor_retain(out_weights);
+        self->weights = spg_tensor_retain(out_weights);
         return SPG_OK;
     }
-    SPG_TRY(spg_empty_vector(SPG_FLOAT64, nodes, &walk->weights, error));
-    SPG_TRY(spg_empty_vector(SPG_FLOAT64, nodes, &walk->dangling, error));
-    double *weights = spg_elements(walk->weights), *dangling = spg_elements(walk->dangling);
+    SPG_TRY(spg_empty_vector(SPG_FLOAT64, nodes, &self->weights, error));
+    SPG_TRY(spg_empty_vector(SPG_FLOAT64, nodes, &self->dangling, error));
+    double *weights = spg_elements(self->weights), *dangling = spg_elements(self->dangling);
 #pragma omp parallel for num_threads(spg_threads_for(nodes))
     for (int64_t node = 0; node < nodes; node++) {
         dangling[node] = out[node] == 0;
@@ -107,69 +107,74 @@ static spg_status prepare_weights(const spg_graph *graph, spg_surfer *walk, spg_
 }
 
 spg_status spg_surfer_prepare(const spg_graph *graph, double damping,
-                              const spg_tensor *personalization, spg_surfer *walk, spg_error *error)
+                              const spg_tensor *personalization, spg_surfer *self, spg_error *error)
 {
-    walk->graph = graph;
-    walk->damping = damping;
+    self->graph = graph;
+    self->damping = damping;
     SPG_TRY(spg_require_weights_within(
         graph, 0, DBL_MAX,
         "PageRank takes no negative or non-finite weight (--unweighted ignores weights)", error));
-    const spg_backend fastest = spg_fastest_for_job(graph->inflow, SPG_FLOAT64, 1, USUAL_STEPS);
-    SPG_TRY(spg_operator_prepare_on(spg_backend_for(fastest), graph->inflow, SPG_FLOAT64,
-                                    &walk->inflow, error));
-    SPG_TRY(prepare_restart(graph, personalization, &walk->restart, error));
-    SPG_TRY(prepare_weights(graph, walk, error));
-    /* Equal restart weights stay one number wherever the back end can read the host's memory. */
-    if (personalization || walk->inflow.backend->memory->device != SPG_DEVICE_CPU)
-        SPG_TRY(import(walk, &walk->restart, error));
-    SPG_TRY(import(walk, &walk->weights, error));
-    SPG_TRY(import(walk, &walk->inverse_weights, error));
-    return import(walk, &walk->dangling, error);
+    self->backend =
+        spg_backend_for(spg_fastest_for_job(graph->inflow, SPG_FLOAT64, 1, USUAL_STEPS));
+    return prepare_restart(graph, personalization, &self->restart, error);
 }
 
-void spg_surfer_release(spg_surfer *walk)
+spg_status spg_surfer_load(spg_surfer *self, spg_error *error)
 {
-    spg_tensor_release(walk->weights);
-    spg_tensor_release(walk->inverse_weights);
-    spg_tensor_release(walk->dangling);
-    spg_tensor_release(walk->restart);
-    spg_operator_release(&walk->inflow);
+    SPG_TRY(spg_operator_prepare_on(self->backend, self->graph->inflow, SPG_FLOAT64, &self->inflow,
+                                    error));
+    SPG_TRY(prepare_weights(self->graph, self, error));
+    /* Equal restart weights stay one number wherever the back end can read the host's memory. */
+    if (self->backend->memory->device != SPG_DEVICE_CPU)
+        SPG_TRY(import(self, &self->restart, error));
+    SPG_TRY(import(self, &self->weights, error));
+    SPG_TRY(import(self, &self->inverse_weights, error));
+    return import(self, &self->dangling, error);
 }
 
-spg_status spg_surfer_start(const spg_surfer *walk, bool from_restart, spg_tensor **shares,
+void spg_surfer_release(spg_surfer *self)
+{
+    spg_tensor_release(self->weights);
+    spg_tensor_release(self->inverse_weights);
+    spg_tensor_release(self->dangling);
+    spg_tensor_release(self->restart);
+    spg_operator_release(&self->inflow);
+}
+
+spg_status spg_surfer_start(const spg_surfer *self, const spg_tensor *ranks, spg_tensor **shares,
                             spg_error *error)
 {
-    const int64_t nodes = spg_tensor_numel(walk->weights);
-    const spg_vector_table *vectors = walk->inflow.backend->vectors;
-    SPG_TRY(spg_operator_empty(&walk->inflow, 1, &nodes, shares, error));
-    if (from_restart && spg_stride_of(walk->restart, 0) != 0)
-        return vectors->multiply(*shares, walk->restart, walk->inverse_weights, error);
-    return vectors->combine(*shares, &walk->inverse_weights, &(double){1 / (double)nodes}, 1,
+    const int64_t nodes = spg_tensor_numel(self->weights);
+    const spg_vector_table *vectors = self->inflow.backend->vectors;
+    SPG_TRY(spg_operator_empty(&self->inflow, 1, &nodes, shares, error));
+    if (ranks)
+        return vectors->multiply(*shares, ranks, self->inverse_weights, error);
+    return vectors->combine(*shares, &self->inverse_weights, &(double){1 / (double)nodes}, 1,
                             error);
 }
 
-spg_status spg_surfer_step(const spg_surfer *walk, const spg_tensor *shares, spg_tensor *next,
+spg_status spg_surfer_step(const spg_surfer *self, const spg_tensor *shares, spg_tensor *next,
                            spg_error *error)
 {
     double stranded = 0;
-    if (walk->dangling)
-        SPG_TRY(walk->inflow.backend->vectors->dot(shares, walk->dangling, &stranded, error));
-    const spg_step step = {.scale = walk->damping,
+    if (self->dangling)
+        SPG_TRY(self->inflow.backend->vectors->dot(shares, self->dangling, &stranded, error));
+    const spg_step step = {.scale = self->damping,
                            .x = shares,
-                           .z_scale = walk->damping * stranded + (1 - walk->damping),
-                           .z = walk->restart,
-                           .post = walk->inverse_weights,
+                           .z_scale = self->damping * stranded + (1 - self->damping),
+                           .z = self->restart,
+                           .post = self->inverse_weights,
                            .y = next};
-    return spg_operator_step(&walk->inflow, &step, error);
+    return spg_operator_step(&self->inflow, &step, error);
 }
 
 /* Extrapolation can overshoot a tiny rank. Lifting it to 0 removes as much error as rescaling
  * then adds, so the proved bound still holds. */
-spg_status spg_surfer_ranks(const spg_surfer *walk, spg_tensor *shares, spg_tensor **ranks,
+spg_status spg_surfer_ranks(const spg_surfer *self, spg_tensor *shares, spg_tensor **ranks,
                             spg_error *error)
 {
     spg_tensor *host;
-    SPG_TRY(walk->inflow.backend->vectors->multiply(shares, shares, walk->weights, error));
+    SPG_TRY(self->inflow.backend->vectors->multiply(shares, shares, self->weights, error));
     SPG_TRY(spg_operator_export(shares, &host, error));
     const int64_t nodes = spg_tensor_numel(host);
     double *values = spg_elements(host), total;
@@ -178,7 +183,14 @@ spg_status spg_surfer_ranks(const spg_surfer *walk, spg_tensor *shares, spg_tens
         values[node] = values[node] > 0 ? values[node] : 0;
     spg_status status = normalize(host, &total, error);
     if (status == SPG_OK)
-        status = spg_to_node_order(walk->graph, host, ranks, error);
+        status = spg_to_node_order(self->graph, host, ranks, error);
     spg_tensor_release(host);
     return status;
+}
+
+spg_status spg_report_ranking(const spg_pagerank_options *options, double error_bound,
+                              spg_error *error)
+{
+    const double fraction = log(error_bound / 2) / log(options->tolerance / 2);
+    return spg_progress("ranking", fmin(1, fmax(0, fraction)), error);
 }

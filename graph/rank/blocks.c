@@ -1,0 +1,222 @@
+#include "graph/rank/blocks.h"
+
+#include <string.h>
+
+enum {
+    /* A share is one of many that are waited for at once. */
+    LOOKAHEAD = 64,
+    /* Sums run in this many lanes, which the compiler turns into vector code. */
+    LANES = 8
+};
+
+/* Shares then span at most 2^-50 to 2^90, far from float32's ends. */
+static const double LIGHTEST = 0x1p-50, HEAVIEST = 0x1p50;
+
+static double restart_weight(const spg_draft *draft, int64_t row)
+{
+    return draft->restart ? draft->restart[row] : 1 / (double)draft->inflow.rows;
+}
+
+bool spg_block_start(const spg_draft *draft, spg_block block)
+{
+    bool fits = true;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const double out = draft->out_weights[row];
+        const float weight = out == 0 ? -1 : (float)fmin(out, HEAVIEST);
+        fits &= out == 0 || (out > LIGHTEST && out < HEAVIEST);
+        draft->weights[row] = weight;
+        draft->shares[row] =
+            (draft->restart ? (float)(draft->restart[row] * (double)draft->inflow.rows) : 1) /
+            fabsf(weight);
+    }
+    return fits;
+}
+
+SPG_INLINE double flow_along(const spg_draft *draft, int64_t entry, bool plain, bool prefetches)
+{
+    const spg_csr *csr = &draft->inflow;
+    const bool wide = !plain && csr->wide;
+    if (prefetches)
+        __builtin_prefetch(draft->shares + spg_index_at(csr->indices, wide, entry + LOOKAHEAD));
+    const double share = draft->shares[spg_index_at(csr->indices, wide, entry)];
+    return !plain && csr->values ? ((const double *)csr->values)[entry] * share : share;
+}
+
+SPG_INLINE double flow_into(const spg_draft *draft, int64_t row, bool plain, bool prefetches)
+{
+    const bool wide = !plain && draft->inflow.wide;
+    const int64_t end = spg_index_at(draft->inflow.offsets, wide, row + 1);
+    double sum = 0;
+    for (int64_t entry = spg_index_at(draft->inflow.offsets, wide, row); entry < end; entry++)
+        sum += flow_along(draft, entry, plain, prefetches);
+    return sum;
+}
+
+/* A loop for each row would mispredict its end, and drop the reads in flight. So one loop keeps a
+ * running sum over all entries, and a row's flow is the difference of two. The last row, which may
+ * be of any length, is summed apart. */
+SPG_INLINE void gather_flows(const spg_draft *draft, spg_block block, float *flows, bool plain,
+                             bool prefetches)
+{
+    const bool wide = !plain && draft->inflow.wide;
+    const void *offsets = draft->inflow.offsets;
+    const int64_t last_row = block.end_row - 1,
+                  first = spg_index_at(offsets, wide, block.first_row);
+    const int64_t count = spg_index_at(offsets, wide, last_row) - first;
+    double running[SPG_BLOCK_WORK + 1], sum = running[0] = 0;
+    int64_t i = 0;
+    for (; i + 2 <= count; i += 2) { /* in pairs, to halve the chain of additions */
+        const double one = flow_along(draft, first + i, plain, prefetches);
+        const double both = one + flow_along(draft, first + i + 1, plain, prefetches);
+        running[i + 1] = sum + one;
+        running[i + 2] = sum += both;
+    }
+    if (i < count)
+        running[count] = sum + flow_along(draft, first + i, plain, prefetches);
+    double before = 0;
+    for (int64_t row = block.first_row; row < last_row; row++) {
+        const double after = running[spg_index_at(offsets, wide, row + 1) - first];
+        *flows++ = (float)(after - before);
+        before = after;
+    }
+    *flows = (float)flow_into(draft, last_row, plain, prefetches);
+}
+
+static bool is_plain(const spg_csr *csr)
+{
+    return !csr->wide && !csr->values;
+}
+
+/* Whether entries exist to look ahead to, and the hardware could not foresee their shares. */
+static bool wants_prefetching(const spg_csr *csr, spg_block block)
+{
+    const int64_t begin = spg_row_start(csr, block.first_row),
+                  end = spg_row_start(csr, block.end_row);
+    return begin < end && end + LOOKAHEAD <= csr->entries &&
+           imaxabs(spg_column_at(csr, begin) - spg_column_at(csr, end - 1)) > 8 * SPG_BLOCK_WORK;
+}
+
+void spg_block_relax(const spg_draft *draft, spg_block block, double restarting, float *change)
+{
+    const spg_draft own = *draft; /* so that the compiler knows that no store changes it */
+    float flows[SPG_BLOCK_WORK + 1];
+    const bool prefetches = wants_prefetching(&own.inflow, block);
+    if (!is_plain(&own.inflow))
+        gather_flows(&own, block, flows, false, prefetches);
+    else if (prefetches)
+        gather_flows(&own, block, flows, true, true);
+    else
+        gather_flows(&own, block, flows, true, false);
+
+    const float damping = (float)own.damping, even = (float)(restarting / (double)own.inflow.rows);
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const float restarted = own.restart ? (float)(restarting * own.restart[row]) : even;
+        change[row] =
+            (damping * flows[row - block.first_row] + restarted) / fabsf(own.weights[row]) -
+            own.shares[row];
+    }
+}
+
+/* Σ x·y */
+SPG_INLINE double dot(const float *x, const float *y, int64_t length, bool of_sizes)
+{
+    float lanes[LANES] = {0};
+    double sum = 0;
+    int64_t i = 0;
+    for (; i + LANES <= length; i += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += of_sizes ? fabsf(x[i + lane] * y[i + lane]) : x[i + lane] * y[i + lane];
+    for (; i < length; i++)
+        sum += of_sizes ? fabsf(x[i] * y[i]) : x[i] * y[i];
+    for (int lane = 0; lane < LANES; lane++)
+        sum += lanes[lane];
+    return sum;
+}
+
+/* Dangling nodes count against the signed sum, and for the other. */
+static spg_tally tally(const float *shares, const float *weights, int64_t rows)
+{
+    const double total = dot(shares, weights, rows, true);
+    return (spg_tally){total, (total - dot(shares, weights, rows, false)) / 2, 0};
+}
+
+spg_tally spg_block_apply(const spg_draft *draft, spg_block block, const float *change)
+{
+    const int64_t rows = block.end_row - block.first_row;
+    const float *weights = draft->weights + block.first_row;
+    float *shares = draft->shares + block.first_row;
+    change += block.first_row;
+    for (int64_t i = 0; i < rows; i++) {
+        const float share = shares[i] + change[i];
+        shares[i] = share > 0 ? share : 0;
+    }
+    spg_tally sums = tally(shares, weights, rows);
+    sums.moved = dot(change, weights, rows, true);
+    return sums;
+}
+
+void spg_block_gram(const spg_draft *draft, spg_block block, double products[][SPG_DRAFT_CYCLE])
+{
+    const int64_t rows = block.end_row - block.first_row;
+    const float *weights = draft->weights + block.first_row;
+    float moves[SPG_DRAFT_CYCLE][SPG_BLOCK_WORK + 1];
+    for (int sweep = 0; sweep < SPG_DRAFT_CYCLE; sweep++) {
+        const float *change = draft->changes[sweep] + block.first_row;
+        for (int64_t i = 0; i < rows; i++)
+            moves[sweep][i] = weights[i] * change[i];
+        for (int earlier = 0; earlier <= sweep; earlier++)
+            products[sweep][earlier] = dot(moves[sweep], moves[earlier], rows, false);
+    }
+}
+
+spg_tally spg_block_mix(const spg_draft *draft, spg_block block, const float *undone)
+{
+    const int64_t rows = block.end_row - block.first_row;
+    float *shares = draft->shares + block.first_row, excess[SPG_BLOCK_WORK + 1];
+    memset(excess, 0, rows * sizeof *excess);
+    for (int sweep = 1; sweep < SPG_DRAFT_CYCLE; sweep++) { /* all of the first change stays */
+        const float *change = draft->changes[sweep] + block.first_row, fraction = undone[sweep];
+        for (int64_t i = 0; i < rows; i++)
+            excess[i] += fraction * change[i];
+    }
+    for (int64_t i = 0; i < rows; i++) {
+        const float share = shares[i] - excess[i];
+        shares[i] = share > 0 ? share : 0;
+    }
+    return tally(shares, draft->weights + block.first_row, rows);
+}
+
+spg_tally spg_block_weigh(const spg_draft *draft, spg_block block)
+{
+    spg_tally sums = {0};
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const double out = draft->out_weights[row], share = draft->shares[row];
+        sums.total += share * out;
+        sums.dangling += share * (out == 0);
+    }
+    sums.total += sums.dangling;
+    return sums;
+}
+
+SPG_INLINE double step_rows(const spg_draft *draft, spg_block block, spg_tally sums, double *ranks,
+                            bool plain, bool prefetches)
+{
+    const double scale = 1 / sums.total, following = draft->damping * scale;
+    const double restarting = following * sums.dangling + (1 - draft->damping);
+    double moved = 0;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const double out = draft->out_weights[row];
+        ranks[row] = following * flow_into(draft, row, plain, prefetches) +
+                     restarting * restart_weight(draft, row);
+        moved += fabs(ranks[row] - scale * draft->shares[row] * (out + (out == 0)));
+    }
+    return moved;
+}
+
+double spg_block_step(const spg_draft *draft, spg_block block, spg_tally sums, double *ranks)
+{
+    const spg_draft own = *draft;
+    const bool prefetches = wants_prefetching(&own.inflow, block);
+    return is_plain(&own.inflow) ? step_rows(&own, block, sums, ranks, true, prefetches)
+                                 : step_rows(&own, block, sums, ranks, false, prefetches);
+}

@@ -1,0 +1,246 @@
+#include "graph/rank/draft.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "graph/extrapolate.h"
+#include "graph/rank/blocks.h"
+
+int64_t spg_smallest_drafted = 1 << 18;
+
+enum {
+    /* With this many, 15 in 16 of the edges that could bring a fresh share do. */
+    MOST_WAVES = 16,
+    /* Enough to repay a wave's two barriers, and to keep many threads busy. */
+    BLOCKS_PER_WAVE = 128,
+    /* Neighbouring blocks are one stream for the hardware's prefetcher. */
+    BLOCKS_PER_TURN = 8
+};
+
+/* About what rounding the shares moves, as a part of all rank. No sweep gets below it. */
+static const double NOISE = 4e-8;
+
+typedef struct solver {
+    spg_draft draft;
+    int threads;
+    int64_t block_count, waves;
+    spg_block *blocks;
+    spg_tally *tallies; /* of each block */
+    double (*grams)[SPG_DRAFT_CYCLE][SPG_DRAFT_CYCLE];
+    spg_tally sums;
+} solver;
+
+static void add_tallies(solver *self)
+{
+    self->sums = (spg_tally){0};
+    for (int64_t i = 0; i < self->block_count; i++) {
+        self->sums.total += self->tallies[i].total;
+        self->sums.dangling += self->tallies[i].dangling;
+        self->sums.moved += self->tallies[i].moved;
+    }
+}
+
+static void weigh(solver *self)
+{
+#pragma omp parallel for num_threads(self->threads)
+    for (int64_t i = 0; i < self->block_count; i++)
+        self->tallies[i] = spg_block_weigh(&self->draft, self->blocks[i]);
+    add_tallies(self);
+}
+
+/* Blocks follow from the graph alone. A row that would hold up its whole wave rules a draft out. */
+static bool cut_into_blocks(solver *self)
+{
+    const spg_csr *csr = &self->draft.inflow;
+    const int64_t shares = self->block_count;
+#pragma omp parallel for num_threads(self->threads)
+    for (int64_t i = 0; i < shares; i++)
+        self->blocks[i].end_row = spg_csr_share_start(csr, i + 1, shares);
+    int64_t first_row = 0, longest = 0;
+    self->block_count = 0;
+    for (int64_t i = 0; i < shares; i++) {
+        const int64_t end_row = self->blocks[i].end_row;
+        longest = spg_max_i64(longest, spg_row_start(csr, end_row) - spg_row_start(csr, first_row));
+        if (end_row > first_row)
+            self->blocks[self->block_count++] = (spg_block){first_row, end_row};
+        first_row = end_row;
+    }
+    self->waves = spg_min_i64(MOST_WAVES, 1 + self->block_count / BLOCKS_PER_WAVE);
+    return longest <=
+           spg_max_i64(csr->entries / MOST_WAVES, (int64_t)BLOCKS_PER_WAVE * SPG_BLOCK_WORK);
+}
+
+static bool start(solver *self)
+{
+    bool fits = cut_into_blocks(self);
+#pragma omp parallel for num_threads(self->threads) reduction(&& : fits)
+    for (int64_t i = 0; i < self->block_count; i++)
+        fits = spg_block_start(&self->draft, self->blocks[i]) && fits;
+    if (fits)
+        weigh(self);
+    return fits;
+}
+
+/* The restart follows the total, so any multiple of the ranks is at rest. That spares Gauss-Seidel,
+ * which does not keep the total, its slowest mode. Returns the part of all rank that moved. */
+static double sweep(solver *self, float *change)
+{
+    const double damping = self->draft.damping;
+    const double restarting = damping * self->sums.dangling + (1 - damping) * self->sums.total;
+#pragma omp parallel num_threads(self->threads)
+    for (int64_t wave = 0; wave < self->waves; wave++) {
+        const int64_t first = spg_share_start(self->block_count, wave, self->waves);
+        const int64_t end = spg_share_start(self->block_count, wave + 1, self->waves);
+#pragma omp for schedule(dynamic, BLOCKS_PER_TURN)
+        for (int64_t i = first; i < end; i++)
+            spg_block_relax(&self->draft, self->blocks[i], restarting, change);
+#pragma omp for
+        for (int64_t i = first; i < end; i++)
+            self->tallies[i] = spg_block_apply(&self->draft, self->blocks[i], change);
+    }
+    add_tallies(self);
+    return self->sums.moved / self->sums.total;
+}
+
+/* Moves to the best mixture of the cycle's iterates. Returns by how much that should shrink the
+ * next change. */
+static double extrapolate(solver *self)
+{
+#pragma omp parallel for num_threads(self->threads)
+    for (int64_t i = 0; i < self->block_count; i++)
+        spg_block_gram(&self->draft, self->blocks[i], self->grams[i]);
+    double gram[SPG_MOST_VECTORS][SPG_MOST_VECTORS] = {{0}},
+           solved[SPG_MOST_VECTORS][SPG_MOST_VECTORS];
+    for (int64_t i = 0; i < self->block_count; i++)
+        for (int row = 0; row < SPG_DRAFT_CYCLE; row++)
+            for (int column = 0; column <= row; column++)
+                gram[column][row] = gram[row][column] += self->grams[i][row][column];
+    double mixture[SPG_MOST_VECTORS], left = 0;
+    if (!spg_best_mixture(memcpy(solved, gram, sizeof gram), SPG_DRAFT_CYCLE, mixture))
+        return 1;
+
+    /* Iterate j holds the changes up to its own, so change i is missing from those before it. */
+    float undone[SPG_DRAFT_CYCLE];
+    double earlier = 0;
+    for (int i = 0; i < SPG_DRAFT_CYCLE; earlier += mixture[i++]) {
+        undone[i] = (float)earlier;
+        left += mixture[i] * gram[0][i]; /* every row of gram · mixture is the least square */
+    }
+#pragma omp parallel for num_threads(self->threads)
+    for (int64_t i = 0; i < self->block_count; i++)
+        self->tallies[i] = spg_block_mix(&self->draft, self->blocks[i], undone);
+    add_tallies(self);
+    return sqrt(fmax(0, left) / gram[SPG_DRAFT_CYCLE - 1][SPG_DRAFT_CYCLE - 1]);
+}
+
+static void prove(solver *self, double *ranks, spg_convergence *progress)
+{
+    weigh(self);
+    const spg_tally sums = self->sums;
+#pragma omp parallel for num_threads(self->threads) schedule(dynamic, self->block_count / 256 + 1)
+    for (int64_t i = 0; i < self->block_count; i++)
+        self->tallies[i].moved = spg_block_step(&self->draft, self->blocks[i], sums, ranks);
+    add_tallies(self);
+    progress->iterations++;
+    progress->error_bound = self->sums.moved * self->draft.damping / (1 - self->draft.damping);
+}
+
+/* How the sweeps have gone. */
+typedef struct record {
+    int64_t sweeps;
+    double first_move, cycle_move; /* the very first, and the last of the cycle before */
+    double expected;               /* the next move */
+    bool stalled;
+} record;
+
+static void advance(solver *self, record *so_far, double goal)
+{
+    const int turn = (int)(so_far->sweeps++ % SPG_DRAFT_CYCLE);
+    const double moved = sweep(self, self->draft.changes[turn]);
+    if (so_far->sweeps == 1)
+        so_far->first_move = moved;
+    const double pace =
+        so_far->sweeps == 1 ? 1 : pow(moved / so_far->first_move, 1 / (double)(so_far->sweeps - 1));
+    so_far->expected = moved * pace;
+    so_far->stalled = !(moved > NOISE);
+    if (turn < SPG_DRAFT_CYCLE - 1 || so_far->expected <= goal)
+        return;
+    /* One plain step would do better than that whole cycle did. */
+    so_far->stalled |= !(moved < self->draft.damping * so_far->cycle_move);
+    so_far->cycle_move = moved;
+    if (!so_far->stalled)
+        so_far->expected *= extrapolate(self);
+}
+
+static spg_status solve(solver *self, const spg_pagerank_options *options, double *ranks,
+                        spg_convergence *progress, spg_error *error)
+{
+    const double amplification = options->damping / (1 - options->damping);
+    const int64_t most_sweeps = options->max_iterations - 1;
+    record so_far = {.cycle_move = INFINITY};
+    do {
+        so_far.expected = INFINITY;
+        while (so_far.expected * amplification > options->tolerance && !so_far.stalled &&
+               progress->iterations < most_sweeps) {
+            SPG_TRY(spg_report_ranking(options, so_far.expected * amplification, error));
+            advance(self, &so_far, options->tolerance / amplification);
+            progress->iterations++;
+        }
+        prove(self, ranks, progress);
+    } while (progress->error_bound > options->tolerance && !so_far.stalled &&
+             progress->iterations < most_sweeps);
+    return SPG_OK;
+}
+
+static spg_status allocate(solver *self, spg_error *error)
+{
+    const int64_t rows = self->draft.inflow.rows;
+    bool made = (self->blocks = spg_alloc(self->block_count, sizeof *self->blocks)) &&
+                (self->tallies = spg_alloc(self->block_count, sizeof *self->tallies)) &&
+                (self->grams = spg_alloc(self->block_count, sizeof *self->grams)) &&
+                (self->draft.weights = spg_alloc(rows, sizeof(float))) &&
+                (self->draft.shares = spg_alloc(rows, sizeof(float)));
+    for (int i = 0; made && i < SPG_DRAFT_CYCLE; i++)
+        made = (self->draft.changes[i] = spg_alloc(rows, sizeof(float)));
+    return made ? SPG_OK : spg_out_of_memory(error);
+}
+
+static void release(solver *self)
+{
+    spg_free(self->blocks);
+    spg_free(self->tallies);
+    spg_free(self->grams);
+    spg_free(self->draft.weights);
+    spg_free(self->draft.shares);
+    for (int i = 0; i < SPG_DRAFT_CYCLE; i++)
+        spg_free(self->draft.changes[i]);
+}
+
+spg_status spg_draft_ranks(const spg_surfer *surfer, const spg_pagerank_options *options,
+                           spg_tensor **ranks, spg_convergence *progress, spg_error *error)
+{
+    spg_status status;
+    const spg_csr csr = spg_csr_of(surfer->graph->inflow);
+    const int64_t work = csr.entries + csr.rows;
+    const spg_tensor *out_weights;
+    *ranks = NULL;
+    if (surfer->backend->id != SPG_BACKEND_NATIVE || work < spg_smallest_drafted ||
+        options->damping == 0)
+        return SPG_OK;
+    SPG_TRY(spg_cached_degree(surfer->graph, SPG_DEGREE_OUT_WEIGHT, &out_weights, error));
+    solver self = {
+        .draft = {.inflow = csr,
+                  .damping = options->damping,
+                  .out_weights = spg_elements(out_weights),
+                  .restart = options->personalization ? spg_elements(surfer->restart) : NULL},
+        .threads = spg_threads_for(work),
+        .block_count = spg_ceil_div(work, SPG_BLOCK_WORK)};
+    SPG_TRY_OR_CLEANUP(allocate(&self, error));
+    if (start(&self)) {
+        SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_FLOAT64, csr.rows, ranks, error));
+        status = solve(&self, options, spg_elements(*ranks), progress, error);
+    }
+cleanup:
+    release(&self);
+    return status;
+}
