@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import graphblas
@@ -9,7 +10,7 @@ import igraph
 import numpy as np
 import scipy.sparse
 import torch
-from graphs import Graph, spargo, three_graphs, timed_phases
+from graphs import Graph, other_graphs, spargo, three_graphs, timed_phases
 from measure import Comparison, Settings, Timer, checked, race
 from sparse_dot_mkl import dot_product_mkl
 
@@ -19,6 +20,12 @@ DAMPING, TOLERANCE = 0.85, 1e-6
 Work = Callable[[], Any]
 
 
+def all_graphs(settings: Settings) -> Iterator[tuple[Graph, str]]:
+    """Each with a suffix for its work, which keeps the others out of the three's mean."""
+    yield from ((graph, "") for graph in three_graphs(settings))
+    yield from ((graph, ", others") for graph in other_graphs(settings))
+
+
 def against(
     settings: Settings,
     work: str,
@@ -26,9 +33,12 @@ def against(
     job: list[object],
     peers: Mapping[str, Work],
     tolerance: float,
+    *,
+    columns: int = 1,
+    passes: int = 1,
 ) -> Comparison:
     result = settings.scratch / "result.npy"
-    spargo(settings, *job, "-o", result)
+    passes = spargo(settings, *job, "-o", result).get("iterations", passes)
     ours = np.load(result)
     result.unlink()
     timers: dict[str, Timer] = {
@@ -38,14 +48,16 @@ def against(
     one_node = settings.scratch / "one.txt"
     one_node.write_text("0\n")
     timer = timed_phases(settings, ["compute"], *job, "--only", one_node, "-o", result)
-    return race(settings, work, graph.name, timer, timers)
+    subject = graph.name if columns == 1 else f"{graph.name}, {columns} columns"
+    row = race(settings, work, subject, timer, timers)
+    return replace(row, bytes_moved=passes * graph.bytes_per_pass(columns))
 
 
 def make_features(settings: Settings, graph: Graph, columns: int) -> tuple[Any, list[object]]:
     path = settings.scratch / "x.npy"
     x = np.random.default_rng(columns).random((graph.inflow.shape[0], columns), dtype=np.float32)
     np.save(path, x)
-    return x, [graph.stored, "--unweighted", "--features", path]
+    return x, [*graph.arguments, "--features", path]
 
 
 def as_torch(matrix: Any) -> Any:
@@ -54,7 +66,7 @@ def as_torch(matrix: Any) -> Any:
 
 
 def normalised(inflow: Any) -> Any:
-    looped = inflow.maximum(scipy.sparse.identity(inflow.shape[0], np.float32, "csr"))
+    looped = inflow + scipy.sparse.diags((inflow.diagonal() == 0).astype(np.float32))
     scales = scipy.sparse.diags(np.asarray(looped.sum(axis=1)).ravel() ** -0.5)
     matrix = (scales @ looped @ scales).tocsr().astype(np.float32)
     matrix.sort_indices()
@@ -100,35 +112,39 @@ def hop_peers(matrix: Any) -> Callable[[Any], dict[str, Work]]:
 
 def propagate(settings: Settings) -> Iterator[Comparison]:
     graphblas.ss.config["nthreads"] = settings.threads
-    for graph in three_graphs(settings):
+    for graph, suffix in all_graphs(settings):
         peers_for = hop_peers(normalised(graph.inflow))
-        for columns in (16, 64, 128):
+        hopeless: set[str] = set()
+        for columns in (16, 64) if suffix else (16, 64, 100, 128):
             x, inputs = make_features(settings, graph, columns)
             job = ["propagate", *inputs, "--hops", HOPS]
-            row = against(settings, f"{HOPS} hops", graph, job, peers_for(x), 1e-5)
-            yield Comparison(
-                row.work, f"{graph.name}, {columns} columns", row.seconds, row.peer_seconds
-            )
+            peers = {name: peer for name, peer in peers_for(x).items() if name not in hopeless}
+            work = f"{HOPS} hops{suffix}"
+            row = against(settings, work, graph, job, peers, 1e-5, columns=columns, passes=HOPS)
+            fastest = row.peer_seconds[row.fastest_peer]
+            hopeless |= {name for name, time in row.peer_seconds.items() if time > 3 * fastest}
+            yield row
 
 
 def aggregate(settings: Settings) -> Iterator[Comparison]:
-    for graph in three_graphs(settings):
+    for graph, suffix in all_graphs(settings):
         x, inputs = make_features(settings, graph, 64)
         for op, reduce in (("mean", "mean"), ("max", "amax")):
             peer = functools.partial(
                 torch.sparse.mm, as_torch(graph.inflow), torch.from_numpy(x), reduce
             )
-            job = ["aggregate", *inputs, "--op", op]
-            yield against(settings, f"aggregate {op}", graph, job, {"PyTorch": peer}, 1e-5)
+            job, work = ["aggregate", *inputs, "--op", op], f"aggregate{suffix}"
+            row = against(settings, work, graph, job, {"PyTorch": peer}, 1e-5, columns=64)
+            yield replace(row, subject=f"{graph.name}, {op}")
 
 
 def power_iteration(inflow: Any) -> Work:
     """Stops on the bound that spargo proves, and works in place."""
     nodes = inflow.shape[0]
-    out_degrees = np.bincount(inflow.indices, minlength=nodes)
+    out_degrees = np.bincount(inflow.indices, inflow.data, minlength=nodes)
     dangling = (out_degrees == 0).astype(np.float64) if 0 in out_degrees else None
     walk = inflow.astype(np.float64)
-    walk.data = DAMPING / out_degrees[walk.indices]
+    walk.data *= DAMPING / out_degrees[walk.indices]
 
     def solve() -> Any:
         ranks, following = np.full(nodes, 1 / nodes), np.empty(nodes)
@@ -144,18 +160,16 @@ def power_iteration(inflow: Any) -> Work:
     return solve
 
 
+def in_igraph(graph: Graph) -> Work:
+    edges = graph.inflow.tocoo()
+    made = igraph.Graph(edges.shape[0], np.column_stack([edges.col, edges.row]), directed=True)
+    if graph.weighted:
+        made.es["weight"] = edges.data.tolist()
+    return functools.partial(made.pagerank, weights="weight" if graph.weighted else None)
+
+
 def pagerank(settings: Settings) -> Iterator[Comparison]:
-    for graph in three_graphs(settings):
-        edges = graph.inflow.tocoo()
-        in_igraph = igraph.Graph(
-            edges.shape[0], np.column_stack([edges.col, edges.row]), directed=True
-        )
-        peers = {"MKL": power_iteration(graph.inflow), "igraph": in_igraph.pagerank}
-        yield against(
-            settings,
-            "PageRank",
-            graph,
-            ["pagerank", graph.stored, "--unweighted"],
-            peers,
-            2 * TOLERANCE,
-        )
+    for graph, suffix in all_graphs(settings):
+        peers = {"MKL": power_iteration(graph.inflow), "igraph": in_igraph(graph)}
+        job = ["pagerank", *graph.arguments]
+        yield against(settings, f"PageRank{suffix}", graph, job, peers, 2 * TOLERANCE)

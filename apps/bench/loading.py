@@ -3,6 +3,7 @@
 import functools
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,8 @@ def load(settings: Settings) -> Iterator[Comparison]:
                     settings, ["read", "build"], "degree", path, "--top", 1, "-o", "/dev/null"
                 )
                 timers = {name: timed(peer) for name, peer in peers.items()}
-                yield race(settings, f"load {work}", f"{graph.name}, {order}", ours, timers)
+                row = race(settings, f"load {work}", f"{graph.name}, {order}", ours, timers)
+                yield replace(row, bytes_moved=path.stat().st_size + graph.bytes_per_pass(0))
 
 
 def memory(settings: Settings) -> Iterator[str]:
@@ -100,11 +102,30 @@ def memory(settings: Settings) -> Iterator[str]:
             "peak_bytes"
         ]
         nodes = len(np.union1d(graph.inflow.indices, np.flatnonzero(np.diff(graph.inflow.indptr))))
-        allowed = 16 * graph.inflow.nnz + 128 * nodes
+        allowed = 14 * graph.inflow.nnz + 96 * nodes
         yield (
             f"PageRank on {graph.name} ({nodes:,} nodes, {graph.inflow.nnz:,} edges) peaks at "
-            f"{peak / 1e6:.0f} MB: {peak / allowed:.0%} of 16 bytes an edge plus 128 a node"
+            f"{peak / 1e6:.0f} MB: {peak / allowed:.0%} of 14 bytes an edge plus 96 a node"
         )
+        yield propagation_memory(settings, graph)
+
+
+def propagation_memory(settings: Settings, graph: Graph) -> str:
+    stored, features, result = (settings.scratch / name for name in ("g.spg", "x.npy", "y.npy"))
+    spargo(settings, "convert", graph.stored, stored, "--unweighted")
+    np.save(features, np.ones((graph.inflow.shape[0], 64), np.float32))
+    size, job = features.stat().st_size, ["propagate", stored, "--features", features, "-o", result]
+    buffers = {
+        method: (
+            spargo(settings, *job, "--hops", 4, "--method", method)["peak_bytes"]
+            - stored.stat().st_size
+        )
+        / size
+        - 2
+        for method in ("sgc", "appnp")
+    }
+    counts = ", ".join(f"{method} {count:.2f}" for method, count in buffers.items())
+    return f"Feature-sized buffers on {graph.name} besides the graph, input and result: {counts}"
 
 
 def scaling(settings: Settings) -> Iterator[str]:

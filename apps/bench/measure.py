@@ -3,6 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ class Settings:
     threads: int
     repeats: int
     scale: int  # the graphs have about 2**scale nodes
+    small_graph: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Comparison:
     subject: str
     seconds: float
     peer_seconds: Mapping[str, float]
+    bytes_moved: int = 0  # the fewest that the work must read and write, where that is known
 
     @property
     def fastest_peer(self) -> str:
@@ -90,3 +93,12 @@ def checked(peer: str, work: Callable[[], Any], ours: Any, tolerance: float) -> 
             require_agreement(peer, unchecked.pop(), theirs, tolerance)
 
     return timed(work, inspect)
+
+
+def bandwidth(settings: Settings) -> float:
+    """Bytes a second, read plus written, when all threads copy far more than the cache holds."""
+    source = np.ones((settings.threads, 2**29 // settings.threads), np.uint8)
+    target = source.copy()
+    with ThreadPoolExecutor(settings.threads) as pool:
+        copy = timed(lambda: list(pool.map(np.copyto, target, source)))
+        return 2 * source.nbytes / min(copy() for _ in range(5))

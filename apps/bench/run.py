@@ -20,6 +20,10 @@ SUITES = {
     "load": ("loading", "load"),
     "memory": ("loading", "memory"),
     "scaling": ("loading", "scaling"),
+    "whole": ("whole", "text_to_ranks"),
+    "small": ("whole", "small_work"),
+    "text": ("whole", "text_speeds"),
+    "large": ("whole", "ten_times"),
     "dense": ("dense_ops", "run"),
     "sparse": ("sparse_ops", "run"),
 }
@@ -32,6 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeats", type=int, default=3, help="the best counts")
     parser.add_argument("--scale", type=int, default=20, help="about 2**SCALE nodes")
+    parser.add_argument("--small-graph", type=Path, help="an edge list for the suite small")
     return parser.parse_args()
 
 
@@ -46,7 +51,7 @@ def main() -> None:
     ):
         os.environ[name] = str(arguments.threads)
     warnings.filterwarnings("ignore", message="Sparse")
-    from measure import Settings
+    from measure import Settings, bandwidth
 
     ratios = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
@@ -56,7 +61,10 @@ def main() -> None:
             arguments.threads,
             arguments.repeats,
             arguments.scale,
+            arguments.small_graph,
         )
+        limit = bandwidth(settings)
+        print(f"Memory copies at {limit / 1e9:.1f} GB/s, reads and writes together")
         for module, function in map(SUITES.__getitem__, arguments.suites):
             for row in getattr(importlib.import_module(module), function)(settings):
                 if isinstance(row, str):
@@ -64,7 +72,9 @@ def main() -> None:
                     continue
                 ratios[row.work].append(row.ratio)
                 peers = ", ".join(f"{name} {time:.4f}" for name, time in row.peer_seconds.items())
-                times = f"spargo {row.seconds:.4f} s; {peers}"
+                share = row.bytes_moved / limit / row.seconds
+                of_limit = f", {share:.0%} of the limit" if share else ""
+                times = f"spargo {row.seconds:.4f} s{of_limit}; {peers}"
                 print(f"{row.work:24} {row.subject:30} {row.ratio:5.2f}x  {times}", flush=True)
 
     print(f"\n{f'At {arguments.threads} threads':24} geometric mean   worst")

@@ -1,0 +1,116 @@
+"""Whole runs of the command: from a text file to a PageRank file, small work, and large."""
+
+import functools
+import subprocess
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars
+from graphs import spargo, three_graphs
+from jobs import HOPS, TOLERANCE, power_iteration
+from loading import read_with_polars, read_with_scipy, write_files
+from measure import Comparison, Settings, Timer, race, require_agreement, timed
+
+
+def process(settings: Settings, *arguments: object) -> Timer:
+    """From before the process starts until it has ended."""
+    words = [settings.build / "spargo", *arguments, "--quiet", "--threads", settings.threads]
+    return timed(lambda: subprocess.run([str(word) for word in words], check=True))
+
+
+def pipeline(read: Callable[[Path], Any], source: Path, target: Path) -> None:
+    """Neither its imports nor its start count. The walk's matrix is the transpose."""
+    inflow = read(source).T.tocsr()
+    ranks = power_iteration(inflow)()
+    table = polars.DataFrame({"node": np.arange(len(ranks)), "pagerank": ranks})
+    table.write_csv(target, separator="\t")
+
+
+def require_same_ranks(peer: str, ours: Path, theirs: Path) -> None:
+    """An id with no edge is a node only to the peers, which scales all of their other ranks."""
+    mine, other = (polars.read_csv(path, separator="\t") for path in (ours, theirs))
+    shared = other["pagerank"].to_numpy()[mine["node"].to_numpy()]
+    require_agreement(peer, mine["pagerank"].to_numpy(), shared / shared.sum(), 4 * TOLERANCE)
+
+
+def text_to_ranks(settings: Settings) -> Iterator[Comparison]:
+    ours, theirs = settings.scratch / "ours.tsv", settings.scratch / "theirs.tsv"
+    for graph in three_graphs(settings):
+        for order in ("sorted", "shuffled"):
+            listed, market, _ = write_files(settings, graph, order == "shuffled")
+            peers = {
+                "Polars + SciPy + MKL": functools.partial(
+                    pipeline, read_with_polars, listed, theirs
+                ),
+                "mmread + MKL": functools.partial(pipeline, read_with_scipy, market, theirs),
+            }
+            passes = spargo(settings, "pagerank", listed, "-o", ours)["iterations"]
+            for name, peer in peers.items():
+                peer()
+                require_same_ranks(name, ours, theirs)
+            timer = process(settings, "pagerank", listed, "-o", ours)
+            timers = {name: timed(peer) for name, peer in peers.items()}
+            row = race(settings, "text to PageRank", f"{graph.name}, {order}", timer, timers)
+            files = listed.stat().st_size + ours.stat().st_size
+            yield replace(row, bytes_moved=files + (1 + passes) * graph.bytes_per_pass(1))
+
+
+def small_work(settings: Settings) -> Iterator[str]:
+    """On the file that --small-graph names, or else on one of the size of SNAP's wiki-Vote."""
+    path = settings.small_graph or settings.scratch / "small.txt"
+    if not settings.small_graph:
+        spargo(settings, "generate", "kronecker", "--scale", 13, "-o", path)
+    timer = process(settings, "pagerank", path, "-o", settings.scratch / "ranks.tsv")
+    median = np.median([timer() for _ in range(21)])
+    yield f"PageRank on {path.name}, the whole process: {1000 * median:.1f} ms, the median of 21"
+
+
+def text_speeds(settings: Settings) -> Iterator[str]:
+    """Writing a file, and reading the same one."""
+    graph = list(three_graphs(settings))[1]
+    edges, table, features = (settings.scratch / name for name in ("g.txt", "x.tsv", "x.npy"))
+    np.save(features, np.random.default_rng(1).random((graph.inflow.shape[0], 16), np.float32))
+    copy = ["propagate", *graph.arguments, "--hops", 0, "--features"]
+
+    def best(phases: list[str], *job: object) -> float:
+        runs = [spargo(settings, *job)["seconds"] for _ in range(settings.repeats)]
+        return min(float(sum(run[phase] for phase in phases)) for run in runs)
+
+    def report(name: str, path: Path, writing: float, reading: float) -> str:
+        megabytes = path.stat().st_size / 1e6
+        return (
+            f"{name}: written at {megabytes / writing:.0f} MB/s, read at {megabytes / reading:.0f}"
+        )
+
+    writing = best(["write"], "convert", *graph.arguments, edges)
+    yield report("An edge list", edges, writing, best(["read", "build"], "info", edges, "--json"))
+    writing = best(["write"], *copy, features, "-o", table)
+    with_table, without = (
+        best(["read"], *copy, path, "-o", settings.scratch / "y.npy") for path in (table, features)
+    )
+    yield report("16 columns of float32", table, writing, with_table - without)
+
+
+def ten_times(settings: Settings) -> Iterator[str]:
+    """Nanoseconds an edge as the graph outgrows the cache tenfold."""
+    listed, features = settings.scratch / "large.txt", settings.scratch / "x.npy"
+    result = settings.scratch / "result.npy"
+    for nodes in (2**settings.scale, 10 * 2**settings.scale):
+        spargo(settings, "generate", "communities", "--nodes", nodes, "-o", listed)
+        np.save(features, np.ones((nodes, 32), np.float32))
+        ranking = spargo(settings, "pagerank", listed, "-o", result)
+        job = ["propagate", listed, "--features", features, "--hops", HOPS, "-o", result]
+        costs = {
+            "loading": ranking["seconds"]["read"] + ranking["seconds"]["build"],
+            "a PageRank pass": ranking["seconds"]["compute"] / ranking["iterations"],
+            "a hop at 32 columns": spargo(settings, *job)["seconds"]["compute"] / HOPS,
+        }
+        listing = ", ".join(
+            f"{name} {1e9 * cost / (16 * nodes):.2f}" for name, cost in costs.items()
+        )
+        yield f"Nanoseconds an edge, at {16 * nodes / 1e6:.0f} million: {listing}"
+    for path in (listed, features, result):
+        path.unlink()
