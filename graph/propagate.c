@@ -141,24 +141,28 @@ static spg_status check_options(const spg_propagate_options *options, spg_error 
     return SPG_OK;
 }
 
+spg_status spg_settle_propagation(const spg_propagate_options *options,
+                                  spg_propagate_options *rules, spg_error *error)
+{
+    *rules = (spg_propagate_options)SPG_PROPAGATE_OPTIONS_INIT;
+    SPG_TRY(spg_read_options(options, rules, sizeof *rules, error));
+    if (rules->add_loops == SPG_LOOPS_AUTO)
+        rules->add_loops = rules->method == SPG_METHOD_SIGN ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
+    return check_options(rules, error);
+}
+
 spg_status spg_filter_prepare(const spg_graph *graph, const spg_tensor *features,
                               const spg_propagate_options *options, spg_diffusion *diffusion,
                               spg_filter *filter, spg_error *error)
 {
-    *filter = (spg_filter){.rules = SPG_PROPAGATE_OPTIONS_INIT};
-    spg_propagate_options *rules = &filter->rules;
-    SPG_TRY(spg_read_options(options, rules, sizeof *rules, error));
-    SPG_TRY(check_options(rules, error));
-    if (rules->add_loops == SPG_LOOPS_AUTO)
-        rules->add_loops = rules->method == SPG_METHOD_SIGN ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
-
-    const bool is_heat = rules->method == SPG_METHOD_HEAT;
-    const int64_t likely_products =
-        is_heat ? (int64_t)fmin(rules->time + 8 * sqrt(rules->time), INT32_MAX) : rules->hops;
-    SPG_TRY(spg_diffusion_prepare(graph, features, rules->row_normalize, likely_products, diffusion,
-                                  error));
+    *filter = (spg_filter){0};
+    const spg_propagate_options *rules = &filter->rules;
+    SPG_TRY(spg_settle_propagation(options, &filter->rules, error));
+    SPG_TRY(spg_diffusion_prepare(graph, features, rules->row_normalize, spg_likely_products(rules),
+                                  diffusion, error));
     SPG_TRY(spg_diffusion_normalize(graph, rules->norm, rules->add_loops, diffusion, error));
-    return is_heat ? spg_plan_heat(diffusion, rules, &filter->heat, error) : SPG_OK;
+    return rules->method == SPG_METHOD_HEAT ? spg_plan_heat(diffusion, rules, &filter->heat, error)
+                                            : SPG_OK;
 }
 
 static spg_status run_filter(spg_diffusion *diffusion, const spg_filter *filter,

@@ -10,7 +10,19 @@ typedef struct spg_filter {
     spg_heat_series heat;
 } spg_filter;
 
-/* Reads the options, which may be NULL, and prepares S for the features. Release the diffusion
+/* Checks the options, which may be NULL, and settles what they leave open. */
+SPG_MUST_USE spg_status spg_settle_propagation(const spg_propagate_options *options,
+                                               spg_propagate_options *rules, spg_error *error);
+
+/* For choices that are made before S is known. */
+static inline int64_t spg_likely_products(const spg_propagate_options *rules)
+{
+    return rules->method == SPG_METHOD_HEAT
+               ? (int64_t)fmin(rules->time + 8 * sqrt(rules->time), INT32_MAX)
+               : rules->hops;
+}
+
+/* Settles the options, and prepares S for the features. Release the diffusion
  * whatever the outcome. */
 SPG_MUST_USE spg_status spg_filter_prepare(const spg_graph *graph, const spg_tensor *features,
                                            const spg_propagate_options *options,

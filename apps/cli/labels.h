@@ -66,6 +66,10 @@ spg_status use_labels_as_features(struct session *self);
 
 /* predictions.c */
 
+/* Fails before any work where `--labels` is lacking or the result could not be written; then reads
+ * the inputs, and chooses the known labels. */
+spg_status begin_predicting(struct session *self, bool splits);
+
 /* Decodes the scores, reports the accuracy on each part, and delivers the column `label`. */
 spg_status deliver_predictions(struct session *self, bool with_scores);
 

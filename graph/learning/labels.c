@@ -97,6 +97,26 @@ spg_status spg_require_labelled(const spg_tensor *labels, spg_error *error)
     return SPG_OK;
 }
 
+spg_status spg_list_labelled(const spg_tensor *labels, int64_t length, spg_tensor **positions,
+                             spg_tensor **their_labels, spg_error *error)
+{
+    SPG_TRY(spg_empty_vector(SPG_INT64, length, positions, error));
+    SPG_TRY(spg_empty_vector(SPG_INT64, length, their_labels, error));
+    const int64_t *class_of = spg_elements(labels);
+    int64_t *listed = spg_elements(*positions), *theirs = spg_elements(*their_labels), count = 0;
+    for (int64_t node = 0; node < spg_size_of(labels, 0); node++) {
+        if (class_of[node] >= 0) {
+            listed[count] = node;
+            theirs[count++] = class_of[node];
+        }
+    }
+    for (; count < length; count++) {
+        listed[count] = listed[0];
+        theirs[count] = -1;
+    }
+    return SPG_OK;
+}
+
 spg_status spg_split_labels(const spg_tensor *labels, uint64_t seed, spg_tensor **train,
                             spg_tensor **valid, spg_tensor **test, spg_error *error)
 {

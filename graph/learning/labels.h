@@ -21,6 +21,12 @@ SPG_MUST_USE spg_status spg_hide_labels(const spg_tensor *labels, int64_t classe
 int64_t spg_count_labelled(const spg_tensor *labels);
 SPG_MUST_USE spg_status spg_require_labelled(const spg_tensor *labels, spg_error *error);
 
+/* The positions that have labels, and those labels. Both are filled up to `length`: with the first
+ * position again, and no label. Release them whatever the outcome. */
+SPG_MUST_USE spg_status spg_list_labelled(const spg_tensor *labels, int64_t length,
+                                          spg_tensor **positions, spg_tensor **their_labels,
+                                          spg_error *error);
+
 /* As a contiguous float32 or float64 matrix on the host. */
 SPG_MUST_USE spg_status spg_take_scores(const spg_tensor *scores, spg_tensor **taken,
                                         spg_error *error);

@@ -129,8 +129,9 @@ SPG_API SPG_MUST_USE spg_status spg_classify(const spg_graph *graph, const spg_t
                                              const spg_classify_options *options,
                                              spg_tensor **probabilities, spg_error *error);
 
-/* The same for a sparse matrix of features, which is never made dense. An epoch's time follows
- * (its entries + hops × edges) × classes at the most. */
+/* The same for a sparse matrix of features, which is made dense only where that is faster and
+ * takes little more memory. Otherwise an epoch's time follows (entries + hops × edges) × classes.
+ */
 SPG_API SPG_MUST_USE spg_status spg_classify_sparse(const spg_graph *graph,
                                                     const spg_sparse *features,
                                                     const spg_tensor *labels, int64_t classes,

@@ -1,0 +1,141 @@
+/* Learning from sparse features. With many labels, every epoch goes through the factors of P·X.
+ * With few, their rows of P·X are formed once, and the epochs leave the graph alone. */
+#include "graph/learning/factored.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "dense/reals.h"
+#include "graph/order.h"
+
+/* Of the dense matrices that forming the labelled rows takes. */
+static const double MOST_CELLS = 1 << 25;
+
+/* Forming them sends a column through the factors for each label, and an epoch two for each class.
+ */
+bool spg_has_few_labels(const spg_lesson *lesson, int64_t columns)
+{
+    const double labelled = (double)lesson->labelled;
+    const double panels =
+        lesson->propagation.method == SPG_METHOD_SIGN ? (double)lesson->propagation.hops + 1 : 1;
+    return 2 * labelled <=
+               (double)lesson->rules.epochs * (double)spg_padded_width(lesson->classes) &&
+           labelled * panels * (double)(lesson->graph->nodes->count + columns) <= MOST_CELLS;
+}
+
+static spg_status normalize_rows(const spg_sparse *matrix, spg_sparse **result, spg_error *error)
+{
+    spg_tensor *values;
+    const spg_csr csr = spg_csr_of(matrix);
+    const spg_dtype dtype = spg_sparse_dtype(matrix);
+    SPG_TRY(spg_clone(matrix->values, &values, error));
+    void *cells = spg_elements(values);
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries)) schedule(dynamic, 256)
+    for (int64_t row = 0; row < csr.rows; row++) {
+        const int64_t begin = spg_row_start(&csr, row), end = spg_row_start(&csr, row + 1);
+        double sum = 0;
+        for (int64_t entry = begin; entry < end; entry++)
+            sum += spg_real_at(cells, dtype, entry);
+        for (int64_t entry = begin; sum != 0 && entry < end; entry++)
+            spg_set_real(cells, dtype, entry, spg_real_at(cells, dtype, entry) / sum);
+    }
+    const spg_status status = spg_sparse_with_values(matrix, values, result, error);
+    spg_tensor_release(values);
+    return status;
+}
+
+static spg_status prepare_factors(const spg_lesson *lesson, const spg_sparse *features,
+                                  spg_factored *product, spg_error *error)
+{
+    spg_status status;
+    spg_sparse *ordered = NULL, *normalized = NULL;
+    if (spg_is_reordered(lesson->graph)) {
+        SPG_TRY(spg_sparse_index_select(features, 0, lesson->graph->node_of_row, &ordered, error));
+        features = ordered;
+    }
+    if (lesson->propagation.row_normalize) {
+        SPG_TRY_OR_CLEANUP(normalize_rows(features, &normalized, error));
+        features = normalized;
+    }
+    status = spg_factored_prepare(lesson, features, product, error);
+cleanup:
+    spg_sparse_release(ordered);
+    spg_sparse_release(normalized);
+    return status;
+}
+
+/* Rows of P·X are columns of its transpose, which unit vectors pick out. The result is CSC. */
+static spg_status form_rows(spg_factored *product, const spg_tensor *rows, spg_sparse **formed,
+                            spg_error *error)
+{
+    spg_status status;
+    const spg_sparse *graph_matrix = product->along.inflow.matrix;
+    const spg_sparse_target csr = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
+    const int64_t shape[] = {graph_matrix->form.shape[0], spg_size_of(rows, 0)};
+    const int64_t *row_of = spg_elements(rows);
+    spg_tensor *units = NULL, *columns = NULL;
+    spg_sparse *transposed = NULL;
+    SPG_TRY_OR_CLEANUP(spg_zeros(spg_sparse_dtype(graph_matrix), 2, shape, &units, error));
+    for (int64_t i = 0; i < shape[1]; i++)
+        spg_set_real(spg_elements(units), units->dtype, row_of[i] * shape[1] + i, 1);
+    SPG_TRY_OR_CLEANUP(spg_factored_transposed_times(product, units, &columns, error));
+    SPG_TRY_OR_CLEANUP(spg_sparse_from_dense(columns, &csr, &transposed, error));
+    status = spg_matrix_transpose(transposed, formed, error);
+cleanup:
+    spg_tensor_release(units);
+    spg_tensor_release(columns);
+    spg_sparse_release(transposed);
+    return status;
+}
+
+static spg_status fit_to_formed_rows(const spg_lesson *lesson, spg_factored *product,
+                                     const spg_tensor *labels, spg_linear_model *model,
+                                     spg_error *error)
+{
+    spg_status status;
+    spg_tensor *rows = NULL, *their_labels = NULL;
+    spg_sparse *formed = NULL;
+    spg_two_way pair = {0};
+    SPG_TRY_OR_CLEANUP(spg_list_labelled(labels, lesson->labelled, &rows, &their_labels, error));
+    SPG_TRY_OR_CLEANUP(form_rows(product, rows, &formed, error));
+    SPG_TRY_OR_CLEANUP(spg_two_way_prepare(product->along.inflow.backend, formed, &pair, error));
+    const spg_design design = {&pair, spg_two_way_times, spg_two_way_transposed_times,
+                               their_labels};
+    status = spg_fit(&design, &lesson->rules, model, error);
+cleanup:
+    spg_tensor_release(rows);
+    spg_tensor_release(their_labels);
+    spg_sparse_release(formed);
+    spg_two_way_release(&pair);
+    return status;
+}
+
+spg_status spg_learn_from_sparse(const spg_lesson *lesson, const spg_sparse *features,
+                                 spg_tensor **probabilities, spg_error *error)
+{
+    spg_status status;
+    const int64_t columns = features->form.shape[1];
+    int64_t inputs;
+    spg_factored product = {0};
+    spg_linear_model model = {0};
+    spg_tensor *labels = NULL, *by_row = NULL, *by_node = NULL;
+    SPG_TRY_OR_CLEANUP(prepare_factors(lesson, features, &product, error));
+    if (__builtin_mul_overflow(columns, spg_filter_panels(&product.filter), &inputs))
+        SPG_TRY_OR_CLEANUP(spg_out_of_memory(error));
+    SPG_TRY_OR_CLEANUP(spg_linear_model_create(spg_sparse_dtype(features), inputs, lesson->classes,
+                                               spg_padded_width(lesson->classes), &model, error));
+    SPG_TRY_OR_CLEANUP(spg_to_row_order(lesson->graph, lesson->labels, &labels, error));
+    const spg_design design = {&product, spg_factored_times, spg_factored_transposed_times, labels};
+    SPG_TRY_OR_CLEANUP(spg_has_few_labels(lesson, columns)
+                           ? fit_to_formed_rows(lesson, &product, labels, &model, error)
+                           : spg_fit(&design, &lesson->rules, &model, error));
+    SPG_TRY_OR_CLEANUP(spg_factored_times(&product, model.weights, &by_row, error));
+    SPG_TRY_OR_CLEANUP(spg_to_node_order(lesson->graph, by_row, &by_node, error));
+    status = spg_predict(&model, by_node, probabilities, error);
+cleanup:
+    spg_factored_release(&product);
+    spg_linear_model_release(&model);
+    spg_tensor_release(labels);
+    spg_tensor_release(by_row);
+    spg_tensor_release(by_node);
+    return status;
+}
