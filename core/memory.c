@@ -26,15 +26,22 @@ enum {
     STAGGER_COUNT = 16
 };
 
+/* Smaller claims are counted but never refused, so that a refusal can still be prepared. */
+enum {
+    SMALLEST_REFUSED = 1 << 18
+};
+
 /* Sits in the cache line before each block. */
 typedef struct header {
     char *base;
     size_t mapped_bytes; /* 0 for a block from malloc */
+    int64_t claimed;
 } header;
 
 uint64_t spg_pretended_memory;
 
 static atomic_int_fast64_t live_allocations;
+static atomic_int_fast64_t claimed_bytes, claim_ceiling = INT64_MAX;
 static atomic_int_fast64_t successes_left = -1;
 static atomic_bool planned_failure_happened;
 
@@ -63,6 +70,30 @@ uint64_t spg_memory_limit(void)
     return ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
 }
 
+bool spg_claim_memory(int64_t bytes)
+{
+    const int64_t before = atomic_fetch_add_explicit(&claimed_bytes, bytes, memory_order_relaxed);
+    if (bytes < SMALLEST_REFUSED || before + bytes <= claim_ceiling)
+        return true;
+    spg_return_memory(bytes);
+    return false;
+}
+
+void spg_return_memory(int64_t bytes)
+{
+    atomic_fetch_sub_explicit(&claimed_bytes, bytes, memory_order_relaxed);
+}
+
+int64_t spg_claimed_memory(void)
+{
+    return claimed_bytes;
+}
+
+void spg_cap_claims(int64_t ceiling)
+{
+    claim_ceiling = ceiling;
+}
+
 static void *map_block(size_t bytes)
 {
     static atomic_size_t blocks_mapped;
@@ -79,7 +110,7 @@ static void *map_block(size_t bytes)
         munmap(mapping, skipped);
     munmap(base + length, HUGE_PAGE - skipped);
     madvise(base, length, MADV_HUGEPAGE);
-    *header_of(base + lead) = (header){base, length};
+    *header_of(base + lead) = (header){.base = base, .mapped_bytes = length};
     return base + lead;
 }
 
@@ -89,7 +120,7 @@ static void *malloc_block(size_t bytes, bool zeroed)
     if (posix_memalign(&base, SPG_CACHE_LINE, SPG_CACHE_LINE + bytes) != 0)
         return NULL;
     char *block = (char *)base + SPG_CACHE_LINE;
-    *header_of(block) = (header){base, 0};
+    *header_of(block) = (header){.base = base};
     return zeroed ? memset(block, 0, bytes) : block;
 }
 
@@ -107,11 +138,15 @@ static void *allocate(int64_t count, size_t item_size, bool zeroed)
     size_t bytes;
     if (count < 0 || __builtin_mul_overflow((size_t)count, item_size, &bytes) || failure_is_due())
         return NULL;
-    if (bytes >= HUGE_PAGE && bytes > spg_memory_limit())
+    if ((bytes >= HUGE_PAGE && bytes > spg_memory_limit()) || !spg_claim_memory((int64_t)bytes))
         return NULL;
     void *block = bytes >= SMALLEST_MAPPED ? map_block(bytes) : malloc_block(bytes, zeroed);
-    if (block)
-        atomic_fetch_add_explicit(&live_allocations, 1, memory_order_relaxed);
+    if (!block) {
+        spg_return_memory((int64_t)bytes);
+        return NULL;
+    }
+    header_of(block)->claimed = (int64_t)bytes;
+    atomic_fetch_add_explicit(&live_allocations, 1, memory_order_relaxed);
     return block;
 }
 
@@ -131,6 +166,7 @@ void spg_free(void *block)
         return;
     atomic_fetch_sub_explicit(&live_allocations, 1, memory_order_relaxed);
     const header owner = *header_of(block);
+    spg_return_memory(owner.claimed);
     if (owner.mapped_bytes > 0)
         munmap(owner.base, owner.mapped_bytes);
     else

@@ -18,6 +18,13 @@ SPG_MUST_USE spg_status spg_reserve(void *array_address, int64_t *capacity, int6
 /* The machine's memory and swap, in bytes. */
 uint64_t spg_memory_limit(void);
 
+/* The process's account of what the library may have resident. The allocator claims each block,
+ * and whoever maps a file claims its pages. A large claim fails where it would pass the ceiling. */
+SPG_MUST_USE bool spg_claim_memory(int64_t bytes);
+void spg_return_memory(int64_t bytes);
+int64_t spg_claimed_memory(void);
+void spg_cap_claims(int64_t ceiling); /* INT64_MAX for none */
+
 /* For tests: stands in for the machine's memory, unless it is 0. */
 extern uint64_t spg_pretended_memory;
 

@@ -83,24 +83,29 @@ static void turn_round(spg_edge_list *edges)
 static bool lie_in_one_triangle(const spg_edge_list *edges)
 {
     bool above = false, below = false;
-#pragma omp parallel for num_threads(spg_threads_for(edges->count)) reduction(|| : above, below)
-    for (int64_t r = 0; r < edges->run_count; r++) {
-        const spg_entry_run run = edges->runs[r];
-        for (int64_t i = 0; i < run.count && !(above && below); i++) {
-            const int64_t gap =
-                spg_index_at(run.rows, run.wide, i) - spg_index_at(run.columns, run.wide, i);
-            above |= gap < 0;
-            below |= gap > 0;
+    for (spg_window window = {0}; spg_next_window(edges, &window);) {
+#pragma omp parallel for num_threads(spg_threads_for(window.count)) reduction(|| : above, below)
+        for (int64_t r = 0; r < window.run_count; r++) {
+            const spg_entry_run run = window.runs[r];
+            for (int64_t i = 0; i < run.count && !(above && below); i++) {
+                const int64_t gap =
+                    spg_index_at(run.rows, run.wide, i) - spg_index_at(run.columns, run.wide, i);
+                above |= gap < 0;
+                below |= gap > 0;
+            }
         }
     }
     return !(above && below);
 }
 
-/* Frees the edges between the two halves of the work, which is where memory peaks. */
+/* Frees the edges between the two halves of the work, which is where memory peaks. A spilled list
+ * holds the result itself, and gives no matrix. */
 static spg_status compress_edges(spg_edge_list *edges, int64_t nodes, bool mirrored,
                                  spg_merge merge, spg_sparse **matrix, spg_repeats *repeats,
                                  spg_error *error)
 {
+    if (edges->spill)
+        return edges->spill->compress(edges, nodes, mirrored, merge, repeats, error);
     spg_status status;
     const spg_entries entries = {.runs = edges->runs,
                                  .run_count = edges->run_count,
@@ -143,24 +148,20 @@ static void note_merged(int64_t count, const char *what, bool weighted, spg_merg
 }
 
 /* Replaces a directed matrix, whose repeats are merged, with its symmetric form. */
-static spg_status symmetrize(spg_sparse **matrix, spg_symmetrize rule, spg_error *error)
+static spg_status symmetrize(spg_edge_list *edges, int64_t nodes, spg_symmetrize rule,
+                             spg_sparse **matrix, spg_error *error)
 {
-    spg_status status;
-    const spg_csr csr = spg_csr_of(*matrix);
-    spg_edge_list edges = {0};
     spg_repeats repeats;
-    SPG_TRY_OR_CLEANUP(spg_edge_list_add_matrix(&edges, *matrix, csr.wide, error));
+    if (*matrix)
+        SPG_TRY(spg_edge_list_add_matrix(edges, *matrix, spg_sparse_is_wide(*matrix), error));
     spg_sparse_release(*matrix);
     *matrix = NULL;
-    if (!edges.weighted && rule == SPG_SYMMETRIZE_SUM)
-        SPG_TRY_OR_CLEANUP(give_unit_weights(&edges, error));
-    const bool weighted = edges.weighted;
-    SPG_TRY_OR_CLEANUP(
-        compress_edges(&edges, csr.rows, true, MERGE_OF_DIRECTIONS[rule], matrix, &repeats, error));
+    if (!edges->weighted && rule == SPG_SYMMETRIZE_SUM)
+        SPG_TRY(give_unit_weights(edges, error));
+    const bool weighted = edges->weighted;
+    SPG_TRY(compress_edges(edges, nodes, true, MERGE_OF_DIRECTIONS[rule], matrix, &repeats, error));
     note_merged(repeats.count / 2, "reciprocal", weighted, MERGE_OF_DIRECTIONS[rule]);
-cleanup:
-    spg_edge_list_clear(&edges);
-    return status;
+    return SPG_OK;
 }
 
 /* Mirroring while compressing saves a second pass, where it cannot confuse repeats with reverses.
@@ -173,6 +174,14 @@ static bool can_mirror_at_once(const spg_edge_list *edges, const spg_graph_optio
            lie_in_one_triangle(edges);
 }
 
+/* The edges of a symmetric result, with each pair and each loop as one. */
+static int64_t count_undirected(const spg_edge_list *edges, const spg_graph *graph)
+{
+    return edges->spill ? (edges->count + edges->spill->loops) / 2
+                        : (spg_graph_edge_count(graph) + spg_graph_self_loop_count(graph)) / 2;
+}
+
+/* A spilled list gives no graph. */
 static spg_status merge_into_graph(spg_edge_list *edges, const spg_names *nodes,
                                    const spg_graph_options *options, spg_graph **result,
                                    spg_error *error)
@@ -192,11 +201,11 @@ static spg_status merge_into_graph(spg_edge_list *edges, const spg_names *nodes,
     if (!mirrored)
         note_merged(repeats.count, "repeated", weighted, merge);
     if (options->undirected && !mirrored)
-        SPG_TRY_OR_CLEANUP(symmetrize(&inflow, options->symmetrize, error));
-    SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, nodes, result, error));
+        SPG_TRY_OR_CLEANUP(symmetrize(edges, nodes->count, options->symmetrize, &inflow, error));
+    if (inflow)
+        SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, nodes, result, error));
     if (mirrored && repeats.count > 0)
-        note_merged(listed -
-                        (spg_graph_edge_count(*result) + spg_graph_self_loop_count(*result)) / 2,
+        note_merged(listed - count_undirected(edges, *result),
                     weighted ? "repeated" : "repeated or reciprocal", weighted, merge);
 cleanup:
     spg_sparse_release(inflow);
@@ -217,29 +226,51 @@ spg_status spg_check_graph_shape(const int64_t *shape, bool bipartite, spg_error
     return SPG_OK;
 }
 
+/* Sets `split` for a bipartite graph, whatever the outcome. */
+static spg_status build(spg_edge_list *edges, const spg_names *nodes, const int64_t *shape,
+                        spg_graph_options rules, spg_names **split, spg_graph **result,
+                        spg_error *error)
+{
+    rules.undirected |= rules.bipartite;
+    if (!rules.undirected && rules.symmetrize != SPG_SYMMETRIZE_MAX)
+        spg_note("--symmetrize does nothing without --undirected");
+    if (rules.bipartite)
+        SPG_TRY(spg_split_sides(edges, nodes, shape, split, error));
+    if (rules.min_weight > -INFINITY)
+        SPG_TRY(drop_light_edges(edges, rules.min_weight, error));
+    edges->weighted &= !rules.unweighted;
+    if (!edges->weighted && rules.duplicates == SPG_DUPLICATES_SUM)
+        SPG_TRY(give_unit_weights(edges, error));
+    return merge_into_graph(edges, *split ? *split : nodes, &rules, result, error);
+}
+
 spg_status spg_graph_build(spg_edge_list *edges, const spg_names *nodes, const int64_t *shape,
                            const spg_graph_options *options, spg_graph **result, spg_error *error)
 {
     spg_status status;
     spg_names *split = NULL;
-    spg_graph_options rules = *options;
-    rules.undirected |= rules.bipartite;
+    spg_graph *graph = NULL;
     SPG_TRY_OR_CLEANUP(spg_check_graph_shape(
-        shape ? shape : (int64_t[]){nodes->count, nodes->count}, rules.bipartite, error));
-    if (!rules.undirected && rules.symmetrize != SPG_SYMMETRIZE_MAX)
-        spg_note("--symmetrize does nothing without --undirected");
-    if (rules.bipartite)
-        SPG_TRY_OR_CLEANUP(spg_split_sides(edges, nodes, shape, &split, error));
-    if (rules.min_weight > -INFINITY)
-        SPG_TRY_OR_CLEANUP(drop_light_edges(edges, rules.min_weight, error));
-    edges->weighted &= !rules.unweighted;
-    if (!edges->weighted && rules.duplicates == SPG_DUPLICATES_SUM)
-        SPG_TRY_OR_CLEANUP(give_unit_weights(edges, error));
-    SPG_TRY_OR_CLEANUP(merge_into_graph(edges, split ? split : nodes, &rules, result, error));
-    (*result)->undirected = rules.undirected;
-    (*result)->nodes_declared = shape != NULL;
+        shape ? shape : (int64_t[]){nodes->count, nodes->count}, options->bipartite, error));
+    SPG_TRY_OR_CLEANUP(build(edges, nodes, shape, *options, &split, &graph, error));
+    graph->undirected = options->undirected || options->bipartite;
+    graph->nodes_declared = shape != NULL;
+    *result = graph;
 cleanup:
     spg_names_release(split);
     spg_edge_list_clear(edges);
+    return status;
+}
+
+spg_status spg_merge_spilled(spg_edge_list *edges, spg_names **nodes,
+                             const spg_graph_options *options, spg_error *error)
+{
+    spg_names *split = NULL;
+    spg_graph *none = NULL;
+    const spg_status status = build(edges, *nodes, NULL, *options, &split, &none, error);
+    if (split) {
+        spg_names_release(*nodes);
+        *nodes = split;
+    }
     return status;
 }

@@ -16,12 +16,29 @@ void spg_edge_list_clear(spg_edge_list *edges)
     *edges = (spg_edge_list){0};
 }
 
+bool spg_next_window(const spg_edge_list *edges, spg_window *window)
+{
+    const int64_t first = window->end, left = edges->run_count - first;
+    if (edges->spill)
+        edges->spill->evict(edges->spill);
+    if (left == 0)
+        return false;
+    const int64_t run_count = edges->spill ? spg_min_i64(left, edges->spill->window) : left;
+    *window = (spg_window){edges->runs + first, run_count, 0, first + run_count};
+    for (int64_t i = 0; i < run_count; i++)
+        window->count += window->runs[i].count;
+    return true;
+}
+
 spg_status spg_edge_list_new_run(spg_edge_list *edges, int64_t count, bool wide, size_t value_size,
                                  spg_entry_run *run, spg_error *error)
 {
     const size_t index_size = spg_index_size(wide);
-    char *room = spg_arena_take(&edges->arena, count, 2 * index_size + value_size);
-    if (!room)
+    const size_t entry_size = 2 * index_size + value_size;
+    char *room;
+    if (edges->spill)
+        SPG_TRY(edges->spill->take(edges->spill, count * (int64_t)entry_size, &room, error));
+    else if (!(room = spg_arena_take(&edges->arena, count, entry_size)))
         return spg_out_of_memory(error);
     *run = (spg_entry_run){count, wide, room, room + count * index_size,
                            value_size > 0 ? room + 2 * count * index_size : NULL};
@@ -34,6 +51,8 @@ spg_status spg_edge_list_add_run(spg_edge_list *edges, spg_entry_run run, spg_er
         spg_reserve(&edges->runs, &edges->run_capacity, edges->run_count + 1, sizeof run, error));
     edges->runs[edges->run_count++] = run;
     edges->count += run.count;
+    if (edges->spill && edges->run_count % edges->spill->window == 0)
+        edges->spill->evict(edges->spill);
     return SPG_OK;
 }
 
@@ -102,11 +121,13 @@ static void map_indices(void *indices, bool wide, int64_t count, const int64_t *
 
 void spg_edge_list_map(spg_edge_list *edges, const int64_t *source_map, const int64_t *target_map)
 {
-#pragma omp parallel for num_threads(spg_threads_for(edges->count)) schedule(dynamic)
-    for (int64_t i = 0; i < edges->run_count; i++) {
-        const spg_entry_run run = edges->runs[i];
-        map_indices(run.rows, run.wide, run.count, source_map);
-        map_indices(run.columns, run.wide, run.count, target_map);
+    for (spg_window window = {0}; spg_next_window(edges, &window);) {
+#pragma omp parallel for num_threads(spg_threads_for(window.count)) schedule(dynamic)
+        for (int64_t i = 0; i < window.run_count; i++) {
+            const spg_entry_run run = window.runs[i];
+            map_indices(run.rows, run.wide, run.count, source_map);
+            map_indices(run.columns, run.wide, run.count, target_map);
+        }
     }
 }
 
@@ -126,10 +147,12 @@ static void drop_light_entries(spg_entry_run *run, double min_weight)
 void spg_edge_list_drop_lighter(spg_edge_list *edges, double min_weight)
 {
     int64_t kept = 0;
-#pragma omp parallel for num_threads(spg_threads_for(edges->count)) reduction(+ : kept)
-    for (int64_t i = 0; i < edges->run_count; i++) {
-        drop_light_entries(&edges->runs[i], min_weight);
-        kept += edges->runs[i].count;
+    for (spg_window window = {0}; spg_next_window(edges, &window);) {
+#pragma omp parallel for num_threads(spg_threads_for(window.count)) reduction(+ : kept)
+        for (int64_t i = 0; i < window.run_count; i++) {
+            drop_light_entries(&window.runs[i], min_weight);
+            kept += window.runs[i].count;
+        }
     }
     edges->count = kept;
 }

@@ -8,17 +8,48 @@
 
 #include <spargo/graph.h>
 
+typedef struct spg_edge_list spg_edge_list;
+typedef struct spg_spill spg_spill;
+
+/* A mapped file that stands in for the arena of a list too large to hold. The runs stay valid, but
+ * only those touched since the last `evict` take memory. */
+struct spg_spill {
+    int64_t window; /* how many runs a pass touches between evictions */
+    /* The threads of a team may call it at once. */
+    spg_status (*take)(spg_spill *self, int64_t bytes, char **room, spg_error *error);
+    void (*evict)(spg_spill *self);
+    /* `spg_compress` for a square matrix, whose entries replace the list's, in row-major order. */
+    spg_status (*compress)(spg_edge_list *edges, int64_t nodes, bool mirrored, spg_merge merge,
+                           spg_repeats *repeats, spg_error *error);
+    /* Of the last matrix made so. */
+    bool wide;
+    int64_t loops;
+};
+
 /* Starts zeroed. A run's rows are the edges' sources and its columns their targets, as in the
  * adjacency matrix; its values are float64 weights. All of its arrays are in the arena. */
-typedef struct spg_edge_list {
+struct spg_edge_list {
     spg_arena arena;
     spg_entry_run *runs;
     int64_t run_count, run_capacity;
     int64_t count;
     bool weighted;
-} spg_edge_list;
+    spg_spill *spill; /* borrowed; NULL for a list in memory */
+};
 
 void spg_edge_list_clear(spg_edge_list *edges);
+
+/* The runs that may be in memory together: all of them, unless the list is spilled. */
+typedef struct spg_window {
+    spg_entry_run *runs;
+    int64_t run_count, count;
+    int64_t end; /* in the list's runs */
+} spg_window;
+
+/* Every pass over a list that may be spilled has this form:
+ *
+ *     for (spg_window window = {0}; spg_next_window(edges, &window);) */
+bool spg_next_window(const spg_edge_list *edges, spg_window *window);
 
 /* Uninitialised room for a run, with `value_size` bytes for each value, or 0. The threads of a team
  * may call it at once, and add their runs in order afterwards. */
@@ -60,6 +91,8 @@ SPG_MUST_USE spg_status spg_number_named_ids(spg_edge_list *edges, spg_dictionar
 /* Replaces each 32-bit integer id of a run with the number of its spelling in `ids`. */
 SPG_MUST_USE spg_status spg_spell_integer_ids(spg_entry_run run, spg_dictionary *ids,
                                               spg_error *error);
+SPG_MUST_USE spg_status spg_spell_all_integer_ids(spg_edge_list *edges, spg_dictionary *ids,
+                                                  spg_error *error);
 
 /* Gives the sources the nodes L:name and the targets R:name. `sides` says how many of `nodes` each
  * side has, as a matrix's shape does; with NULL, each has those that occur on it. */
@@ -75,6 +108,11 @@ SPG_MUST_USE spg_status spg_check_graph_shape(const int64_t *shape, bool biparti
 SPG_MUST_USE spg_status spg_graph_build(spg_edge_list *edges, const spg_names *nodes,
                                         const int64_t *shape, const spg_graph_options *options,
                                         spg_graph **result, spg_error *error);
+
+/* The same for a spilled list of the ids seen, which then holds the entries of the inflow matrix.
+ * `nodes` are replaced where the graph is bipartite. */
+SPG_MUST_USE spg_status spg_merge_spilled(spg_edge_list *edges, spg_names **nodes,
+                                          const spg_graph_options *options, spg_error *error);
 
 /* The caller's options over the defaults, checked. */
 SPG_MUST_USE spg_status spg_graph_options_read(const spg_graph_options *given,

@@ -32,16 +32,18 @@ static uint32_t count_bits(uint64_t bits)
 static void find_range(const spg_edge_list *edges, int64_t *lowest, int64_t *highest)
 {
     int32_t low = INT32_MAX, high = INT32_MIN;
-#pragma omp parallel for num_threads(spg_threads_for(edges->count)) reduction(min    \
+    for (spg_window window = {0}; spg_next_window(edges, &window);) {
+#pragma omp parallel for num_threads(spg_threads_for(window.count)) reduction(min    \
                                                                               : low) \
     reduction(max                                                                    \
               : high)
-    for (int64_t side = 0; side < 2 * edges->run_count; side++) {
-        const spg_entry_run run = edges->runs[side / 2];
-        const int32_t *ids = side % 2 ? run.columns : run.rows;
-        for (int64_t i = 0; i < run.count; i++) {
-            low = ids[i] < low ? ids[i] : low;
-            high = ids[i] > high ? ids[i] : high;
+        for (int64_t side = 0; side < 2 * window.run_count; side++) {
+            const spg_entry_run run = window.runs[side / 2];
+            const int32_t *ids = side % 2 ? run.columns : run.rows;
+            for (int64_t i = 0; i < run.count; i++) {
+                low = ids[i] < low ? ids[i] : low;
+                high = ids[i] > high ? ids[i] : high;
+            }
         }
     }
     *lowest = edges->count > 0 ? low : 0;
@@ -76,10 +78,12 @@ static void shift_ids(id_set set, int32_t *ids, int64_t count)
 
 static void for_all_ids(spg_edge_list *edges, id_set set, void (*visit)(id_set, int32_t *, int64_t))
 {
-#pragma omp parallel for num_threads(spg_threads_for(edges->count)) schedule(dynamic, 4)
-    for (int64_t i = 0; i < edges->run_count; i++) {
-        visit(set, edges->runs[i].rows, edges->runs[i].count);
-        visit(set, edges->runs[i].columns, edges->runs[i].count);
+    for (spg_window window = {0}; spg_next_window(edges, &window);) {
+#pragma omp parallel for num_threads(spg_threads_for(window.count)) schedule(dynamic, 4)
+        for (int64_t i = 0; i < window.run_count; i++) {
+            visit(set, window.runs[i].rows, window.runs[i].count);
+            visit(set, window.runs[i].columns, window.runs[i].count);
+        }
     }
 }
 
@@ -141,6 +145,14 @@ spg_status spg_spell_integer_ids(spg_entry_run run, spg_dictionary *ids, spg_err
     return SPG_OK;
 }
 
+spg_status spg_spell_all_integer_ids(spg_edge_list *edges, spg_dictionary *ids, spg_error *error)
+{
+    for (spg_window window = {0}; spg_next_window(edges, &window);)
+        for (int64_t i = 0; i < window.run_count; i++)
+            SPG_TRY(spg_spell_integer_ids(window.runs[i], ids, error));
+    return SPG_OK;
+}
+
 spg_status spg_number_named_ids(spg_edge_list *edges, spg_dictionary *ids, spg_names **nodes,
                                 spg_error *error)
 {
@@ -162,8 +174,7 @@ spg_status spg_number_integer_ids(spg_edge_list *edges, spg_names **nodes, spg_e
 
     spg_status status;
     spg_dictionary ids = {0};
-    for (int64_t i = 0; i < edges->run_count; i++)
-        SPG_TRY_OR_CLEANUP(spg_spell_integer_ids(edges->runs[i], &ids, error));
+    SPG_TRY_OR_CLEANUP(spg_spell_all_integer_ids(edges, &ids, error));
     status = spg_number_named_ids(edges, &ids, nodes, error);
 cleanup:
     spg_dictionary_clear(&ids);

@@ -1,4 +1,4 @@
-#include "session.h"
+#include "memory.h"
 
 #include <string.h>
 
@@ -28,6 +28,29 @@ static spg_status add_ops(const char *words, op_list *list, spg_error *error)
     }
 }
 
+static void describe(session *self, const op_list *list)
+{
+    say(&self->journal, "%s over incoming edges",
+        list->count == 1 ? list->names[0] : counted(list->count, "aggregate").text);
+}
+
+static spg_status run_in_memory(session *self, const op_list *list)
+{
+    TRY(read_inputs(self));
+    TRY(use_labels_as_features(self));
+    enter_phase(&self->journal, COMPUTE);
+    TRY(spg_aggregate(self->graph, spg_table_values(self->features), list->ops, list->count,
+                      &self->values, &self->error));
+    describe(self, list);
+    say_how_it_ran(self);
+    TRY(hint_at_direction(self));
+    if (list->count > 1)
+        TRY(name_side_by_side(self, list->names, list->count));
+    else
+        self->columns = spg_names_retain(spg_table_columns(self->features));
+    return deliver(self, self->values, self->given.output);
+}
+
 static spg_status run(session *self)
 {
     const settings *given = &self->given;
@@ -38,20 +61,13 @@ static spg_status run(session *self)
         TRY(add_ops("mean", &list, &self->error));
     TRY(require_features_or_labels(self));
     TRY(check_result_path(self, given->output));
-    TRY(read_inputs(self));
-    TRY(use_labels_as_features(self));
-    enter_phase(&self->journal, COMPUTE);
-    TRY(spg_aggregate(self->graph, spg_table_values(self->features), list.ops, list.count,
-                      &self->values, &self->error));
-    say(&self->journal, "%s over incoming edges",
-        list.count == 1 ? list.names[0] : counted(list.count, "aggregate").text);
-    say_how_it_ran(self);
-    TRY(hint_at_direction(self));
-    if (list.count > 1)
-        TRY(name_side_by_side(self, list.names, list.count));
-    else
-        self->columns = spg_names_retain(spg_table_columns(self->features));
-    return deliver(self, self->values, given->output);
+    bool left;
+    TRY(aggregate_in_panels(self, list.ops, list.count, &left));
+    if (left)
+        return explain_shortage(self, run_in_memory(self, &list));
+    describe(self, &list);
+    say_what_was_written(self);
+    return SPG_OK;
 }
 
 // clang-format off
@@ -72,5 +88,5 @@ const command AGGREGATE = {
     "  spargo aggregate payments.csv --features accounts.csv --op mean,max,std\n"
     "  spargo aggregate matrix.mtx --reverse --features x.npy --op sum -o product.npy\n",
     {&FLAGS, &FEATURE_FLAGS, &LABEL_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS,
-     &TEXT_FLAGS, &RUN_FLAGS}, run};
+     &TEXT_FLAGS, &MEMORY_FLAGS, &RUN_FLAGS}, run};
 // clang-format on

@@ -1,4 +1,4 @@
-#include "session.h"
+#include "memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +70,26 @@ static spg_status reorder(session *self)
     return SPG_OK;
 }
 
+static spg_status run_in_memory(session *self, const char *out, const spg_sparse_target *target)
+{
+    TRY(read_input(self));
+    if (self->given.reorder)
+        TRY(reorder(self));
+
+    enter_phase(&self->journal, WRITE);
+    spg_write_options options = SPG_WRITE_OPTIONS_INIT;
+    options.raw_names = self->given.raw_names;
+    options.layout = target;
+    options.rows = self->graph ? NULL : self->shown;
+    if (self->graph)
+        TRY(spg_write_graph(out, self->graph, &options, &self->error));
+    else
+        TRY(self->sparse ? spg_write_sparse(out, self->sparse, &options, &self->error)
+                         : spg_write_tensor(out, self->values, &options, &self->error));
+    say(&self->journal, "wrote %s", strcmp(out, "-") == 0 ? "an edge list" : out);
+    return SPG_OK;
+}
+
 static spg_status run(session *self)
 {
     const char *out = self->given.operands[1];
@@ -80,22 +100,9 @@ static spg_status run(session *self)
                     "--reorder is for a .spg, the only format with an order of its own");
     TRY(protect_inputs(self, out));
     TRY(spg_check_graph_path(out, &self->error));
-    TRY(read_input(self));
-    if (self->given.reorder)
-        TRY(reorder(self));
-
-    enter_phase(&self->journal, WRITE);
-    spg_write_options options = SPG_WRITE_OPTIONS_INIT;
-    options.raw_names = self->given.raw_names;
-    options.layout = &target;
-    options.rows = self->graph ? NULL : self->shown;
-    if (self->graph)
-        TRY(spg_write_graph(out, self->graph, &options, &self->error));
-    else
-        TRY(self->sparse ? spg_write_sparse(out, self->sparse, &options, &self->error)
-                         : spg_write_tensor(out, self->values, &options, &self->error));
-    say(&self->journal, "wrote %s", strcmp(out, "-") == 0 ? "an edge list" : out);
-    return SPG_OK;
+    bool left;
+    TRY(convert_on_disk(self, &left));
+    return left ? explain_shortage(self, run_in_memory(self, out, &target)) : SPG_OK;
 }
 
 // clang-format off
@@ -117,7 +124,8 @@ const command CONVERT = {
     "  .npy               a dense matrix, or an unweighted graph's edge_index\n"
     "  .tsv, .csv, .txt   an edge list",
     "  spargo convert links.txt.gz links.spg --undirected\n"
+    "  spargo convert huge.txt huge.spg --memory 8G\n"
     "  spargo convert mesh.mtx mesh.spg --reorder rcm\n"
     "  spargo convert matrix.mtx matrix.npz --layout bsr --block-size 4\n",
-    {&FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &RUN_FLAGS}, run};
+    {&FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &MEMORY_FLAGS, &RUN_FLAGS}, run};
 // clang-format on

@@ -1,4 +1,4 @@
-#include "session.h"
+#include "memory.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -60,12 +60,9 @@ static spg_status name_columns_by_hop(session *self)
     return status;
 }
 
-static spg_status run(session *self)
+static spg_status run_in_memory(session *self, bool file_each)
 {
     const settings *given = &self->given;
-    const bool file_each = given->output && strstr(given->output, HOP_MARK);
-    TRY(require_features_or_labels(self));
-    TRY(file_each ? check_hop_paths(self) : check_result_path(self, given->output));
     TRY(read_inputs(self));
     TRY(use_labels_as_features(self));
     enter_phase(&self->journal, COMPUTE);
@@ -81,6 +78,21 @@ static spg_status run(session *self)
     return file_each ? deliver_each_hop(self) : deliver(self, self->values, given->output);
 }
 
+static spg_status run(session *self)
+{
+    const char *output = self->given.output;
+    const bool file_each = output && strstr(output, HOP_MARK);
+    bool left;
+    TRY(require_features_or_labels(self));
+    TRY(file_each ? check_hop_paths(self) : check_result_path(self, output));
+    TRY(propagate_in_panels(self, &left));
+    if (left)
+        return explain_shortage(self, run_in_memory(self, file_each));
+    describe_propagation(self);
+    say_what_was_written(self);
+    return SPG_OK;
+}
+
 // clang-format off
 const command PROPAGATE = {
     "propagate", "GRAPH", "smooth node features over the graph",
@@ -92,7 +104,8 @@ const command PROPAGATE = {
     "  ssgc    A X + (1 - A) / K (S X + ... + S^K X)\n"
     "  heat    exp(-T (I - S)) X",
     "  spargo propagate cites.txt --undirected --features words.csv -o smooth.npy\n"
+    "  spargo propagate papers.spg --features x.npy --memory 48G -o smooth.npy\n"
     "  spargo propagate graph.mtx --features x.npy --method sign --hops 3 -o 'x{hop}.npy'\n",
     {&PROPAGATION_FLAGS, &FEATURE_FLAGS, &LABEL_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS,
-     &TEXT_FLAGS, &RUN_FLAGS}, run};
+     &TEXT_FLAGS, &MEMORY_FLAGS, &RUN_FLAGS}, run};
 // clang-format on

@@ -44,12 +44,12 @@ static int create_unseen(spg_output *output)
     char name[PATH_MAX];
     if (!name_temporary(output, name))
         return -1;
-    int descriptor = open(dirname(name), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    int descriptor = open(dirname(name), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
     if (descriptor >= 0 || (errno != EOPNOTSUPP && errno != EISDIR) ||
         !name_temporary(output, name))
         return descriptor;
     /* Some file systems, NFS among them, have no unnamed files. */
-    descriptor = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    descriptor = open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
     if (descriptor >= 0)
         memcpy(output->temporary, name, sizeof name);
     return descriptor;

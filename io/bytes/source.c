@@ -85,6 +85,11 @@ spg_status spg_source_read(spg_source *source, char *buffer, size_t room, size_t
     return SPG_OK;
 }
 
+int spg_source_descriptor(const spg_source *source)
+{
+    return source->inner || source->size < 0 ? -1 : ((const file_source *)source)->descriptor;
+}
+
 typedef struct mapping {
     void *start;
     size_t size;
@@ -95,20 +100,23 @@ static void unmap(void *owner)
     const mapping *mapped = owner;
     if (mapped->start != MAP_FAILED)
         munmap(mapped->start, mapped->size);
+    spg_return_memory((int64_t)mapped->size);
     spg_free(owner);
 }
 
 spg_status spg_source_map(const spg_source *source, spg_storage **storage, spg_error *error)
 {
     *storage = NULL;
-    if (source->inner || source->size < 0)
+    const int descriptor = spg_source_descriptor(source);
+    if (descriptor < 0)
         return SPG_OK;
     mapping *mapped = spg_alloc(1, sizeof *mapped);
-    if (!mapped)
+    if (!mapped || !spg_claim_memory(source->size)) {
+        spg_free(mapped);
         return spg_out_of_memory(error);
+    }
     mapped->size = (size_t)source->size;
-    mapped->start = mmap(NULL, mapped->size, PROT_READ, MAP_PRIVATE,
-                         ((const file_source *)source)->descriptor, 0);
+    mapped->start = mmap(NULL, mapped->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     const spg_status status =
         mapped->start == MAP_FAILED
             ? SPG_FAIL_SYSTEM(error, "cannot map")

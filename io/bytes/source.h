@@ -33,6 +33,9 @@ void spg_source_close(spg_source *source);
 SPG_MUST_USE spg_status spg_source_read(spg_source *source, char *buffer, size_t room, size_t *got,
                                         spg_error *error);
 
+/* For reading at any place; negative where the file is packed, or is no plain file. */
+int spg_source_descriptor(const spg_source *source);
+
 /* The whole file, mapped read-only; NULL where it is packed, or is no plain file. */
 SPG_MUST_USE spg_status spg_source_map(const spg_source *source, spg_storage **storage,
                                        spg_error *error);

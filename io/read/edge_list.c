@@ -206,30 +206,40 @@ static void release_piece(void *result)
     spg_free(own->undirected);
 }
 
+static spg_status add_reverses_of(spg_entry_run run, const bool *undirected, spg_edge_list *edges,
+                                  spg_error *error)
+{
+    spg_entry_run turned;
+    int64_t marked = 0;
+    for (int64_t i = 0; i < run.count; i++)
+        marked += undirected[i];
+    SPG_TRY(spg_edge_list_new_run(edges, marked, run.wide, edges->weighted ? sizeof(double) : 0,
+                                  &turned, error));
+    turned.count = 0;
+    for (int64_t i = 0; i < run.count; i++) {
+        const int64_t source = spg_index_at(run.rows, run.wide, i),
+                      target = spg_index_at(run.columns, run.wide, i);
+        if (!undirected[i] || source == target)
+            continue;
+        if (edges->weighted)
+            ((double *)turned.values)[turned.count] = ((const double *)run.values)[i];
+        spg_set_index(turned.rows, run.wide, turned.count, target);
+        spg_set_index(turned.columns, run.wide, turned.count++, source);
+    }
+    return spg_edge_list_add_run(edges, turned, error);
+}
+
 /* In a file that mixes the two types, each undirected row also stands for its reverse. */
 static spg_status add_reverses(const reader *self, spg_error *error)
 {
     spg_edge_list *edges = &self->file->edges;
-    spg_entry_run turned;
-    SPG_TRY(spg_edge_list_new_run(edges, self->undirected_rows, true,
-                                  edges->weighted ? sizeof(double) : 0, &turned, error));
-    turned.count = 0;
+    const int64_t listed_runs = edges->run_count;
     const bool *undirected = self->undirected;
-    for (const spg_entry_run *run = edges->runs; run < edges->runs + edges->run_count; run++) {
-        for (int64_t i = 0; i < run->count; i++) {
-            const int64_t source = spg_index_at(run->rows, run->wide, i),
-                          target = spg_index_at(run->columns, run->wide, i);
-            if (!*undirected++ || source == target)
-                continue;
-            if (edges->weighted)
-                ((double *)turned.values)[turned.count] = ((const double *)run->values)[i];
-            spg_set_index(turned.rows, true, turned.count, target);
-            spg_set_index(turned.columns, true, turned.count++, source);
-        }
-    }
+    for (int64_t i = 0; i < listed_runs; undirected += edges->runs[i++].count)
+        SPG_TRY(add_reverses_of(edges->runs[i], undirected, edges, error));
     spg_note("%" PRId64 " row%s marked undirected", self->undirected_rows,
              spg_plural(self->undirected_rows));
-    return spg_edge_list_add_run(edges, turned, error);
+    return SPG_OK;
 }
 
 static void plan_fast_path(reader *self)

@@ -170,7 +170,7 @@ void spg_feature_file_release(spg_feature_file *file)
     spg_sparse_release(file->sparse);
 }
 
-static spg_status check_options(const spg_read_features_options *options, spg_error *error)
+spg_status spg_check_feature_options(const spg_read_features_options *options, spg_error *error)
 {
     const spg_dtype dtype = options->dtype;
     if (dtype != SPG_DTYPE_AUTO && dtype != SPG_FLOAT32 && dtype != SPG_FLOAT64)
@@ -192,7 +192,7 @@ static spg_status read_features(const char *path, const spg_graph *graph,
     spg_feature_file file = {
         .input = &input, .graph = graph, .options = SPG_READ_FEATURES_OPTIONS_INIT};
     SPG_TRY(spg_read_options(options, &file.options, sizeof file.options, error));
-    SPG_TRY(check_options(&file.options, error));
+    SPG_TRY(spg_check_feature_options(&file.options, error));
     file.keeps_sparse = sparse && !file.options.allow_missing;
     SPG_TRY_OR_CLEANUP(spg_input_open(path, file.options.text, &input, error));
     SPG_TRY_OR_CLEANUP(read_in_file_order(&file, error));

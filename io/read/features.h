@@ -19,6 +19,8 @@ typedef struct spg_feature_file {
     bool is_partial;    /* nodes are expected to lack rows, and get zeros */
 } spg_feature_file;
 
+SPG_MUST_USE spg_status spg_check_feature_options(const spg_read_features_options *options,
+                                                  spg_error *error);
 void spg_feature_file_release(spg_feature_file *file);
 
 /* The words that head a column of labels; the list ends with NULL. */

@@ -40,11 +40,10 @@ spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, int64_t columns
                        : spg_names_range(first, spg_max_i64(rows, columns), &file->nodes, error);
 }
 
-static bool leaves_as_it_is(const spg_graph_options *rules, const spg_graph *graph)
+bool spg_leaves_as_it_is(const spg_graph_options *rules, bool weighted, bool undirected)
 {
-    const bool weighted = spg_graph_is_weighted(graph);
     return !rules->bipartite && rules->min_weight == -INFINITY &&
-           (graph->undirected || !(rules->undirected || rules->reverse)) &&
+           (undirected || !(rules->undirected || rules->reverse)) &&
            (weighted ? !rules->unweighted : rules->duplicates != SPG_DUPLICATES_SUM);
 }
 
@@ -53,7 +52,7 @@ static spg_status read_stored(spg_graph_file *file, spg_graph **result, spg_erro
 {
     spg_graph *graph;
     SPG_TRY(spg_read_spg(file->input, &graph, error));
-    if (leaves_as_it_is(&file->rules, graph)) {
+    if (spg_leaves_as_it_is(&file->rules, spg_graph_is_weighted(graph), graph->undirected)) {
         *result = graph;
         return SPG_OK;
     }
@@ -92,6 +91,15 @@ static spg_status read_edges(spg_graph_file *file, spg_graph **stored, spg_error
                                              : READERS[options->format](file, error);
 }
 
+void spg_note_graph_kind(const spg_graph_options *rules, bool weighted, bool undirected)
+{
+    spg_note("%s%s, %s",
+             rules->bipartite ? "bipartite"
+             : undirected     ? "undirected"
+                              : "directed",
+             rules->reverse ? ", reversed" : "", weighted ? "weighted" : "unweighted");
+}
+
 static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error *error)
 {
     spg_status status;
@@ -101,12 +109,7 @@ static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error
         SPG_TRY_OR_CLEANUP(spg_graph_build(&file->edges, file->nodes,
                                            file->declared ? file->shape : NULL, &file->rules,
                                            &graph, error));
-    spg_note("%s%s, %s",
-             file->rules.bipartite ? "bipartite"
-             : graph->undirected   ? "undirected"
-                                   : "directed",
-             file->rules.reverse ? ", reversed" : "",
-             spg_graph_is_weighted(graph) ? "weighted" : "unweighted");
+    spg_note_graph_kind(&file->rules, spg_graph_is_weighted(graph), graph->undirected);
     *result = graph;
 cleanup:
     spg_edge_list_clear(&file->edges);
@@ -114,9 +117,8 @@ cleanup:
     return status;
 }
 
-/* Close `input` whatever the outcome. */
-static spg_status open_graph_file(const char *path, const spg_read_graph_options *options,
-                                  spg_input *input, spg_graph_file *file, spg_error *error)
+spg_status spg_open_graph_file(const char *path, const spg_read_graph_options *options,
+                               spg_input *input, spg_graph_file *file, spg_error *error)
 {
     *input = (spg_input){.path = path};
     *file = (spg_graph_file){.input = input, .options = SPG_READ_GRAPH_OPTIONS_INIT};
@@ -135,7 +137,7 @@ spg_status spg_read_graph(const char *path, const spg_read_graph_options *option
 {
     spg_input input;
     spg_graph_file file;
-    spg_status status = open_graph_file(path, options, &input, &file, error);
+    spg_status status = spg_open_graph_file(path, options, &input, &file, error);
     if (status == SPG_OK)
         status = read_graph(&file, result, error);
     return spg_input_close(&input, status, error);
@@ -149,7 +151,7 @@ spg_status spg_load(const char *path, const spg_read_graph_options *options, spg
     *dense = NULL;
     *sparse = NULL;
     *graph = NULL;
-    spg_status status = open_graph_file(path, options, &input, &file, error);
+    spg_status status = spg_open_graph_file(path, options, &input, &file, error);
     if (status == SPG_OK)
         status = spg_format_holds_tensor(file.options.format)
                      ? spg_read_tensor(&input, file.options.format, dense, sparse, error)

@@ -15,6 +15,16 @@ typedef struct spg_graph_file {
     int64_t shape[2];
 } spg_graph_file;
 
+/* Settles the options and the format. Close `input` whatever the outcome. */
+SPG_MUST_USE spg_status spg_open_graph_file(const char *path, const spg_read_graph_options *options,
+                                            spg_input *input, spg_graph_file *file,
+                                            spg_error *error);
+
+/* Whether a stored graph of this kind needs no rebuilding under `rules`. */
+bool spg_leaves_as_it_is(const spg_graph_options *rules, bool weighted, bool undirected);
+
+void spg_note_graph_kind(const spg_graph_options *rules, bool weighted, bool undirected);
+
 /* Whether weights need to be read at all. */
 static inline bool spg_wants_weights(const spg_graph_file *file)
 {

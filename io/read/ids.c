@@ -100,8 +100,8 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_id_queue *queue, spg_en
 spg_status spg_collect_ids(spg_id_book *book, spg_id_queue *queue, spg_entry_run run,
                            spg_edge_list *edges, spg_portion *portion)
 {
-    for (int64_t i = 0; queue && !book->named && i < edges->run_count; i++)
-        SPG_TRY(spg_spell_integer_ids(edges->runs[i], &book->ids, &portion->error));
+    if (queue && !book->named)
+        SPG_TRY(spg_spell_all_integer_ids(edges, &book->ids, &portion->error));
     book->named |= queue != NULL;
     if (queue)
         SPG_TRY(add_unknown_ids(book, queue, run, portion));

@@ -12,26 +12,13 @@ enum {
     BYTES_PER_REPORT = 1 << 26
 };
 
-typedef struct element_type {
-    const char *code;
-    spg_dtype dtype;
-    size_t size; /* in the file; less than the dtype's where it widens */
-} element_type;
-
-static const element_type TYPES[] = {
+static const spg_npy_type TYPES[] = {
     {"b1", SPG_BOOL, 1},      {"u1", SPG_UINT8, 1},        {"i1", SPG_INT8, 1},
     {"i2", SPG_INT16, 2},     {"i4", SPG_INT32, 4},        {"i8", SPG_INT64, 8},
     {"f2", SPG_FLOAT16, 2},   {"f4", SPG_FLOAT32, 4},      {"f8", SPG_FLOAT64, 8},
     {"c8", SPG_COMPLEX64, 8}, {"c16", SPG_COMPLEX128, 16}, {"u2", SPG_INT32, 2},
     {"u4", SPG_INT64, 4},     {"u8", SPG_INT64, 8},
 };
-
-typedef struct description {
-    element_type type;
-    bool big_endian, fortran_order;
-    int dims;
-    int64_t shape[SPG_MAX_DIMS];
-} description;
 
 const char *spg_npy_code(spg_dtype dtype)
 {
@@ -48,7 +35,7 @@ static const char *find_value(const char *header, const char *key)
     return found ? found + strlen(key) + strspn(found + strlen(key), "'\": ") : "";
 }
 
-static spg_status parse_type(const char *descr, description *array, spg_error *error)
+static spg_status parse_type(const char *descr, spg_npy_description *array, spg_error *error)
 {
     const spg_text spelt = {descr, strcspn(descr, "'\"")};
     array->big_endian = *descr == '>';
@@ -63,7 +50,7 @@ static spg_status parse_type(const char *descr, description *array, spg_error *e
         SPG_QUOTED(spelt));
 }
 
-static bool parse_shape(const char *tuple, description *array)
+static bool parse_shape(const char *tuple, spg_npy_description *array)
 {
     if (*tuple++ != '(')
         return false;
@@ -107,7 +94,7 @@ spg_status spg_read_npy_word(spg_input *input, char word[4], spg_error *error)
     return spg_input_require_end(input, error);
 }
 
-static spg_status read_description(spg_input *input, description *array, spg_error *error)
+spg_status spg_read_npy_description(spg_input *input, spg_npy_description *array, spg_error *error)
 {
     char header[LONGEST_HEADER + 1];
     SPG_TRY(read_header(input, header, error));
@@ -141,11 +128,10 @@ static void swap_bytes(char *bytes, size_t total, size_t word)
     }
 }
 
-/* Brings elements as they lay in the file into the form of their dtype, in place. */
-static spg_status settle_elements(const description *array, char *bytes, int64_t count,
-                                  spg_error *error)
+spg_status spg_settle_npy_elements(const spg_npy_description *array, char *bytes, int64_t count,
+                                   spg_error *error)
 {
-    const element_type *type = &array->type;
+    const spg_npy_type *type = &array->type;
     const size_t size = spg_dtype_size(type->dtype);
     if (array->big_endian)
         swap_bytes(bytes, count * type->size,
@@ -178,9 +164,9 @@ static spg_status read_elements(spg_input *input, char *bytes, int64_t total, sp
 spg_status spg_read_npy(spg_input *input, spg_tensor **array, spg_error *error)
 {
     spg_status status;
-    description described;
+    spg_npy_description described;
     spg_geometry geometry;
-    SPG_TRY(read_description(input, &described, error));
+    SPG_TRY(spg_read_npy_description(input, &described, error));
     SPG_TRY(spg_geometry_contiguous(described.type.dtype, described.dims, described.shape,
                                     &geometry, error));
     int64_t count = 1;
@@ -198,7 +184,7 @@ spg_status spg_read_npy(spg_input *input, spg_tensor **array, spg_error *error)
     if (described.fortran_order)
         lay_out_as_fortran(&tensor->geometry);
     SPG_TRY_OR_CLEANUP(read_elements(input, spg_elements(tensor), total, error));
-    SPG_TRY_OR_CLEANUP(settle_elements(&described, spg_elements(tensor), count, error));
+    SPG_TRY_OR_CLEANUP(spg_settle_npy_elements(&described, spg_elements(tensor), count, error));
     *array = spg_tensor_retain(tensor);
 cleanup:
     spg_tensor_release(tensor);

@@ -3,6 +3,7 @@
 #define SPG_IO_WRITE_FORMATS_H
 
 #include "formats/sparse.h"
+#include "io/spg_format.h"
 #include "io/write/lines.h"
 
 #include <spargo/write.h>
@@ -49,6 +50,12 @@ SPG_MUST_USE spg_status spg_as_numpy_holds_it(const spg_tensor *array, spg_tenso
 SPG_MUST_USE spg_status spg_write_npz(spg_output *output, const spg_sparse *matrix,
                                       spg_error *error);
 SPG_MUST_USE spg_status spg_write_spg(spg_output *output, const spg_graph *graph, spg_error *error);
+
+/* Given the sizes of the sections before the checksums, sets that of those and every offset. */
+void spg_place_sections(spg_file_header *header);
+
+/* Completes a header, given the checksum of each chunk. */
+void spg_seal_header(spg_file_header *header, const uint64_t *checksums);
 
 SPG_MUST_USE spg_status spg_write_npy(spg_output *output, const spg_tensor *array,
                                       spg_error *error);

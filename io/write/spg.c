@@ -39,6 +39,26 @@ static spg_status describe(const spg_graph *graph, spg_file_header *header, spg_
     return SPG_OK;
 }
 
+void spg_place_sections(spg_file_header *header)
+{
+    header->sections[SPG_SECTION_CHECKSUMS].bytes =
+        spg_count_chunks(header) * (int64_t)sizeof(uint64_t);
+    int64_t end = sizeof *header;
+    for (spg_section *section = header->sections; section < header->sections + SPG_SECTION_COUNT;
+         section++) {
+        section->offset = spg_ceil_div(end, SPG_FILE_ALIGNMENT) * SPG_FILE_ALIGNMENT;
+        end = section->offset + section->bytes;
+    }
+    header->file_bytes = end;
+}
+
+void spg_seal_header(spg_file_header *header, const uint64_t *checksums)
+{
+    header->checksum_of_checksums =
+        spg_checksum(checksums, header->sections[SPG_SECTION_CHECKSUMS].bytes);
+    header->checksum = spg_checksum(header, offsetof(spg_file_header, checksum));
+}
+
 static spg_status lay_out(const spg_graph *graph, layout *file, spg_error *error)
 {
     const spg_csr csr = spg_csr_of(graph->inflow);
@@ -57,16 +77,7 @@ static spg_status lay_out(const spg_graph *graph, layout *file, spg_error *error
     if (names->kind == SPG_NAMES_TEXT)
         set_section(file, SPG_SECTION_NAME_TEXT, names->texts.bytes, names->texts.starts[csr.rows],
                     1);
-    file->header.sections[SPG_SECTION_CHECKSUMS].bytes =
-        spg_count_chunks(&file->header) * (int64_t)sizeof(uint64_t);
-
-    int64_t end = sizeof file->header;
-    for (spg_section *section = file->header.sections;
-         section < file->header.sections + SPG_SECTION_COUNT; section++) {
-        section->offset = spg_ceil_div(end, SPG_FILE_ALIGNMENT) * SPG_FILE_ALIGNMENT;
-        end = section->offset + section->bytes;
-    }
-    file->header.file_bytes = end;
+    spg_place_sections(&file->header);
     return SPG_OK;
 }
 
@@ -94,9 +105,7 @@ spg_status spg_write_spg(spg_output *output, const spg_graph *graph, spg_error *
         return spg_out_of_memory(error);
     spg_checksum_chunks(&file.header, file.contents, checksums);
     file.contents[SPG_SECTION_CHECKSUMS] = checksums;
-    file.header.checksum_of_checksums =
-        spg_checksum(checksums, file.header.sections[SPG_SECTION_CHECKSUMS].bytes);
-    file.header.checksum = spg_checksum(&file.header, offsetof(spg_file_header, checksum));
+    spg_seal_header(&file.header, checksums);
     const spg_status status = write_sections(output, &file, error);
     spg_free(checksums);
     return status;

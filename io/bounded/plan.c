@@ -1,0 +1,240 @@
+/* Reckoning what a job on features needs, in memory and in panels. Each figure is a bound on what
+ * the code that it names claims, in bytes. */
+#include "io/bounded/job.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "io/table.h"
+
+#include <stdio.h>
+
+enum {
+    SPARE_PANELS = 2, /* that propagation holds besides its input and its result */
+    JOB_VECTORS = 4,
+    /* A block should fit the second-level cache, yet give tiles that a disk reads well. */
+    USUAL_BLOCK = 1 << 19,
+    USUAL_TILE = 1 << 16
+};
+
+/* Sizes are doubles, since a header may promise more than an integer's product holds. */
+typedef struct dimensions {
+    double nodes, kept; /* after matching, and to be delivered */
+    bool gathered;      /* the features' rows may not be the nodes */
+    bool grown;         /* they may bring nodes, so that the graph is not the file's */
+} dimensions;
+
+static double cell_bytes(const spg_panel_job *job)
+{
+    return (double)spg_dtype_size(job->array.dtype);
+}
+
+static double section_bytes(const spg_panel_job *job, spg_section_kind kind)
+{
+    return (double)job->header.sections[kind].bytes;
+}
+
+/* spg_read_spg: the whole file is verified, and its names are copied. */
+static double reckon_graph(const spg_panel_job *job)
+{
+    const int64_t text = job->header.sections[SPG_SECTION_NAME_TEXT].bytes;
+    return (double)job->header.file_bytes + section_bytes(job, SPG_SECTION_PERMUTATION) +
+           section_bytes(job, SPG_SECTION_NAME_NUMBERS) +
+           (text > 0 ? (double)spg_reckon_names(job->header.nodes, text) : 0);
+}
+
+/* Which rows belong to which nodes, as far as the headers tell; and the list of the rows' names. */
+static double foresee_matching(const spg_panel_job *job, dimensions *size)
+{
+    const spg_read_features_options *rules = &job->reading;
+    const int64_t nodes = job->header.nodes, rows = job->array.rows;
+    char list[PATH_MAX];
+    int64_t lines = 0;
+    snprintf(list, sizeof list, "%s%s", job->features_path, SPG_NODE_LIST_SUFFIX);
+    const int64_t keys =
+        rules->transpose || rules->ids == SPG_CHOICE_NO ? 0 : spg_reckon_name_file(list, &lines);
+    const bool may_lack = rules->missing_rows == SPG_MISSING_ROWS_ZERO,
+               may_add = rules->extra_rows == SPG_EXTRA_ROWS_KEEP;
+    size->nodes = (double)(!may_add ? nodes : may_lack ? nodes + rows : spg_max_i64(nodes, rows));
+    size->grown = size->nodes > (double)nodes;
+    size->gathered = keys > 0 || may_lack || (!may_add && rows != nodes);
+    return (double)keys;
+}
+
+/* spg_hold_inputs. `passing` is what it frees again. */
+static double reckon_inputs(const spg_panel_job *job, dimensions *size, double *passing)
+{
+    int64_t listed, shown;
+    double held = reckon_graph(job) + foresee_matching(job, size);
+    *passing = (size->gathered || size->grown ? 40 : 8) * size->nodes + 8 * (double)job->array.rows;
+    held += size->gathered ? 8 * size->nodes : 0;
+    if (size->grown)
+        held += section_bytes(job, SPG_SECTION_PERMUTATION) > 0
+                    ? 24 * size->nodes
+                    : 8 * size->nodes + section_bytes(job, SPG_SECTION_INDICES);
+    if (size->grown && size->gathered) /* the nodes are named anew */
+        held += 256 * size->nodes + 3 * section_bytes(job, SPG_SECTION_NAME_TEXT);
+    if (job->options.names)
+        held += 2 * (double)spg_reckon_name_file(job->options.names, &shown) + 192 * size->nodes;
+    held += (double)spg_reckon_name_file(job->options.only, &listed);
+    size->kept = job->options.only ? (double)listed : size->nodes;
+    return held;
+}
+
+/* spg_propagate or spg_aggregate, whatever the number of columns. */
+static double reckon_operator(const spg_panel_job *job, const dimensions *size)
+{
+    const double edges = (double)job->header.edges, cell = cell_bytes(job);
+    double bytes =
+        JOB_VECTORS * size->nodes * (job->widens ? 8 : cell) + (edges + size->nodes) / 32;
+    if (job->header.flags & SPG_FILE_WEIGHTED && job->array.dtype == SPG_FLOAT32)
+        bytes += edges * cell;
+    if (size->grown) /* degrees are counted again, those of sources in several tallies */
+        bytes += (!job->ops && job->rules.norm == SPG_NORMALIZATION_WALK ? 48 : 8) * size->nodes;
+    const double longest = (double)job->header.degrees[0][1];
+    for (int64_t i = 0; job->ops && i < job->parts; i++)
+        if (job->ops[i] == SPG_AGGREGATE_MEDIAN) /* each thread sorts rows in room that doubles */
+            bytes += 3 * cell * spg_get_num_threads() * fmax(longest, fmin(16 * longest, 1 << 18));
+    return bytes;
+}
+
+/* The same, for each column, with that of their input. */
+static double reckon_column(const spg_panel_job *job, const dimensions *size)
+{
+    const double parts = (double)job->parts, spares = job->ops ? 0 : SPARE_PANELS;
+    const bool reordered = section_bytes(job, SPG_SECTION_PERMUTATION) > 0;
+    const double copies = 1 + parts + (reordered ? 1 + fmax(parts, spares) : spares);
+    const double hub_chunks = (double)job->header.edges / 4096;
+    const double cells = copies * size->nodes + hub_chunks;
+    return cell_bytes(job) * ((job->widens ? 2 * cells + size->nodes : cells) +
+                              (size->gathered ? (double)job->array.rows : 0));
+}
+
+/* One file's result: the names of its columns, the text in hand, and perhaps all of its cells. */
+static double reckon_writing(const spg_panel_job *job, const dimensions *size)
+{
+    const double columns = (double)job->array.columns * (job->file_each ? 1 : (double)job->parts);
+    const double text = spg_get_num_threads() * (double)SPG_MIB;
+    if (spg_has_extension(job->output, ".npy"))
+        return text;
+    const double cells = spg_is_written_whole(job->output) ? size->kept * columns : 0;
+    return text + (256 + 128 * spg_get_num_threads()) * columns +
+           cells * (cell_bytes(job) + (spg_has_extension(job->output, ".mtx") ? 8 : 0));
+}
+
+/* What a thread needs for each row of a block, in the split or in the interleave. */
+static double reckon_block_row(const spg_panel_job *job)
+{
+    return fmax((double)spg_split_bytes_per_row(&job->array),
+                2 * (double)job->parts * (double)job->array.columns * cell_bytes(job));
+}
+
+static double reckon_destinations(const spg_panel_job *job)
+{
+    return (job->file_each ? (double)job->parts : 1) * sizeof(spg_destination);
+}
+
+/* The least room for blocks that is worth working with. */
+static double reckon_blocks(const spg_panel_job *job)
+{
+    return fmax(2 * USUAL_BLOCK, reckon_block_row(job) + SPG_CACHE_LINE);
+}
+
+static double reckon_in_panels(const spg_panel_job *job, const dimensions *size)
+{
+    const double computing = reckon_operator(job, size) + reckon_column(job, size);
+    return reckon_destinations(job) + reckon_blocks(job) + computing + reckon_writing(job, size);
+}
+
+/* spg_read_features, the job on all columns, and the copies that are made to deliver its result. */
+static double reckon_in_memory(const spg_panel_job *job, const dimensions *size)
+{
+    const spg_feature_array *array = &job->array;
+    const double columns = (double)array->columns, cell = cell_bytes(job);
+    const double stored_cells = (double)array->rows * (double)array->stored_columns;
+    const double reading = stored_cells * (cell + fmax(cell, (double)array->stored.type.size * 2));
+    const double copied = (array->row_normalize + job->file_each) * size->nodes +
+                          (job->options.only ? size->kept * (double)job->parts : 0);
+    const double working = columns * (reckon_column(job, size) + copied * cell);
+    const double degrees = 72 * size->nodes;
+    const double sorting = size->grown ? 64 * (double)job->header.edges : 0;
+    return fmax(reading, working) + reckon_operator(job, size) + reckon_writing(job, size) +
+           degrees + sorting;
+}
+
+/* Nothing is sure here but that the features and the result would be held. */
+static spg_status judge_obstructed(const spg_panel_job *job, double room, bool *left,
+                                   spg_error *error)
+{
+    const spg_feature_array *array = &job->array;
+    const double cells = (double)array->rows * (double)array->columns * (1 + (double)job->parts);
+    if (left && (cells > 0 ? cells * cell_bytes(job) : 0) <= room) {
+        *left = true;
+        return SPG_OK;
+    }
+    if (!left)
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "%s", job->obstacle);
+    return SPG_FAIL(error, SPG_ERROR_MEMORY, "the job does not fit in %s, and %s",
+                    spg_spell_budget(&job->budget).text, job->obstacle);
+}
+
+spg_status spg_judge_job(const spg_panel_job *job, bool *left, spg_error *error)
+{
+    const double room = (double)spg_room_in(&job->budget);
+    if (job->obstacle)
+        return judge_obstructed(job, room, left, error);
+    dimensions size;
+    double passing;
+    const double inputs = reckon_inputs(job, &size, &passing);
+    if (left && inputs + passing + reckon_in_memory(job, &size) <= room) {
+        *left = true;
+        return SPG_OK;
+    }
+    const double needed = inputs + fmax(passing, reckon_in_panels(job, &size));
+    if (needed <= room)
+        return SPG_OK;
+    return SPG_FAIL(error, SPG_ERROR_MEMORY,
+                    "%s is too little for the graph and one column of the features%s; %s would do",
+                    spg_spell_budget(&job->budget).text,
+                    spg_is_written_whole(job->output)
+                        ? ", with a result that this format needs whole, unlike .npy, .tsv and .csv"
+                        : "",
+                    spg_spell_budget_for(&job->budget, (int64_t)fmin(needed, 0x1p62)).text);
+}
+
+/* Panels of equal width; but an edge costs whole cache lines, so none is cut where one fits. */
+static int64_t settle_width(int64_t widest, int64_t columns, int64_t cell)
+{
+    const int64_t line = SPG_CACHE_LINE / cell, unit = widest >= line ? line : 1;
+    if (widest >= columns)
+        return spg_max_i64(columns, 1);
+    const int64_t panels = spg_ceil_div(columns, widest / unit * unit);
+    return spg_ceil_div(spg_ceil_div(columns, panels), unit) * unit;
+}
+
+/* While the file is split or interleaved, the threads hold a block each. While a panel's results
+ * are stored they hold a tile each, in the `spare` room beside it. */
+static void choose_blocks(const spg_panel_job *job, double room, double spare, spg_tiling *cut)
+{
+    const double row = reckon_block_row(job), tile_row = (double)(cut->width * cut->cell_bytes);
+    const double held = fmin(fmax(reckon_blocks(job), room / 4) / (row + 1),
+                             fmax(reckon_blocks(job), spare) / (tile_row * (double)job->parts));
+    const double wanted = fmax(2 * USUAL_BLOCK / (row + 1), USUAL_TILE / tile_row);
+    const double rows = (double)spg_max_i64(job->array.rows, job->row_names->count);
+    cut->threads = (int)fmax(1, fmin(spg_get_num_threads(), held / 16));
+    cut->block_rows = (int64_t)fmax(1, fmin(fmin(wanted, rows), held / cut->threads - 1));
+}
+
+spg_tiling spg_choose_tiling(const spg_panel_job *job)
+{
+    const dimensions size = {.nodes = (double)job->graph->nodes->count,
+                             .gathered = job->feature_rows != NULL,
+                             .grown = job->graph->nodes->count != job->header.nodes};
+    const double room = (double)spg_room_in(&job->budget) - reckon_destinations(job);
+    const double for_work = room - reckon_operator(job, &size), column = reckon_column(job, &size);
+    const double widest = (for_work - fmax(reckon_blocks(job), room / 128)) / fmax(column, 1);
+    spg_tiling cut = {.columns = job->array.columns, .cell_bytes = (int64_t)cell_bytes(job)};
+    cut.width = settle_width((int64_t)fmax(widest, 1), cut.columns, cut.cell_bytes);
+    choose_blocks(job, room, for_work - column * (double)cut.width, &cut);
+    return cut;
+}
