@@ -9,6 +9,7 @@
 
 /* METIS aims at 1.03, and misses by far on some graphs of stars or of many pieces. */
 static const double WORST_IMBALANCE = 1.05;
+static const double HALVING_TOLERANCE = 0.02;
 
 typedef struct halving {
     uint64_t seed;
@@ -19,6 +20,36 @@ typedef struct halving {
 typedef struct part_range {
     int32_t first, count;
 } part_range;
+
+static bool touches_other_side(const spg_mesh *mesh, const int32_t *side_of, int32_t node)
+{
+    for (int32_t entry = mesh->offsets[node]; entry < mesh->offsets[node + 1]; entry++)
+        if (side_of[mesh->neighbours[entry]] != side_of[node])
+            return true;
+    return false;
+}
+
+/* METIS gives up on balance around a hub. Where it has, nodes leave the side that is too heavy,
+ * those at the cut first. */
+static void even_out(const spg_mesh *mesh, double share, int32_t *side_of)
+{
+    const double due = share * (double)spg_survey_loads(mesh->loads, mesh->nodes).total;
+    double excess = -due;
+    for (int32_t node = 0; node < mesh->nodes; node++)
+        excess += side_of[node] == 0 ? mesh->loads[node] : 0;
+    const int32_t heavy_side = excess < 0;
+    excess = fabs(excess);
+    for (int pass = 0; pass < 2 && excess > HALVING_TOLERANCE * due; pass++) {
+        for (int32_t node = 0; node < mesh->nodes; node++) {
+            const int32_t load = mesh->loads[node];
+            if (side_of[node] != heavy_side || load == 0 || load > excess ||
+                (pass == 0 && !touches_other_side(mesh, side_of, node)))
+                continue;
+            side_of[node] = !heavy_side;
+            excess -= load;
+        }
+    }
+}
 
 /* Makes sure that both sides have a node, and returns how many of `parts` the first deserves. */
 static int32_t apportion(const spg_mesh *mesh, int32_t parts, int32_t *side_of)
@@ -71,12 +102,13 @@ static spg_status halve(const halving *job, const spg_mesh *mesh, part_range ran
     }
     spg_status status;
     const int32_t half = range.count / 2;
+    const double share = (double)half / range.count;
     int32_t *side_of = spg_alloc(mesh->nodes, sizeof *side_of);
     if (!side_of)
         return spg_out_of_memory(error);
     SPG_TRY_OR_CLEANUP(spg_progress("partitioning", (double)range.first / job->parts, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_metis_bisect(mesh, (double)half / range.count, job->seed, side_of, error));
+    SPG_TRY_OR_CLEANUP(spg_metis_bisect(mesh, share, job->seed, side_of, error));
+    even_out(mesh, share, side_of);
     const part_range low = {range.first, apportion(mesh, range.count, side_of)},
                      high = {range.first + low.count, range.count - low.count};
     SPG_TRY_OR_CLEANUP(halve_side(job, mesh, side_of, 0, low, part_of, error));

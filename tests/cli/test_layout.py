@@ -69,6 +69,13 @@ class Reordering(CommandTest):
             self.same_text("degree {} --nodes nodes.txt")
             self.same_text("degree {} --top 12")
 
+    def test_discrete_results(self):
+        self.store([f"n{i}" for i in range(60)])
+        jobs = ["bfs {} --source n7", "sssp {} --source n7", "components {} --strong"]
+        jobs += ["communities {}", "clustering-coefficient {}"]
+        for job in jobs + ["partition {} --parts 4 --minimize weight"] * HAS_METIS:
+            self.same_text(job)
+
     def test_positional_features_with_isolated_nodes_among_and_after(self):
         self.store([str(i) for i in range(30) if i % 7 != 3], flags="--undirected")
         self.put("x.npy", npy("<f4", (33, 2), range(1, 67)))
@@ -124,6 +131,12 @@ class Partition(CommandTest):
                 parts = self.rows(f"partition g.txt --parts {count} --balance {balance}")
                 self.assertEqual(len(parts), 600)
                 self.assertEqual({part for (part,) in parts.values()}, set(range(count)))
+
+    def test_a_hub_with_half_of_all_edge_ends_gets_a_part_to_itself(self):
+        self.put("g.txt", "".join(f"0 {leaf}\n" for leaf in range(1, 300)))
+        for count in (2, 3, 4):
+            self.spargo(f"partition g.txt --parts {count} --balance edges --stats s.json")
+            self.assertLess(json.loads(self.text_of("s.json"))["imbalance"], 1.05 * count / 2)
 
     def test_edges_are_balanced_on_request(self):
         self.spargo("generate kronecker --scale 11 --degree 4 -o g.spg")
