@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 import polars
+import scipy.io
 from graphs import spargo, three_graphs
 from jobs import HOPS, TOLERANCE, power_iteration
-from loading import read_with_polars, read_with_scipy, write_files
+from loading import as_matrix, read_columns, write_files
 from measure import Comparison, Settings, Timer, race, require_agreement, timed
 
 
@@ -21,10 +22,18 @@ def process(settings: Settings, *arguments: object) -> Timer:
     return timed(lambda: subprocess.run([str(word) for word in words], check=True))
 
 
+def inflow_by_polars(path: Path) -> Any:
+    edges = read_columns(path, polars.Int32)
+    return as_matrix(edges["v"].to_numpy(), edges["u"].to_numpy())
+
+
+def inflow_by_scipy(path: Path) -> Any:
+    return scipy.io.mmread(path).T.tocsr()
+
+
 def pipeline(read: Callable[[Path], Any], source: Path, target: Path) -> None:
-    """Neither its imports nor its start count. The walk's matrix is the transpose."""
-    inflow = read(source).T.tocsr()
-    ranks = power_iteration(inflow)()
+    """Neither its imports nor its start count."""
+    ranks = power_iteration(read(source))()
     table = polars.DataFrame({"node": np.arange(len(ranks)), "pagerank": ranks})
     table.write_csv(target, separator="\t")
 
@@ -43,9 +52,9 @@ def text_to_ranks(settings: Settings) -> Iterator[Comparison]:
             listed, market, _ = write_files(settings, graph, order == "shuffled")
             peers = {
                 "Polars + SciPy + MKL": functools.partial(
-                    pipeline, read_with_polars, listed, theirs
+                    pipeline, inflow_by_polars, listed, theirs
                 ),
-                "mmread + MKL": functools.partial(pipeline, read_with_scipy, market, theirs),
+                "mmread + MKL": functools.partial(pipeline, inflow_by_scipy, market, theirs),
             }
             passes = spargo(settings, "pagerank", listed, "-o", ours)["iterations"]
             for name, peer in peers.items():
