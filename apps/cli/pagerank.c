@@ -1,4 +1,4 @@
-#include "session.h"
+#include "each_source.h"
 
 #include <string.h>
 
@@ -69,10 +69,13 @@ static spg_status run(session *self)
     if (given->personalize && given->sources.count > 0)
         return fail(&self->error, SPG_ERROR_ARGUMENT,
                     "--source and --personalize both set the restart vector; give one");
+    TRY(check_each_source(self));
     given->graph_file.nonnegative = true;
     self->ranked = true;
     TRY(check_result_path(self, given->output));
     TRY(read_inputs(self));
+    if (given->each_source.path)
+        return rank_each_source(self);
 
     spg_tensor *restart = NULL;
     spg_status status = given->personalize         ? read_restart_weights(self, &restart)
@@ -95,12 +98,17 @@ static const flag_group FLAGS = {"PageRank", (const flag[]){
      "instead take exactly N plain steps from 1/n", 0, 1e18},
     {"source", WORDS, SETTING(sources), "NODE", .help = "restart here; may be repeated"},
     {"personalize", INPUT, SETTING(personalize), "FILE", .help = "restart by these rows of node, weight"},
+    {"each-source", INPUT, SETTING(each_source.path), "FILE",
+     .help = "the --top nodes from each of these sources in turn"},
+    {"approximate", REAL, SETTING(each_source.approximate), "EPS",
+     "with --each-source: a local push, to EPS for each edge", 0, 1},
     {0}}};
 
 const command PAGERANK = {
     "pagerank", "GRAPH", "rank the nodes",
     "PageRank as NetworkX defines it, summing to 1, with a proved bound on its error.",
     "  spargo pagerank links.txt --top 10\n"
-    "  spargo pagerank friends.csv --undirected --source ann -o ranks.csv\n",
+    "  spargo pagerank friends.csv --undirected --source ann -o ranks.csv\n"
+    "  spargo pagerank friends.csv --each-source users.txt --top 10 --approximate 1e-5\n",
     {&FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &RUN_FLAGS}, run};
 // clang-format on

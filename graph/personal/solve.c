@@ -1,0 +1,148 @@
+/* Solving a batch, by iterative refinement.
+ *
+ * The solution is float64, but the products work on its residual, for which float32 is enough: its
+ * rounding shrinks as the residual does. They come in short cycles, each ending in an extrapolation
+ * of every column. Only a float64 step proves anything, by the bound that `spg_pagerank` uses,
+ *
+ *     ‖G(x) − exact‖₁ ≤ d / (1 − d) · ‖G(x) − x‖₁,
+ *
+ * which owes nothing to how x was found. */
+#include "graph/personal/batch.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "graph/order.h"
+
+/* Once a residual has shrunk by this much, float32's rounding may be most of it. */
+static const double TRUSTED_FALL = 1e-6;
+
+typedef struct solver {
+    spg_batch *batch;
+    const double *progress;
+    int64_t passes, most_passes;
+    double goal;    /* the size of residual that proves the tolerance */
+    double size;    /* of the latest residual, or a guess at it */
+    double trusted; /* of the latest that a float64 step gave */
+    double pace;    /* by which a product has lately shrunk it */
+} solver;
+
+static spg_status multiply(solver *self, const spg_tensor *x, spg_tensor *y, spg_error *error)
+{
+    const double done = fmin(1, fmax(0, log(self->size) / log(self->goal)));
+    SPG_TRY(
+        spg_progress("ranking", self->progress[0] * (1 - done) + self->progress[1] * done, error));
+    self->passes++;
+    return spg_batch_multiply(self->batch, x, y, error);
+}
+
+/* A cycle is cut short where that should leave the step after it just within the goal. */
+static int cycle_length(const solver *self)
+{
+    const double wanted = ceil(log(self->goal / self->size) / log(self->pace));
+    const int64_t length = (int64_t)fmin(SPG_BATCH_CYCLE, fmax(2, wanted));
+    return (int)spg_min_i64(length, self->most_passes - self->passes);
+}
+
+static spg_status take_cycle(solver *self, spg_error *error)
+{
+    spg_batch *batch = self->batch;
+    const int length = cycle_length(self);
+    double size;
+    for (int i = 1; i < length; i++)
+        SPG_TRY(multiply(self, batch->residuals[i - 1], batch->residuals[i], error));
+    SPG_TRY(spg_batch_extrapolate(batch, length, &size, error));
+    if (length > 1)
+        self->pace = fmin(batch->damping, pow(size / self->size, 1.0 / (length - 1)));
+    self->size = size * self->pace;
+    return SPG_OK;
+}
+
+static spg_status converge(solver *self, spg_error *error)
+{
+    spg_batch *batch = self->batch;
+    for (;;) {
+        SPG_TRY(take_cycle(self, error));
+        if (self->size > fmax(self->goal, TRUSTED_FALL * self->trusted) &&
+            self->passes + 1 < self->most_passes) {
+            SPG_TRY(multiply(self, batch->mixed, batch->residuals[0], error));
+            continue;
+        }
+        SPG_TRY(multiply(self, batch->shares, batch->visits, error));
+        SPG_TRY(spg_batch_measure(batch, &self->size, error));
+        self->trusted = self->size;
+        if (self->size <= self->goal || self->passes == self->most_passes)
+            return SPG_OK;
+    }
+}
+
+static void offer_candidates(const spg_batch *batch, const spg_listing *listing, int64_t begin,
+                             int64_t end, spg_shortlist *lists)
+{
+    const double *visits = spg_elements(batch->visits);
+    spg_by_column scales;
+    for (int64_t column = 0; column < batch->columns; column++)
+        scales[column] = 1 / batch->totals[column];
+    for (int64_t i = begin; i < end; i++) {
+        const int64_t row =
+            listing->among ? spg_row_of_node(listing->graph, listing->among->nodes[i]) : i;
+        const int64_t candidate = listing->among ? i : spg_node_of_row(listing->graph, row);
+        for (int64_t column = 0; column < batch->columns; column++)
+            spg_shortlist_offer(&lists[column],
+                                visits[row * batch->width + column] * scales[column], candidate);
+    }
+}
+
+/* Each part of the candidates has a list for each column, and the first part's absorb the others.
+ * No part is shorter than its lists, so together they are no larger than the panel. */
+static spg_status list_columns(const spg_batch *batch, const spg_listing *listing, spg_error *error)
+{
+    const int64_t columns = batch->columns, top = listing->top, count = listing->candidates;
+    const int threads = spg_threads_for(count * columns);
+    const int64_t parts = spg_min_i64(threads, count / top);
+    spg_shortlist *lists = spg_alloc(parts * columns, sizeof *lists);
+    spg_contender *room = spg_alloc(parts * columns * top, sizeof *room);
+    const bool allocated = lists && room;
+    if (allocated) {
+#pragma omp parallel num_threads(threads)
+        {
+#pragma omp for
+            for (int64_t part = 0; part < parts; part++) {
+                for (int64_t i = part * columns; i < (part + 1) * columns; i++)
+                    lists[i] = (spg_shortlist){.heap = room + i * top, .capacity = top};
+                offer_candidates(batch, listing, spg_share_start(count, part, parts),
+                                 spg_share_start(count, part + 1, parts), lists + part * columns);
+            }
+#pragma omp for
+            for (int64_t column = 0; column < columns; column++) {
+                for (int64_t other = column + columns; other < parts * columns; other += columns)
+                    for (int64_t i = 0; i < lists[other].count; i++)
+                        spg_shortlist_insert(&lists[column], lists[other].heap[i]);
+                spg_shortlist_publish(&lists[column], listing, batch->source_numbers[column]);
+            }
+        }
+    }
+    spg_free(lists);
+    spg_free(room);
+    return allocated ? SPG_OK : spg_out_of_memory(error);
+}
+
+spg_status spg_batch_solve(spg_batch *batch, const spg_personalized_options *options,
+                           const spg_listing *listing, const double progress[2],
+                           spg_convergence *convergence, spg_error *error)
+{
+    const double magnifier = batch->damping / (1 - batch->damping);
+    solver self = {.batch = batch,
+                   .progress = progress,
+                   .most_passes = options->max_iterations,
+                   .goal = nextafter(options->tolerance / magnifier, 0),
+                   .size = 1 - batch->damping,
+                   .trusted = 1 - batch->damping,
+                   .pace = batch->damping};
+    SPG_TRY(converge(&self, error));
+    SPG_TRY(list_columns(batch, listing, error));
+    convergence->iterations = spg_max_i64(convergence->iterations, self.passes);
+    convergence->error_bound = fmax(convergence->error_bound, self.size * magnifier);
+    batch->columns = 0;
+    return SPG_OK;
+}
