@@ -53,10 +53,10 @@ spg_status spg_roster_reserve(spg_roster *roster, int64_t total, spg_error *erro
     return SPG_OK;
 }
 
-/* Gives each new node a slot, and lists them after the others in no particular order. */
-static int64_t claim_all(spg_roster *roster, const int64_t *candidates, int64_t count)
+/* Gives each new node a slot, and lists them from `total` on in no particular order. Returns
+ * where the list then ends. */
+static int64_t claim_all(spg_roster *roster, const int64_t *candidates, int64_t count, int64_t total)
 {
-    int64_t total = roster->count;
 #pragma omp parallel for num_threads(spg_threads_for(count *PROBE_COST))
     for (int64_t first = 0; first < count; first += ARRIVALS_AT_ONCE) {
         int64_t arrivals[ARRIVALS_AT_ONCE], found = 0;
@@ -69,15 +69,20 @@ static int64_t claim_all(spg_roster *roster, const int64_t *candidates, int64_t 
         memcpy(roster->nodes + __atomic_fetch_add(&total, found, __ATOMIC_RELAXED), arrivals,
                found * sizeof *arrivals);
     }
-    return total - roster->count;
+    return total;
 }
 
-spg_status spg_roster_admit(spg_roster *roster, const int64_t *candidates, int64_t count,
+spg_status spg_roster_admit(spg_roster *roster, const spg_node_run *runs, int run_count,
                             int64_t limit, spg_error *error)
 {
     spg_status status;
-    SPG_TRY(spg_roster_reserve(roster, spg_min_i64(limit, roster->count + count), error));
-    const int64_t added = claim_all(roster, candidates, count);
+    int64_t most = roster->count, total = roster->count;
+    for (int i = 0; i < run_count; i++)
+        most += runs[i].count;
+    SPG_TRY(spg_roster_reserve(roster, spg_min_i64(limit, most), error));
+    for (int i = 0; i < run_count; i++)
+        total = claim_all(roster, runs[i].nodes, runs[i].count, total);
+    const int64_t added = total - roster->count;
     uint64_t *room = spg_alloc(added, sizeof *room);
     if (!room)
         return spg_out_of_memory(error);

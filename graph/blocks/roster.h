@@ -24,10 +24,15 @@ void spg_roster_release(spg_roster *roster);
 /* Makes room for `total` nodes in all. */
 SPG_MUST_USE spg_status spg_roster_reserve(spg_roster *roster, int64_t total, spg_error *error);
 
-/* Adds those of `candidates` that are new, in ascending order and on the calling thread's team.
- * All are below `limit`. */
-SPG_MUST_USE spg_status spg_roster_admit(spg_roster *roster, const int64_t *candidates,
-                                         int64_t count, int64_t limit, spg_error *error);
+typedef struct spg_node_run {
+    const int64_t *nodes;
+    int64_t count;
+} spg_node_run;
+
+/* Adds the nodes that are new, in ascending order and on the calling thread's team. All are below
+ * `limit`. */
+SPG_MUST_USE spg_status spg_roster_admit(spg_roster *roster, const spg_node_run *runs,
+                                         int run_count, int64_t limit, spg_error *error);
 
 /* A caller's vector of nodes as contiguous int64 on the host. Messages call it `name`. */
 SPG_MUST_USE spg_status spg_node_list(const spg_graph *graph, const spg_tensor *given,

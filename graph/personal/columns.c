@@ -69,8 +69,7 @@ void spg_batch_add(spg_batch *batch, const spg_push *push, int64_t source_number
     batch->totals[column] = spg_push_total(push, 0);
 }
 
-/* The products of each pair of residuals, weighted by the units. With those weights an undirected
- * graph's P is symmetric, and no hub outweighs all other nodes. */
+/* The dot products of each pair of residuals, as visits. */
 static void multiply_pairs(const spg_batch *batch, const void *job, int64_t begin, int64_t end,
                            spg_by_column *sums)
 {
@@ -82,10 +81,9 @@ static void multiply_pairs(const spg_batch *batch, const void *job, int64_t begi
         residuals[i] = spg_elements(batch->residuals[i]);
     for (int64_t row = begin; row < end; row++) {
         spg_by_column cells[CYCLE];
-        const double root = sqrt(units[row]);
         for (int i = 0, pair = 0; i < count; i++) {
             for (int64_t column = 0; column < width; column++)
-                cells[i][column] = root * residuals[i][row * width + column];
+                cells[i][column] = units[row] * residuals[i][row * width + column];
             for (int j = 0; j <= i; j++, pair++) {
 #pragma omp simd
                 for (int64_t column = 0; column < width; column++)
