@@ -52,27 +52,38 @@ static spg_status normalize_rows(spg_tensor **features, spg_dtype dtype, spg_err
     return status;
 }
 
+spg_status spg_require_weights_fit(const spg_graph *graph, spg_dtype dtype, spg_error *error)
+{
+    const double largest = dtype == SPG_FLOAT64 ? DBL_MAX : FLT_MAX;
+    return spg_require_weights_within(
+        graph, -largest, largest, "a weight must be finite, and past 3e38 needs --dtype float64",
+        error);
+}
+
+spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *features,
+                              spg_error *error)
+{
+    SPG_TRY(check_features(diffusion->graph, features, error));
+    const int64_t shape[] = {spg_size_of(features, 0), spg_columns_of(features)};
+    diffusion->home = spg_tensor_device(features);
+    diffusion->of_vector = features->geometry.dims == 1;
+    return spg_reshape(features, 2, shape, &diffusion->features, error);
+}
+
 spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,
                                  bool row_normalize, int64_t passes, spg_diffusion *diffusion,
                                  spg_error *error)
 {
-    SPG_TRY(check_features(graph, features, error));
     const spg_dtype dtype = features->dtype == SPG_FLOAT64 ? SPG_FLOAT64 : SPG_FLOAT32;
-    const double largest = dtype == SPG_FLOAT64 ? DBL_MAX : FLT_MAX;
-    SPG_TRY(spg_require_weights_within(
-        graph, -largest, largest, "a weight must be finite, and past 3e38 needs --dtype float64",
-        error));
-
-    const int64_t shape[] = {spg_size_of(features, 0), spg_columns_of(features)};
     const spg_backend_table *backend;
     diffusion->graph = graph;
-    diffusion->home = spg_tensor_device(features);
-    diffusion->of_vector = features->geometry.dims == 1;
-    SPG_TRY(spg_backend_at(diffusion->home,
-                           spg_fastest_for_job(graph->inflow, dtype, shape[1], passes), &backend,
-                           error));
+    SPG_TRY(spg_diffusion_take(diffusion, features, error));
+    SPG_TRY(spg_require_weights_fit(graph, dtype, error));
+    SPG_TRY(spg_backend_at(
+        diffusion->home,
+        spg_fastest_for_job(graph->inflow, dtype, spg_columns_of(features), passes), &backend,
+        error));
     SPG_TRY(spg_operator_prepare_on(backend, graph->inflow, dtype, &diffusion->inflow, error));
-    SPG_TRY(spg_reshape(features, 2, shape, &diffusion->features, error));
     return row_normalize ? normalize_rows(&diffusion->features, dtype, error) : SPG_OK;
 }
 

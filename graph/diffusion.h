@@ -25,6 +25,13 @@ SPG_MUST_USE spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_
                                               bool row_normalize, int64_t passes,
                                               spg_diffusion *diffusion, spg_error *error);
 
+/* Two of its steps, for a caller that prepares A itself. The second needs the graph to be set, and
+ * no features to be held. */
+SPG_MUST_USE spg_status spg_require_weights_fit(const spg_graph *graph, spg_dtype dtype,
+                                                spg_error *error);
+SPG_MUST_USE spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *features,
+                                           spg_error *error);
+
 /* Sets the three diagonals. */
 SPG_MUST_USE spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization norm,
                                                 spg_loops add_loops, spg_diffusion *diffusion,

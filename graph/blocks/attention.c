@@ -114,9 +114,9 @@ static spg_status check_operands(const layer *self, spg_error *error)
                             i == QUERIES ? "targets" : "sources");
     }
     if (spg_size_of(self->operands[KEYS], dims - 1) != spg_size_of(queries, dims - 1))
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
-                        "a query has the length %" PRId64 ", but a key has %" PRId64,
-                        spg_size_of(queries, dims - 1), spg_size_of(self->operands[KEYS], dims - 1));
+        return SPG_FAIL(
+            error, SPG_ERROR_ARGUMENT, "a query has the length %" PRId64 ", but a key has %" PRId64,
+            spg_size_of(queries, dims - 1), spg_size_of(self->operands[KEYS], dims - 1));
     return SPG_OK;
 }
 
@@ -153,7 +153,8 @@ spg_status spg_attention(const spg_sparse *edges, const spg_tensor *queries, con
                            ? attend(&self, self.operands, &sums, &shares, error)
                            : attend_with_heads(&self, &sums, weights ? &shares : NULL, error));
     if (weights)
-        status = spg_edges_with_weights(self.edges, shares, spg_tensor_device(queries), weights, error);
+        status =
+            spg_edges_with_weights(self.edges, shares, spg_tensor_device(queries), weights, error);
 cleanup:
     spg_sparse_release(self.edges);
     spg_sparse_release(self.places);

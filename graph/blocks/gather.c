@@ -92,7 +92,8 @@ spg_status spg_gather_edges(const spg_selection *selection, const int64_t *targe
     int64_t *starts = gathered->starts = spg_alloc_zeroed(count + 1, sizeof *starts);
     if (!starts)
         return spg_out_of_memory(error);
-#pragma omp parallel for schedule(dynamic, ROWS_AT_ONCE) num_threads(spg_threads_for(count *ROW_COST))
+#pragma omp parallel for schedule(dynamic, ROWS_AT_ONCE) \
+    num_threads(spg_threads_for(count *ROW_COST))
     for (int64_t i = 0; i < count; i++) {
         const span row = row_of(selection, &csr, targets[i]);
         starts[i] = selection->within ? choose_within(selection, &csr, row, NULL)

@@ -55,7 +55,8 @@ spg_status spg_roster_reserve(spg_roster *roster, int64_t total, spg_error *erro
 
 /* Gives each new node a slot, and lists them from `total` on in no particular order. Returns
  * where the list then ends. */
-static int64_t claim_all(spg_roster *roster, const int64_t *candidates, int64_t count, int64_t total)
+static int64_t claim_all(spg_roster *roster, const int64_t *candidates, int64_t count,
+                         int64_t total)
 {
 #pragma omp parallel for num_threads(spg_threads_for(count *PROBE_COST))
     for (int64_t first = 0; first < count; first += ARRIVALS_AT_ONCE) {

@@ -35,7 +35,7 @@ SPG_INLINE void soften(const void *scores, spg_dtype dtype, double scale, int64_
 }
 
 void spg_soften_rows(const spg_csr *csr, const spg_tensor *scores, int64_t heads, double scale,
-                        spg_tensor *weights)
+                     spg_tensor *weights)
 {
     const void *from = spg_elements(scores);
     void *to = spg_elements(weights);
@@ -77,7 +77,7 @@ spg_status spg_edges_by_target(const spg_sparse *edges, spg_sparse **result, spg
 }
 
 spg_status spg_edges_with_weights(const spg_sparse *edges, const spg_tensor *weights,
-                               spg_device device, spg_sparse **result, spg_error *error)
+                                  spg_device device, spg_sparse **result, spg_error *error)
 {
     spg_sparse_form form = edges->form;
     spg_sparse *host;
@@ -101,7 +101,7 @@ spg_status spg_edge_softmax(const spg_sparse *scores, spg_sparse **result, spg_e
     SPG_TRY_OR_CLEANUP(spg_empty_like(packed, packed->dtype, &weights, error));
     const spg_csr csr = spg_csr_of(rows);
     spg_soften_rows(&csr, packed, spg_volume(rows->form.shape, 2, spg_form_dims(&rows->form)), 1,
-                weights);
+                    weights);
     status = spg_edges_with_weights(rows, weights, spg_device_of(scores), result, error);
 cleanup:
     spg_sparse_release(rows);

@@ -161,6 +161,8 @@ static bool read_argument(char letter, PyObject *object, argument_list *list, ar
         return (value->graph = unwrap_graph(object)) != NULL;
     case 'n':
         return (value->names = unwrap_names(object)) != NULL;
+    case 'p':
+        return (value->graph = (const spg_graph *)unwrap_propagator(object)) != NULL;
     default:
         PyErr_Format(PyExc_SystemError, "no argument is spelled %c", letter);
         return false;

@@ -174,12 +174,14 @@ PyObject *set_tensor_class(PyObject *Py_UNUSED(module), PyObject *subclass)
 }
 
 /* The other handles stay inside the package, so capsules are enough for them. */
-static const char GRAPH[] = "spg_graph", NAMES[] = "spg_names";
+static const char GRAPH[] = "spg_graph", NAMES[] = "spg_names", PROPAGATOR[] = "spg_propagator";
 
 static void release_handle(const char *kind, void *handle)
 {
     if (kind == GRAPH)
         spg_graph_release(handle);
+    else if (kind == PROPAGATOR)
+        spg_propagator_release(handle);
     else
         spg_names_release(handle);
 }
@@ -208,6 +210,11 @@ PyObject *wrap_names(spg_names *names)
     return wrap_handle(NAMES, names);
 }
 
+PyObject *wrap_propagator(spg_propagator *propagator)
+{
+    return wrap_handle(PROPAGATOR, propagator);
+}
+
 const spg_graph *unwrap_graph(PyObject *object)
 {
     return PyCapsule_GetPointer(object, GRAPH);
@@ -216,4 +223,9 @@ const spg_graph *unwrap_graph(PyObject *object)
 const spg_names *unwrap_names(PyObject *object)
 {
     return PyCapsule_GetPointer(object, NAMES);
+}
+
+const spg_propagator *unwrap_propagator(PyObject *object)
+{
+    return PyCapsule_GetPointer(object, PROPAGATOR);
 }

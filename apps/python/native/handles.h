@@ -27,12 +27,14 @@ PyObject *wrap_dense(spg_tensor *dense);
 PyObject *wrap_sparse(spg_sparse *sparse);
 PyObject *wrap_graph(spg_graph *graph);
 PyObject *wrap_names(spg_names *names);
+PyObject *wrap_propagator(spg_propagator *propagator);
 
 /* These lend the handle, or raise. */
 const spg_tensor *unwrap_dense(PyObject *object);
 const spg_sparse *unwrap_sparse(PyObject *object);
 const spg_graph *unwrap_graph(PyObject *object);
 const spg_names *unwrap_names(PyObject *object);
+const spg_propagator *unwrap_propagator(PyObject *object);
 
 /* Raises "expected WANTED, not TYPE" and returns NULL. */
 void *wrong_type(const char *wanted, PyObject *object);

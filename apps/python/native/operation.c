@@ -36,6 +36,8 @@ static PyObject *wrap_result(char letter, const result *value)
         return value->graph ? wrap_graph(value->graph) : Py_NewRef(Py_None);
     case 'n':
         return wrap_names(value->names);
+    case 'p':
+        return wrap_propagator((spg_propagator *)value->graph);
     case 'k':
         return wrap_scalar(value->scalar);
     case 'b':

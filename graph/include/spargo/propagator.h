@@ -18,10 +18,10 @@ typedef struct spg_propagator_options {
     bool transpose;      /* Sᵀ instead, which carries gradients back through S */
 } spg_propagator_options;
 
-#define SPG_PROPAGATOR_OPTIONS_INIT                                                           \
-    {                                                                                         \
+#define SPG_PROPAGATOR_OPTIONS_INIT                                                            \
+    {                                                                                          \
         sizeof(spg_propagator_options), SPG_NORMALIZATION_SYM, SPG_LOOPS_AUTO, SPG_DTYPE_AUTO, \
-            false                                                                             \
+            false                                                                              \
     }
 
 /* Checks the weights, takes the degrees and hands the matrix to the calling thread's back end,
@@ -37,9 +37,9 @@ SPG_API SPG_MUST_USE spg_status spg_propagator_apply(const spg_propagator *propa
                                                      const spg_tensor *features, int64_t hops,
                                                      spg_tensor **result, spg_error *error);
 
-/* The same, into a host tensor of the features' shape, which may be the features. It spares the
- * result's allocation where `target` is contiguous, in the propagator's dtype, and apart from them,
- * on a graph that is not reordered. */
+/* The same from one host tensor into another of its shape, or into itself. That spares allocating a
+ * result where the target is a contiguous matrix of the propagator's dtype, on a graph that is not
+ * reordered. */
 SPG_API SPG_MUST_USE spg_status spg_propagator_apply_into(spg_tensor *target,
                                                           const spg_propagator *propagator,
                                                           const spg_tensor *features, int64_t hops,

@@ -49,12 +49,9 @@ typedef struct spg_sampling_options {
  * row for each node met before hop h, and a column for each met by its end. So a model gathers the
  * features of `nodes`, and multiplies by the blocks from the last to the first. Their values are
  * the edges' weights, as float64. */
-SPG_API SPG_MUST_USE spg_status spg_sample_neighbors(const spg_graph *graph,
-                                                     const spg_tensor *seeds,
-                                                     const int64_t *fanouts, int hops,
-                                                     const spg_sampling_options *options,
-                                                     spg_tensor **nodes, spg_sparse **blocks,
-                                                     spg_error *error);
+SPG_API SPG_MUST_USE spg_status spg_sample_neighbors(
+    const spg_graph *graph, const spg_tensor *seeds, const int64_t *fanouts, int hops,
+    const spg_sampling_options *options, spg_tensor **nodes, spg_sparse **blocks, spg_error *error);
 
 SPG_END_DECLARATIONS
 

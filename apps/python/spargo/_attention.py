@@ -1,0 +1,72 @@
+"""Attention over edges. A matrix has a row for each target, and a column for each source."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from . import _native
+from ._graph import Graph
+from ._interop import as_tensor
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+
+def _by_target(edges: Any) -> Tensor:
+    matrix = edges.adjacency.t() if isinstance(edges, Graph) else as_tensor(edges)
+    if matrix._is_dense:
+        raise TypeError(
+            "expected a Graph or a sparse matrix; for an edge_index, pass spargo.Graph(edge_index)"
+        )
+    return matrix
+
+
+def edge_softmax(scores: Any) -> Tensor:
+    """The softmax of the scores on the edges into each target, as a CSR matrix.
+
+    `scores` is any library's sparse matrix with a row for each target, perhaps with a dense dim
+    for heads; or a Graph, whose weights are the scores. A score of -inf gets 0.
+    """
+    return _native.edge_softmax(_by_target(scores))
+
+
+@overload
+def attention(
+    edges: Any,
+    queries: Any,
+    keys: Any,
+    values: Any,
+    *,
+    scale: float | None = ...,
+    return_weights: Literal[False] = ...,
+) -> Tensor: ...
+@overload
+def attention(
+    edges: Any,
+    queries: Any,
+    keys: Any,
+    values: Any,
+    *,
+    scale: float | None = ...,
+    return_weights: Literal[True],
+) -> tuple[Tensor, Tensor]: ...
+def attention(
+    edges: Any,
+    queries: Any,
+    keys: Any,
+    values: Any,
+    *,
+    scale: float | None = None,
+    return_weights: bool = False,
+) -> Tensor | tuple[Tensor, Tensor]:
+    """Each target's sum of its sources' values, weighted by the softmax of scale * query . key.
+
+    `edges` is a Graph, or a sparse matrix with a row for each target, such as a sampled block; its
+    weights play no part. The others are matrices, or of shape [nodes, heads, length]. `scale` is
+    1 / sqrt(length) by default. `return_weights` adds the softmax, as a CSR matrix.
+    """
+    operands = map(as_tensor, (queries, keys, values))
+    factor = math.nan if scale is None else scale
+    sums, weights = _native.attention(_by_target(edges), *operands, factor, return_weights)
+    return (sums, weights) if return_weights else sums

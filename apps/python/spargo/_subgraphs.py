@@ -1,0 +1,91 @@
+"""Parts of a graph. Nodes are given by name, and come back as positions, which index features."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+from . import _native, _types
+from ._graph import Graph, listed
+from ._interop import as_tensor
+from ._types import choice
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+
+class Neighborhood(NamedTuple):
+    """A subgraph, and the positions of its nodes in the whole graph."""
+
+    graph: Graph
+    nodes: Tensor
+
+
+class Sample(NamedTuple):
+    """Positions in the whole graph, and for each hop a matrix of edges between them."""
+
+    nodes: Tensor
+    blocks: list[Tensor]
+
+
+def _positions(graph: Graph, nodes: Any) -> Tensor:
+    if not isinstance(graph, Graph):
+        raise TypeError("expected a Graph; make it once, with spargo.Graph or spargo.read_graph")
+    if "bool" in str(getattr(nodes, "dtype", "")):
+        mask = np.asarray(nodes)
+        if mask.shape != (graph.num_nodes,):
+            raise ValueError(f"a mask has an element for each of the {graph.num_nodes} nodes")
+        return as_tensor(np.flatnonzero(mask), _types.int64)
+    nodes = nodes.tolist() if hasattr(nodes, "tolist") else nodes
+    # A tuple is one node, as NetworkX's grids have them.
+    is_one = isinstance(nodes, (str, tuple)) or not isinstance(nodes, Iterable)
+    return graph._locate([nodes] if is_one else nodes)
+
+
+def _part_of(graph: Graph, handle: object, positions: Tensor) -> Graph:
+    part = Graph._wrap(handle)
+    if graph._objects is not None:
+        part._adopt(handle, tuple(graph._objects[position] for position in positions.tolist()))
+    return part
+
+
+def subgraph(graph: Graph, nodes: Any) -> Graph:
+    """The graph of `nodes`, in their order, and all edges between them. A mask may pick them."""
+    positions = _positions(graph, nodes)
+    return _part_of(graph, _native.subgraph(graph._handle, positions), positions)
+
+
+def k_hop_subgraph(
+    graph: Graph, seeds: Any, hops: int, *, direction: Literal["in", "out", "both"] = "in"
+) -> Neighborhood:
+    """The subgraph within `hops` edges of `seeds`, and its nodes' positions in `graph`.
+
+    "in" goes against edges, to the nodes that features come from. The seeds come first, and then
+    each hop's new nodes.
+    """
+    way = choice("direction", direction, ("in", "out", "both"))
+    starts = _positions(graph, seeds)
+    handle, positions = _native.k_hop_subgraph(graph._handle, starts, hops, way)
+    return Neighborhood(_part_of(graph, handle, positions), positions)
+
+
+def sample_neighbors(graph: Graph, seeds: Any, fanouts: Iterable[int], *, seed: int) -> Sample:
+    """At hop h, each node met so far draws `fanouts[h]` of the edges into it, or all for -1.
+
+    The result is (nodes, blocks). `nodes` holds positions in `graph`, with the seeds first.
+    Entry (i, j) of the float64 CSR matrix `blocks[h]` is an edge from nodes[j] to nodes[i]:
+
+        h = x[nodes]
+        for block in reversed(blocks):
+            h = block @ h
+
+    The same `seed` gives the same sample, so give each batch another.
+    """
+    nodes, blocks = _positions(graph, seeds), []
+    signed_seed = (seed + 2**63) % 2**64 - 2**63
+    for hop, fanout in enumerate(listed(fanouts)):
+        nodes, block = _native.sample_hop(graph._handle, nodes, fanout, signed_seed, hop)
+        blocks.append(block)
+    return Sample(nodes, blocks)
