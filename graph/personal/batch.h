@@ -14,22 +14,32 @@
 enum {
     /* A row of float32 is then two cache lines. Wider ones save no time, and cost memory. */
     SPG_BATCH_WIDTH = 32,
-    /* Residuals that one extrapolation mixes. */
-    SPG_BATCH_CYCLE = 5
+    /* Sweeps that one extrapolation mixes. */
+    SPG_BATCH_CYCLE = 7,
+    SPG_BATCH_MOST_WAVES = 16
 };
+
+/* Some consecutive rows of P·diag(unit), in float32. */
+typedef struct spg_wave {
+    int64_t first_row, end_row;
+    spg_operator rows;
+    spg_tensor *inverse_units; /* on the back end */
+} spg_wave;
 
 /* Starts zeroed. */
 typedef struct spg_batch {
     int64_t rows, width;
     double damping;
-    spg_operator rough, exact; /* P·diag(unit), in float32 and float64 */
-    spg_tensor *units;         /* float64 */
-    spg_tensor *inverse_units; /* float32, on the back end */
+    spg_tensor *units;  /* float64 */
+    spg_operator exact; /* P·diag(unit), in float64 */
+    int wave_count;
+    spg_wave waves[SPG_BATCH_MOST_WAVES];
 
-    spg_tensor *shares;                     /* float64: the solution so far */
-    spg_tensor *visits;                     /* float64: one step on from it, and not as shares */
-    spg_tensor *residuals[SPG_BATCH_CYCLE]; /* float32: its residual, and d·P times each in turn */
-    spg_tensor *mixed;                      /* float32: the residual after an extrapolation */
+    spg_tensor *shares;                   /* float64: the solution so far */
+    spg_tensor *visits;                   /* float64: one step on from it, and not as shares */
+    spg_tensor *latest;                   /* float32: what the latest move added to the solution */
+    spg_tensor *changes[SPG_BATCH_CYCLE]; /* float32: what each sweep after that would add */
+    bool after_plain_step;                /* that move was no sweep */
 
     int64_t columns; /* those in use; the others are zero */
     int64_t source_rows[SPG_BATCH_WIDTH], source_numbers[SPG_BATCH_WIDTH];
@@ -47,9 +57,12 @@ SPG_MUST_USE spg_status spg_batch_prepare(spg_batch *batch, const spg_graph *gra
                                           int64_t width, spg_error *error);
 void spg_batch_release(spg_batch *batch);
 
-/* y = d·P·x: from shares to shares in float32, and from shares to visits in float64. */
-SPG_MUST_USE spg_status spg_batch_multiply(const spg_batch *batch, const spg_tensor *x,
-                                           spg_tensor *y, spg_error *error);
+/* One Gauss-Seidel sweep: a wave sees what earlier waves have just made. It turns `latest` into the
+ * next change, which `change` gets too. */
+SPG_MUST_USE spg_status spg_batch_sweep(spg_batch *batch, spg_tensor *change, spg_error *error);
+
+/* visits = d·P·y */
+SPG_MUST_USE spg_status spg_batch_multiply(const spg_batch *batch, spg_error *error);
 
 /* Fails where a weight, or a node's sum of them, will not do for a walk. */
 SPG_MUST_USE spg_status spg_require_walkable(const spg_graph *graph, spg_error *error);
@@ -61,14 +74,13 @@ typedef double spg_by_column[SPG_BATCH_WIDTH];
 /* Makes the push the next column. The first clears the panels. */
 void spg_batch_add(spg_batch *batch, const spg_push *push, int64_t source_number);
 
-/* Moves `shares` to the best mixture of the first `count` residuals, and leaves its residual in
- * `mixed`. `size` gets the largest of its columns, measured as `spg_batch_measure` does. */
+/* Moves to the best mixture of the latest `count` sweeps. `size` gets the largest change that is
+ * left in a column, measured as `spg_batch_measure` does. */
 SPG_MUST_USE spg_status spg_batch_extrapolate(spg_batch *batch, int count, double *size,
                                               spg_error *error);
 
-/* With d·P·shares in `visits`: completes that step, and sets the first residual and the totals.
- * `size` gets the largest ‖G(x) − x‖₁, where x = y / Σy and G is the step of PageRank, and
- * `visits` becomes Σy·G(x). */
+/* Completes the step that `spg_batch_multiply` began, and takes it. With x = y / Σy from before it,
+ * and G the step of PageRank, `size` gets the largest ‖G(x) − x‖₁, and `visits` totals·G(x). */
 SPG_MUST_USE spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error);
 
 /* solve.c */

@@ -10,14 +10,16 @@ enum {
     CYCLE = SPG_BATCH_CYCLE,
     PAIRS = CYCLE * (CYCLE + 1) / 2,
     MOST_CHUNKS = 256,
-    SHORTEST_CHUNK = 1024
+    SHORTEST_CHUNK = 1024,
+    /* A mixture has few unknowns, and is checked on every row. Fitting it to this many will do. */
+    FITTED_ROWS = 1 << 15
 };
 
 /* What a pass adds up for each column. */
 enum {
     NORM,
     SUM,
-    OTHER, /* the plain step's norm, or Σy */
+    OTHER, /* the last sweep's norm, or Σy */
     MEASURES
 };
 
@@ -49,41 +51,41 @@ void spg_batch_add(spg_batch *batch, const spg_push *push, int64_t source_number
     const int64_t column = batch->columns++, width = batch->width;
     const double *units = spg_elements(batch->units);
     double *shares = spg_elements(batch->shares);
-    float *residual = spg_elements(batch->residuals[0]);
+    float *latest = spg_elements(batch->latest);
     if (column == 0) {
 #pragma omp parallel for num_threads(spg_threads_for(batch->rows *width))
         for (int64_t cell = 0; cell < batch->rows * width; cell++)
-            shares[cell] = residual[cell] = 0;
+            shares[cell] = latest[cell] = 0;
     }
 #pragma omp parallel for num_threads(spg_threads_for(SPG_CACHE_LINE * push->rows.count))
     for (int64_t place = 0; place < push->rows.count; place++) {
         const int64_t row = push->rows.nodes[place];
-        const spg_visit *visit = &push->visits[place];
-        if (visit->settled > 0)
-            shares[row * width + column] = visit->settled / units[row];
-        residual[row * width + column] =
-            (float)((double)visit->waiting * SPG_PUSH_UNIT / units[row]);
+        shares[row * width + column] = spg_push_visits(push, place) / units[row];
+        latest[row * width + column] =
+            (float)((double)push->visits[place].waiting * SPG_PUSH_UNIT / units[row]);
     }
+    batch->after_plain_step = true;
     batch->source_rows[column] = push->rows.nodes[0];
     batch->source_numbers[column] = source_number;
     batch->totals[column] = spg_push_total(push, 0);
 }
 
-/* The dot products of each pair of residuals, as visits. */
+/* The dot products of each pair of changes, as visits, over the first rows of a chunk. */
 static void multiply_pairs(const spg_batch *batch, const void *job, int64_t begin, int64_t end,
                            spg_by_column *sums)
 {
     const int count = *(const int *)job;
     const int64_t width = batch->width;
     const double *units = spg_elements(batch->units);
-    const float *residuals[CYCLE];
+    const float *changes[CYCLE];
     for (int i = 0; i < count; i++)
-        residuals[i] = spg_elements(batch->residuals[i]);
-    for (int64_t row = begin; row < end; row++) {
+        changes[i] = spg_elements(batch->changes[i]);
+    const int64_t fitted = spg_ceil_div(end - begin, spg_ceil_div(batch->rows, FITTED_ROWS));
+    for (int64_t row = begin; row < begin + fitted; row++) {
         spg_by_column cells[CYCLE];
         for (int i = 0, pair = 0; i < count; i++) {
             for (int64_t column = 0; column < width; column++)
-                cells[i][column] = units[row] * residuals[i][row * width + column];
+                cells[i][column] = units[row] * changes[i][row * width + column];
             for (int j = 0; j <= i; j++, pair++) {
 #pragma omp simd
                 for (int64_t column = 0; column < width; column++)
@@ -93,7 +95,7 @@ static void multiply_pairs(const spg_batch *batch, const void *job, int64_t begi
     }
 }
 
-/* The multiples of each residual that make the new one, and that are added to the solution. */
+/* The multiples of each change that make the latest one, and that are added to the solution. */
 typedef struct recipe {
     int count;
     float to_mix[CYCLE][SPG_BATCH_WIDTH], to_add[CYCLE][SPG_BATCH_WIDTH];
@@ -106,17 +108,17 @@ static void follow_recipe(const spg_batch *batch, const void *job, int64_t begin
     const int64_t width = batch->width;
     const double *units = spg_elements(batch->units);
     double *shares = spg_elements(batch->shares);
-    float *mixed = spg_elements(batch->mixed);
-    const float *residuals[CYCLE], *plain = spg_elements(batch->residuals[how->count - 1]);
+    float *mixed = spg_elements(batch->latest);
+    const float *changes[CYCLE], *plain = spg_elements(batch->changes[how->count - 1]);
     for (int i = 0; i < how->count; i++)
-        residuals[i] = spg_elements(batch->residuals[i]);
+        changes[i] = spg_elements(batch->changes[i]);
     float measures[MEASURES][SPG_BATCH_WIDTH] = {{0}}; /* they only steer, so float32 will do */
     for (int64_t row = begin; row < end; row++) {
         float mixture[SPG_BATCH_WIDTH] = {0}, addition[SPG_BATCH_WIDTH] = {0};
         for (int i = 0; i < how->count; i++)
             for (int64_t column = 0; column < width; column++) {
-                mixture[column] += how->to_mix[i][column] * residuals[i][row * width + column];
-                addition[column] += how->to_add[i][column] * residuals[i][row * width + column];
+                mixture[column] += how->to_mix[i][column] * changes[i][row * width + column];
+                addition[column] += how->to_add[i][column] * changes[i][row * width + column];
             }
         const float unit = (float)units[row];
 #pragma omp simd
@@ -133,8 +135,8 @@ static void follow_recipe(const spg_batch *batch, const void *job, int64_t begin
             sums[measure][column] = measures[measure][column];
 }
 
-/* Plain step i has the residual uᵢ, and adds it. So the mixture γ of steps has the residual Σ γᵢuᵢ,
- * and one step on from it has added each uᵢ as often as γᵢ + γᵢ₊₁ + ... */
+/* Sweep i adds uᵢ. So the mixture γ of the iterates before them would next add Σ γᵢuᵢ, and by then
+ * holds each uᵢ as often as γᵢ + γᵢ₊₁ + ... */
 static void plan_column(recipe *how, spg_by_column *products, int64_t column)
 {
     double gram[SPG_MOST_VECTORS][SPG_MOST_VECTORS], mixture[SPG_MOST_VECTORS], tail = 0;
@@ -150,7 +152,7 @@ static void plan_column(recipe *how, spg_by_column *products, int64_t column)
 }
 
 /* A mixture is best in L2 and may be worse in L1. Taking those back keeps the convergence of plain
- * steps on every graph. False where there is none. */
+ * sweeps on every graph. False where there is none. */
 static bool plan_retreat(recipe *how, spg_by_column *measures, int64_t columns)
 {
     bool any = false;
@@ -188,16 +190,17 @@ static void take_differences(const spg_batch *batch, const void *job, int64_t be
 {
     (void)job;
     const int64_t width = batch->width;
-    const double *units = spg_elements(batch->units), *shares = spg_elements(batch->shares),
-                 *visits = spg_elements(batch->visits);
-    float *residual = spg_elements(batch->residuals[0]);
+    const double *units = spg_elements(batch->units), *visits = spg_elements(batch->visits);
+    double *shares = spg_elements(batch->shares);
+    float *latest = spg_elements(batch->latest);
     for (int64_t row = begin; row < end; row++) {
         const double unit = units[row], inverse = 1 / unit;
 #pragma omp simd
         for (int64_t column = 0; column < width; column++) {
             const int64_t cell = row * width + column;
             const double before = shares[cell] * unit, difference = visits[cell] - before;
-            residual[cell] = (float)(difference * inverse);
+            latest[cell] = (float)(difference * inverse);
+            shares[cell] = visits[cell] * inverse;
             sums[NORM][column] += fabs(difference);
             sums[SUM][column] += difference;
             sums[OTHER][column] += before;
@@ -209,18 +212,21 @@ static void take_differences(const spg_batch *batch, const void *job, int64_t be
  * Σy·(G(x) − x) = r − Σr·eₛ. */
 spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error)
 {
-    spg_by_column sums[MEASURES];
+    spg_by_column sums[MEASURES], at_source;
     const double *units = spg_elements(batch->units), *shares = spg_elements(batch->shares);
     double *visits = spg_elements(batch->visits);
-    for (int64_t column = 0; column < batch->columns; column++)
-        visits[batch->source_rows[column] * batch->width + column] += 1;
-    SPG_TRY(run_pass(batch, take_differences, NULL, MEASURES, sums, error));
-    *size = 0;
     for (int64_t column = 0; column < batch->columns; column++) {
         const int64_t row = batch->source_rows[column], cell = row * batch->width + column;
-        const double at_source = visits[cell] - shares[cell] * units[row];
-        const double norm =
-            sums[NORM][column] - fabs(at_source) + fabs(at_source - sums[SUM][column]);
+        visits[cell] += 1;
+        at_source[column] = visits[cell] - shares[cell] * units[row];
+    }
+    SPG_TRY(run_pass(batch, take_differences, NULL, MEASURES, sums, error));
+    batch->after_plain_step = true;
+    *size = 0;
+    for (int64_t column = 0; column < batch->columns; column++) {
+        const int64_t cell = batch->source_rows[column] * batch->width + column;
+        const double norm = sums[NORM][column] - fabs(at_source[column]) +
+                            fabs(at_source[column] - sums[SUM][column]);
         visits[cell] -= sums[SUM][column];
         batch->totals[column] = sums[OTHER][column];
         *size = fmax(*size, isnan(norm) ? INFINITY : norm / fabs(batch->totals[column]));

@@ -10,7 +10,9 @@
 enum {
     BYTES_PER_CELL = 2 * sizeof(double) + (SPG_BATCH_CYCLE + 1) * sizeof(float),
     /* The panels take at most this part of the machine's memory, unless one column is more. */
-    MEMORY_PARTS = 4
+    MEMORY_PARTS = 4,
+    /* Entries and rows that repay starting the threads once more. */
+    SMALLEST_WAVE = 1 << 14
 };
 
 int64_t spg_batch_width(const spg_graph *graph, int64_t sources)
@@ -64,36 +66,92 @@ static spg_status walk_matrix(const spg_graph *graph, const double *out_weights,
     return status;
 }
 
-static void fill_units(const spg_batch *batch, const double *out_degrees, float *inverses)
+static void fill_units(const spg_batch *batch, const double *out_degrees)
 {
     double *units = spg_elements(batch->units);
 #pragma omp parallel for num_threads(spg_threads_for(batch->rows))
-    for (int64_t row = 0; row < batch->rows; row++) {
+    for (int64_t row = 0; row < batch->rows; row++)
         units[row] = out_degrees && out_degrees[row] > 0 ? out_degrees[row] : 1;
+}
+
+/* Some rows of a CSR matrix, which share its entries. */
+static spg_status slice_rows(const spg_sparse *matrix, int64_t first_row, int64_t end_row,
+                             spg_sparse **result, spg_error *error)
+{
+    spg_status status;
+    const spg_csr csr = spg_csr_of(matrix);
+    const int64_t rows = end_row - first_row;
+    const int64_t begin = spg_row_start(&csr, first_row), end = spg_row_start(&csr, end_row);
+    const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, rows, csr.columns);
+    spg_tensor *offsets = NULL, *indices = NULL, *values = NULL;
+    SPG_TRY(spg_empty_vector(matrix->offsets->dtype, rows + 1, &offsets, error));
+    void *starts = spg_elements(offsets);
+#pragma omp parallel for num_threads(spg_threads_for(rows))
+    for (int64_t row = 0; row <= rows; row++)
+        spg_set_index(starts, csr.wide, row, spg_row_start(&csr, first_row + row) - begin);
+    SPG_TRY_OR_CLEANUP(spg_slice(matrix->indices, 0, begin, end, 1, &indices, error));
+    SPG_TRY_OR_CLEANUP(spg_slice(matrix->values, 0, begin, end, 1, &values, error));
+    status = spg_sparse_assemble(&form, offsets, indices, values, result, error);
+cleanup:
+    spg_tensor_release(offsets);
+    spg_tensor_release(indices);
+    spg_tensor_release(values);
+    return status;
+}
+
+static spg_status prepare_wave(const spg_batch *batch, spg_wave *wave, spg_error *error)
+{
+    spg_status status;
+    const double *units = (const double *)spg_elements(batch->units) + wave->first_row;
+    const int64_t rows = wave->end_row - wave->first_row;
+    spg_sparse *matrix = NULL;
+    spg_tensor *host = NULL;
+    SPG_TRY(slice_rows(batch->exact.matrix, wave->first_row, wave->end_row, &matrix, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_operator_prepare_on(batch->exact.backend, matrix, SPG_FLOAT32, &wave->rows, error));
+    SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_FLOAT32, rows, &host, error));
+    float *inverses = spg_elements(host);
+#pragma omp parallel for num_threads(spg_threads_for(rows))
+    for (int64_t row = 0; row < rows; row++)
         inverses[row] = (float)(1 / units[row]);
+    status = spg_operator_import(&wave->rows, host, &wave->inverse_units, error);
+cleanup:
+    spg_sparse_release(matrix);
+    spg_tensor_release(host);
+    return status;
+}
+
+/* Waves follow from the graph alone. A device gets one, since each would copy the whole panel. */
+static spg_status prepare_waves(spg_batch *batch, const spg_csr *csr, spg_error *error)
+{
+    const int64_t worthwhile = 1 + (csr->entries + csr->rows) / SMALLEST_WAVE;
+    const int64_t shares =
+        batch->exact.backend->device ? 1 : spg_min_i64(SPG_BATCH_MOST_WAVES, worthwhile);
+    for (int64_t share = 0; share < shares; share++) {
+        const spg_wave wave = {.first_row = spg_csr_share_start(csr, share, shares),
+                               .end_row = spg_csr_share_start(csr, share + 1, shares)};
+        if (wave.first_row == wave.end_row)
+            continue;
+        batch->waves[batch->wave_count++] = wave;
+        SPG_TRY(prepare_wave(batch, &batch->waves[batch->wave_count - 1], error));
     }
+    return SPG_OK;
 }
 
 static spg_status prepare_operators(spg_batch *batch, const spg_graph *graph,
                                     const spg_backend_table *backend, spg_error *error)
 {
-    spg_status status;
     const spg_tensor *out_weights;
-    spg_sparse *matrix = NULL;
-    spg_tensor *inverses = NULL;
+    const spg_csr csr = spg_csr_of(graph->inflow);
+    spg_sparse *matrix;
     SPG_TRY(spg_cached_degree(graph, SPG_DEGREE_OUT_WEIGHT, &out_weights, error));
+    SPG_TRY(spg_empty_vector(SPG_FLOAT64, batch->rows, &batch->units, error));
+    fill_units(batch, spg_graph_is_weighted(graph) ? NULL : spg_elements(out_weights));
     SPG_TRY(walk_matrix(graph, spg_elements(out_weights), &matrix, error));
-    SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(backend, matrix, SPG_FLOAT32, &batch->rough, error));
-    SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(backend, matrix, SPG_FLOAT64, &batch->exact, error));
-    SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_FLOAT64, batch->rows, &batch->units, error));
-    SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_FLOAT32, batch->rows, &inverses, error));
-    fill_units(batch, spg_graph_is_weighted(graph) ? NULL : spg_elements(out_weights),
-               spg_elements(inverses));
-    status = spg_operator_import(&batch->rough, inverses, &batch->inverse_units, error);
-cleanup:
+    const spg_status status =
+        spg_operator_prepare_on(backend, matrix, SPG_FLOAT64, &batch->exact, error);
     spg_sparse_release(matrix);
-    spg_tensor_release(inverses);
-    return status;
+    return status == SPG_OK ? prepare_waves(batch, &csr, error) : status;
 }
 
 spg_status spg_batch_prepare(spg_batch *batch, const spg_graph *graph,
@@ -106,48 +164,21 @@ spg_status spg_batch_prepare(spg_batch *batch, const spg_graph *graph,
     SPG_TRY(spg_empty_matrix(SPG_FLOAT64, rows, width, &batch->shares, error));
     SPG_TRY(spg_empty_matrix(SPG_FLOAT64, rows, width, &batch->visits, error));
     for (int i = 0; i < SPG_BATCH_CYCLE; i++)
-        SPG_TRY(spg_empty_matrix(SPG_FLOAT32, rows, width, &batch->residuals[i], error));
-    return spg_empty_matrix(SPG_FLOAT32, rows, width, &batch->mixed, error);
+        SPG_TRY(spg_empty_matrix(SPG_FLOAT32, rows, width, &batch->changes[i], error));
+    return spg_empty_matrix(SPG_FLOAT32, rows, width, &batch->latest, error);
 }
 
 void spg_batch_release(spg_batch *batch)
 {
-    spg_operator_release(&batch->rough);
+    for (int i = 0; i < batch->wave_count; i++) {
+        spg_operator_release(&batch->waves[i].rows);
+        spg_tensor_release(batch->waves[i].inverse_units);
+    }
     spg_operator_release(&batch->exact);
     spg_tensor_release(batch->units);
-    spg_tensor_release(batch->inverse_units);
     spg_tensor_release(batch->shares);
     spg_tensor_release(batch->visits);
     for (int i = 0; i < SPG_BATCH_CYCLE; i++)
-        spg_tensor_release(batch->residuals[i]);
-    spg_tensor_release(batch->mixed);
-}
-
-static spg_status step_on_device(const spg_operator *walk, spg_step step, spg_error *error)
-{
-    spg_status status;
-    spg_tensor *target = step.y, *x = NULL, *y = NULL, *host = NULL;
-    SPG_TRY_OR_CLEANUP(spg_operator_import(walk, step.x, &x, error));
-    SPG_TRY_OR_CLEANUP(spg_operator_empty(walk, 2, target->geometry.shape, &y, error));
-    step.x = x;
-    step.y = y;
-    SPG_TRY_OR_CLEANUP(spg_operator_step(walk, &step, error));
-    SPG_TRY_OR_CLEANUP(spg_operator_export(y, &host, error));
-    status = spg_copy_into(target, host, error);
-cleanup:
-    spg_tensor_release(x);
-    spg_tensor_release(y);
-    spg_tensor_release(host);
-    return status;
-}
-
-spg_status spg_batch_multiply(const spg_batch *batch, const spg_tensor *x, spg_tensor *y,
-                              spg_error *error)
-{
-    const bool rough = x->dtype == SPG_FLOAT32;
-    const spg_operator *walk = rough ? &batch->rough : &batch->exact;
-    const spg_step step = {
-        .scale = batch->damping, .post = rough ? batch->inverse_units : NULL, .x = x, .y = y};
-    return walk->backend->device ? step_on_device(walk, step, error)
-                                 : spg_operator_step(walk, &step, error);
+        spg_tensor_release(batch->changes[i]);
+    spg_tensor_release(batch->latest);
 }
