@@ -33,6 +33,12 @@ static void set_factors(const spg_filter *filter, int64_t left_to_go, bool is_fi
     }
 }
 
+static spg_status report(const spg_filter *filter, int64_t products_done, spg_error *error)
+{
+    const double fraction = (double)products_done / (double)spg_filter_products(filter);
+    return filter->is_silent ? SPG_OK : spg_progress("propagating", fraction, error);
+}
+
 /* One pass of Horner's rule, which is one stage of heat or the whole of any other method. */
 typedef struct pass {
     const spg_tensor *x;
@@ -53,9 +59,7 @@ static spg_status iterate(const spg_diffusion *diffusion, const spg_filter *filt
         step.z = step.z_scale != 0 ? of.x : NULL;
         step.y = left_to_go % 2 == 1 ? of.result : of.spare;
         step.post = left_to_go > 1 ? diffusion->right : NULL;
-        SPG_TRY(spg_progress("propagating",
-                             (double)(of.hops_before + hop) / (double)spg_filter_products(filter),
-                             error));
+        SPG_TRY(report(filter, of.hops_before + hop, error));
         SPG_TRY(spg_operator_step(&diffusion->inflow, &step, error));
         step.x = step.y;
         step.right = NULL;
@@ -90,20 +94,20 @@ cleanup:
 }
 
 /* Panel 0 is X, and each later one is S times the one before it. */
-static spg_status keep_every_hop(const spg_diffusion *diffusion, int64_t hops, spg_tensor *panels,
-                                 spg_error *error)
+static spg_status keep_every_hop(const spg_diffusion *diffusion, const spg_filter *filter,
+                                 spg_tensor *panels, spg_error *error)
 {
     spg_status status;
     spg_tensor *previous = NULL, *current = NULL;
     spg_step step = spg_plain_hop(diffusion);
     SPG_TRY_OR_CLEANUP(spg_diffusion_panel(diffusion, panels, 0, &current, error));
     SPG_TRY_OR_CLEANUP(spg_operator_copy(&diffusion->inflow, current, diffusion->x, error));
-    for (int64_t hop = 1; hop <= hops; hop++) {
+    for (int64_t hop = 1; hop < spg_filter_panels(filter); hop++) {
         spg_tensor_release(previous);
         previous = current;
         current = NULL;
         SPG_TRY_OR_CLEANUP(spg_diffusion_panel(diffusion, panels, hop, &current, error));
-        SPG_TRY_OR_CLEANUP(spg_progress("propagating", (double)(hop - 1) / (double)hops, error));
+        SPG_TRY_OR_CLEANUP(report(filter, hop - 1, error));
         step.y = current;
         SPG_TRY_OR_CLEANUP(spg_operator_step(&diffusion->inflow, &step, error));
         step.x = current;
@@ -117,9 +121,8 @@ cleanup:
 spg_status spg_filter_apply(const spg_diffusion *diffusion, const void *filter, spg_tensor *panels,
                             spg_error *error)
 {
-    const int64_t panel_count = spg_filter_panels(filter);
-    if (panel_count > 1 || spg_filter_products(filter) == 0)
-        return keep_every_hop(diffusion, panel_count - 1, panels, error);
+    if (spg_filter_panels(filter) > 1 || spg_filter_products(filter) == 0)
+        return keep_every_hop(diffusion, filter, panels, error);
     return run_passes(diffusion, filter, panels, error);
 }
 

@@ -8,6 +8,7 @@
 typedef struct spg_filter {
     spg_propagate_options rules; /* checked, and with no choice left open */
     spg_heat_series heat;
+    bool is_silent; /* it is part of a longer job, which reports the progress */
 } spg_filter;
 
 /* Checks the options, which may be NULL, and settles what they leave open. */

@@ -2,13 +2,8 @@
  * whether the features are held dense or sparse, so this picks whichever is less work. */
 #include "graph/learning/regression.h"
 
-#include "core/context.h"
 #include "core/error.h"
-#include "dense/reals.h"
 #include "graph/propagate.h"
-
-/* Features with a larger share of nonzero cells are dense, however they are stored. */
-static const double HIGHEST_SPARSE_DENSITY = 0.1;
 
 /* Sparse features of more cells stay sparse, even where that is slower. */
 static const double MOST_CELLS_TO_FILL_IN = 1 << 27;
@@ -59,7 +54,7 @@ static spg_status check_features(const spg_lesson *lesson, spg_dtype dtype, int 
 static bool is_better_sparse(const spg_lesson *lesson, int64_t columns, int64_t entries)
 {
     const double nodes = (double)lesson->graph->nodes->count, width = (double)columns;
-    if ((double)entries > HIGHEST_SPARSE_DENSITY * nodes * width)
+    if ((double)entries > SPG_HIGHEST_SPARSE_DENSITY * nodes * width)
         return false;
     const double propagation = (double)spg_likely_products(&lesson->propagation) *
                                (nodes + (double)spg_graph_edge_count(lesson->graph));
@@ -69,18 +64,6 @@ static bool is_better_sparse(const spg_lesson *lesson, int64_t columns, int64_t 
     const double dense_work =
         width * (nodes + propagation + passes * (double)lesson->labelled / BLAS_SPEEDUP);
     return sparse_work < dense_work || spg_has_few_labels(lesson, columns);
-}
-
-static int64_t count_nonzero(const spg_tensor *matrix)
-{
-    const int64_t cells = spg_tensor_numel(matrix);
-    const void *elements = spg_elements(matrix);
-    const spg_dtype dtype = matrix->dtype;
-    int64_t count = 0;
-#pragma omp parallel for num_threads(spg_threads_for(cells)) reduction(+ : count)
-    for (int64_t i = 0; i < cells; i++)
-        count += spg_real_at(elements, dtype, i) != 0;
-    return count;
 }
 
 spg_status spg_classify(const spg_graph *graph, const spg_tensor *features,
@@ -100,7 +83,7 @@ spg_status spg_classify(const spg_graph *graph, const spg_tensor *features,
     SPG_TRY_OR_CLEANUP(
         spg_pack_on(SPG_DEVICE_CPU, features, spg_dtype_of_work(features->dtype), &packed, error));
     SPG_TRY_OR_CLEANUP(spg_view(packed, 2, shape, &matrix, error));
-    if (is_better_sparse(&lesson, shape[1], count_nonzero(matrix)))
+    if (is_better_sparse(&lesson, shape[1], spg_count_nonzero(matrix)))
         SPG_TRY_OR_CLEANUP(spg_sparse_from_dense(matrix, &csr, &sparse, error));
     status = sparse ? spg_learn_from_sparse(&lesson, sparse, probabilities, error)
                     : spg_learn_from_dense(&lesson, matrix, probabilities, error);
@@ -117,7 +100,7 @@ static bool stays_sparse(const spg_lesson *lesson, const spg_sparse *matrix)
     const int64_t *shape = matrix->form.shape, entries = spg_sparse_nnz(matrix);
     return is_better_sparse(lesson, shape[1], entries) ||
            (double)shape[0] * (double)shape[1] >
-               fmax(MOST_CELLS_TO_FILL_IN, (double)entries / HIGHEST_SPARSE_DENSITY);
+               fmax(MOST_CELLS_TO_FILL_IN, (double)entries / SPG_HIGHEST_SPARSE_DENSITY);
 }
 
 spg_status spg_classify_sparse(const spg_graph *graph, const spg_sparse *features,

@@ -3,8 +3,10 @@
  * one order. */
 #include "graph/learning/regression.h"
 
+#include "core/context.h"
 #include "core/error.h"
 #include "dense/multiply.h"
+#include "dense/reals.h"
 
 enum {
     MOST_ROWS_IN_A_BATCH = 1024
@@ -31,7 +33,8 @@ static spg_status transposed_times(void *batches, const spg_tensor *rows, spg_te
     SPG_TRY_OR_CLEANUP(spg_transpose(batches, 1, 2, &turned, error));
     SPG_TRY_OR_CLEANUP(spg_view(rows, 3, shape, &batched, error));
     SPG_TRY_OR_CLEANUP(spg_multiply(turned, batched, &parts, error));
-    status = spg_sum(parts, 0, false, result, error);
+    status = shape[0] > 1 ? spg_sum(parts, 0, false, result, error)
+                          : spg_select(parts, 0, 0, result, error);
 cleanup:
     spg_tensor_release(turned);
     spg_tensor_release(batched);
@@ -40,21 +43,25 @@ cleanup:
 }
 
 /* The last batch is filled up with copies of a row, which get no label. */
-static spg_status gather_batches(const spg_lesson *lesson, const spg_tensor *propagated,
-                                 spg_tensor **batches, spg_tensor **labels, spg_error *error)
+spg_status spg_fit_to_dense_rows(const spg_lesson *lesson, const spg_tensor *rows,
+                                 const spg_tensor *labels, spg_linear_model *model,
+                                 spg_error *error)
 {
     spg_status status;
-    spg_tensor *nodes = NULL, *rows = NULL;
+    spg_tensor *positions = NULL, *their_labels = NULL, *labelled = NULL, *batches = NULL;
     const int64_t count = spg_ceil_div(lesson->labelled, MOST_ROWS_IN_A_BATCH);
-    const int64_t shape[] = {count, spg_ceil_div(lesson->labelled, count),
-                             spg_size_of(propagated, 1)};
+    const int64_t shape[] = {count, spg_ceil_div(lesson->labelled, count), spg_size_of(rows, 1)};
     SPG_TRY_OR_CLEANUP(
-        spg_list_labelled(lesson->labels, shape[0] * shape[1], &nodes, labels, error));
-    SPG_TRY_OR_CLEANUP(spg_index_select(propagated, 0, nodes, &rows, error));
-    status = spg_view(rows, 3, shape, batches, error);
+        spg_list_labelled(labels, shape[0] * shape[1], &positions, &their_labels, error));
+    SPG_TRY_OR_CLEANUP(spg_index_select(rows, 0, positions, &labelled, error));
+    SPG_TRY_OR_CLEANUP(spg_reshape(labelled, 3, shape, &batches, error));
+    const spg_design design = {batches, times, transposed_times, their_labels};
+    status = spg_fit(&design, &lesson->rules, model, error);
 cleanup:
-    spg_tensor_release(nodes);
-    spg_tensor_release(rows);
+    spg_tensor_release(positions);
+    spg_tensor_release(their_labels);
+    spg_tensor_release(labelled);
+    spg_tensor_release(batches);
     return status;
 }
 
@@ -62,22 +69,32 @@ spg_status spg_learn_from_dense(const spg_lesson *lesson, const spg_tensor *feat
                                 spg_tensor **probabilities, spg_error *error)
 {
     spg_status status;
+    /* OpenBLAS takes 4 columns at a time, and makes more passes for a remainder of 3. */
+    const int64_t width = lesson->classes + (lesson->classes % 4 == 3);
     spg_linear_model model = {0};
-    spg_tensor *propagated = NULL, *batches = NULL, *labels = NULL, *products = NULL;
+    spg_tensor *propagated = NULL, *products = NULL;
     SPG_TRY_OR_CLEANUP(
         spg_propagate(lesson->graph, features, &lesson->propagation, &propagated, error));
-    SPG_TRY_OR_CLEANUP(gather_batches(lesson, propagated, &batches, &labels, error));
     SPG_TRY_OR_CLEANUP(spg_linear_model_create(propagated->dtype, spg_size_of(propagated, 1),
-                                               lesson->classes, lesson->classes, &model, error));
-    const spg_design design = {batches, times, transposed_times, labels};
-    SPG_TRY_OR_CLEANUP(spg_fit(&design, &lesson->rules, &model, error));
+                                               lesson->classes, width, &model, error));
+    SPG_TRY_OR_CLEANUP(spg_fit_to_dense_rows(lesson, propagated, lesson->labels, &model, error));
     SPG_TRY_OR_CLEANUP(spg_multiply(propagated, model.weights, &products, error));
     status = spg_predict(&model, products, probabilities, error);
 cleanup:
     spg_linear_model_release(&model);
     spg_tensor_release(propagated);
-    spg_tensor_release(batches);
-    spg_tensor_release(labels);
     spg_tensor_release(products);
     return status;
+}
+
+int64_t spg_count_nonzero(const spg_tensor *matrix)
+{
+    const int64_t cells = spg_tensor_numel(matrix);
+    const void *elements = spg_elements(matrix);
+    const spg_dtype dtype = matrix->dtype;
+    int64_t count = 0;
+#pragma omp parallel for num_threads(spg_threads_for(cells)) reduction(+ : count)
+    for (int64_t i = 0; i < cells; i++)
+        count += spg_real_at(elements, dtype, i) != 0;
+    return count;
 }

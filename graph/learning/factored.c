@@ -8,14 +8,12 @@ spg_status spg_two_way_prepare(const spg_backend_table *backend, const spg_spars
     spg_status status;
     const spg_sparse_target csr = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
     const spg_dtype dtype = spg_sparse_dtype(matrix);
-    spg_sparse *by_rows = NULL, *turned = NULL, *by_columns = NULL;
-    SPG_TRY_OR_CLEANUP(spg_sparse_convert(matrix, &csr, &by_rows, error));
+    spg_sparse *turned = NULL, *by_columns = NULL;
     SPG_TRY_OR_CLEANUP(spg_matrix_transpose(matrix, &turned, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_convert(turned, &csr, &by_columns, error));
-    SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(backend, by_rows, dtype, &pair->by_rows, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(backend, matrix, dtype, &pair->by_rows, error));
     status = spg_operator_prepare_on(backend, by_columns, dtype, &pair->by_columns, error);
 cleanup:
-    spg_sparse_release(by_rows);
     spg_sparse_release(turned);
     spg_sparse_release(by_columns);
     return status;
@@ -90,6 +88,7 @@ spg_status spg_factored_prepare(const spg_lesson *lesson, const spg_sparse *feat
                                         lesson->classes, &like_an_operand, error));
     SPG_TRY_OR_CLEANUP(spg_filter_prepare(lesson->graph, like_an_operand, &rules, &product->along,
                                           &product->filter, error));
+    product->filter.is_silent = true;
     SPG_TRY_OR_CLEANUP(prepare_transpose(&product->along, &product->against, error));
     status =
         spg_two_way_prepare(product->along.inflow.backend, features, &product->features, error);

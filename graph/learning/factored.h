@@ -12,7 +12,7 @@ typedef struct spg_two_way {
     spg_operator by_rows, by_columns;
 } spg_two_way;
 
-/* From CSR or CSC. Release the pair whatever the outcome. */
+/* From CSR. Release the pair whatever the outcome. */
 SPG_MUST_USE spg_status spg_two_way_prepare(const spg_backend_table *backend,
                                             const spg_sparse *matrix, spg_two_way *pair,
                                             spg_error *error);

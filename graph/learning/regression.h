@@ -42,6 +42,17 @@ typedef struct spg_lesson {
     spg_propagate_options propagation;
 } spg_lesson;
 
+/* A matrix with a larger share of nonzero cells is dense, however it is stored. */
+#define SPG_HIGHEST_SPARSE_DENSITY 0.1
+
+/* Of a contiguous matrix of floats. */
+int64_t spg_count_nonzero(const spg_tensor *matrix);
+
+/* Fits to those `rows` that have `labels`, of which there are as many as in the lesson. */
+SPG_MUST_USE spg_status spg_fit_to_dense_rows(const spg_lesson *lesson, const spg_tensor *rows,
+                                              const spg_tensor *labels, spg_linear_model *model,
+                                              spg_error *error);
+
 /* Propagates first, and trains on the labelled rows of the result. */
 SPG_MUST_USE spg_status spg_learn_from_dense(const spg_lesson *lesson, const spg_tensor *features,
                                              spg_tensor **probabilities, spg_error *error);

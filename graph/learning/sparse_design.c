@@ -63,49 +63,60 @@ cleanup:
     return status;
 }
 
-/* Rows of P·X are columns of its transpose, which unit vectors pick out. The result is CSC. */
-static spg_status form_rows(spg_factored *product, const spg_tensor *rows, spg_sparse **formed,
-                            spg_error *error)
+/* Rows of P·X are columns of its transpose, which unit vectors pick out. */
+static spg_status form_columns(spg_factored *product, const spg_tensor *rows, spg_tensor **columns,
+                               spg_error *error)
 {
-    spg_status status;
+    spg_tensor *units;
     const spg_sparse *graph_matrix = product->along.inflow.matrix;
-    const spg_sparse_target csr = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
     const int64_t shape[] = {graph_matrix->form.shape[0], spg_size_of(rows, 0)};
     const int64_t *row_of = spg_elements(rows);
-    spg_tensor *units = NULL, *columns = NULL;
-    spg_sparse *transposed = NULL;
-    SPG_TRY_OR_CLEANUP(spg_zeros(spg_sparse_dtype(graph_matrix), 2, shape, &units, error));
+    SPG_TRY(spg_zeros(spg_sparse_dtype(graph_matrix), 2, shape, &units, error));
     for (int64_t i = 0; i < shape[1]; i++)
         spg_set_real(spg_elements(units), units->dtype, row_of[i] * shape[1] + i, 1);
-    SPG_TRY_OR_CLEANUP(spg_factored_transposed_times(product, units, &columns, error));
-    SPG_TRY_OR_CLEANUP(spg_sparse_from_dense(columns, &csr, &transposed, error));
-    status = spg_matrix_transpose(transposed, formed, error);
-cleanup:
+    const spg_status status = spg_factored_transposed_times(product, units, columns, error);
     spg_tensor_release(units);
-    spg_tensor_release(columns);
-    spg_sparse_release(transposed);
     return status;
 }
 
+static spg_status fit_to_sparse_rows(const spg_lesson *lesson, const spg_backend_table *backend,
+                                     const spg_tensor *rows, const spg_tensor *labels,
+                                     spg_linear_model *model, spg_error *error)
+{
+    spg_status status;
+    const spg_sparse_target csr = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
+    spg_sparse *matrix = NULL;
+    spg_two_way pair = {0};
+    const spg_design design = {&pair, spg_two_way_times, spg_two_way_transposed_times, labels};
+    SPG_TRY_OR_CLEANUP(spg_sparse_from_dense(rows, &csr, &matrix, error));
+    SPG_TRY_OR_CLEANUP(spg_two_way_prepare(backend, matrix, &pair, error));
+    status = spg_fit(&design, &lesson->rules, model, error);
+cleanup:
+    spg_sparse_release(matrix);
+    spg_two_way_release(&pair);
+    return status;
+}
+
+/* Propagation fills rows in, often so far that OpenBLAS is the faster. */
 static spg_status fit_to_formed_rows(const spg_lesson *lesson, spg_factored *product,
                                      const spg_tensor *labels, spg_linear_model *model,
                                      spg_error *error)
 {
     spg_status status;
-    spg_tensor *rows = NULL, *their_labels = NULL;
-    spg_sparse *formed = NULL;
-    spg_two_way pair = {0};
-    SPG_TRY_OR_CLEANUP(spg_list_labelled(labels, lesson->labelled, &rows, &their_labels, error));
-    SPG_TRY_OR_CLEANUP(form_rows(product, rows, &formed, error));
-    SPG_TRY_OR_CLEANUP(spg_two_way_prepare(product->along.inflow.backend, formed, &pair, error));
-    const spg_design design = {&pair, spg_two_way_times, spg_two_way_transposed_times,
-                               their_labels};
-    status = spg_fit(&design, &lesson->rules, model, error);
+    spg_tensor *positions = NULL, *theirs = NULL, *columns = NULL, *rows = NULL;
+    SPG_TRY_OR_CLEANUP(spg_list_labelled(labels, lesson->labelled, &positions, &theirs, error));
+    SPG_TRY_OR_CLEANUP(form_columns(product, positions, &columns, error));
+    SPG_TRY_OR_CLEANUP(spg_transpose(columns, 0, 1, &rows, error));
+    const double density = (double)spg_count_nonzero(columns) / (double)spg_tensor_numel(columns);
+    status =
+        density > SPG_HIGHEST_SPARSE_DENSITY
+            ? spg_fit_to_dense_rows(lesson, rows, theirs, model, error)
+            : fit_to_sparse_rows(lesson, product->along.inflow.backend, rows, theirs, model, error);
 cleanup:
+    spg_tensor_release(positions);
+    spg_tensor_release(theirs);
+    spg_tensor_release(columns);
     spg_tensor_release(rows);
-    spg_tensor_release(their_labels);
-    spg_sparse_release(formed);
-    spg_two_way_release(&pair);
     return status;
 }
 

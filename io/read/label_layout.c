@@ -51,6 +51,8 @@ static bool first_row_is_a_header(const spg_label_file *labels, const spg_sample
     const spg_row *first = sample->rows;
     if (sample->columns > 1 && is_node(labels, spg_cell(first, 0)))
         return false;
+    if (sample->columns > 1 && spg_cell(first, 0).length == 0)
+        return true; /* above an index */
     for (int64_t column = 0; column < sample->columns; column++) {
         if (spg_text_among(spg_cell(first, column), SPG_LABEL_WORDS) >= 0)
             return true;
@@ -59,8 +61,7 @@ static bool first_row_is_a_header(const spg_label_file *labels, const spg_sample
             spg_parse_number(spg_cell(first, column), true, &number))
             return false;
     }
-    return sample->columns > 1 && sample->row_count > 1 &&
-           count_nodes(labels, sample, 0) == sample->row_count - 1;
+    return sample->columns > 1 && 2 * count_nodes(labels, sample, 0) > sample->row_count;
 }
 
 static spg_status settle_header(const spg_label_file *labels, spg_sample *sample, spg_error *error)

@@ -31,10 +31,22 @@ static spg_status read_file(const argument *in, call *self)
                     &self->out[2].graph, &self->error);
 }
 
-/* Gives the values, and the names of the rows and of the columns. */
-static spg_status read_features(const argument *in, call *self)
+/* Gives a table's values, and the names of its rows and of its columns, or of its categories. */
+static spg_status unpack_table(spg_status status, spg_table *const *table, call *self)
 {
-    const spg_text_options text = text_options_from(&in[9]);
+    if (status != SPG_OK)
+        return status;
+    const spg_names *categories = spg_table_categories(*table);
+    self->out[0].tensor = spg_tensor_retain(spg_table_values(*table));
+    self->out[1].names = spg_names_retain(spg_table_rows(*table));
+    self->out[2].names = spg_names_retain(categories ? categories : spg_table_columns(*table));
+    spg_table_release(*table);
+    return SPG_OK;
+}
+
+static spg_read_features_options feature_options_from(const argument *in,
+                                                      const spg_text_options *text)
+{
     spg_read_features_options options = SPG_READ_FEATURES_OPTIONS_INIT;
     options.dtype = in[2].dtype;
     options.ids = in[3].choice;
@@ -43,17 +55,49 @@ static spg_status read_features(const argument *in, call *self)
     options.index_base = in[6].choice;
     options.transpose = in[7].flag;
     options.columns = in[8].text;
-    options.text = &text;
+    options.text = text;
+    return options;
+}
+
+static spg_status read_features(const argument *in, call *self)
+{
+    const spg_text_options text = text_options_from(&in[9]);
+    const spg_read_features_options options = feature_options_from(in, &text);
+    spg_table *table;
+    return unpack_table(spg_read_features(in[0].text, in[1].graph, &options, &table, &self->error),
+                        &table, self);
+}
+
+/* Also takes a column to set aside, whether cells may be missing, and whether to keep a sparse
+ * matrix, which it gives last. */
+static spg_status read_raw_features(const argument *in, call *self)
+{
+    const spg_text_options text = text_options_from(&in[9]);
+    spg_read_features_options options = feature_options_from(in, &text);
+    options.label_column = in[14].text;
+    options.allow_missing = in[15].flag;
     spg_table *table;
     const spg_status status =
-        spg_read_features(in[0].text, in[1].graph, &options, &table, &self->error);
-    if (status != SPG_OK)
-        return status;
-    self->out[0].tensor = spg_tensor_retain(spg_table_values(table));
-    self->out[1].names = spg_names_retain(spg_table_rows(table));
-    self->out[2].names = spg_names_retain(spg_table_columns(table));
-    spg_table_release(table);
-    return SPG_OK;
+        in[16].flag ? spg_read_sparse_features(in[0].text, in[1].graph, &options, &table,
+                                               &self->out[3].sparse, &self->error)
+                    : spg_read_features(in[0].text, in[1].graph, &options, &table, &self->error);
+    return unpack_table(status, &table, self);
+}
+
+static spg_status read_labels(const argument *in, call *self)
+{
+    const spg_text_options text = text_options_from(&in[8]);
+    spg_read_labels_options options = SPG_READ_LABELS_OPTIONS_INIT;
+    options.rows = in[2].names;
+    options.ids = in[3].choice;
+    options.extra_rows = in[4].choice;
+    options.index_base = in[5].choice;
+    options.column = in[6].text;
+    options.unlabeled = in[7].text;
+    options.text = &text;
+    spg_table *table;
+    return unpack_table(spg_read_labels(in[0].text, in[1].graph, &options, &table, &self->error),
+                        &table, self);
 }
 
 static spg_status read_names(const argument *in, call *self)
@@ -108,6 +152,8 @@ static spg_status write_sparse(const argument *in, call *self)
 const operation FILE_OPERATIONS[] = {
     {"read_file", "ubiu?u?u?bbbbiiriu?u?u?b>tsg", .run = read_file},
     {"read_features", "ugdiiiibu?iu?u?u?b>tnn", .run = read_features},
+    {"read_raw_features", "ugdiiiibu?iu?u?u?bu?bb>tnns", .run = read_raw_features},
+    {"read_labels", "ugn?iiiu?u?iu?u?u?b>tnn", .run = read_labels},
     {"read_names", "uiu?u?u?b>n", .run = read_names},
     {"write_table", "utnn?t?bn?u?>", .run = write_table},
     {"check_table_path", "u>", .run = check_table_path},

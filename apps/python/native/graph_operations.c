@@ -79,18 +79,6 @@ static spg_status pagerank(const argument *in, call *self)
     return status;
 }
 
-static spg_status propagate(const argument *in, call *self)
-{
-    spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
-    options.method = in[2].choice;
-    options.norm = in[3].choice;
-    options.add_loops = in[4].choice;
-    options.row_normalize = in[5].flag;
-    options.hops = in[6].integer;
-    options.restart = in[7].real;
-    return spg_propagate(in[0].graph, in[1].tensor, &options, &self->out[0].tensor, &self->error);
-}
-
 static spg_status aggregate(const argument *in, call *self)
 {
     spg_aggregation ops[SPG_MAX_DIMS];
@@ -112,7 +100,6 @@ const operation GRAPH_OPERATIONS[] = {
     {"names_locate", "nn>t", .run = names_locate},
 
     {"pagerank", "grrllt?>tlr", .run = pagerank},
-    {"propagate", "gtiiiblr>t", .run = propagate},
     {"aggregate", "gtz>t", .run = aggregate},
     {0}};
 // clang-format on

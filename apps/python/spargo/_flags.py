@@ -59,18 +59,37 @@ class JobFlags(FileFlags, total=False):
     threads: int
 
 
-class FeatureFlags(JobFlags, total=False):
-    """How features are taken. All but `dtype` are for a file."""
+class RowFlags(JobFlags, total=False):
+    """What features and labels share. All but `dtype` are for a file."""
 
     dtype: _types.dtype | str
+    index_base: Literal[0, 1]
+    extra_rows: Literal["keep", "drop", "error"]
+
+
+class FeatureFlags(RowFlags, total=False):
+    """How a file of features is read."""
+
     columns: str | Sequence[str | int]
     transpose_features: bool
     feature_header: bool
     feature_delimiter: str
     feature_ids: bool
-    index_base: Literal[0, 1]
-    extra_rows: Literal["keep", "drop", "error"]
-    missing_rows: Literal["error", "zero"]
+    missing_rows: Literal["error", "zero", "impute"]
+
+
+class LabelFlags(RowFlags, total=False):
+    """Which labels a job sees, and how a file of them is read."""
+
+    train: Any
+    unlabeled: Hashable
+    label_column: str | int
+    label_header: bool
+    label_ids: bool
+
+
+class NodeDataFlags(FeatureFlags, LabelFlags, total=False):
+    """For a job that takes features and labels."""
 
 
 Flags: TypeAlias = Mapping[str, Any]
@@ -139,13 +158,36 @@ def feature_dtype(flags: Flags) -> DType:
     return (_types.float32, _types.float64)[choice("dtype", name, ("float32", "float64"))]
 
 
+def _extra_rows(flags: Flags) -> int:
+    return choice("extra_rows", flags.get("extra_rows", "keep"), ("keep", "drop", "error"))
+
+
+def norm_option(keyword: str, norm: str) -> int:
+    return choice(keyword, norm, ("sym", "mean", "walk", "none"))
+
+
+def label_column(flags: Flags) -> bytes | None:
+    return _text(flags.get("label_column"))
+
+
+def label_options(flags: Flags) -> tuple[object, ...]:
+    return (
+        _yes_or_no(flags.get("label_ids")),
+        _extra_rows(flags),
+        flags.get("index_base", -1),
+        label_column(flags),
+        _text(flags.get("unlabeled")),
+        *text_options(flags, flags.get("label_header")),
+    )
+
+
 def feature_options(flags: Flags) -> tuple[object, ...]:
     columns = flags.get("columns")
     return (
         feature_dtype(flags),
         _yes_or_no(flags.get("feature_ids")),
-        choice("extra_rows", flags.get("extra_rows", "keep"), ("keep", "drop", "error")),
-        choice("missing_rows", flags.get("missing_rows", "error"), ("error", "zero")),
+        _extra_rows(flags),
+        choice("missing_rows", flags.get("missing_rows", "error"), ("error", "zero", "impute")),
         flags.get("index_base", -1),
         flags.get("transpose_features"),
         _text(",".join(map(str, columns)) if isinstance(columns, (list, tuple)) else columns),

@@ -13,6 +13,7 @@ from typing import (
     Literal,
     NamedTuple,
     Unpack,
+    get_args,
     overload,
 )
 
@@ -22,20 +23,24 @@ from ._types import choice
 if TYPE_CHECKING:
     from ._tensor import Tensor
 
-from . import _flags
+from . import _flags, _labels
 from ._context import running_with
-from ._flags import FeatureFlags, FileFlags, Flags, JobFlags
+from ._flags import FeatureFlags, FileFlags, Flags, JobFlags, LabelFlags, NodeDataFlags
 from ._graph import Graph, read_graph, read_names
 from ._interop import as_tensor
 from ._types import Path
 
 _log = logging.getLogger("spargo")
 
+Method = Literal["sgc", "sign", "appnp", "ssgc", "heat"]
+Norm = Literal["sym", "mean", "walk", "none"]
+
 
 class _Features(NamedTuple):
     values: Tensor
     graph: Graph  # with a node for each row, which a file may have added
     columns: object  # their names, if a file gave them
+    bare_graph: Graph  # before any nodes were added
 
 
 @contextlib.contextmanager
@@ -61,22 +66,74 @@ def _graph_from(graph: Any, flags: Flags) -> Graph:
     return graph
 
 
-def _inputs_from(graph: Any, features: Any, flags: Flags) -> _Features:
+def _graph_with_rows(graph: Any, rows: int | None, flags: Flags) -> Graph:
+    """An edge_index cannot show isolated last nodes, but an array with a row for each node can."""
+    is_edge_index = hasattr(graph, "__dlpack__") and as_tensor(graph)._is_dense
+    if is_edge_index and rows is not None and not flags.get("bipartite"):
+        flags = {"nodes": rows, **flags}
+    return _graph_from(graph, flags)
+
+
+def _inputs_from(
+    graph: Any,
+    features: Any,
+    flags: Flags,
+    *,
+    label_column: bytes | None = None,
+    allow_missing: bool = False,
+    keep_sparse: bool = False,
+) -> _Features:
     if _flags.is_path(features):
         made = _graph_from(graph, flags)
-        values, rows, columns = _native.read_features(
-            os.fsencode(features), made._handle, *_flags.feature_options(flags)
+        options = (*_flags.feature_options(flags), label_column, allow_missing, keep_sparse)
+        values, rows, columns, sparse = _native.read_raw_features(
+            os.fsencode(features), made._handle, *options
         )
-        if len(values) != made.num_nodes:
-            made = Graph._wrap(_native.graph_with_nodes(made._handle, rows))
-        return _Features(values, made, columns)
+        grown = _labels.with_rows(made, rows, len(values))
+        return _Features(values if sparse is None else sparse, grown, columns, made)
     if misplaced := flags.keys() - {*JobFlags.__annotations__, "dtype"}:
         raise TypeError(f"{min(misplaced)} is for features that come from a file")
-    values = as_tensor(features, _flags.feature_dtype(flags)).to_dense()
-    is_edge_index = hasattr(graph, "__dlpack__") and as_tensor(graph)._is_dense
-    if is_edge_index and values.ndim > 0 and not flags.get("bipartite"):
-        flags = {"nodes": len(values), **flags}  # an edge_index cannot show isolated last nodes
-    return _Features(values, _graph_from(graph, flags), None)
+    values = as_tensor(features, _flags.feature_dtype(flags))
+    values = values if keep_sparse else values.to_dense()
+    made = _graph_with_rows(graph, values.shape[0] if values.ndim > 0 else None, flags)
+    return _Features(values, made, None, made)
+
+
+def _labels_from(graph: Any, labels: Any, flags: Flags) -> _labels.Labels:
+    """For a job with no features."""
+    is_column = not _flags.is_path(labels) and not isinstance(labels, Mapping)
+    made = _graph_with_rows(graph, len(labels) if is_column else None, flags)
+    return _labels.take(labels, made, None, flags)
+
+
+def _features_or_labels(graph: Any, features: Any, labels: Any, flags: Flags) -> _Features:
+    if (features is None) == (labels is None):
+        raise TypeError("give either features or labels")
+    _flags.require_known(flags, FeatureFlags if labels is None else LabelFlags)
+    if labels is None:
+        return _inputs_from(graph, features, flags)
+    given = _labels_from(graph, labels, flags)
+    known, classes = given.keep(given.node_set(flags.get("train")))
+    count = len(_native.names_to_list(classes))
+    one_hot = _native.encode_labels(known, count, _flags.feature_dtype(flags))
+    return _Features(one_hot, given.graph, classes, given.bare_graph)
+
+
+def _propagation(
+    method: str,
+    hops: int,
+    restart: float,
+    time: float,
+    norm: str,
+    add_loops: str | None,
+    row_normalize: bool,
+) -> tuple[object, ...]:
+    return (
+        choice("method", method, get_args(Method)),
+        _flags.norm_option("norm", norm),
+        choice("add_loops", add_loops, (None, "missing", "all", "none")),
+        *(row_normalize, hops, restart, time),
+    )
 
 
 def _kept_rows(graph: Graph, given: Any, flags: Flags) -> Tensor | None:
@@ -220,36 +277,34 @@ def pagerank(
 
 def propagate(
     graph: Any,
-    features: Any,
+    features: Any = None,
     *,
-    method: Literal["sgc", "sign", "appnp"] = "sgc",
+    labels: Any = None,
+    method: Method = "sgc",
     hops: int = 2,
     restart: float = 0.1,
-    norm: Literal["sym", "mean", "walk", "none"] = "sym",
+    time: float = 5,
+    norm: Norm = "sym",
     add_loops: Literal["missing", "all", "none"] | None = None,
     row_normalize: bool = False,
-    **flags: Unpack[FeatureFlags],
+    **flags: Unpack[NodeDataFlags],
 ) -> Tensor:
     """Smooths features X over the graph. The defaults give PyTorch Geometric's results.
 
     With S the normalised adjacency matrix, "sgc" is S^hops X; "sign" is X, SX and so on, side by
-    side; and "appnp" repeats H = (1 - restart) S H + restart X. `add_loops` is "missing" by
-    default, but "none" for "sign". `row_normalize` first divides each row of X by its sum.
+    side; "appnp" repeats H = (1 - restart) S H + restart X; "ssgc" is restart X plus 1 - restart
+    times the mean of SX to S^hops X; and "heat" is exp(-time (I - S)) X. `add_loops` is "missing"
+    by default, but "none" for "sign". `row_normalize` first divides each row of X by its sum.
 
     `graph` is a Graph, anything that makes one, or a path. `features` is any library's array with
     a row for each node, or a path. The result is float64 if they are, and else float32.
+    In their place `labels`, as `label_propagate` takes them, give a one-hot column for each class.
     """
-    options = (
-        choice("method", method, ("sgc", "sign", "appnp")),
-        choice("norm", norm, ("sym", "mean", "walk", "none")),
-        choice("add_loops", add_loops, (None, "missing", "all", "none")),
-    )
-    with _job(flags, FeatureFlags):
-        inputs = _inputs_from(graph, features, flags)
+    options = _propagation(method, hops, restart, time, norm, add_loops, row_normalize)
+    with _job(flags, NodeDataFlags):
+        inputs = _features_or_labels(graph, features, labels, flags)
         rows = _kept_rows(inputs.graph, graph, flags)
-        result = _native.propagate(
-            inputs.graph._handle, inputs.values, *options, row_normalize, hops, restart
-        )
+        result = _native.propagate(inputs.graph._handle, inputs.values, *options)
         columns = inputs.columns
         if method == "sign":
             columns = _side_by_side(inputs, (f"hop{hop}" for hop in range(hops + 1)), flags)
@@ -257,18 +312,23 @@ def propagate(
 
 
 def aggregate(
-    graph: Any, features: Any, *, op: str | Sequence[str] = "mean", **flags: Unpack[FeatureFlags]
+    graph: Any,
+    features: Any = None,
+    *,
+    labels: Any = None,
+    op: str | Sequence[str] = "mean",
+    **flags: Unpack[NodeDataFlags],
 ) -> Tensor:
     """Reduces the messages, weight * features[u], that reach each node. None give 0.
 
     `op` is one or more of "sum", "mean", "min", "max", "var", "std", "median" and "weighted-mean",
-    as a list or with commas between. Their results lie side by side. `graph`, `features` and the
-    result's dtype are as for `propagate`.
+    as a list or with commas between. Their results lie side by side. `graph`, `features`, `labels`
+    and the result's dtype are as for `propagate`.
     """
     names = op.split(",") if isinstance(op, str) else op
     ops = [choice("op", name, _native.AGGREGATIONS) for name in names]
-    with _job(flags, FeatureFlags):
-        inputs = _inputs_from(graph, features, flags)
+    with _job(flags, NodeDataFlags):
+        inputs = _features_or_labels(graph, features, labels, flags)
         rows = _kept_rows(inputs.graph, graph, flags)
         result = _native.aggregate(inputs.graph._handle, inputs.values, ops)
         columns = _side_by_side(inputs, names, flags) if len(ops) > 1 else inputs.columns

@@ -1,0 +1,33 @@
+"""Runs the commands of docs/tutorial.md, and compares what they print with the page."""
+
+import os
+import re
+import shutil
+import subprocess
+
+from harness import ROOT, SPARGO, CommandTest
+
+COMMAND_AND_OUTPUT = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
+
+
+class Tutorial(CommandTest):
+    def test_each_command_prints_what_the_page_shows(self):
+        shutil.copytree(ROOT / "apps/examples/data", self.folder, dirs_exist_ok=True)
+        page = (ROOT / "docs/tutorial.md").read_text()
+        steps = COMMAND_AND_OUTPUT.findall(page)
+        self.assertEqual(len(steps), page.count("\n$ "))
+        self.assertGreater(len(steps), 10)
+        for command, shown in steps:
+            done = subprocess.run(
+                command,
+                shell=True,
+                cwd=self.folder,
+                env=os.environ | {"PATH": f"{SPARGO.parent}{os.pathsep}{os.environ['PATH']}"},
+                capture_output=True,
+                text=True,
+                timeout=100,
+            )
+            printed = (done.stdout + done.stderr).strip()
+            self.assertEqual(done.returncode, shown.startswith("spargo: "), f"{command}\n{printed}")
+            pattern = ".*".join(re.escape(part.strip()) for part in shown.split("..."))
+            self.assertRegex(printed, re.compile(rf"\A{pattern}\Z", re.DOTALL), command)
