@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 // clang-format off
 const flag_group MEMORY_FLAGS = {"Large inputs", (const flag[]){
@@ -61,6 +62,8 @@ static spg_status run_in_panels(session *self, const spg_aggregation *ops, int c
 {
     const settings *given = &self->given;
     const char *graph = given->operands[0], *output = given->output ? given->output : "-";
+    if (strcmp(output, "-") == 0 && isatty(STDOUT_FILENO) && !given->only)
+        output = NULL; /* a terminal is no place for what memory cannot hold */
     TRY(apply_budget(self));
     *left = true;
     if (!given->features)

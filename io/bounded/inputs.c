@@ -15,6 +15,7 @@ static const char REBUILT[] =
     "convert` instead";
 static const char NOT_AN_ARRAY[] =
     "work in panels needs the features as a plain .npy file, as numpy.save writes them";
+static const char NO_OUTPUT[] = "work in panels needs a file for its result; see -o";
 static const char NOT_NATIVE[] = "work in panels needs --backend native";
 
 static spg_status examine_graph(spg_panel_job *job, const spg_graph_file *file, spg_error *error)
@@ -87,6 +88,8 @@ spg_status spg_survey_inputs(spg_panel_job *job, spg_error *error)
         job->obstacle = NOT_AN_ARRAY;
     if (!job->obstacle && spg_get_backend() > SPG_BACKEND_NATIVE)
         job->obstacle = NOT_NATIVE;
+    if (!job->obstacle && !job->output)
+        job->obstacle = NO_OUTPUT;
     job->widens =
         !job->ops && job->rules.method == SPG_METHOD_HEAT && job->array.dtype == SPG_FLOAT32;
     return SPG_OK;

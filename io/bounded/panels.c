@@ -173,7 +173,7 @@ spg_status spg_propagate_bounded(const char *graph, const char *features, const 
     if (work.rules.hops < 0 || work.rules.hops > INT32_MAX)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "hops must be from 0 to %d", INT32_MAX);
     work.parts = every_hop ? work.rules.hops + 1 : 1;
-    work.file_each = every_hop && strstr(output, SPG_HOP_MARK);
+    work.file_each = every_hop && output && strstr(output, SPG_HOP_MARK);
     work.array.row_normalize = work.rules.row_normalize;
     work.rules.row_normalize = false;
     return run_and_release(&work, options, left, error);

@@ -202,12 +202,14 @@ spg_status spg_judge_job(const spg_panel_job *job, bool *left, spg_error *error)
                     spg_spell_budget_for(&job->budget, (int64_t)fmin(needed, 0x1p62)).text);
 }
 
-/* Panels of equal width; but an edge costs whole cache lines, so none is cut where one fits. */
+/* Panels of equal width. An edge costs whole cache lines, so rows fill some exactly; a row shorter
+ * than one straddles two only where that buys half as many columns again. */
 static int64_t settle_width(int64_t widest, int64_t columns, int64_t cell)
 {
-    const int64_t line = SPG_CACHE_LINE / cell, unit = widest >= line ? line : 1;
     if (widest >= columns)
         return spg_max_i64(columns, 1);
+    const int64_t line = SPG_CACHE_LINE / cell, fraction = INT64_C(1) << spg_bit_width(widest / 2);
+    const int64_t unit = widest >= line ? line : 2 * widest < 3 * fraction ? fraction : 1;
     const int64_t panels = spg_ceil_div(columns, widest / unit * unit);
     return spg_ceil_div(spg_ceil_div(columns, panels), unit) * unit;
 }

@@ -41,7 +41,7 @@ typedef struct spg_bounded_options {
 
 /* `spg_propagate` on a .spg and a .npy, a panel of columns at a time, on the native back end. The
  * output is as for `spg_write_table`; with "{hop}" in its path, SIGN writes a file for each hop.
- * Memory holds the graph and at least a few columns. */
+ * Memory holds the graph and at least a few columns. With NULL `output`, a job can only be left. */
 SPG_API SPG_MUST_USE spg_status spg_propagate_bounded(const char *graph, const char *features,
                                                       const char *output,
                                                       const spg_propagate_options *job,
