@@ -80,10 +80,9 @@ static spg_status run_in_panels(session *self, const spg_aggregation *ops, int c
                                     left, &self->error));
     if (*left)
         return SPG_OK;
-    const phase ended_in = self->journal.current;
     enter_phase(&self->journal, READ);
     say(&self->journal, "%s and %s", graph, given->features);
-    enter_phase(&self->journal, ended_in < COMPUTE ? COMPUTE : ended_in);
+    enter_phase(&self->journal, WRITE);
     return SPG_OK;
 }
 
@@ -117,6 +116,7 @@ spg_status convert_on_disk(session *self, bool *left)
     TRY(spg_convert_bounded(in, out, &options, left, &self->error));
     if (*left)
         return SPG_OK;
+    enter_phase(&self->journal, READ);
     say(&self->journal, "%s", title_of(in));
     enter_phase(&self->journal, WRITE);
     say(&self->journal, "wrote %s", out);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Code that has yet to be paged in; and stacks, and what malloc keeps of freed blocks. */
-static const int64_t RESERVE = 3 * SPG_MIB, RESERVE_PER_THREAD = SPG_MIB;
+static const int64_t RESERVE = 3 * SPG_MIB, RESERVE_PER_THREAD = SPG_MIB / 2;
 
 static spg_budget chosen_budget;
 

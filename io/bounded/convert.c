@@ -15,7 +15,7 @@ enum {
     BYTES_PER_BYTE_IN_MEMORY = 128,
     BYTES_PER_NAMED_NODE = 224,
     BYTES_PER_ENTRY_OF_A_ROW = 128,
-    /* Names that wait to be numbered, or a window's entries while they are dealt. */
+    /* Names that wait to be numbered. A file of integers does without. */
     BYTES_PER_THREAD = 10 << 20,
     LARGEST_INFLATION = 16 /* that a packed edge list is taken to have */
 };
@@ -34,7 +34,7 @@ typedef struct conversion {
     int64_t held;         /* for the nodes' names, once they are read; else negative */
 } conversion;
 
-/* What the work needs however few the nodes are. */
+/* What the work may need however few the nodes are. */
 static int64_t reckon_fixed(int threads)
 {
     return spg_reckon_spill(threads) + spg_reckon_scan(INT64_MAX, threads) +
@@ -171,7 +171,8 @@ static spg_status convert(conversion *self, spg_error *error)
     const bool fewer = 1 + further < threads;
     if (fewer)
         spg_set_num_threads(1 + (int)spg_max_i64(further, 0));
-    spg_status status = spare < 0 ? spg_out_of_memory(error) : read_and_merge(self, error);
+    spg_status status =
+        spare + BYTES_PER_THREAD < 0 ? spg_out_of_memory(error) : read_and_merge(self, error);
     status = spg_input_close(&self->input, status, error);
     if (status == SPG_OK)
         status = store(self, error);

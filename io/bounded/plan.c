@@ -116,7 +116,7 @@ static double reckon_writing(const spg_panel_job *job, const dimensions *size)
     const double columns = (double)job->array.columns * (job->file_each ? 1 : (double)job->parts);
     const double text = spg_get_num_threads() * (double)SPG_MIB;
     if (spg_has_extension(job->output, ".npy"))
-        return text;
+        return text / 2; /* for the list of nodes */
     const double cells = spg_is_written_whole(job->output) ? size->kept * columns : 0;
     return text + (256 + 128 * spg_get_num_threads()) * columns +
            cells * (cell_bytes(job) + (spg_has_extension(job->output, ".mtx") ? 8 : 0));
@@ -143,7 +143,8 @@ static double reckon_blocks(const spg_panel_job *job)
 static double reckon_in_panels(const spg_panel_job *job, const dimensions *size)
 {
     const double computing = reckon_operator(job, size) + reckon_column(job, size);
-    return reckon_destinations(job) + reckon_blocks(job) + computing + reckon_writing(job, size);
+    return reckon_destinations(job) + reckon_blocks(job) +
+           fmax(computing, reckon_writing(job, size));
 }
 
 /* spg_read_features, the job on all columns, and the copies that are made to deliver its result. */
