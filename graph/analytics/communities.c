@@ -9,7 +9,8 @@
 enum {
     ROWS_PER_TASK = 512,
     FEW_VOTES = 8, /* are compared with each other, and not hashed */
-    SLOTS_PER_VOTE = 4,
+    SLOTS_PER_VOTE = 2,
+    FEWEST_SLOTS = 1 << 10, /* so that the many short rows meet few collisions */
     STEPS_PER_VOTE = 4,
     LOOKAHEAD = 24
 };
@@ -70,7 +71,20 @@ static int64_t commonest_of_many(int64_t *ballots, int64_t count, tally *slots, 
 
 static int slot_bits_for(int64_t votes)
 {
-    return spg_bit_width(SLOTS_PER_VOTE * votes - 1);
+    return spg_bit_width(spg_max_i64(FEWEST_SLOTS, SLOTS_PER_VOTE * votes) - 1);
+}
+
+/* After a few iterations a node's own label usually has a majority, which is quickly seen. */
+SPG_INLINE int64_t commonest(ballot_box *box, int64_t count, int64_t own)
+{
+    int64_t loyal = 0;
+    for (int64_t i = 0; i < count; i++)
+        loyal += box->ballots[i] == own;
+    if (2 * loyal > count)
+        return own;
+    return count <= FEW_VOTES
+               ? commonest_of_few(box->ballots, count)
+               : commonest_of_many(box->ballots, count, box->slots, slot_bits_for(count));
 }
 
 static bool enlarge(ballot_box *box, int64_t votes)
@@ -114,9 +128,7 @@ SPG_INLINE bool vote(election *self, bool wide, int64_t begin, int64_t end, ball
             const int64_t incoming = gather(in, row, self->labels, wide, box->ballots);
             if (out.offsets)
                 gather(out, row, self->labels, wide, box->ballots + incoming);
-            label = votes <= FEW_VOTES
-                        ? commonest_of_few(box->ballots, votes)
-                        : commonest_of_many(box->ballots, votes, box->slots, slot_bits_for(votes));
+            label = commonest(box, votes, label);
         }
         moved |= label != spg_index_at(self->next, wide, row);
         spg_set_index(self->next, wide, row, label);

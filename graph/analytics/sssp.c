@@ -116,6 +116,8 @@ SPG_INLINE int64_t follow(stepping *self, spg_csr out, int64_t begin, int64_t en
             continue;
         const int64_t last = spg_row_start(&out, from.row + 1);
         edges += spg_row_length(&out, from.row);
+        for (int64_t entry = spg_row_start(&out, from.row); entry < last; entry++)
+            __builtin_prefetch(distances + spg_column_at(&out, entry));
         for (int64_t entry = spg_row_start(&out, from.row); entry < last; entry++) {
             const spg_lead to = {from.distance + weights[entry], spg_column_at(&out, entry)};
             if (improve(distances, to, shared) && !spg_agenda_file(&self->agenda, share, to))

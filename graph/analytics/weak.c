@@ -9,6 +9,8 @@
 
 enum {
     FIRST_EDGES = 2,
+    ROWS_AHEAD = 8,
+    ENTRIES_AHEAD = 32,
     TASKS_PER_THREAD = 8
 };
 
@@ -45,6 +47,11 @@ SPG_INLINE void join_rows(spg_csr in, int64_t begin, int64_t end, bool first, in
         const int64_t middle = spg_min_i64(start + FIRST_EDGES, stop), last = first ? middle : stop;
         int64_t root = SPG_PEEK(parents[row]);
         for (int64_t entry = first ? start : middle; entry < last; entry++) {
+            const int64_t ahead =
+                first ? spg_row_start(&in, spg_min_i64(row + ROWS_AHEAD, end)) + entry - start
+                      : entry + ENTRIES_AHEAD;
+            if (ahead < in.entries)
+                __builtin_prefetch(parents + spg_column_at(&in, ahead));
             const int64_t other = SPG_PEEK(parents[spg_column_at(&in, entry)]);
             if (other != root)
                 root = join(parents, root, other);
