@@ -115,5 +115,9 @@ def communities(graph: Any, *, iterations: int = 10, **flags: Unpack[JobFlags]) 
     with _job(flags, JobFlags):
         made = _structure_of(graph, flags)
         return _analyse(
-            made, lambda handle: _native.communities(handle, iterations), "community", flags, groups=True
+            made,
+            lambda handle: _native.communities(handle, iterations),
+            "community",
+            flags,
+            groups=True,
         )
