@@ -29,8 +29,9 @@ static void move_leads(spg_leads *from, spg_lead *to)
 static spg_status take(spg_agenda *self, int bucket, spg_error *error)
 {
     spg_leads *due = &self->due;
+    const int shares = self->shares_in_use;
     int64_t places[SPG_MAX_THREADS], total = due->count;
-    for (int share = 0; share < self->shares_in_use; share++) {
+    for (int share = 0; share < shares; share++) {
         places[share] = total;
         total += self->shares[share].buckets[bucket].count;
     }
@@ -41,12 +42,12 @@ static spg_status take(spg_agenda *self, int bucket, spg_error *error)
     const int threads = spg_threads_for(total - due->count);
     due->count = total;
     if (threads == 1) {
-        for (int share = 0; share < self->shares_in_use; share++)
+        for (int share = 0; share < shares; share++)
             move_leads(&self->shares[share].buckets[bucket], due->items + places[share]);
         return SPG_OK;
     }
 #pragma omp parallel for num_threads(threads)
-    for (int share = 0; share < self->shares_in_use; share++)
+    for (int share = 0; share < shares; share++)
         move_leads(&self->shares[share].buckets[bucket], due->items + places[share]);
     return SPG_OK;
 }

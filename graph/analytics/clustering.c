@@ -25,7 +25,7 @@ typedef struct corner {
 typedef struct workspace {
     uint32_t *slots; /* all 0 between rows */
     corner *corners;
-    corner **matches;
+    int64_t *candidates;
 } workspace;
 
 typedef struct census {
@@ -40,47 +40,34 @@ static workspace workspace_of(const census *self, int thread)
 {
     const int64_t room = self->graph.longest + SPG_CACHE_LINE;
     return (workspace){self->all.slots + thread * self->slot_count,
-                       self->all.corners + thread * room, self->all.matches + thread * room};
+                       self->all.corners + thread * room, self->all.candidates + thread * room};
 }
 
-/* A bit for each of up to 64 links before `end`, from the last back: whether its slot is taken. */
-SPG_INLINE uint64_t sift(const void *links, bool wide, int64_t begin, int64_t end,
-                         const uint32_t *slots, uint64_t mask)
-{
-    uint64_t taken = 0;
-#pragma GCC unroll 4
-    for (int64_t i = begin; i < end; i++)
-        taken = 2 * taken + (slots[spg_linked_row(spg_index_at(links, wide, i)) & mask] != 0);
-    return taken;
-}
-
-/* Finds the triangles on the side from u to `v`, and returns their number. Each w is credited in a
- * loop of its own, since a store to a place that is still being looked up can hold up later loads.
- */
+/* Finds the triangles on the side from u to `v`, and returns their number. */
 SPG_INLINE int64_t close_triangles(const census *self, bool wide, workspace own, corner *v,
                                    int64_t *credit_of_u)
 {
     const void *links = self->graph.links;
     const spg_link_span span = self->graph.spans[spg_linked_row(v->link)];
     const int64_t mask = self->slot_count - 1, edges_to_v = spg_edges_of_link(v->link);
-    int64_t triangles = 0, for_u = 0, for_v = 0;
-    for (int64_t begin = span.begin; begin < span.end; begin += 64) {
-        const int64_t end = spg_min_i64(begin + 64, span.end);
-        for (uint64_t left = sift(links, wide, begin, end, own.slots, mask); left;
-             left &= left - 1) {
-            const int64_t link = spg_index_at(links, wide, end - 1 - __builtin_ctzll(left));
-            uint32_t at = own.slots[spg_linked_row(link) & mask];
-            while (at != 0 && spg_linked_row(own.corners[at].link) != spg_linked_row(link))
-                at = own.corners[at].next;
-            if (at == 0)
-                continue;
-            own.matches[triangles++] = &own.corners[at];
-            for_u += spg_edges_of_link(link);
-            for_v += spg_edges_of_link(own.corners[at].link);
-        }
+    int64_t candidates = 0, triangles = 0, for_u = 0, for_v = 0;
+    for (int64_t i = span.begin; i < span.end; i++) {
+        const int64_t link = spg_index_at(links, wide, i);
+        own.candidates[candidates] = link;
+        candidates += own.slots[spg_linked_row(link) & mask] != 0;
     }
-    for (int64_t i = 0; i < triangles; i++)
-        own.matches[i]->credit += edges_to_v;
+    for (int64_t i = 0; i < candidates; i++) {
+        const int64_t link = own.candidates[i], w = spg_linked_row(link);
+        uint32_t at = own.slots[w & mask];
+        while (at != 0 && spg_linked_row(own.corners[at].link) != w)
+            at = own.corners[at].next;
+        if (at == 0)
+            continue;
+        triangles++;
+        for_u += spg_edges_of_link(link);
+        for_v += spg_edges_of_link(own.corners[at].link);
+        own.corners[at].credit += edges_to_v;
+    }
     *credit_of_u += for_u;
     v->credit += for_v;
     return triangles;
@@ -100,14 +87,11 @@ SPG_INLINE int64_t count_from(const census *self, bool wide, workspace own, int6
     int64_t triangles = 0, credit = 0;
     if (count < 2)
         return 0;
-    for (int64_t i = begin; i < begin + count; i++) {
-        const spg_link_span span =
-            graph->spans[spg_linked_row(spg_index_at(graph->links, wide, i))];
-        spg_prefetch_index(graph->links, wide, span.begin);
-        spg_prefetch_index(graph->links, wide, span.end);
-    }
     for (uint32_t at = 1; at <= count; at++) {
         const int64_t link = spg_index_at(graph->links, wide, begin + at - 1);
+        const spg_link_span span = graph->spans[spg_linked_row(link)];
+        spg_prefetch_index(graph->links, wide, span.begin);
+        spg_prefetch_index(graph->links, wide, span.end);
         uint32_t *slot = &own.slots[spg_linked_row(link) & mask];
         own.corners[at] = (corner){link, 0, *slot};
         *slot = at;
@@ -146,9 +130,9 @@ static spg_status take_census(census *self, int64_t *triangles, spg_error *error
     self->slot_count = INT64_C(1) << spg_bit_width(wanted - 1);
     self->all = (workspace){spg_alloc_zeroed(self->threads * self->slot_count, sizeof(uint32_t)),
                             spg_alloc(self->threads * room, sizeof(corner)),
-                            spg_alloc(self->threads * room, sizeof(corner *))};
+                            spg_alloc(self->threads * room, sizeof(int64_t))};
     self->credits = spg_alloc_zeroed(graph->rows, sizeof *self->credits);
-    if (!self->all.slots || !self->all.corners || !self->all.matches || !self->credits)
+    if (!self->all.slots || !self->all.corners || !self->all.candidates || !self->credits)
         return spg_out_of_memory(error);
     const int64_t stages = 1 + graph->link_count / LINKS_BETWEEN_REPORTS / self->threads;
     for (int64_t stage = 0; stage < stages; stage++) {
@@ -187,7 +171,7 @@ cleanup:
     spg_orientation_release(&self.graph);
     spg_free(self.all.slots);
     spg_free(self.all.corners);
-    spg_free(self.all.matches);
+    spg_free(self.all.candidates);
     spg_free(self.credits);
     spg_tensor_release(by_row);
     return status;
