@@ -79,10 +79,10 @@ spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *featu
     diffusion->graph = graph;
     SPG_TRY(spg_diffusion_take(diffusion, features, error));
     SPG_TRY(spg_require_weights_fit(graph, dtype, error));
-    SPG_TRY(spg_backend_at(
-        diffusion->home,
-        spg_fastest_for_job(graph->inflow, dtype, spg_columns_of(features), passes), &backend,
-        error));
+    SPG_TRY(
+        spg_backend_at(diffusion->home,
+                       spg_fastest_for_job(graph->inflow, dtype, spg_columns_of(features), passes),
+                       &backend, error));
     SPG_TRY(spg_operator_prepare_on(backend, graph->inflow, dtype, &diffusion->inflow, error));
     return row_normalize ? normalize_rows(&diffusion->features, dtype, error) : SPG_OK;
 }

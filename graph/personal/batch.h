@@ -12,7 +12,7 @@
 #include <spargo/personal.h>
 
 enum {
-    /* A row of float32 is then two cache lines. Wider ones save no time, and cost memory. */
+    /* A row of float32 is then two cache lines. Narrower ones are slower, and wider cost memory. */
     SPG_BATCH_WIDTH = 32,
     /* Sweeps that one extrapolation mixes. */
     SPG_BATCH_CYCLE = 7,
@@ -57,15 +57,17 @@ SPG_MUST_USE spg_status spg_batch_prepare(spg_batch *batch, const spg_graph *gra
                                           int64_t width, spg_error *error);
 void spg_batch_release(spg_batch *batch);
 
+/* Fails where a weight, or a node's sum of them, will not do for a walk. */
+SPG_MUST_USE spg_status spg_require_walkable(const spg_graph *graph, spg_error *error);
+
+/* sweep.c */
+
 /* One Gauss-Seidel sweep: a wave sees what earlier waves have just made. It turns `latest` into the
  * next change, which `change` gets too. */
 SPG_MUST_USE spg_status spg_batch_sweep(spg_batch *batch, spg_tensor *change, spg_error *error);
 
 /* visits = d·P·y */
 SPG_MUST_USE spg_status spg_batch_multiply(const spg_batch *batch, spg_error *error);
-
-/* Fails where a weight, or a node's sum of them, will not do for a walk. */
-SPG_MUST_USE spg_status spg_require_walkable(const spg_graph *graph, spg_error *error);
 
 /* columns.c: passes over the panels, whose sums do not depend on the thread count. */
 
@@ -82,6 +84,15 @@ SPG_MUST_USE spg_status spg_batch_extrapolate(spg_batch *batch, int count, doubl
 /* Completes the step that `spg_batch_multiply` began, and takes it. With x = y / Σy from before it,
  * and G the step of PageRank, `size` gets the largest ‖G(x) − x‖₁, and `visits` totals·G(x). */
 SPG_MUST_USE spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error);
+
+/* listing.c */
+
+SPG_MUST_USE spg_status spg_list_push(const spg_listing *listing, const spg_push *push,
+                                      double damping, int64_t source, spg_error *error);
+
+/* Straight after `spg_batch_measure`. */
+SPG_MUST_USE spg_status spg_list_batch(const spg_listing *listing, const spg_batch *batch,
+                                       spg_error *error);
 
 /* solve.c */
 

@@ -11,7 +11,10 @@
 #include "graph/order.h"
 
 enum {
-    PUSHES_PER_THREAD = 8,
+    /* Pushes are taken in groups. Exact ones are larger, and wait in memory for their batch. */
+    APPROXIMATE_PER_THREAD = 8,
+    EXACT_PER_THREAD = 2,
+    PUSH_COST = 1 << 15, /* in simple operations */
     /* An exact push gives way to a batch at these parts of the graph, unless that is tiny. */
     NODE_PARTS = 16,
     EDGE_PARTS = 4,
@@ -48,28 +51,6 @@ static double fraction_at(const job *self, int64_t sources)
     return (double)sources / (double)spg_size_of(self->sources, 0);
 }
 
-static spg_status list_push(const job *self, const spg_push *push, int64_t number, spg_error *error)
-{
-    const spg_listing *listing = &self->listing;
-    const double total = spg_push_total(push, self->rules.damping);
-    spg_shortlist list = {.heap = spg_alloc(listing->top, sizeof *list.heap),
-                          .capacity = listing->top};
-    if (!list.heap)
-        return spg_out_of_memory(error);
-    for (int64_t place = 0; place < push->rows.count; place++) {
-        const double rank = spg_push_visits(push, place) / total;
-        if (rank < list.floor)
-            continue;
-        const int64_t node = spg_node_of_row(self->graph, push->rows.nodes[place]);
-        const int64_t candidate = listing->among ? spg_roster_find(listing->among, node) : node;
-        if (candidate >= 0)
-            spg_shortlist_offer(&list, rank, candidate);
-    }
-    spg_shortlist_publish(&list, listing, number);
-    spg_free(list.heap);
-    return SPG_OK;
-}
-
 /* Starts or resumes a source's push, and lists its ranks if that ends it. */
 static spg_status pursue(const job *self, spg_push *push, int64_t number, spg_error *error)
 {
@@ -82,7 +63,7 @@ static spg_status pursue(const job *self, spg_push *push, int64_t number, spg_er
     SPG_TRY(spg_push_advance(push, &self->rules, limits, error));
     if (!push->done)
         return SPG_OK;
-    SPG_TRY(list_push(self, push, number, error));
+    SPG_TRY(spg_list_push(&self->listing, push, self->rules.damping, number, error));
     spg_push_release(push);
     return SPG_OK;
 }
@@ -102,7 +83,7 @@ static spg_status push_group(job *self, int64_t first, int64_t count, spg_error 
     attempt *attempts = self->attempts;
     for (bool again = true; again;) {
         SPG_TRY(spg_progress("ranking", fraction_at(self, self->finished), error));
-#pragma omp parallel for schedule(dynamic) num_threads(spg_threads_for(count *TINY_EDGES * 2))
+#pragma omp parallel for schedule(dynamic) num_threads(spg_threads_for(count *PUSH_COST))
         for (int64_t i = 0; i < count; i++)
             if (!attempts[i].push.done)
                 attempts[i].status = pursue(self, &attempts[i].push, first + i, &attempts[i].error);
@@ -147,7 +128,8 @@ static spg_status conclude(job *self, const spg_push *push, int64_t number, spg_
 static spg_status rank_all(job *self, spg_error *error)
 {
     const int64_t sources = spg_size_of(self->sources, 0);
-    self->group_size = spg_min_i64(sources, (int64_t)PUSHES_PER_THREAD * spg_get_num_threads());
+    const int64_t each = self->options.approximate > 0 ? APPROXIMATE_PER_THREAD : EXACT_PER_THREAD;
+    self->group_size = spg_min_i64(sources, each * spg_get_num_threads());
     if (!(self->attempts = spg_alloc_zeroed(self->group_size, sizeof *self->attempts)))
         return spg_out_of_memory(error);
     for (int64_t first = 0; first < sources; first += self->group_size) {

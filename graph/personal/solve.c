@@ -11,8 +11,6 @@
 
 #include "core/context.h"
 #include "core/error.h"
-#include "core/memory.h"
-#include "graph/order.h"
 
 enum {
     /* Fewer sweeps leave an extrapolation nothing to work with. */
@@ -78,57 +76,6 @@ static spg_status converge(solver *self, spg_error *error)
     return SPG_OK;
 }
 
-static void offer_candidates(const spg_batch *batch, const spg_listing *listing, int64_t begin,
-                             int64_t end, spg_shortlist *lists)
-{
-    const double *visits = spg_elements(batch->visits);
-    spg_by_column scales;
-    for (int64_t column = 0; column < batch->columns; column++)
-        scales[column] = 1 / batch->totals[column];
-    for (int64_t i = begin; i < end; i++) {
-        const int64_t row =
-            listing->among ? spg_row_of_node(listing->graph, listing->among->nodes[i]) : i;
-        const int64_t candidate = listing->among ? i : spg_node_of_row(listing->graph, row);
-        for (int64_t column = 0; column < batch->columns; column++)
-            spg_shortlist_offer(&lists[column],
-                                visits[row * batch->width + column] * scales[column], candidate);
-    }
-}
-
-/* Each part of the candidates has a list for each column, and the first part's absorb the others.
- * No part is shorter than its lists, so together they are no larger than the panel. */
-static spg_status list_columns(const spg_batch *batch, const spg_listing *listing, spg_error *error)
-{
-    const int64_t columns = batch->columns, top = listing->top, count = listing->candidates;
-    const int threads = spg_threads_for(count * columns);
-    const int64_t parts = spg_min_i64(threads, count / top);
-    spg_shortlist *lists = spg_alloc(parts * columns, sizeof *lists);
-    spg_contender *room = spg_alloc(parts * columns * top, sizeof *room);
-    const bool allocated = lists && room;
-    if (allocated) {
-#pragma omp parallel num_threads(threads)
-        {
-#pragma omp for
-            for (int64_t part = 0; part < parts; part++) {
-                for (int64_t i = part * columns; i < (part + 1) * columns; i++)
-                    lists[i] = (spg_shortlist){.heap = room + i * top, .capacity = top};
-                offer_candidates(batch, listing, spg_share_start(count, part, parts),
-                                 spg_share_start(count, part + 1, parts), lists + part * columns);
-            }
-#pragma omp for
-            for (int64_t column = 0; column < columns; column++) {
-                for (int64_t other = column + columns; other < parts * columns; other += columns)
-                    for (int64_t i = 0; i < lists[other].count; i++)
-                        spg_shortlist_insert(&lists[column], lists[other].heap[i]);
-                spg_shortlist_publish(&lists[column], listing, batch->source_numbers[column]);
-            }
-        }
-    }
-    spg_free(lists);
-    spg_free(room);
-    return allocated ? SPG_OK : spg_out_of_memory(error);
-}
-
 spg_status spg_batch_solve(spg_batch *batch, const spg_personalized_options *options,
                            const spg_listing *listing, const double progress[2],
                            spg_convergence *convergence, spg_error *error)
@@ -141,7 +88,7 @@ spg_status spg_batch_solve(spg_batch *batch, const spg_personalized_options *opt
                    .size = 1 - batch->damping,
                    .pace = batch->damping};
     SPG_TRY(converge(&self, error));
-    SPG_TRY(list_columns(batch, listing, error));
+    SPG_TRY(spg_list_batch(listing, batch, error));
     convergence->iterations = spg_max_i64(convergence->iterations, self.passes);
     convergence->error_bound = fmax(convergence->error_bound, self.size * magnifier);
     batch->columns = 0;
