@@ -15,6 +15,7 @@
 #include <spargo/learning.h>
 #include <spargo/names.h>
 #include <spargo/partition.h>
+#include <spargo/parts.h>
 #include <spargo/personal.h>
 #include <spargo/plot.h>
 #include <spargo/propagator.h>
