@@ -4,11 +4,16 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 DATA = apps/examples/data
 
-.PHONY: all demo test bench packages clean
+.PHONY: all mpi demo test bench packages clean
 
 all: packages
 	cmake -B $(BUILD) $(CMAKE_FLAGS)
 	cmake --build $(BUILD) --parallel $(JOBS) --target spargo_cli spargo
+
+mpi: packages
+	@sh cmake/install-packages.sh libpetsc-real-dev openmpi-bin
+	cmake -B $(BUILD) -DSPARGO_MPI=ON $(CMAKE_FLAGS)
+	cmake --build $(BUILD) --parallel $(JOBS) --target spargo_cli spargo_mpi
 
 demo: all
 	$(BUILD)/spargo pagerank $(DATA)/rivers.csv --top 3

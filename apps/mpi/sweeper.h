@@ -1,0 +1,17 @@
+/* A small process beside each rank, which removes unfinished files once the rank has gone.
+ *
+ * Ranks on several machines can share only a file that has a name, and a rank that is killed
+ * outright cannot remove it. */
+#ifndef SPARGO_MPI_SWEEPER_H
+#define SPARGO_MPI_SWEEPER_H
+
+#include <stdbool.h>
+
+/* Call it before MPI starts: some networks' drivers do not survive a fork. */
+bool start_sweeper(void);
+void sweep_later(const char *path);
+
+/* Returns when the files are gone. */
+void stop_sweeper(void);
+
+#endif
