@@ -122,7 +122,7 @@ START_TEST(rows_are_matched_as_whole_features_are)
     spg_graph *whole, *bare;
     spg_names *nodes;
     spg_tensor *rows;
-    int64_t count;
+    int64_t count = 0;
     spg_read_features_options options = SPG_READ_FEATURES_OPTIONS_INIT;
     put_file("g.txt", "0 2\n2 6\n");
     ASSERT_OK(spg_read_graph("g.txt", NULL, &whole, &test_error));
@@ -140,7 +140,7 @@ START_TEST(rows_are_matched_as_whole_features_are)
     options.missing_rows = SPG_MISSING_ROWS_ZERO;
     options.extra_rows = SPG_EXTRA_ROWS_DROP;
     ASSERT_OK(spg_match_feature_rows("x.npy", bare, &options, &nodes, &rows, &count, &test_error));
-    ck_assert_mem_eq(spg_tensor_data(rows), ((int64_t[]){0, 2, -1}), 3 * sizeof(int64_t));
+    ck_assert(memcmp(spg_tensor_data(rows), (int64_t[]){0, 2, -1}, 3 * sizeof(int64_t)) == 0);
     spg_names_release(nodes), spg_tensor_release(rows);
     spg_graph_release(whole), spg_graph_release(bare);
 }

@@ -77,7 +77,9 @@ class ClusterTest(CommandTest):
         self.assertEqual(len(ours), len(theirs))
         scale = max(map(abs, theirs))
         self.assertGreater(scale, 0)
-        self.assertTrue(all(abs(a - b) <= tolerance * scale for a, b in zip(ours, theirs)))
+        self.assertTrue(
+            all(abs(a - b) <= tolerance * scale for a, b in zip(ours, theirs, strict=True))
+        )
 
     def assert_same_file(self, ours, theirs):
         (header, values), (expected_header, expected) = map(self.array_in, (ours, theirs))

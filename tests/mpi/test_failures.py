@@ -113,7 +113,7 @@ class BadInput(FailureTest):
 
 
 class Death(FailureTest):
-    """Rank 0 is held up once the slabs are written, by a list of nodes that is a pipe with no reader."""
+    """A list of nodes that is a pipe with no reader holds rank 0 up once the slabs are written."""
 
     def has_a_full_draft(self):
         return any(hidden.stat().st_size > 60 * 3 * 4 for hidden in self.folder.glob(".*"))

@@ -28,7 +28,11 @@ class EveryRankCount(ClusterTest):
         self.put("star.txt", "0 1\n0 0\n1 0\n2 0\n")
         self.spargo("convert star.txt g.spg")
         self.put_features("x.npy", 3, 2)
-        for job in (f"pagerank {PRECISE}", "propagate --features x.npy", "aggregate --features x.npy"):
+        for job in (
+            f"pagerank {PRECISE}",
+            "propagate --features x.npy",
+            "aggregate --features x.npy",
+        ):
             self.assert_same(f"{job} g.spg", 4)
             self.assertIn(0, [rank["rows"] for rank in self.stats()["ranks"]])
 
@@ -44,9 +48,13 @@ class PageRank(ClusterTest):
         self.spargo(line)
         theirs = int(re.search(r"(\d+) iterations", self.messages)[1])
         self.mpi(3, line)
-        ours, bound = re.search(r"(\d+) iterations, L1 error at most (\S+);", self.messages).groups()
+        ours, bound = re.search(
+            r"(\d+) iterations, L1 error at most (\S+);", self.messages
+        ).groups()
         ranks, exact = self.array_in("r.npy")[1], self.array_in("exact.npy")[1]
-        self.assertLessEqual(sum(abs(a - b) for a, b in zip(ranks, exact)), float(bound))
+        self.assertLessEqual(
+            sum(abs(a - b) for a, b in zip(ranks, exact, strict=True)), float(bound)
+        )
         self.assertLessEqual(float(bound), 1e-4)
         self.assertLessEqual(int(ours), theirs + 2)
 
@@ -64,7 +72,9 @@ class PageRank(ClusterTest):
     def test_only_top_and_names(self):
         self.put("names.tsv", "n0\tZoë Z\nn9\tbo\n")
         self.put("only.txt", "n50\nbo\nn1\nn0\n")
-        self.assert_same_table(f"pagerank g.spg --names names.tsv --only only.txt --top 3 {PRECISE}", 3)
+        self.assert_same_table(
+            f"pagerank g.spg --names names.tsv --only only.txt --top 3 {PRECISE}", 3
+        )
 
     def test_a_result_that_has_not_converged_is_still_written(self):
         line = "pagerank g.spg --max-iterations 3"
