@@ -12,12 +12,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+GRAPHS = "communities", "kronecker", "grid"
 HEADINGS = "Graph", "Job", "Order", "Ranks", "Peak MB", "Sent MB", "All sent", "In products"
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--graphs", nargs="+", choices=GRAPHS, default=GRAPHS)
     parser.add_argument("--scale", type=int, default=18, help="about 2**SCALE nodes")
     parser.add_argument("--columns", type=int, default=32)
     parser.add_argument("--ranks", type=int, nargs="+", default=[1, 2, 4, 8])
@@ -70,7 +72,8 @@ def main() -> None:
             "propagate": ["--features", features, "--hops", 2],
             "pagerank": [],
         }
-        for name, (nodes, *flags) in graphs.items():
+        for name in arguments.graphs:
+            nodes, *flags = graphs[name]
             shape = ["--nodes", nodes, "--columns", arguments.columns]
             run(spargo, "generate", "features", *shape, "-o", features)
             run(spargo, "generate", name, *flags, "-o", stored["as made"])
