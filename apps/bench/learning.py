@@ -72,7 +72,7 @@ def with_pyg(data: Path, output: Path, only_training_rows: bool) -> float:
     for _ in range(EPOCHS):
         optimizer.zero_grad()
         logits = model.lin(rows) if only_training_rows else model(x, edge_index)[train]
-        torch.nn.functional.cross_entropy(logits, wanted).backward()  # type: ignore[no-untyped-call]
+        torch.nn.functional.cross_entropy(logits, wanted).backward()
         optimizer.step()
     predicted = model(x, edge_index).argmax(1)
     output.write_text("".join(f"{i}\t{label}\n" for i, label in enumerate(predicted.tolist(), 1)))

@@ -7,7 +7,7 @@
 
 #include <float.h>
 
-static const double TIE_IN_LAST_PLACES = 16;
+static const double TIE_IN_LAST_PLACES = 64;
 
 static bool is_index_vector(const spg_tensor *tensor)
 {

@@ -11,6 +11,8 @@
 
 #include <spargo/learning.h>
 
+#include <ctype.h>
+
 bool spg_means_no_label(const spg_read_labels_options *options, spg_text cell)
 {
     if (spg_is_missing(cell) || !options->unlabeled)
@@ -76,6 +78,31 @@ cleanup:
     return status;
 }
 
+/* "Cat", "cat" and "cat." stay three classes, as they were written, but the user hears of it. */
+static spg_status note_lookalikes(const spg_dictionary *classes, spg_error *error)
+{
+    spg_status status = SPG_OK;
+    spg_dictionary seen = {0};
+    for (int64_t i = 0; i < classes->count; i++) {
+        const spg_text name = spg_dictionary_text(classes, i);
+        char folded[256];
+        size_t length = 0;
+        for (; length < name.length && length < sizeof folded; length++)
+            folded[length] = (char)tolower((unsigned char)name.start[length]);
+        length -= length > 1 && folded[length - 1] == '.';
+        int64_t first;
+        SPG_TRY_OR_CLEANUP(spg_dictionary_intern(&seen, (spg_text){folded, length}, &first, error));
+        if (first < i) {
+            spg_note("\"%.*s\" and \"%.*s\" are different classes",
+                     SPG_QUOTED(spg_dictionary_text(classes, first)), SPG_QUOTED(name));
+            break;
+        }
+    }
+cleanup:
+    spg_dictionary_clear(&seen);
+    return status;
+}
+
 static spg_status read_and_match(spg_label_file *labels, spg_table **matched, spg_error *error)
 {
     spg_feature_file *file = &labels->file;
@@ -88,6 +115,7 @@ static spg_status read_and_match(spg_label_file *labels, spg_table **matched, sp
                         "there are %" PRId64 " labels with no names for %" PRId64
                         " nodes; add a column headed \"node\", or write NA for each that has none",
                         rows, nodes);
+    SPG_TRY(note_lookalikes(&labels->classes, error));
     file->is_partial = true;
     file->options.index_base = labels->options.index_base;
     file->options.extra_rows =

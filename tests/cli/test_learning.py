@@ -76,6 +76,11 @@ class ReadingLabels(CommandTest):
         self.assertEqual(self.rows(f"{SHOW} y.csv"), {"ann": [0, 1], "bob": [1, 0]})
         self.assertIn("line 1 taken for a header", self.messages)
 
+    def test_classes_that_look_alike_are_pointed_out(self):
+        self.put("y.csv", "node,label\n0,cat\n1,dog\n2,Cat.\n")
+        self.assertEqual(self.rows(f"{SHOW} y.csv")["2"], [1, 0, 0])
+        self.assertIn('"cat" and "Cat." are different classes', self.messages)
+
     def test_a_label_with_no_edge_is_an_isolated_node_unless_features_decide(self):
         self.put("y.csv", "node,label\n7,a\n0,b\n")
         self.put("x.txt", "1\n2\n3\n4\n")

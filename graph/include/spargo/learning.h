@@ -28,7 +28,7 @@ SPG_API SPG_MUST_USE spg_status spg_encode_labels(const spg_tensor *labels, int6
                                                   spg_error *error);
 
 /* Each node's class of the highest score, as int64; none where no score is above 0. Scores within
- * rounding of each other (16 units in the last place) tie, and a tie takes the first class. */
+ * rounding of each other (64 units in the last place) tie, and a tie takes the first class. */
 SPG_API SPG_MUST_USE spg_status spg_decode_labels(const spg_tensor *scores, spg_tensor **labels,
                                                   spg_error *error);
 
