@@ -127,6 +127,7 @@ def test_subgraphs_keep_networkx_nodes():
     assert pairs_of(ego) == set(nx.ego_graph(theirs, (2, 2), 2).to_directed().edges)
     picked = spargo.subgraph(graph, np.arange(36) < 8)
     assert pairs_of(picked) == set(theirs.subgraph(graph.nodes[:8]).to_directed().edges)
+    assert spargo.subgraph(graph, graph.nodes[:8]).nodes == picked.nodes
 
 
 @seeds
@@ -144,7 +145,7 @@ def test_a_sample_follows_its_seed():
     graph = spargo.Graph(nx.complete_graph(200))
     first, again, other = (
         spargo.sample_neighbors(graph, [0], [3, 3], seed=seed).nodes.tolist()
-        for seed in (1, 1, 2**64 - 1)
+        for seed in (1, np.int64(1), 2**64 - 1)
     )
     assert first == again != other
     assert len(first) > 1 + 3 + 3 * 3  # the seed drew afresh at the second hop

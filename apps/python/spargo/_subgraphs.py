@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -30,18 +31,21 @@ class Sample(NamedTuple):
     blocks: list[Tensor]
 
 
-def _positions(graph: Graph, nodes: Any) -> Tensor:
+def positions_of(graph: Graph, nodes: Any) -> Tensor:
+    """For one node, several, or a mask."""
     if not isinstance(graph, Graph):
         raise TypeError("expected a Graph; make it once, with spargo.Graph or spargo.read_graph")
-    if "bool" in str(getattr(nodes, "dtype", "")):
-        mask = np.asarray(nodes)
-        if mask.shape != (graph.num_nodes,):
-            raise ValueError(f"a mask has an element for each of the {graph.num_nodes} nodes")
-        return as_tensor(np.flatnonzero(mask), _types.int64)
     nodes = nodes.tolist() if hasattr(nodes, "tolist") else nodes
-    # A tuple is one node, as NetworkX's grids have them.
-    is_one = isinstance(nodes, (str, tuple)) or not isinstance(nodes, Iterable)
-    return graph._locate([nodes] if is_one else nodes)
+    # A tuple may be one node, as NetworkX's grids have them.
+    is_one = isinstance(nodes, tuple) and graph._objects is not None and nodes in graph._positions
+    if is_one or isinstance(nodes, str) or not isinstance(nodes, Iterable):
+        return graph._locate([nodes])
+    nodes = list(nodes)
+    if not nodes or not all(isinstance(node, bool) for node in nodes):
+        return graph._locate(nodes)
+    if len(nodes) != graph.num_nodes:
+        raise ValueError(f"a mask has an element for each of the {graph.num_nodes} nodes")
+    return as_tensor(np.flatnonzero(nodes), _types.int64)
 
 
 def _part_of(graph: Graph, handle: object, positions: Tensor) -> Graph:
@@ -53,7 +57,7 @@ def _part_of(graph: Graph, handle: object, positions: Tensor) -> Graph:
 
 def subgraph(graph: Graph, nodes: Any) -> Graph:
     """The graph of `nodes`, in their order, and all edges between them. A mask may pick them."""
-    positions = _positions(graph, nodes)
+    positions = positions_of(graph, nodes)
     return _part_of(graph, _native.subgraph(graph._handle, positions), positions)
 
 
@@ -66,7 +70,7 @@ def k_hop_subgraph(
     each hop's new nodes.
     """
     way = choice("direction", direction, ("in", "out", "both"))
-    starts = _positions(graph, seeds)
+    starts = positions_of(graph, seeds)
     handle, positions = _native.k_hop_subgraph(graph._handle, starts, hops, way)
     return Neighborhood(_part_of(graph, handle, positions), positions)
 
@@ -83,8 +87,8 @@ def sample_neighbors(graph: Graph, seeds: Any, fanouts: Iterable[int], *, seed: 
 
     The same `seed` gives the same sample, so give each batch another.
     """
-    nodes, blocks = _positions(graph, seeds), []
-    signed_seed = (seed + 2**63) % 2**64 - 2**63
+    nodes, blocks = positions_of(graph, seeds), []
+    signed_seed = (operator.index(seed) + 2**63) % 2**64 - 2**63
     for hop, fanout in enumerate(listed(fanouts)):
         nodes, block = _native.sample_hop(graph._handle, nodes, fanout, signed_seed, hop)
         blocks.append(block)

@@ -1,8 +1,9 @@
 /* Attention over edges.
  *
- * Edges are the stored entries of a sparse matrix in any layout, with a row for each target and a
- * column for each source. For a graph that is the transpose of `spg_graph_adjacency`, which costs
- * nothing; a block of <spargo/subgraph.h> is one as it stands. Work is in float32 or float64. */
+ * Edges are the stored entries of a sparse matrix in any layout, zeros included, with a row for
+ * each target and a column for each source. For a graph that is the transpose of
+ * `spg_graph_adjacency`, which costs nothing; a block of <spargo/subgraph.h> is one as it stands.
+ * Work is in float32 or float64. */
 #ifndef SPARGO_ATTENTION_H
 #define SPARGO_ATTENTION_H
 
