@@ -43,9 +43,9 @@ static spg_status read_and_score(void *graph)
 
 START_TEST(labels_survive_allocation_failures)
 {
-    static const char *const FILES[] = {"node,label\n3,b\n7,a\n0,c\n", "10\n\n9\n10.0\n",
-                                        "%%MatrixMarket matrix array integer general\n4 1\n"
-                                        "5\n4\n5\n3\n"};
+    static const char *const FILES[] = {
+        "node,label\n3,b\n7,a\n0,c\n", "10\n\n9\n10.0\n",
+        "%%MatrixMarket matrix array integer general\n4 1\n5\n4\n5\n3\n"};
     spg_graph *graph = read_path_of_four();
     put_file("y.txt", FILES[_i]);
     assert_survives_allocation_failures(read_and_score, graph);
