@@ -212,7 +212,7 @@ static void take_differences(const spg_batch *batch, const void *job, int64_t be
  * Σy·(G(x) − x) = r − Σr·eₛ. */
 spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error)
 {
-    spg_by_column sums[MEASURES], at_source;
+    spg_by_column sums[MEASURES], at_source = {0};
     const double *units = spg_elements(batch->units), *shares = spg_elements(batch->shares);
     double *visits = spg_elements(batch->visits);
     for (int64_t column = 0; column < batch->columns; column++) {
