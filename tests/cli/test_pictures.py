@@ -25,7 +25,7 @@ class Pictures(CommandTest):
         with subprocess.Popen(command, cwd=self.folder, stdout=writer) as process:
             os.close(writer)
             shown = b""
-            with open(reader, "rb", buffering=0) as stream, contextlib.suppress(OSError):
+            with os.fdopen(reader, "rb", 0) as stream, contextlib.suppress(OSError):
                 while piece := stream.read(4096):
                     shown += piece
         self.assertEqual(process.returncode, 0)

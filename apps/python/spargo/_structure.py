@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pathlib
 from collections.abc import Hashable, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
@@ -100,7 +101,7 @@ def plot(
     """
     _flags.require_known(flags, FileFlags)
     if title is None and _flags.is_path(subject):
-        title = os.path.basename(os.fsdecode(subject))
+        title = pathlib.Path(subject).name
     drawn = _subject_from(subject, flags)
     if isinstance(drawn, Graph):
         _native.plot_graph(os.fsencode(path), drawn._handle, _encoded(title), stored_order)
