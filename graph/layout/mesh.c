@@ -138,7 +138,7 @@ static void copy_numbered(const spg_mesh *whole, const int32_t *numbers, const s
         for (int32_t entry = whole->offsets[node]; entry < whole->offsets[node + 1]; entry++) {
             if (numbers[whole->neighbours[entry]] < 0)
                 continue;
-            if (mesh->costs)
+            if (whole->costs)
                 mesh->costs[kept] = whole->costs[entry];
             mesh->neighbours[kept++] = numbers[whole->neighbours[entry]];
         }

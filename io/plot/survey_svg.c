@@ -15,7 +15,10 @@ enum {
     SUBDIVISIONS = 1000 /* of a cell, to cut the last ones where the matrix ends */
 };
 
-static const char *const SERIES_CLASSES[] = {"first", "second"};
+static const char *class_of(int series)
+{
+    return series == 0 ? "first" : "second";
+}
 
 static int pixels(double fraction)
 {
@@ -68,7 +71,7 @@ static void draw_bin(spg_buffer *canvas, const spg_histogram *degrees, int bin, 
         const int64_t count = degrees->counts[series][bin];
         const int height = (int)spg_max_i64(pixels(spg_bar_length(degrees, count, full)), 1);
         if (count > 0)
-            spg_svg_box(canvas, SERIES_CLASSES[series],
+            spg_svg_box(canvas, class_of(series),
                         middle - width * degrees->series / 2 + width * series, BOTTOM - height,
                         width, height);
     }
@@ -93,7 +96,7 @@ static void draw_degrees(spg_buffer *canvas, const spg_survey *survey)
          series--) {
         right -= spg_svg_escaped(NULL, words->series[series], SIDE);
         spg_svg_label(canvas, "soft", right, KEY_LINE, words->series[series]);
-        spg_svg_box(canvas, SERIES_CLASSES[series], right - 15, KEY_LINE - 9, 10, 10);
+        spg_svg_box(canvas, class_of(series), right - 15, KEY_LINE - 9, 10, 10);
         right -= 28;
     }
 }
