@@ -18,9 +18,7 @@ static double parse_size(const char *text)
 {
     static const char UNITS[] = "KMGT";
     char *rest;
-    const double number = isdigit((unsigned char)*text) || *text == '.' ? strtod(text, &rest) : 0;
-    if (number == 0)
-        return 0;
+    const double number = strtod(text, &rest);
     rest += *rest == ' ';
     const char *unit = *rest ? strchr(UNITS, toupper((unsigned char)*rest)) : NULL;
     const char *suffix = unit ? rest + 1 : rest;
