@@ -10,7 +10,11 @@
 #define SPG_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
 /* For a function that is specialised by calling it with constant arguments. */
+#ifdef SPG_SANITIZED
+#define SPG_INLINE static inline /* instrumenting each copy of a kernel would take minutes */
+#else
 #define SPG_INLINE static inline __attribute__((always_inline))
+#endif
 
 /* Pastes after expansion: names the copies of a file that is included once per type. */
 #define SPG_JOIN(left, right) SPG_JOIN_EXPANDED(left, right)

@@ -1,4 +1,5 @@
 /* gather, and index_select, which is a gather by an index that repeats. */
+#include "dense/gather.h"
 #include "core/context.h"
 #include "core/error.h"
 #include "dense/access.h"
@@ -60,7 +61,8 @@ static void gather(spg_tensor *target, const spg_tensor *tensor, int dim, const 
     spg_walk walk = spg_walk_over(&index->geometry, SPG_COUNT_OF(operands), operands);
     const int parts = spg_threads_for(walk.count);
     /* A contiguous row under one index moves as one large element. */
-    if (walk.axes[0].steps[SPG_INDEX] == 0 && walk.axes[0].steps[SPG_INDEXED] == (int64_t)size)
+    if (walk.axes[0].steps[SPG_INDEX] == 0 && walk.axes[0].steps[SPG_INDEXED] == (int64_t)size &&
+        walk.axes[0].steps[SPG_ALIGNED] == (int64_t)size)
         size *= (size_t)spg_walk_peel(&walk).size;
 #pragma omp parallel for num_threads(parts)
     for (int part = 0; part < parts; part++)
@@ -88,4 +90,15 @@ spg_status spg_index_select(const spg_tensor *tensor, int dim, const spg_tensor 
     const spg_status status = spg_gather(tensor, dim, spread, result, error);
     spg_tensor_release(spread);
     return status;
+}
+
+spg_status spg_select_rows_into(spg_tensor *target, const spg_tensor *tensor,
+                                const spg_tensor *rows, spg_error *error)
+{
+    spg_tensor *spread;
+    SPG_TRY(spg_spread_index(tensor, 0, rows, &spread, error));
+    if (spg_tensor_numel(spread) > 0)
+        gather(target, tensor, 0, spread);
+    spg_tensor_release(spread);
+    return SPG_OK;
 }

@@ -43,7 +43,6 @@ spargo_add_layer(formats
     print.c
     products.c
     reduce.c
-    repeat.c
     reshape.c
     select.c
     sparse.c

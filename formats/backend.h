@@ -161,11 +161,10 @@ void spg_operator_release(spg_operator *prepared);
 SPG_MUST_USE spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
                                           spg_error *error);
 
-/* Takes a step with no `post`, clamp or reset `count` times, at least once, each time from the last
- * result. Where `consumes_x`, that is a contiguous operand of Y's shape which serves as scratch,
- * and may exchange its storage with Y; otherwise it may allocate one such. */
-SPG_MUST_USE spg_status spg_operator_repeat(const spg_operator *prepared, const spg_step *step,
-                                            int64_t count, bool consumes_x, spg_error *error);
+/* How many steps like this one to take as a chain, and a chain of at most that many. */
+int spg_operator_longest_chain(const spg_operator *prepared, const spg_step *step);
+SPG_MUST_USE spg_status spg_operator_chain(const spg_operator *prepared, const spg_step *steps,
+                                           int count, spg_error *error);
 
 /* An uninitialised operand. */
 SPG_MUST_USE spg_status spg_operator_empty(const spg_operator *prepared, int dims,

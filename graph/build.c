@@ -232,7 +232,9 @@ static spg_status build(spg_edge_list *edges, const spg_names *nodes, const int6
                         spg_error *error)
 {
     rules.undirected |= rules.bipartite;
-    if (!rules.undirected && rules.symmetrize != SPG_SYMMETRIZE_MAX)
+    /* The larger and the smaller weight are defaults, which nobody may have asked for. */
+    if (!rules.undirected && rules.symmetrize != SPG_SYMMETRIZE_MAX &&
+        rules.symmetrize != SPG_SYMMETRIZE_MIN)
         spg_note("--symmetrize does nothing without --undirected");
     if (rules.bipartite)
         SPG_TRY(spg_split_sides(edges, nodes, shape, split, error));

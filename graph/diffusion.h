@@ -5,6 +5,7 @@
 
 #include "formats/backend.h"
 #include "graph/graph.h"
+#include "graph/locality/shelf.h"
 
 #include <spargo/jobs.h>
 
@@ -14,7 +15,10 @@ typedef struct spg_diffusion {
     spg_operator inflow;
     spg_tensor *left, *loops, *right; /* NULL where they would change nothing */
     spg_tensor *features;             /* a matrix, even of those that came as a vector */
-    spg_tensor *x; /* during a run, the block of their columns in hand, in row order */
+    spg_tensor *x;    /* during a run, the block of their columns in hand, in row order */
+    spg_shelf *shelf; /* during a run of several blocks on the host, their room */
+    int64_t passes;   /* that the job expects to make; 0 where the order of the rows must stay */
+    bool holds_two_spares; /* rather than one, while it fills the panels */
     bool of_vector;
     spg_device home; /* where the features came from, and the result goes */
 } spg_diffusion;

@@ -44,6 +44,7 @@ typedef struct pass {
     const spg_tensor *x;
     spg_tensor *result, *spare;
     int64_t hops, hops_before;
+    int64_t chains; /* into which its hops are parted */
 } pass;
 
 /* Between hops H is kept as diag(right)·H. Scaling each row once as it is written spares the next
@@ -51,18 +52,21 @@ typedef struct pass {
 static spg_status iterate(const spg_diffusion *diffusion, const spg_filter *filter, pass of,
                           spg_error *error)
 {
-    spg_step step = spg_plain_hop(diffusion);
+    spg_step step = spg_plain_hop(diffusion), steps[SPG_LONGEST_CHAIN];
     step.x = of.x;
-    for (int64_t hop = 0; hop < of.hops; hop++) {
-        const int64_t left_to_go = of.hops - hop;
-        set_factors(filter, left_to_go, hop == 0, &step);
-        step.z = step.z_scale != 0 ? of.x : NULL;
-        step.y = left_to_go % 2 == 1 ? of.result : of.spare;
-        step.post = left_to_go > 1 ? diffusion->right : NULL;
+    for (int64_t chain = 0, hop = 0; chain < of.chains; chain++) {
         SPG_TRY(report(filter, of.hops_before + hop, error));
-        SPG_TRY(spg_operator_step(&diffusion->inflow, &step, error));
+        step.y = (of.chains - chain) % 2 == 1 ? of.result : of.spare;
+        int length = 0;
+        for (; hop < spg_share_start(of.hops, chain + 1, of.chains); hop++) {
+            set_factors(filter, of.hops - hop, hop == 0, &step);
+            step.z = step.z_scale != 0 ? of.x : NULL;
+            step.post = hop < of.hops - 1 ? diffusion->right : NULL;
+            steps[length++] = step;
+            step.right = NULL;
+        }
+        SPG_TRY(spg_operator_chain(&diffusion->inflow, steps, length, error));
         step.x = step.y;
-        step.right = NULL;
     }
     return SPG_OK;
 }
@@ -75,7 +79,12 @@ static spg_status run_passes(const spg_diffusion *diffusion, const spg_filter *f
     const int64_t passes = is_heat ? filter->heat.stages : 1;
     pass next = {.x = diffusion->x, .hops = spg_filter_products(filter) / passes};
     spg_tensor *between = NULL;
-    if (next.hops > 1)
+    const spg_step model = {.x = diffusion->x, .y = result};
+    next.chains =
+        next.hops == 1
+            ? 1
+            : spg_ceil_div(next.hops, spg_operator_longest_chain(&diffusion->inflow, &model));
+    if (next.chains > 1)
         SPG_TRY(spg_diffusion_empty(diffusion, 1, &next.spare, error));
     if (passes > 1)
         SPG_TRY_OR_CLEANUP(spg_diffusion_empty(diffusion, 1, &between, error));
@@ -174,6 +183,7 @@ static spg_status run_filter(spg_diffusion *diffusion, const spg_filter *filter,
     if (filter->rules.method == SPG_METHOD_HEAT)
         spg_note("%" PRId64 " products in %s", spg_filter_products(filter),
                  spg_dtype_name(spg_sparse_dtype(diffusion->inflow.matrix)));
+    diffusion->holds_two_spares = filter->heat.stages > 1;
     return spg_diffusion_run(diffusion, spg_filter_apply, filter, spg_filter_panels(filter), result,
                              error);
 }

@@ -9,5 +9,6 @@ dependencies:
   - python-graphblas
   - python-igraph
   - pytorch-cpu
+  - pytorch_geometric
   - scipy
   - sparse_dot_mkl

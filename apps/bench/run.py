@@ -24,6 +24,11 @@ SUITES = {
     "small": ("whole", "small_work"),
     "text": ("whole", "text_speeds"),
     "large": ("whole", "ten_times"),
+    "learning": ("learning", "run"),
+    "personal": ("personal", "run"),
+    "analytics": ("analytics", "run"),
+    "ordering": ("ordering", "run"),
+    "bounded": ("bounded", "run"),
     "dense": ("dense_ops", "run"),
     "sparse": ("sparse_ops", "run"),
 }

@@ -171,6 +171,17 @@ const char *nth_input_flag(const command *chosen, const settings *given, int n)
     return NULL;
 }
 
+/* Whether a command's own flag of the same name stands in for this one. */
+static bool is_shadowed(const command *chosen, const flag *shared)
+{
+    const flag *flags[MOST_FLAGS];
+    const int count = list_flags(chosen, flags);
+    for (int i = 0; i < count && flags[i] != shared; i++)
+        if (strcmp(flags[i]->name, shared->name) == 0)
+            return true;
+    return false;
+}
+
 void print_help(const command *chosen, FILE *stream)
 {
     fprintf(stream, "Usage: spargo %s%s%s [FLAGS]\n\n%s\n", chosen->name,
@@ -178,6 +189,8 @@ void print_help(const command *chosen, FILE *stream)
     for (const flag_group *const *group = chosen->groups; *group; group++) {
         fprintf(stream, "\n%s:\n", (*group)->title);
         for (const flag *each = (*group)->flags; each->name; each++) {
+            if (is_shadowed(chosen, each))
+                continue;
             int width =
                 fprintf(stream, "  %s--%s%s%s", strcmp(each->name, "output") == 0 ? "-o, " : "",
                         each->name, each->value ? " " : "", each->value ? each->value : "");

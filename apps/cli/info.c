@@ -169,7 +169,7 @@ static spg_status run(session *self)
 static const flag_group FLAGS = {"Description", (const flag[]){
     {"json", SWITCH, SETTING(json), .help = "print it as JSON"},
     {"plot", TEXT, SETTING(plot), "FILE.svg", .help = "draw the degrees and the sparsity pattern"},
-    {"stored-order", SWITCH, SETTING(partition.stored_order),
+    {"stored-order", SWITCH, SETTING(stored_order),
      .help = "draw a reordered .spg as it is stored"},
     {0}}};
 

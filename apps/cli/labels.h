@@ -43,14 +43,6 @@ void release_labels(label_inputs *labels);
 
 struct session;
 
-/* inputs.c */
-
-/* A path as the summary shows it. */
-const char *title_of(const char *path);
-
-/* The positions of the nodes that a file names. Release them whatever the outcome. */
-spg_status read_node_list(struct session *self, const char *path, spg_tensor **nodes);
-
 /* labels.c */
 
 /* Reads `--labels`, for the features' nodes if there are features. */
@@ -77,10 +69,5 @@ spg_status deliver_predictions(struct session *self, bool with_scores);
 
 /* Sets the scores, from predictions that may be the scores. */
 spg_status correct_and_smooth(struct session *self, const spg_tensor *predictions);
-
-/* propagation.c */
-
-const char *norm_word(spg_normalization norm);
-void describe_propagation(struct session *self);
 
 #endif

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <locale.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,9 +42,9 @@ static const settings DEFAULTS = {
     .pagerank = SPG_PAGERANK_OPTIONS_INIT,
     .propagate = SPG_PROPAGATE_OPTIONS_INIT,
     .learning = LEARNING_SETTINGS_INIT,
-    .each_source = EACH_SOURCE_SETTINGS_INIT,
-    .analytics = ANALYTICS_SETTINGS_INIT,
-    .partition = PARTITION_SETTINGS_INIT,
+    .each_source.approximate = -1,
+    .analytics = {SPG_SYMMETRIZE_MIN, SPG_CONNECTION_WEAK, SPG_COMMUNITIES_OPTIONS_INIT},
+    .partition.options = SPG_PARTITION_OPTIONS_INIT,
     .layout = -1,
     .generate = {.scale = 16,
                  .degree = 16,
@@ -59,8 +60,7 @@ static void print_overview(FILE *stream)
           "Graph analytics on edge lists and Matrix Market files.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        if (COMMANDS[i])
-            fprintf(stream, "  %-24s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        fprintf(stream, "  %-24s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\nExamples:\n"
           "  spargo pagerank links.txt --top 10\n"
           "  spargo propagate --help\n"
@@ -71,7 +71,7 @@ static void print_overview(FILE *stream)
 static const command *find_command(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        if (COMMANDS[i] && strcmp(name, COMMANDS[i]->name) == 0)
+        if (strcmp(name, COMMANDS[i]->name) == 0)
             return COMMANDS[i];
     return NULL;
 }
@@ -176,7 +176,8 @@ int main(int argc, char **argv)
     }
     setlocale(LC_CTYPE, "C.UTF-8"); /* names are UTF-8, whatever the locale */
     setvbuf(stderr, NULL, isatty(STDERR_FILENO) ? _IONBF : _IOLBF, 0);
-    signal(SIGXFSZ, SIG_IGN); /* a file too large is then an error with a message */
+    setenv("OPENBLAS_NUM_THREADS", "1", 0); /* its own workers would only spin beside ours */
+    signal(SIGXFSZ, SIG_IGN);               /* a file too large is then an error with a message */
 
     session self = {.given = DEFAULTS};
     spg_status status = dispatch(&self, argc, argv);

@@ -1,4 +1,5 @@
 #include "each_source.h"
+#include "pictures.h"
 
 #include <string.h>
 
@@ -52,8 +53,13 @@ static spg_status rank_and_deliver(session *self, const spg_tensor *restart)
         say(&self->journal, "PageRank in %s, L1 error at most %.1e",
             counted(convergence.iterations, "iteration").text, convergence.error_bound);
         say_how_it_ran(self);
+        TRY(record(&self->journal, "iterations", json_integer(convergence.iterations),
+                   &self->error));
+        TRY(record(&self->journal, "error_bound", json_real(convergence.error_bound),
+                   &self->error));
         TRY(spg_names_create((const char *[]){"pagerank"}, 1, &self->columns, &self->error));
         TRY(deliver(self, self->values, self->given.output));
+        TRY(plot_ranking(self, "PageRank"));
     }
     if (outcome != SPG_OK)
         self->error = shortfall;
@@ -69,10 +75,14 @@ static spg_status run(session *self)
     if (given->personalize && given->sources.count > 0)
         return fail(&self->error, SPG_ERROR_ARGUMENT,
                     "--source and --personalize both set the restart vector; give one");
+    if (given->plot && given->each_source.path)
+        return fail(&self->error, SPG_ERROR_ARGUMENT,
+                    "--plot draws one ranking, and --each-source makes many; use --source");
     TRY(check_each_source(self));
     given->graph_file.nonnegative = true;
     self->ranked = true;
     TRY(check_result_path(self, given->output));
+    TRY(check_plot_path(self));
     TRY(read_inputs(self));
     if (given->each_source.path)
         return rank_each_source(self);
@@ -98,6 +108,7 @@ static const flag_group FLAGS = {"PageRank", (const flag[]){
      "instead take exactly N plain steps from 1/n", 0, 1e18},
     {"source", WORDS, SETTING(sources), "NODE", .help = "restart here; may be repeated"},
     {"personalize", INPUT, SETTING(personalize), "FILE", .help = "restart by these rows of node, weight"},
+    {"plot", TEXT, SETTING(plot), "FILE.svg", .help = "draw the ranking; the top 20 without --top"},
     {"each-source", INPUT, SETTING(each_source.path), "FILE",
      .help = "the --top nodes from each of these sources in turn"},
     {"approximate", REAL, SETTING(each_source.approximate), "EPS",

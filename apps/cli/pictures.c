@@ -36,7 +36,7 @@ spg_status plot_structure(session *self, const char *path)
 {
     spg_plot_options options = SPG_PLOT_OPTIONS_INIT;
     options.title = input_name(self);
-    options.stored_order = self->given.partition.stored_order;
+    options.stored_order = self->given.stored_order;
     if (!self->graph && !self->sparse)
         TRY(keep_nonzeros(self));
     TRY(self->graph ? spg_plot_graph(path, self->graph, &options, &self->error)

@@ -1,5 +1,5 @@
 /* From a job's values to its output. */
-#include "analytics.h"
+#include "session.h"
 
 #include <stdlib.h>
 #include <string.h>

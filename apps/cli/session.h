@@ -6,6 +6,10 @@
 #include "journal.h"
 #include "messages.h"
 
+enum {
+    ROWS_ON_A_TERMINAL = 20
+};
+
 /* It owns all that it points to, so a command can stop at its first failure. */
 typedef struct session {
     const command *command;
@@ -26,13 +30,16 @@ typedef struct session {
 } session;
 
 extern const command PAGERANK, PROPAGATE, AGGREGATE, DEGREE, INFO, CONVERT, GENERATE, BACKENDS;
-extern const command IMPUTE __attribute__((weak)), LABEL_PROPAGATE __attribute__((weak)),
-    CLASSIFY __attribute__((weak)), CORRECT_AND_SMOOTH __attribute__((weak)),
-    BFS __attribute__((weak)), SSSP __attribute__((weak)), COMPONENTS __attribute__((weak)),
-    CLUSTERING_COEFFICIENT __attribute__((weak)), COMMUNITIES __attribute__((weak)),
-    PARTITION __attribute__((weak));
+extern const command IMPUTE, LABEL_PROPAGATE, CLASSIFY, CORRECT_AND_SMOOTH, BFS, SSSP, COMPONENTS,
+    CLUSTERING_COEFFICIENT, COMMUNITIES, PARTITION;
 
 /* inputs.c */
+
+/* A path as the summary shows it. */
+const char *title_of(const char *path);
+
+/* The positions of the nodes that a file names. Release them whatever the outcome. */
+spg_status read_node_list(session *self, const char *path, spg_tensor **nodes);
 
 bool has_extension(const char *path, const char *extension);
 
@@ -66,12 +73,23 @@ spg_status name_side_by_side(session *self, const char *const *prefixes, int64_t
  */
 spg_status deliver(session *self, const spg_tensor *values, const char *path);
 
+bool is_for_a_terminal(const char *path);
+
+/* `deliver`, where `--top` and a terminal take the nodes that are highest in `interest`. */
+spg_status deliver_by_interest(session *self, const spg_tensor *values, const spg_tensor *interest,
+                               const char *path);
+
 /* Sends a table as it is. */
 spg_status send_table(session *self, const spg_table *table, const char *path);
 
 /* Ends the summary's account of a job. */
 void say_how_it_ran(session *self);
 spg_status hint_at_direction(session *self);
+
+/* propagation.c */
+
+const char *norm_word(spg_normalization norm);
+void describe_propagation(session *self);
 
 /* terminal.c */
 

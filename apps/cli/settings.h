@@ -2,10 +2,7 @@
 #ifndef SPARGO_CLI_SETTINGS_H
 #define SPARGO_CLI_SETTINGS_H
 
-#include "analytics_settings.h"
-#include "each_source_settings.h"
 #include "labels.h"
-#include "partition_settings.h"
 
 #include <spargo/spargo.h>
 
@@ -19,6 +16,22 @@ typedef struct word_list {
     const char **words;
     int count;
 } word_list;
+
+typedef struct each_source_settings {
+    const char *path;
+    double approximate; /* negative when it was not given */
+} each_source_settings;
+
+typedef struct analytics_settings {
+    spg_symmetrize two_way_length;
+    spg_connection connection;
+    spg_communities_options communities;
+} analytics_settings;
+
+typedef struct partition_settings {
+    int64_t parts; /* 0 when none was given */
+    spg_partition_options options;
+} partition_settings;
 
 typedef struct settings {
     const char *operands[MOST_OPERANDS];
@@ -52,7 +65,7 @@ typedef struct settings {
     partition_settings partition;
     const char *plot, *memory;
     int reorder;
-    bool json, check;
+    bool json, check, stored_order;
     int layout; /* negative when none was given */
     const char *block_size;
 

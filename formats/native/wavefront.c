@@ -80,7 +80,10 @@ int64_t spg_bandwidth(const spg_csr *csr)
 
 int spg_wavefront_depth(const spg_csr *csr, int64_t bandwidth, const spg_step *step)
 {
-    const int64_t by_cache = MOST_RING_BYTES / rows_in_ring(bandwidth) / ring_row_bytes(step);
+    /* The rings stand in for an operand, and never take more room than it would. */
+    const int64_t room =
+        spg_min_i64(MOST_RING_BYTES, csr->rows * row_bytes(step) / threads_for(csr, step) / 2);
+    const int64_t by_cache = room / rows_in_ring(bandwidth) / ring_row_bytes(step);
     const int64_t by_overlap =
         csr->rows / threads_for(csr, step) / ROWS_PER_REPEATED_ROW / bandwidth;
     return (int)spg_min_i64(SPG_LONGEST_CHAIN, 1 + spg_min_i64(by_cache, by_overlap));

@@ -62,7 +62,7 @@ static spg_status place_giant(const spg_graph *graph, const spg_csr *in, int64_t
 #pragma omp parallel for num_threads(spg_threads_for(in->rows))
     for (int64_t row = 0; row < in->rows; row++) {
         const bool inside = downstream.seen &&
-                            (spg_has_bit(upstream.seen, row) & spg_has_bit(downstream.seen, row));
+                            (spg_has_bit(upstream.seen, row) && spg_has_bit(downstream.seen, row));
         leaders[row] = inside ? pivot : UNVISITED;
     }
 cleanup:

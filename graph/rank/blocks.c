@@ -12,74 +12,74 @@ enum {
 /* Shares then span at most 2^-50 to 2^90, far from float32's ends. */
 static const double LIGHTEST = 0x1p-50, HEAVIEST = 0x1p50;
 
-static double restart_weight(const spg_draft *draft, int64_t row)
+static double restart_weight(const spg_rough *rough, int64_t row)
 {
-    return draft->restart ? draft->restart[row] : 1 / (double)draft->inflow.rows;
+    return rough->restart ? rough->restart[row] : 1 / (double)rough->inflow.rows;
 }
 
-bool spg_block_start(const spg_draft *draft, spg_block block)
+bool spg_block_start(const spg_rough *rough, spg_block block)
 {
     bool fits = true;
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const double out = draft->out_weights[row];
+        const double out = rough->out_weights[row];
         const float weight = out == 0 ? -1 : (float)fmin(out, HEAVIEST);
         fits &= out == 0 || (out > LIGHTEST && out < HEAVIEST);
-        draft->weights[row] = weight;
-        draft->shares[row] =
-            (draft->restart ? (float)(draft->restart[row] * (double)draft->inflow.rows) : 1) /
+        rough->weights[row] = weight;
+        rough->shares[row] =
+            (rough->restart ? (float)(rough->restart[row] * (double)rough->inflow.rows) : 1) /
             fabsf(weight);
     }
     return fits;
 }
 
-SPG_INLINE double flow_along(const spg_draft *draft, int64_t entry, bool plain, bool prefetches)
+SPG_INLINE double flow_along(const spg_rough *rough, int64_t entry, bool plain, bool prefetches)
 {
-    const spg_csr *csr = &draft->inflow;
+    const spg_csr *csr = &rough->inflow;
     const bool wide = !plain && csr->wide;
     if (prefetches)
-        __builtin_prefetch(draft->shares + spg_index_at(csr->indices, wide, entry + LOOKAHEAD));
-    const double share = draft->shares[spg_index_at(csr->indices, wide, entry)];
+        __builtin_prefetch(rough->shares + spg_index_at(csr->indices, wide, entry + LOOKAHEAD));
+    const double share = rough->shares[spg_index_at(csr->indices, wide, entry)];
     return !plain && csr->values ? ((const double *)csr->values)[entry] * share : share;
 }
 
-SPG_INLINE double flow_into(const spg_draft *draft, int64_t row, bool plain, bool prefetches)
+SPG_INLINE double flow_into(const spg_rough *rough, int64_t row, bool plain, bool prefetches)
 {
-    const bool wide = !plain && draft->inflow.wide;
-    const int64_t end = spg_index_at(draft->inflow.offsets, wide, row + 1);
+    const bool wide = !plain && rough->inflow.wide;
+    const int64_t end = spg_index_at(rough->inflow.offsets, wide, row + 1);
     double sum = 0;
-    for (int64_t entry = spg_index_at(draft->inflow.offsets, wide, row); entry < end; entry++)
-        sum += flow_along(draft, entry, plain, prefetches);
+    for (int64_t entry = spg_index_at(rough->inflow.offsets, wide, row); entry < end; entry++)
+        sum += flow_along(rough, entry, plain, prefetches);
     return sum;
 }
 
 /* A loop for each row would mispredict its end, and drop the reads in flight. So one loop keeps a
  * running sum over all entries, and a row's flow is the difference of two. The last row, which may
  * be of any length, is summed apart. */
-SPG_INLINE void gather_flows(const spg_draft *draft, spg_block block, float *flows, bool plain,
+SPG_INLINE void gather_flows(const spg_rough *rough, spg_block block, float *flows, bool plain,
                              bool prefetches)
 {
-    const bool wide = !plain && draft->inflow.wide;
-    const void *offsets = draft->inflow.offsets;
+    const bool wide = !plain && rough->inflow.wide;
+    const void *offsets = rough->inflow.offsets;
     const int64_t last_row = block.end_row - 1,
                   first = spg_index_at(offsets, wide, block.first_row);
     const int64_t count = spg_index_at(offsets, wide, last_row) - first;
     double running[SPG_BLOCK_WORK + 1], sum = running[0] = 0;
     int64_t i = 0;
     for (; i + 2 <= count; i += 2) { /* in pairs, to halve the chain of additions */
-        const double one = flow_along(draft, first + i, plain, prefetches);
-        const double both = one + flow_along(draft, first + i + 1, plain, prefetches);
+        const double one = flow_along(rough, first + i, plain, prefetches);
+        const double both = one + flow_along(rough, first + i + 1, plain, prefetches);
         running[i + 1] = sum + one;
         running[i + 2] = sum += both;
     }
     if (i < count)
-        running[count] = sum + flow_along(draft, first + i, plain, prefetches);
+        running[count] = sum + flow_along(rough, first + i, plain, prefetches);
     double before = 0;
     for (int64_t row = block.first_row; row < last_row; row++) {
         const double after = running[spg_index_at(offsets, wide, row + 1) - first];
         *flows++ = (float)(after - before);
         before = after;
     }
-    *flows = (float)flow_into(draft, last_row, plain, prefetches);
+    *flows = (float)flow_into(rough, last_row, plain, prefetches);
 }
 
 static bool is_plain(const spg_csr *csr)
@@ -96,9 +96,9 @@ static bool wants_prefetching(const spg_csr *csr, spg_block block)
            imaxabs(spg_column_at(csr, begin) - spg_column_at(csr, end - 1)) > 8 * SPG_BLOCK_WORK;
 }
 
-void spg_block_relax(const spg_draft *draft, spg_block block, double restarting, float *change)
+void spg_block_relax(const spg_rough *rough, spg_block block, double restarting, float *change)
 {
-    const spg_draft own = *draft; /* so that the compiler knows that no store changes it */
+    const spg_rough own = *rough; /* so that the compiler knows that no store changes it */
     float flows[SPG_BLOCK_WORK + 1];
     const bool prefetches = wants_prefetching(&own.inflow, block);
     if (!is_plain(&own.inflow))
@@ -140,11 +140,11 @@ static spg_tally tally(const float *shares, const float *weights, int64_t rows)
     return (spg_tally){total, (total - dot(shares, weights, rows, false)) / 2, 0};
 }
 
-spg_tally spg_block_apply(const spg_draft *draft, spg_block block, const float *change)
+spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *change)
 {
     const int64_t rows = block.end_row - block.first_row;
-    const float *weights = draft->weights + block.first_row;
-    float *shares = draft->shares + block.first_row;
+    const float *weights = rough->weights + block.first_row;
+    float *shares = rough->shares + block.first_row;
     change += block.first_row;
     for (int64_t i = 0; i < rows; i++) {
         const float share = shares[i] + change[i];
@@ -155,13 +155,13 @@ spg_tally spg_block_apply(const spg_draft *draft, spg_block block, const float *
     return sums;
 }
 
-void spg_block_gram(const spg_draft *draft, spg_block block, double products[][SPG_DRAFT_CYCLE])
+void spg_block_gram(const spg_rough *rough, spg_block block, double products[][SPG_ROUGH_CYCLE])
 {
     const int64_t rows = block.end_row - block.first_row;
-    const float *weights = draft->weights + block.first_row;
-    float moves[SPG_DRAFT_CYCLE][SPG_BLOCK_WORK + 1];
-    for (int sweep = 0; sweep < SPG_DRAFT_CYCLE; sweep++) {
-        const float *change = draft->changes[sweep] + block.first_row;
+    const float *weights = rough->weights + block.first_row;
+    float moves[SPG_ROUGH_CYCLE][SPG_BLOCK_WORK + 1];
+    for (int sweep = 0; sweep < SPG_ROUGH_CYCLE; sweep++) {
+        const float *change = rough->changes[sweep] + block.first_row;
         for (int64_t i = 0; i < rows; i++)
             moves[sweep][i] = weights[i] * change[i];
         for (int earlier = 0; earlier <= sweep; earlier++)
@@ -169,13 +169,13 @@ void spg_block_gram(const spg_draft *draft, spg_block block, double products[][S
     }
 }
 
-spg_tally spg_block_mix(const spg_draft *draft, spg_block block, const float *undone)
+spg_tally spg_block_mix(const spg_rough *rough, spg_block block, const float *undone)
 {
     const int64_t rows = block.end_row - block.first_row;
-    float *shares = draft->shares + block.first_row, excess[SPG_BLOCK_WORK + 1];
+    float *shares = rough->shares + block.first_row, excess[SPG_BLOCK_WORK + 1];
     memset(excess, 0, rows * sizeof *excess);
-    for (int sweep = 1; sweep < SPG_DRAFT_CYCLE; sweep++) { /* all of the first change stays */
-        const float *change = draft->changes[sweep] + block.first_row, fraction = undone[sweep];
+    for (int sweep = 1; sweep < SPG_ROUGH_CYCLE; sweep++) { /* all of the first change stays */
+        const float *change = rough->changes[sweep] + block.first_row, fraction = undone[sweep];
         for (int64_t i = 0; i < rows; i++)
             excess[i] += fraction * change[i];
     }
@@ -183,14 +183,14 @@ spg_tally spg_block_mix(const spg_draft *draft, spg_block block, const float *un
         const float share = shares[i] - excess[i];
         shares[i] = share > 0 ? share : 0;
     }
-    return tally(shares, draft->weights + block.first_row, rows);
+    return tally(shares, rough->weights + block.first_row, rows);
 }
 
-spg_tally spg_block_weigh(const spg_draft *draft, spg_block block)
+spg_tally spg_block_weigh(const spg_rough *rough, spg_block block)
 {
     spg_tally sums = {0};
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const double out = draft->out_weights[row], share = draft->shares[row];
+        const double out = rough->out_weights[row], share = rough->shares[row];
         sums.total += share * out;
         sums.dangling += share * (out == 0);
     }
@@ -198,24 +198,24 @@ spg_tally spg_block_weigh(const spg_draft *draft, spg_block block)
     return sums;
 }
 
-SPG_INLINE double step_rows(const spg_draft *draft, spg_block block, spg_tally sums, double *ranks,
+SPG_INLINE double step_rows(const spg_rough *rough, spg_block block, spg_tally sums, double *ranks,
                             bool plain, bool prefetches)
 {
-    const double scale = 1 / sums.total, following = draft->damping * scale;
-    const double restarting = following * sums.dangling + (1 - draft->damping);
+    const double scale = 1 / sums.total, following = rough->damping * scale;
+    const double restarting = following * sums.dangling + (1 - rough->damping);
     double moved = 0;
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const double out = draft->out_weights[row];
-        ranks[row] = following * flow_into(draft, row, plain, prefetches) +
-                     restarting * restart_weight(draft, row);
-        moved += fabs(ranks[row] - scale * draft->shares[row] * (out + (out == 0)));
+        const double out = rough->out_weights[row];
+        ranks[row] = following * flow_into(rough, row, plain, prefetches) +
+                     restarting * restart_weight(rough, row);
+        moved += fabs(ranks[row] - scale * rough->shares[row] * (out + (out == 0)));
     }
     return moved;
 }
 
-double spg_block_step(const spg_draft *draft, spg_block block, spg_tally sums, double *ranks)
+double spg_block_step(const spg_rough *rough, spg_block block, spg_tally sums, double *ranks)
 {
-    const spg_draft own = *draft;
+    const spg_rough own = *rough;
     const bool prefetches = wants_prefetching(&own.inflow, block);
     return is_plain(&own.inflow) ? step_rows(&own, block, sums, ranks, true, prefetches)
                                  : step_rows(&own, block, sums, ranks, false, prefetches);

@@ -1,4 +1,4 @@
-/* The work of a draft on one block of rows. */
+/* The work of a rough solve on one block of rows. */
 #ifndef SPG_GRAPH_RANK_BLOCKS_H
 #define SPG_GRAPH_RANK_BLOCKS_H
 
@@ -9,19 +9,19 @@ enum {
      */
     SPG_BLOCK_WORK = 2048,
     /* Sweeps between extrapolations. Each costs a vector, and longer cycles save few passes. */
-    SPG_DRAFT_CYCLE = 4
+    SPG_ROUGH_CYCLE = 4
 };
 
 /* Ranks are scaled to a total of about one for each node, which keeps them within float32. */
-typedef struct spg_draft {
+typedef struct spg_rough {
     spg_csr inflow;
     double damping;
     const double *out_weights;
     const double *restart;           /* NULL for equal weights */
     float *weights;                  /* the out-weights again, with -1 at a dangling node */
     float *shares;                   /* rank over |weight| */
-    float *changes[SPG_DRAFT_CYCLE]; /* to the shares, by each sweep of a cycle */
-} spg_draft;
+    float *changes[SPG_ROUGH_CYCLE]; /* to the shares, by each sweep of a cycle */
+} spg_rough;
 
 typedef struct spg_block {
     int64_t first_row, end_row;
@@ -34,23 +34,23 @@ typedef struct spg_tally {
 } spg_tally;
 
 /* Sets the weights, and the shares of the restart vector. False where float32 cannot hold them. */
-bool spg_block_start(const spg_draft *draft, spg_block block);
+bool spg_block_start(const spg_rough *rough, spg_block block);
 
 /* The change that a step would make, where `restarting` rank goes by the restart vector. */
-void spg_block_relax(const spg_draft *draft, spg_block block, double restarting, float *change);
-spg_tally spg_block_apply(const spg_draft *draft, spg_block block, const float *change);
+void spg_block_relax(const spg_rough *rough, spg_block block, double restarting, float *change);
+spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *change);
 
 /* products[i][j] for j ≤ i, of the cycle's changes in rank. */
-void spg_block_gram(const spg_draft *draft, spg_block block, double products[][SPG_DRAFT_CYCLE]);
+void spg_block_gram(const spg_rough *rough, spg_block block, double products[][SPG_ROUGH_CYCLE]);
 
 /* Takes back the fraction undone[i] of each change i, and lifts negative shares to 0. */
-spg_tally spg_block_mix(const spg_draft *draft, spg_block block, const float *undone);
+spg_tally spg_block_mix(const spg_rough *rough, spg_block block, const float *undone);
 
 /* In float64, from the exact weights. */
-spg_tally spg_block_weigh(const spg_draft *draft, spg_block block);
+spg_tally spg_block_weigh(const spg_rough *rough, spg_block block);
 
 /* One exact step from the shares, whose sums are `sums`, scaled to a total of 1. Returns how far it
  * moved them. Rows with the same entries get the same bits. */
-double spg_block_step(const spg_draft *draft, spg_block block, spg_tally sums, double *ranks);
+double spg_block_step(const spg_rough *rough, spg_block block, spg_tally sums, double *ranks);
 
 #endif

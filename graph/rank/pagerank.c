@@ -5,10 +5,10 @@
  *     ‖G(x) − exact‖₁ ≤ d / (1 − d) · ‖G(x) − x‖₁.
  *
  * The result is always such a G(x), and the proof owes nothing to how x was found. On a large graph
- * a draft in float32 comes first, and is usually enough. */
+ * a rough solve in float32 comes first, and is usually enough. */
 #include "graph/extrapolate.h"
 #include "graph/order.h"
-#include "graph/rank/draft.h"
+#include "graph/rank/rough.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -26,7 +26,7 @@ typedef struct solver {
     spg_tensor *iterates[CYCLE + 1]; /* allocated when first reached */
     int latest;
     spg_convergence progress;
-    int64_t steps; /* since the draft, if there was one */
+    int64_t steps; /* since the rough solve, if there was one */
     double first_bound, expected_bound;
     double pace; /* by which a step has shrunk the bound, on average */
 } solver;
@@ -147,15 +147,15 @@ static spg_status check_options(const spg_graph *graph, const spg_pagerank_optio
     return SPG_OK;
 }
 
-/* Steps on the back end, from the draft if there is one. */
-static spg_status iterate(solver *self, const spg_tensor *draft, spg_tensor **ranks,
+/* Steps on the back end, from the rough ranks if there are any. */
+static spg_status iterate(solver *self, const spg_tensor *rough, spg_tensor **ranks,
                           spg_error *error)
 {
     const bool solving = self->options->iterations < 0;
     SPG_TRY(spg_surfer_load(&self->surfer, error));
     const spg_tensor *restart =
         solving && self->options->personalization ? self->surfer.restart : NULL;
-    SPG_TRY(spg_surfer_start(&self->surfer, draft ? draft : restart, &self->iterates[0], error));
+    SPG_TRY(spg_surfer_start(&self->surfer, rough ? rough : restart, &self->iterates[0], error));
     SPG_TRY(solving ? solve(self, error) : take_plain_steps(self, error));
     return spg_surfer_ranks(&self->surfer, self->iterates[self->latest], ranks, error);
 }
@@ -168,15 +168,15 @@ spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *opti
     SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
     SPG_TRY(check_options(graph, &rules, error));
     const bool solving = rules.iterations < 0;
-    spg_tensor *draft = NULL;
+    spg_tensor *rough = NULL;
     solver self = {.options = &rules,
                    .progress.error_bound = 2}; /* no two distributions lie further apart */
     SPG_TRY_OR_CLEANUP(
         spg_surfer_prepare(graph, rules.damping, rules.personalization, &self.surfer, error));
     if (solving)
-        SPG_TRY_OR_CLEANUP(spg_draft_ranks(&self.surfer, &rules, &draft, &self.progress, error));
-    SPG_TRY_OR_CLEANUP(draft && is_done(&self) ? spg_to_node_order(graph, draft, ranks, error)
-                                               : iterate(&self, draft, ranks, error));
+        SPG_TRY_OR_CLEANUP(spg_rank_roughly(&self.surfer, &rules, &rough, &self.progress, error));
+    SPG_TRY_OR_CLEANUP(rough && is_done(&self) ? spg_to_node_order(graph, rough, ranks, error)
+                                               : iterate(&self, rough, ranks, error));
     if (convergence)
         *convergence = self.progress;
     if (solving && self.progress.error_bound > rules.tolerance)
@@ -188,7 +188,7 @@ spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *opti
 cleanup:
     for (int i = 0; i <= CYCLE; i++)
         spg_tensor_release(self.iterates[i]);
-    spg_tensor_release(draft);
+    spg_tensor_release(rough);
     spg_surfer_release(&self.surfer);
     return status;
 }

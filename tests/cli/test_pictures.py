@@ -98,3 +98,11 @@ class Pictures(CommandTest):
         self.refused("info absent.txt --plot g.png", ".svg", status=2)
         self.refused("info absent.txt --plot nowhere/g.svg", "nowhere")
         self.refused("info g.svg --plot g.svg", "overwritten")
+
+    def test_a_ranking_follows_top_only_and_names(self):
+        self.put("g.txt", "a d\nb d\nc d\nd c\n")
+        self.put("names.csv", "a,Ann\nb,Bo\nc,<script>&\nd,Di\n")
+        self.put("only.txt", "b\nc\na\n")
+        self.spargo("pagerank g.txt --top 2 --only only.txt --names names.csv --plot r.svg")
+        names = [x for x in self.labels("r.svg") if x in ("Ann", "Bo", "Di", "<script>&")]
+        self.assertEqual(names, ["<script>&", "Bo"])

@@ -1,5 +1,5 @@
 #include "formats/indices.h"
-#include "graph/rank/draft.h"
+#include "graph/rank/rough.h"
 #include "tests/graph/sketch.h"
 
 #include <pthread.h>
@@ -44,7 +44,7 @@ START_TEST(the_error_is_within_the_proved_bound)
 {
     static const double DAMPINGS[] = {0, 0.5, 0.85, 0.99}, TOLERANCES[] = {1e-2, 1e-6, 1e-11};
     sketch drawn;
-    spg_smallest_drafted = _i < 24 ? INT64_MAX : 0;
+    spg_smallest_rough = _i < 24 ? INT64_MAX : 0;
     spg_narrow_index_limit = _i % 5 == 0 ? 0 : INT32_MAX;
     draw_sketch(_i, _i % 2, &drawn);
     const bool personal = _i % 3 == 0;
@@ -83,7 +83,7 @@ START_TEST(a_ring_converges_about_as_plain_steps_would)
     };
     int64_t sources[NODES], targets[NODES];
     double exact[NODES];
-    spg_smallest_drafted = _i ? 0 : INT64_MAX;
+    spg_smallest_rough = _i ? 0 : INT64_MAX;
     for (int node = 0; node < NODES; node++) {
         sources[node] = node;
         targets[node] = (node + 1) % NODES;
@@ -111,7 +111,7 @@ START_TEST(a_ring_converges_about_as_plain_steps_would)
 END_TEST
 
 /* Large enough for several waves. The last variant restarts at a few nodes. */
-START_TEST(a_draft_in_waves_keeps_its_bound)
+START_TEST(a_rough_solve_in_waves_keeps_its_bound)
 {
     spg_graph *graph;
     spg_tensor *exact, *ranks, *restart;
@@ -137,11 +137,11 @@ START_TEST(a_draft_in_waves_keeps_its_bound)
 }
 END_TEST
 
-START_TEST(weights_beyond_float32_skip_the_draft)
+START_TEST(weights_beyond_float32_skip_the_rough_solve)
 {
     spg_graph *graph;
     spg_tensor *ranks;
-    spg_smallest_drafted = 0;
+    spg_smallest_rough = 0;
     ASSERT_OK(make_graph(3, (int64_t[]){0, 1, 2}, (int64_t[]){1, 2, 0},
                          (double[]){1e-200, 1, 1e200}, NULL, &graph));
     ASSERT_OK(spg_pagerank(graph, NULL, &ranks, NULL, &test_error));
@@ -150,7 +150,7 @@ START_TEST(weights_beyond_float32_skip_the_draft)
 }
 END_TEST
 
-static spg_status rank_past_the_draft(void *graph)
+static spg_status rank_past_the_rough_solve(void *graph)
 {
     spg_tensor *ranks = NULL;
     spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
@@ -160,13 +160,13 @@ static spg_status rank_past_the_draft(void *graph)
     return status;
 }
 
-START_TEST(a_draft_survives_allocation_failures)
+START_TEST(a_rough_solve_survives_allocation_failures)
 {
     sketch drawn;
-    spg_smallest_drafted = 0;
+    spg_smallest_rough = 0;
     draw_sketch(1, true, &drawn);
-    ASSERT_OK(rank_past_the_draft(drawn.graph)); /* fills the graph's caches */
-    assert_survives_allocation_failures(rank_past_the_draft, drawn.graph);
+    ASSERT_OK(rank_past_the_rough_solve(drawn.graph)); /* fills the graph's caches */
+    assert_survives_allocation_failures(rank_past_the_rough_solve, drawn.graph);
     spg_graph_release(drawn.graph);
 }
 END_TEST
@@ -244,9 +244,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_error_is_within_the_proved_bound, 0, 48);
     tcase_add_loop_test(tests, a_ring_converges_about_as_plain_steps_would, 0, 2);
-    tcase_add_loop_test(tests, a_draft_in_waves_keeps_its_bound, 0, 4);
-    tcase_add_test(tests, weights_beyond_float32_skip_the_draft);
-    tcase_add_test(tests, a_draft_survives_allocation_failures);
+    tcase_add_loop_test(tests, a_rough_solve_in_waves_keeps_its_bound, 0, 4);
+    tcase_add_test(tests, weights_beyond_float32_skip_the_rough_solve);
+    tcase_add_test(tests, a_rough_solve_survives_allocation_failures);
     tcase_add_test(tests, bad_weights_and_options_are_refused);
     tcase_add_loop_test(tests, threads_share_a_graph_and_get_the_same_bits, 0, 2);
 }

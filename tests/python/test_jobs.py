@@ -16,6 +16,7 @@ RIVERS, WATER = DATA / "rivers.csv", DATA / "water.csv"
 EDGES = np.array([[0, 1, 2, 2], [1, 2, 0, 1]])
 # Python shows results and takes times in its own ways, and spells --no-header as header=False.
 ONLY_FOR_THE_COMMAND = {"names", "stats", "quiet", "no_header"}
+OWN_FUNCTIONS = {"plot", "each_source", "approximate"}
 
 
 def command(*arguments):
@@ -28,14 +29,16 @@ def command(*arguments):
     ("job", "shared"),
     [
         ("pagerank", _flags.JobFlags),
-        ("propagate", _flags.FeatureFlags),
-        ("aggregate", _flags.FeatureFlags),
+        ("propagate", _flags.NodeDataFlags),
+        ("aggregate", _flags.NodeDataFlags),
     ],
 )
 def test_each_flag_is_a_keyword(job, shared):
     flags = re.findall(r"^  (?:-\w, )?--([\w-]+)", command(job, "--help"), re.MULTILINE)
     keywords = {*inspect.signature(getattr(spargo, job)).parameters, *shared.__annotations__}
-    assert {flag.replace("-", "_") for flag in flags} - keywords == ONLY_FOR_THE_COMMAND
+    assert {flag.replace("-", "_") for flag in flags} - keywords == ONLY_FOR_THE_COMMAND | (
+        OWN_FUNCTIONS if job == "pagerank" else set()
+    )
 
 
 @pytest.mark.parametrize(

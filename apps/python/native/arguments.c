@@ -162,7 +162,7 @@ static bool read_argument(char letter, PyObject *object, argument_list *list, ar
     case 'n':
         return (value->names = unwrap_names(object)) != NULL;
     case 'p':
-        return (value->graph = (const spg_graph *)unwrap_propagator(object)) != NULL;
+        return (value->propagator = unwrap_propagator(object)) != NULL;
     default:
         PyErr_Format(PyExc_SystemError, "no argument is spelled %c", letter);
         return false;

@@ -39,13 +39,12 @@ static spg_status propagator_create(const argument *in, call *self)
     options.add_loops = in[2].choice;
     options.dtype = in[3].dtype;
     options.transpose = in[4].flag;
-    return spg_propagator_create(in[0].graph, &options, (spg_propagator **)&self->out[0].graph,
-                                 &self->error);
+    return spg_propagator_create(in[0].graph, &options, &self->out[0].propagator, &self->error);
 }
 
 static spg_status propagator_apply(const argument *in, call *self)
 {
-    const spg_propagator *propagator = (const spg_propagator *)in[0].graph;
+    const spg_propagator *propagator = in[0].propagator;
     if (in[3].target)
         return spg_propagator_apply_into(in[3].target, propagator, in[1].tensor, in[2].integer,
                                          &self->error);

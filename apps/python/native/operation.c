@@ -37,7 +37,7 @@ static PyObject *wrap_result(char letter, const result *value)
     case 'n':
         return wrap_names(value->names);
     case 'p':
-        return wrap_propagator((spg_propagator *)value->graph);
+        return wrap_propagator(value->propagator);
     case 'k':
         return wrap_scalar(value->scalar);
     case 'b':

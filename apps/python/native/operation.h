@@ -5,7 +5,7 @@
  *   t  dense tensor         b  bool      d  dtype, or None to choose    g  graph
  *   x  that, or a number    i  int       D  dim, or None for all        n  names
  *   s  sparse tensor        l  int64     z  sizes, dims or choices      u  string, as bytes
- *   L  dense tensors        r  double    k  scalar
+ *   L  dense tensors        r  double    k  scalar                      p  propagator
  *
  * A '?' lets the argument before it be None, which arrives as zeros. A null result is None. */
 #ifndef SPG_PYTHON_OPERATION_H
@@ -43,6 +43,7 @@ typedef union argument {
     const char *text;
     const spg_graph *graph;
     const spg_names *names;
+    const spg_propagator *propagator;
 } argument;
 
 typedef union result {
@@ -54,6 +55,7 @@ typedef union result {
     double real;
     spg_graph *graph;
     spg_names *names;
+    spg_propagator *propagator;
 } result;
 
 /* The shapes of call that several of the library's functions share. */

@@ -193,3 +193,41 @@ check_table_path: Callable[..., None]
 write_graph: Callable[..., None]
 write_tensor: Callable[..., None]
 write_sparse: Callable[..., None]
+
+# native/analytics_operations.c
+bfs: Callable[..., Tensor]
+sssp: Callable[..., Tensor]
+components: Callable[..., Tensor]
+clustering_coefficient: Callable[..., tuple[Tensor, int]]
+communities: Callable[..., Tensor]
+
+# native/blocks_operations.c
+personalized_pagerank: Callable[..., tuple[Tensor, Tensor, float]]
+edge_softmax: Callable[..., Tensor]
+attention: Callable[..., tuple[Tensor, Tensor]]
+propagator_create: Callable[..., object]
+propagator_apply: Callable[..., Tensor]
+subgraph: Callable[..., object]
+k_hop_subgraph: Callable[..., tuple[object, Tensor]]
+sample_hop: Callable[..., tuple[Tensor, Tensor]]
+
+# native/learning_operations.c
+read_raw_features: Callable[..., tuple[Tensor, object, object, Tensor | None]]
+read_labels: Callable[..., tuple[Tensor, object, object]]
+keep_labels: Callable[..., tuple[Tensor, object]]
+split_labels: Callable[..., tuple[Tensor, Tensor, Tensor]]
+encode_labels: Callable[..., Tensor]
+decode_labels: Callable[..., Tensor]
+accuracy: Callable[..., float]
+align_labels: Callable[..., tuple[Tensor, object]]
+impute: Callable[..., Tensor]
+label_propagate: Callable[..., Tensor]
+correct_and_smooth: Callable[..., Tensor]
+classify: Callable[..., Tensor]
+
+# native/structure_operations.c
+partition: Callable[..., tuple[Tensor, int, float]]
+graph_reorder: Callable[..., object]
+plot_graph: Callable[..., None]
+plot_matrix: Callable[..., None]
+plot_ranking: Callable[..., None]

@@ -5,18 +5,18 @@
  * waves have just made, which saves passes, and never those of its own, which keeps the result the
  * same at every thread count. Every few sweeps they are extrapolated. None of that is trusted: the
  * last pass is an exact step in float64, whose residual is the proof. */
-#ifndef SPG_GRAPH_RANK_DRAFT_H
-#define SPG_GRAPH_RANK_DRAFT_H
+#ifndef SPG_GRAPH_RANK_ROUGH_H
+#define SPG_GRAPH_RANK_ROUGH_H
 
 #include "graph/rank/surfer.h"
 
 /* Graphs with fewer edges plus nodes are solved in cache anyway. Tests lower it. */
-extern int64_t spg_smallest_drafted;
+extern int64_t spg_smallest_rough;
 
 /* Ranks in row order, as near to the tolerance as float32 gets, and the bound proved for them; or
  * NULL where the graph or the back end does not suit. The surfer need not be loaded. */
-SPG_MUST_USE spg_status spg_draft_ranks(const spg_surfer *surfer,
-                                        const spg_pagerank_options *options, spg_tensor **ranks,
-                                        spg_convergence *progress, spg_error *error);
+SPG_MUST_USE spg_status spg_rank_roughly(const spg_surfer *surfer,
+                                         const spg_pagerank_options *options, spg_tensor **ranks,
+                                         spg_convergence *progress, spg_error *error);
 
 #endif

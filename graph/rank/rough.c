@@ -1,4 +1,4 @@
-#include "graph/rank/draft.h"
+#include "graph/rank/rough.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -6,14 +6,16 @@
 #include "graph/extrapolate.h"
 #include "graph/rank/blocks.h"
 
-int64_t spg_smallest_drafted = 1 << 18;
+int64_t spg_smallest_rough = 1 << 18;
 
 enum {
     /* With this many, 15 in 16 of the edges that could bring a fresh share do. */
     MOST_WAVES = 16,
     /* Enough to repay a wave's two barriers, and to keep many threads busy. */
     BLOCKS_PER_WAVE = 128,
-    /* Neighbouring blocks are one stream for the hardware's prefetcher. */
+    /* Runs of so many blocks go to the waves in turn: long enough for the hardware's prefetcher,
+     * and short enough that rows which lie near each other, as neighbours may, are in different
+     * waves. */
     BLOCKS_PER_TURN = 8
 };
 
@@ -21,12 +23,12 @@ enum {
 static const double NOISE = 4e-8;
 
 typedef struct solver {
-    spg_draft draft;
+    spg_rough rough;
     int threads;
     int64_t block_count, waves;
     spg_block *blocks;
     spg_tally *tallies; /* of each block */
-    double (*grams)[SPG_DRAFT_CYCLE][SPG_DRAFT_CYCLE];
+    double (*grams)[SPG_ROUGH_CYCLE][SPG_ROUGH_CYCLE];
     spg_tally sums;
 } solver;
 
@@ -44,14 +46,15 @@ static void weigh(solver *self)
 {
 #pragma omp parallel for num_threads(self->threads)
     for (int64_t i = 0; i < self->block_count; i++)
-        self->tallies[i] = spg_block_weigh(&self->draft, self->blocks[i]);
+        self->tallies[i] = spg_block_weigh(&self->rough, self->blocks[i]);
     add_tallies(self);
 }
 
-/* Blocks follow from the graph alone. A row that would hold up its whole wave rules a draft out. */
+/* Blocks follow from the graph alone. A row that would hold up its whole wave rules a rough solve
+ * out. */
 static bool cut_into_blocks(solver *self)
 {
-    const spg_csr *csr = &self->draft.inflow;
+    const spg_csr *csr = &self->rough.inflow;
     const int64_t shares = self->block_count;
 #pragma omp parallel for num_threads(self->threads)
     for (int64_t i = 0; i < shares; i++)
@@ -75,7 +78,7 @@ static bool start(solver *self)
     bool fits = cut_into_blocks(self);
 #pragma omp parallel for num_threads(self->threads) reduction(&& : fits)
     for (int64_t i = 0; i < self->block_count; i++)
-        fits = spg_block_start(&self->draft, self->blocks[i]) && fits;
+        fits = spg_block_start(&self->rough, self->blocks[i]) && fits;
     if (fits)
         weigh(self);
     return fits;
@@ -85,18 +88,19 @@ static bool start(solver *self)
  * which does not keep the total, its slowest mode. Returns the part of all rank that moved. */
 static double sweep(solver *self, float *change)
 {
-    const double damping = self->draft.damping;
+    const double damping = self->rough.damping;
     const double restarting = damping * self->sums.dangling + (1 - damping) * self->sums.total;
+    const int64_t count = self->block_count, stride = self->waves * BLOCKS_PER_TURN;
 #pragma omp parallel num_threads(self->threads)
-    for (int64_t wave = 0; wave < self->waves; wave++) {
-        const int64_t first = spg_share_start(self->block_count, wave, self->waves);
-        const int64_t end = spg_share_start(self->block_count, wave + 1, self->waves);
-#pragma omp for schedule(dynamic, BLOCKS_PER_TURN)
-        for (int64_t i = first; i < end; i++)
-            spg_block_relax(&self->draft, self->blocks[i], restarting, change);
+    for (int64_t lead = 0; lead < stride; lead += BLOCKS_PER_TURN) {
+#pragma omp for schedule(dynamic)
+        for (int64_t first = lead; first < count; first += stride)
+            for (int64_t i = first; i < spg_min_i64(count, first + BLOCKS_PER_TURN); i++)
+                spg_block_relax(&self->rough, self->blocks[i], restarting, change);
 #pragma omp for
-        for (int64_t i = first; i < end; i++)
-            self->tallies[i] = spg_block_apply(&self->draft, self->blocks[i], change);
+        for (int64_t first = lead; first < count; first += stride)
+            for (int64_t i = first; i < spg_min_i64(count, first + BLOCKS_PER_TURN); i++)
+                self->tallies[i] = spg_block_apply(&self->rough, self->blocks[i], change);
     }
     add_tallies(self);
     return self->sums.moved / self->sums.total;
@@ -108,29 +112,29 @@ static double extrapolate(solver *self)
 {
 #pragma omp parallel for num_threads(self->threads)
     for (int64_t i = 0; i < self->block_count; i++)
-        spg_block_gram(&self->draft, self->blocks[i], self->grams[i]);
+        spg_block_gram(&self->rough, self->blocks[i], self->grams[i]);
     double gram[SPG_MOST_VECTORS][SPG_MOST_VECTORS] = {{0}},
            solved[SPG_MOST_VECTORS][SPG_MOST_VECTORS];
     for (int64_t i = 0; i < self->block_count; i++)
-        for (int row = 0; row < SPG_DRAFT_CYCLE; row++)
+        for (int row = 0; row < SPG_ROUGH_CYCLE; row++)
             for (int column = 0; column <= row; column++)
                 gram[column][row] = gram[row][column] += self->grams[i][row][column];
     double mixture[SPG_MOST_VECTORS], left = 0;
-    if (!spg_best_mixture(memcpy(solved, gram, sizeof gram), SPG_DRAFT_CYCLE, mixture))
+    if (!spg_best_mixture(memcpy(solved, gram, sizeof gram), SPG_ROUGH_CYCLE, mixture))
         return 1;
 
     /* Iterate j holds the changes up to its own, so change i is missing from those before it. */
-    float undone[SPG_DRAFT_CYCLE];
+    float undone[SPG_ROUGH_CYCLE];
     double earlier = 0;
-    for (int i = 0; i < SPG_DRAFT_CYCLE; earlier += mixture[i++]) {
+    for (int i = 0; i < SPG_ROUGH_CYCLE; earlier += mixture[i++]) {
         undone[i] = (float)earlier;
         left += mixture[i] * gram[0][i]; /* every row of gram · mixture is the least square */
     }
 #pragma omp parallel for num_threads(self->threads)
     for (int64_t i = 0; i < self->block_count; i++)
-        self->tallies[i] = spg_block_mix(&self->draft, self->blocks[i], undone);
+        self->tallies[i] = spg_block_mix(&self->rough, self->blocks[i], undone);
     add_tallies(self);
-    return sqrt(fmax(0, left) / gram[SPG_DRAFT_CYCLE - 1][SPG_DRAFT_CYCLE - 1]);
+    return sqrt(fmax(0, left) / gram[SPG_ROUGH_CYCLE - 1][SPG_ROUGH_CYCLE - 1]);
 }
 
 static void prove(solver *self, double *ranks, spg_convergence *progress)
@@ -139,10 +143,10 @@ static void prove(solver *self, double *ranks, spg_convergence *progress)
     const spg_tally sums = self->sums;
 #pragma omp parallel for num_threads(self->threads) schedule(dynamic, self->block_count / 256 + 1)
     for (int64_t i = 0; i < self->block_count; i++)
-        self->tallies[i].moved = spg_block_step(&self->draft, self->blocks[i], sums, ranks);
+        self->tallies[i].moved = spg_block_step(&self->rough, self->blocks[i], sums, ranks);
     add_tallies(self);
     progress->iterations++;
-    progress->error_bound = self->sums.moved * self->draft.damping / (1 - self->draft.damping);
+    progress->error_bound = self->sums.moved * self->rough.damping / (1 - self->rough.damping);
 }
 
 /* How the sweeps have gone. */
@@ -155,18 +159,18 @@ typedef struct record {
 
 static void advance(solver *self, record *so_far, double goal)
 {
-    const int turn = (int)(so_far->sweeps++ % SPG_DRAFT_CYCLE);
-    const double moved = sweep(self, self->draft.changes[turn]);
+    const int turn = (int)(so_far->sweeps++ % SPG_ROUGH_CYCLE);
+    const double moved = sweep(self, self->rough.changes[turn]);
     if (so_far->sweeps == 1)
         so_far->first_move = moved;
     const double pace =
         so_far->sweeps == 1 ? 1 : pow(moved / so_far->first_move, 1 / (double)(so_far->sweeps - 1));
     so_far->expected = moved * pace;
     so_far->stalled = !(moved > NOISE);
-    if (turn < SPG_DRAFT_CYCLE - 1 || so_far->expected <= goal)
+    if (turn < SPG_ROUGH_CYCLE - 1 || so_far->expected <= goal)
         return;
     /* One plain step would do better than that whole cycle did. */
-    so_far->stalled |= !(moved < self->draft.damping * so_far->cycle_move);
+    so_far->stalled |= !(moved < self->rough.damping * so_far->cycle_move);
     so_far->cycle_move = moved;
     if (!so_far->stalled)
         so_far->expected *= extrapolate(self);
@@ -194,14 +198,14 @@ static spg_status solve(solver *self, const spg_pagerank_options *options, doubl
 
 static spg_status allocate(solver *self, spg_error *error)
 {
-    const int64_t rows = self->draft.inflow.rows;
+    const int64_t rows = self->rough.inflow.rows;
     bool made = (self->blocks = spg_alloc(self->block_count, sizeof *self->blocks)) &&
                 (self->tallies = spg_alloc(self->block_count, sizeof *self->tallies)) &&
                 (self->grams = spg_alloc(self->block_count, sizeof *self->grams)) &&
-                (self->draft.weights = spg_alloc(rows, sizeof(float))) &&
-                (self->draft.shares = spg_alloc(rows, sizeof(float)));
-    for (int i = 0; made && i < SPG_DRAFT_CYCLE; i++)
-        made = (self->draft.changes[i] = spg_alloc(rows, sizeof(float)));
+                (self->rough.weights = spg_alloc(rows, sizeof(float))) &&
+                (self->rough.shares = spg_alloc(rows, sizeof(float)));
+    for (int i = 0; made && i < SPG_ROUGH_CYCLE; i++)
+        made = (self->rough.changes[i] = spg_alloc(rows, sizeof(float)));
     return made ? SPG_OK : spg_out_of_memory(error);
 }
 
@@ -210,26 +214,26 @@ static void release(solver *self)
     spg_free(self->blocks);
     spg_free(self->tallies);
     spg_free(self->grams);
-    spg_free(self->draft.weights);
-    spg_free(self->draft.shares);
-    for (int i = 0; i < SPG_DRAFT_CYCLE; i++)
-        spg_free(self->draft.changes[i]);
+    spg_free(self->rough.weights);
+    spg_free(self->rough.shares);
+    for (int i = 0; i < SPG_ROUGH_CYCLE; i++)
+        spg_free(self->rough.changes[i]);
 }
 
-spg_status spg_draft_ranks(const spg_surfer *surfer, const spg_pagerank_options *options,
-                           spg_tensor **ranks, spg_convergence *progress, spg_error *error)
+spg_status spg_rank_roughly(const spg_surfer *surfer, const spg_pagerank_options *options,
+                            spg_tensor **ranks, spg_convergence *progress, spg_error *error)
 {
     spg_status status;
     const spg_csr csr = spg_csr_of(surfer->graph->inflow);
     const int64_t work = csr.entries + csr.rows;
     const spg_tensor *out_weights;
     *ranks = NULL;
-    if (surfer->backend->id != SPG_BACKEND_NATIVE || work < spg_smallest_drafted ||
+    if (surfer->backend->id != SPG_BACKEND_NATIVE || work < spg_smallest_rough ||
         options->damping == 0)
         return SPG_OK;
     SPG_TRY(spg_cached_degree(surfer->graph, SPG_DEGREE_OUT_WEIGHT, &out_weights, error));
     solver self = {
-        .draft = {.inflow = csr,
+        .rough = {.inflow = csr,
                   .damping = options->damping,
                   .out_weights = spg_elements(out_weights),
                   .restart = options->personalization ? spg_elements(surfer->restart) : NULL},

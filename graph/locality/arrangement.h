@@ -1,0 +1,30 @@
+/* An order of the rows for the length of one job.
+ *
+ * A product on a graph with shuffled ids misses the cache and the TLB on nearly every edge. Where a
+ * job makes enough passes, it pays to bring the rows that are read together close together first.
+ * Each row keeps its terms in their order, so the results keep their bits. */
+#ifndef SPG_GRAPH_LOCALITY_ARRANGEMENT_H
+#define SPG_GRAPH_LOCALITY_ARRANGEMENT_H
+
+#include "graph/graph.h"
+
+/* Starts zeroed, and stays so where no order would pay. A row's position in it is its place. */
+typedef struct spg_arrangement {
+    spg_tensor *row_at_place, *place_of_row;
+    spg_sparse *matrix; /* its rows are not sorted, so it is for the native step alone */
+} spg_arrangement;
+
+/* Operands with fewer bytes stay in cache in any order. Tests lower it. */
+extern int64_t spg_smallest_arranged;
+
+/* What one holds, with the vectors that come with it. */
+int64_t spg_arrangement_bytes_per_row(const spg_sparse *inflow);
+
+/* For `passes` products of `inflow`, the graph's in any dtype, with rows of `row_bytes`. Release
+ * the arrangement whatever the outcome. */
+SPG_MUST_USE spg_status spg_arrange(const spg_graph *graph, const spg_sparse *inflow,
+                                    int64_t row_bytes, int64_t passes, spg_arrangement *arrangement,
+                                    spg_error *error);
+void spg_arrangement_release(spg_arrangement *arrangement);
+
+#endif

@@ -1,0 +1,104 @@
+/* Orders for the length of one job: that they are found, and that they change no bit. */
+#include "graph/locality/arrangement.h"
+#include "tests/graph/sketch.h"
+
+enum {
+    SCALE = 17,
+    NODES = 1 << SCALE
+};
+
+static spg_graph *make_kind(int kind)
+{
+    spg_graph *graph;
+    ASSERT_OK(kind == 0 ? spg_generate_kronecker(SCALE, 12, 1, &graph, &test_error)
+                        : spg_generate_communities(NODES, 500, 10, kind == 1 ? 0.1 : 1, 1, &graph,
+                                                   &test_error));
+    return graph;
+}
+
+static double share_near_the_diagonal_or_first(const spg_sparse *matrix)
+{
+    const spg_csr csr = spg_csr_of(matrix);
+    int64_t near = 0;
+    for (int64_t row = 0; row < csr.rows; row++)
+        for (int64_t entry = spg_row_start(&csr, row); entry < spg_row_start(&csr, row + 1);
+             entry++)
+            near += spg_column_at(&csr, entry) < NODES / 16 ||
+                    imaxabs(spg_column_at(&csr, entry) - row) < NODES / 32;
+    return (double)near / (double)csr.entries;
+}
+
+/* The last kind has no structure to find. */
+START_TEST(hubs_and_communities_are_drawn_together)
+{
+    spg_graph *graph = make_kind(_i);
+    spg_arrangement order = {0};
+    ASSERT_OK(spg_arrange(graph, graph->inflow, 256, 4, &order, &test_error));
+    ck_assert_double_lt(share_near_the_diagonal_or_first(graph->inflow), 0.2);
+    ck_assert((order.matrix == NULL) == (_i == 2));
+    if (order.matrix)
+        ck_assert_double_gt(share_near_the_diagonal_or_first(order.matrix), 0.5);
+    spg_arrangement_release(&order);
+    spg_graph_release(graph);
+}
+END_TEST
+
+static spg_graph *give_weights(spg_graph *pattern)
+{
+    spg_tensor *weights;
+    spg_sparse *matrix;
+    spg_graph *graph;
+    ASSERT_OK(spg_rand(SPG_FLOAT64, 1, (int64_t[]){spg_graph_edge_count(pattern)}, 2, &weights,
+                       &test_error));
+    ASSERT_OK(spg_sparse_with_values(adjacency_of(pattern), weights, &matrix, &test_error));
+    ASSERT_OK(spg_graph_from_adjacency(matrix, NULL, NULL, &graph, &test_error));
+    spg_tensor_release(weights), spg_sparse_release(matrix), spg_graph_release(pattern);
+    return graph;
+}
+
+START_TEST(an_arrangement_changes_no_bit)
+{
+    static const spg_method METHODS[] = {SPG_METHOD_SGC, SPG_METHOD_APPNP, SPG_METHOD_SIGN};
+    spg_narrow_index_limit = _i == 1 ? 0 : INT32_MAX;
+    spg_graph *graph = _i == 2 ? give_weights(make_kind(1)) : make_kind(_i);
+    spg_tensor *x, *results[2];
+    ASSERT_OK(spg_rand(SPG_FLOAT32, 2, (int64_t[]){NODES, 67}, 1, &x, &test_error));
+    spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
+    options.method = METHODS[_i];
+    options.norm = (spg_normalization)_i;
+    options.hops = 3;
+    for (int i = 0; i < 2; i++) {
+        spg_smallest_arranged = i == 0 ? INT64_MAX : 0;
+        ASSERT_OK(spg_propagate(graph, x, &options, &results[i], &test_error));
+        ck_assert_int_eq(spg_tensor_dim(results[i]), 2);
+    }
+    assert_same_bits(results[0], results[1]);
+    spg_tensor_release(results[0]), spg_tensor_release(results[1]), spg_tensor_release(x);
+    spg_graph_release(graph);
+}
+END_TEST
+
+static spg_status arrange(void *argument)
+{
+    const spg_graph *graph = argument;
+    spg_arrangement order = {0};
+    const spg_status status = spg_arrange(graph, graph->inflow, 256, 4, &order, &test_error);
+    spg_arrangement_release(&order);
+    return status;
+}
+
+START_TEST(arranging_survives_allocation_failures)
+{
+    spg_graph *graph = make_kind(0);
+    ASSERT_OK(arrange(graph)); /* fills the graph's caches */
+    assert_survives_allocation_failures(arrange, graph);
+    spg_graph_release(graph);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, hubs_and_communities_are_drawn_together, 0, 3);
+    tcase_add_loop_test(tests, an_arrangement_changes_no_bit, 0, 3);
+    tcase_add_test(tests, arranging_survives_allocation_failures);
+}
