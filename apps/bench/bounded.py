@@ -53,11 +53,11 @@ def compare(settings: Settings, name: str, nodes: int, columns: int) -> Iterator
 
 def run(settings: Settings) -> Iterator[Comparison | str]:
     """Times whole runs, files included. A ratio of 0.5 is twice the time that no budget takes."""
-    halved = dataclasses.replace(
-        settings, scale=settings.scale - 1, scratch=settings.scratch / "bounded"
+    smaller = dataclasses.replace(
+        settings, scale=settings.scale - 2, scratch=settings.scratch / "bounded"
     )
-    halved.scratch.mkdir()
-    for graph in three_graphs(halved):
-        spargo(halved, "convert", graph.stored, halved.scratch / "g.spg", "--unweighted")
+    smaller.scratch.mkdir()
+    for graph in three_graphs(smaller):
+        spargo(smaller, "convert", graph.stored, smaller.scratch / "g.spg", "--unweighted")
         for columns in COLUMNS[:1] if graph.name == "grid" else COLUMNS:
-            yield from compare(halved, graph.name, graph.inflow.shape[0], columns)
+            yield from compare(smaller, graph.name, graph.inflow.shape[0], columns)
