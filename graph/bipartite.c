@@ -6,10 +6,12 @@
 
 static void mark_occurring(const spg_edge_list *edges, int64_t *left, int64_t *right)
 {
-    for (const spg_entry_run *run = edges->runs; run < edges->runs + edges->run_count; run++) {
-        for (int64_t i = 0; i < run->count; i++) {
-            left[spg_index_at(run->rows, run->wide, i)] = true;
-            right[spg_index_at(run->columns, run->wide, i)] = true;
+    for (spg_window window = {0}; spg_next_window(edges, &window);) {
+        for (const spg_entry_run *run = window.runs; run < window.runs + window.run_count; run++) {
+            for (int64_t i = 0; i < run->count; i++) {
+                left[spg_index_at(run->rows, run->wide, i)] = true;
+                right[spg_index_at(run->columns, run->wide, i)] = true;
+            }
         }
     }
 }

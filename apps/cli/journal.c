@@ -27,7 +27,9 @@ static void append(char *text, size_t size, const char *separator, const char *a
 static void hear_note(const char *note, void *listener)
 {
     journal *self = listener;
-    append(self->notes, sizeof self->notes, "; ", note);
+    const size_t used = strlen(self->notes), length = strlen(note);
+    if (used < length || strcmp(self->notes + used - length, note) != 0) /* each panel repeats it */
+        append(self->notes, sizeof self->notes, "; ", note);
 }
 
 static void draw_bar(const char *task, double fraction, double seconds)
@@ -46,6 +48,11 @@ static bool hear_progress(const char *task, double fraction, void *listener)
     journal *self = listener;
     if (self->current == READ && strcmp(task, "building") == 0)
         enter_phase(self, BUILD);
+    /* Work on disk is one call to the library, so only its reports tell the phases apart. */
+    if (self->current == READ && (!strcmp(task, "propagating") || !strcmp(task, "aggregating")))
+        enter_phase(self, COMPUTE);
+    if (self->current != WRITE && strcmp(task, "writing") == 0)
+        enter_phase(self, WRITE);
     const double time = now();
     if (self->may_draw && time - self->started >= SECONDS_BEFORE_BAR &&
         time - self->last_drawn >= SECONDS_BETWEEN_BARS) {

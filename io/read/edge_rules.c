@@ -239,6 +239,8 @@ static int64_t survey_later_edges(const spg_edge_list *edges, bool stop_at_recur
             largest = spg_max_i64(largest, end);
             *recurs |= end == first[0] || end == first[1];
         }
+        if (edges->spill)
+            edges->spill->evict(edges->spill);
         if (*recurs && stop_at_recurrence)
             break;
     }

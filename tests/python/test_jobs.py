@@ -41,6 +41,22 @@ def test_each_flag_is_a_keyword(job, shared):
     )
 
 
+def test_a_memory_budget_changes_no_bit(tmp_path):
+    graph, features, output = (tmp_path / name for name in ("g.spg", "x.npy", "y.npy"))
+    spargo.save(spargo.Graph(EDGES), graph)
+    np.save(features, np.arange(12.0).reshape(3, 4))
+    for job, keywords in [
+        (spargo.propagate, {"method": "sign", "row_normalize": True}),
+        (spargo.aggregate, {"op": "max,std", "columns": [3, 1]}),
+    ]:
+        assert job(graph, features, memory=2**40, output=output, **keywords) is None
+        assert np.load(output).tolist() == job(graph, features, **keywords).tolist()
+        with pytest.raises(MemoryError, match="would do"):
+            job(graph, features, memory=1, output=output)
+        with pytest.raises(ValueError, match="convert"):
+            job(graph, features, memory=2**40, output=output, undirected=True)
+
+
 @pytest.mark.parametrize(
     ("job", "keywords"),
     [

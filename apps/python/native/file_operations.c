@@ -148,6 +148,43 @@ static spg_status write_sparse(const argument *in, call *self)
     return spg_write_sparse(in[0].text, in[1].sparse, NULL, &self->error);
 }
 
+/* Takes the graph's and the features' paths, the features' options, the output, the list of nodes
+ * to keep, whether names are raw, and the budget. With no `ops`, the options of propagation follow.
+ */
+static spg_status work_in_panels(const argument *in, const spg_aggregation *ops, call *self)
+{
+    const spg_read_features_options features = feature_options_from(in, NULL);
+    spg_bounded_options options = SPG_BOUNDED_OPTIONS_INIT;
+    options.features = &features;
+    options.only = in[10].text;
+    options.raw_names = in[11].flag;
+    spg_status status;
+    spg_set_memory_budget(in[12].integer);
+    if (ops) {
+        status = spg_aggregate_bounded(in[0].text, in[1].text, in[9].text, ops, in[13].shape.count,
+                                       &options, NULL, &self->error);
+    } else {
+        const spg_propagate_options job = propagation_from(&in[13]);
+        status = spg_propagate_bounded(in[0].text, in[1].text, in[9].text, &job, &options, NULL,
+                                       &self->error);
+    }
+    spg_set_memory_budget(0);
+    return status;
+}
+
+static spg_status propagate_bounded(const argument *in, call *self)
+{
+    return work_in_panels(in, NULL, self);
+}
+
+static spg_status aggregate_bounded(const argument *in, call *self)
+{
+    spg_aggregation ops[SPG_MAX_DIMS];
+    for (int i = 0; i < in[13].shape.count; i++)
+        ops[i] = in[13].shape.items[i];
+    return work_in_panels(in, ops, self);
+}
+
 // clang-format off
 const operation FILE_OPERATIONS[] = {
     {"read_file", "ubiu?u?u?bbbbiiriu?u?u?b>tsg", .run = read_file},
@@ -156,6 +193,8 @@ const operation FILE_OPERATIONS[] = {
     {"read_labels", "ugn?iiiu?u?iu?u?u?b>tnn", .run = read_labels},
     {"read_names", "uiu?u?u?b>n", .run = read_names},
     {"write_table", "utnn?t?bn?u?>", .run = write_table},
+    {"propagate_bounded", "uudiiiibu?uu?bliiiblrr>", .run = propagate_bounded},
+    {"aggregate_bounded", "uudiiiibu?uu?blz>", .run = aggregate_bounded},
     {"check_table_path", "u>", .run = check_table_path},
     {"write_graph", "ug>", .run = write_graph},
     {"write_tensor", "ut>", .run = write_tensor},

@@ -1,8 +1,7 @@
 /* The operations of <spargo/learning.h>, and the propagation that they build on. */
 #include "operation.h"
 
-/* The arguments "iiiblrr", in the order of spg_propagate_options. */
-static spg_propagate_options propagation_from(const argument *in)
+spg_propagate_options propagation_from(const argument *in)
 {
     spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
     options.method = in[0].choice;

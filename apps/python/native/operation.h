@@ -112,4 +112,7 @@ const int *dims_from(sizes list, int dims[SPG_MAX_DIMS]);
 /* The seven arguments "bbbbiir", in the order of spg_graph_options. */
 spg_graph_options graph_options_from(const argument *in);
 
+/* The arguments "iiiblrr", in the order of spg_propagate_options. */
+spg_propagate_options propagation_from(const argument *in);
+
 #endif

@@ -136,6 +136,24 @@ def _propagation(
     )
 
 
+def _in_panels(
+    graph: Any, features: Any, labels: Any, memory: int, flags: Flags
+) -> tuple[object, ...]:
+    """The arguments that the jobs within a budget share."""
+    only = flags.get("only")
+    files: list[Any] = [graph, features, flags.get("output"), *([] if only is None else [only])]
+    if labels is not None or not all(map(_flags.is_path, files)):
+        raise TypeError("with memory, the graph, the features, output and only must be paths")
+    _flags.require_known(flags, FeatureFlags)
+    if reading := _flags.among(flags, FileFlags):
+        raise ValueError(f"with memory, give {min(reading)} to `spargo convert` instead")
+    if memory < 1:
+        raise ValueError(f"memory is a number of bytes, not {memory}")
+    paths = [*map(os.fsencode, files), None]
+    options = _flags.feature_options(flags)[:7]  # the others are for text
+    return (*paths[:2], *options, *paths[2:4], flags.get("raw_names"), memory)
+
+
 def _kept_rows(graph: Graph, given: Any, flags: Flags) -> Tensor | None:
     """The positions of the rows to deliver; None for all. A Graph gets rows for its own nodes."""
     only = flags.get("only")
@@ -275,6 +293,37 @@ def pagerank(
         return {made.nodes[row]: rank for row, rank in zip(rows.tolist(), highest, strict=True)}
 
 
+@overload
+def propagate(
+    graph: Path,
+    features: Path,
+    *,
+    method: Method = ...,
+    hops: int = ...,
+    restart: float = ...,
+    time: float = ...,
+    norm: Norm = ...,
+    add_loops: Literal["missing", "all", "none"] | None = ...,
+    row_normalize: bool = ...,
+    memory: int,
+    **flags: Unpack[NodeDataFlags],
+) -> None: ...
+@overload
+def propagate(
+    graph: Any,
+    features: Any = ...,
+    *,
+    labels: Any = ...,
+    method: Method = ...,
+    hops: int = ...,
+    restart: float = ...,
+    time: float = ...,
+    norm: Norm = ...,
+    add_loops: Literal["missing", "all", "none"] | None = ...,
+    row_normalize: bool = ...,
+    memory: None = ...,
+    **flags: Unpack[NodeDataFlags],
+) -> Tensor: ...
 def propagate(
     graph: Any,
     features: Any = None,
@@ -287,8 +336,9 @@ def propagate(
     norm: Norm = "sym",
     add_loops: Literal["missing", "all", "none"] | None = None,
     row_normalize: bool = False,
+    memory: int | None = None,
     **flags: Unpack[NodeDataFlags],
-) -> Tensor:
+) -> Tensor | None:
     """Smooths features X over the graph. The defaults give PyTorch Geometric's results.
 
     With S the normalised adjacency matrix, "sgc" is S^hops X; "sign" is X, SX and so on, side by
@@ -299,9 +349,15 @@ def propagate(
     `graph` is a Graph, anything that makes one, or a path. `features` is any library's array with
     a row for each node, or a path. The result is float64 if they are, and else float32.
     In their place `labels`, as `label_propagate` takes them, give a one-hot column for each class.
+
+    With `memory`, the process stays within that many bytes: the job goes from a .spg and a .npy
+    to the file `output`, a few columns at a time, and returns nothing.
     """
     options = _propagation(method, hops, restart, time, norm, add_loops, row_normalize)
     with _job(flags, NodeDataFlags):
+        if memory is not None:
+            _native.propagate_bounded(*_in_panels(graph, features, labels, memory, flags), *options)
+            return None
         inputs = _features_or_labels(graph, features, labels, flags)
         rows = _kept_rows(inputs.graph, graph, flags)
         result = _native.propagate(inputs.graph._handle, inputs.values, *options)
@@ -311,23 +367,46 @@ def propagate(
         return _deliver(result, inputs.graph, columns, rows, flags)
 
 
+@overload
+def aggregate(
+    graph: Path,
+    features: Path,
+    *,
+    op: str | Sequence[str] = ...,
+    memory: int,
+    **flags: Unpack[NodeDataFlags],
+) -> None: ...
+@overload
+def aggregate(
+    graph: Any,
+    features: Any = ...,
+    *,
+    labels: Any = ...,
+    op: str | Sequence[str] = ...,
+    memory: None = ...,
+    **flags: Unpack[NodeDataFlags],
+) -> Tensor: ...
 def aggregate(
     graph: Any,
     features: Any = None,
     *,
     labels: Any = None,
     op: str | Sequence[str] = "mean",
+    memory: int | None = None,
     **flags: Unpack[NodeDataFlags],
-) -> Tensor:
+) -> Tensor | None:
     """Reduces the messages, weight * features[u], that reach each node. None give 0.
 
     `op` is one or more of "sum", "mean", "min", "max", "var", "std", "median" and "weighted-mean",
-    as a list or with commas between. Their results lie side by side. `graph`, `features`, `labels`
-    and the result's dtype are as for `propagate`.
+    as a list or with commas between. Their results lie side by side. `graph`, `features`, `labels`,
+    `memory` and the result's dtype are as for `propagate`.
     """
     names = op.split(",") if isinstance(op, str) else op
     ops = [choice("op", name, _native.AGGREGATIONS) for name in names]
     with _job(flags, NodeDataFlags):
+        if memory is not None:
+            _native.aggregate_bounded(*_in_panels(graph, features, labels, memory, flags), ops)
+            return None
         inputs = _features_or_labels(graph, features, labels, flags)
         rows = _kept_rows(inputs.graph, graph, flags)
         result = _native.aggregate(inputs.graph._handle, inputs.values, ops)
