@@ -13,7 +13,7 @@ typedef struct spg_sparse_form {
     int batch_dims, sparse_dims, dense_dims;
     int64_t shape[SPG_MAX_DIMS];
     int64_t block[2]; /* rows and columns; 1 by 1 outside BSR and BSC */
-    bool coalesced;   /* sorted, with no repeats; always true of the compressed layouts */
+    bool coalesced;   /* sorted, with no repeats; true of any compressed layout that a user sees */
 } spg_sparse_form;
 
 struct spg_sparse {

@@ -4,13 +4,15 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/prefetch.h"
 #include "graph/order.h"
 
 /* Column sums are tallied in parts, each over a share of the entries and with a vector of its own.
  * A few are enough to saturate memory, and their cost stays a bounded multiple of the nodes. */
 enum {
     MOST_TALLIES = 6,
-    LOOKAHEAD = 32
+    LOOKAHEAD = 64,
+    STREAM_LOOKAHEAD = 512
 };
 
 static void sum_rows(const spg_csr *csr, double *sums)
@@ -80,6 +82,7 @@ static spg_status count_columns(const spg_csr *csr, double *sums, spg_error *err
             const int64_t end = spg_share_start(csr->entries, part + 1, threads);
             for (int64_t entry = spg_share_start(csr->entries, part, threads); entry < end;
                  entry++) {
+                spg_prefetch_at(indices, (entry + STREAM_LOOKAHEAD) * sizeof *indices);
                 if (entry + LOOKAHEAD < end)
                     __builtin_prefetch(own + indices[entry + LOOKAHEAD], 1);
                 if (threads > tallies)

@@ -5,17 +5,22 @@
 #include "core/error.h"
 #include "core/memory.h"
 
+#include <omp.h>
+
 enum {
     /* The tables below cost a fifth of a byte for each number in the ids' range. Where that is more
      * than a few bytes an edge the ids are hashed instead, so memory never follows the largest. */
     RANGE_PER_EDGE = 16,
     RANGE_FOR_ANY = 1 << 16,
-    SPELLED_AT_ONCE = 64
+    SPELLED_AT_ONCE = 64,
+    /* Threads that mark one small bitmap take its lines from each other at every new id. So they
+     * get copies, as many as fit this. */
+    WORDS_IN_COPIES = 1 << 17
 };
 
 /* A bit for each id in a range. An id's position is the number of bits set before its own. */
 typedef struct id_set {
-    int64_t lowest, words;
+    int64_t lowest, words, copies;
     uint64_t *bits;
     uint32_t *before; /* each word */
 } id_set;
@@ -52,6 +57,7 @@ static void find_range(const spg_edge_list *edges, int64_t *lowest, int64_t *hig
 
 static void mark_ids(id_set set, int32_t *ids, int64_t count)
 {
+    set.bits += omp_get_thread_num() % set.copies * set.words;
     for (int64_t i = 0; i < count; i++) {
         const uint64_t offset = (uint64_t)(ids[i] - set.lowest), bit = UINT64_C(1) << offset % 64;
         uint64_t *word = set.bits + offset / 64;
@@ -61,13 +67,34 @@ static void mark_ids(id_set set, int32_t *ids, int64_t count)
     }
 }
 
-static void rank_ids(id_set set, int32_t *ids, int64_t count)
+SPG_INLINE void rank_ids_by(id_set set, int32_t *ids, int64_t count, bool instruction)
 {
     for (int64_t i = 0; i < count; i++) {
         const uint64_t offset = (uint64_t)(ids[i] - set.lowest);
         const uint64_t lower = set.bits[offset / 64] & ((UINT64_C(1) << offset % 64) - 1);
-        ids[i] = (int32_t)(set.before[offset / 64] + count_bits(lower));
+        ids[i] =
+            (int32_t)(set.before[offset / 64] +
+                      (instruction ? (uint32_t)__builtin_popcountll(lower) : count_bits(lower)));
     }
+}
+
+#ifdef __x86_64__
+__attribute__((target("popcnt"))) static void rank_ids_quickly(id_set set, int32_t *ids,
+                                                               int64_t count)
+{
+    rank_ids_by(set, ids, count, true);
+}
+#endif
+
+static void rank_ids(id_set set, int32_t *ids, int64_t count)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("popcnt")) {
+        rank_ids_quickly(set, ids, count);
+        return;
+    }
+#endif
+    rank_ids_by(set, ids, count, false);
 }
 
 static void shift_ids(id_set set, int32_t *ids, int64_t count)
@@ -106,12 +133,16 @@ static spg_status number_by_bits(spg_edge_list *edges, int64_t lowest, int64_t r
 {
     spg_status status;
     const int64_t words = spg_ceil_div(range, 64);
-    const id_set set = {lowest, words, spg_alloc_zeroed(words, sizeof *set.bits),
+    const int64_t copies =
+        spg_min_i64(spg_threads_for(edges->count), 1 + WORDS_IN_COPIES / (words + 1));
+    const id_set set = {lowest, words, copies, spg_alloc_zeroed(copies * words, sizeof *set.bits),
                         spg_alloc(words, sizeof *set.before)};
     SPG_TRY_OR_CLEANUP(set.bits && set.before ? SPG_OK : spg_out_of_memory(error));
     for_all_ids(edges, set, mark_ids);
     int64_t count = 0;
     for (int64_t word = 0; word < words; word++) {
+        for (int64_t copy = 1; copy < copies; copy++)
+            set.bits[word] |= set.bits[copy * words + word];
         set.before[word] = (uint32_t)count;
         count += count_bits(set.bits[word]);
     }

@@ -2,9 +2,9 @@
 
 enum {
     /* The product waits on memory. About this many lines in flight keep a core's queue full. */
-    LINES_IN_FLIGHT = 64,
+    LINES_IN_FLIGHT = 128,
     SHORTEST_LOOKAHEAD = 8,
-    LONGEST_LOOKAHEAD = 32,
+    LONGEST_LOOKAHEAD = 128,
     /* A result this large would not be in cache for its next use anyway. */
     STREAMING_BYTES = 16 << 20
 };
@@ -37,6 +37,10 @@ spg_gathering spg_describe_gathering(const spg_csr *csr, const spg_step *step)
         .right = elements_or_null(step->right),
         .source = spg_elements(step->x),
         .source_stride = spg_stride_of(step->x, 0),
+        .straddles = (uintptr_t)spg_elements(step->x) % SPG_CACHE_LINE != 0 ||
+                     (spg_stride_of(step->x, 0) | columns) *
+                             (int64_t)spg_dtype_size(step->y->dtype) % SPG_CACHE_LINE !=
+                         0,
         .maximum = step->reduce == SPG_REDUCE_AMAX || step->reduce == SPG_REDUCE_AMIN,
         .sign = step->reduce == SPG_REDUCE_AMIN ? -1 : 1,
         .lookahead = spg_min_i64(LONGEST_LOOKAHEAD,

@@ -101,7 +101,8 @@ static int native_longest_chain(const spg_operator *prepared, const spg_step *st
 {
     native_state *state = prepared->state;
     const spg_csr csr = spg_csr_of(prepared->matrix);
-    if (state->plan.hub_count > 0 || !spg_may_suit_wavefront(&csr, step))
+    if (state->plan.hub_count > 0 || !prepared->matrix->form.coalesced ||
+        !spg_may_suit_wavefront(&csr, step))
         return 1;
     if (state->bandwidth == 0)
         state->bandwidth = spg_bandwidth(&csr);

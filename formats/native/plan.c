@@ -9,7 +9,7 @@
 enum {
     /* A small graph may still have wide features, so it too is cut into this many tasks. */
     TASKS_PER_THREAD = 16,
-    SAMPLES_PER_TASK = 8,
+    SAMPLES_PER_TASK = 32,
     /* Rows of features this near the diagonal are still in cache, or next in a stream. */
     BAND_WIDTH = 2048
 };
@@ -18,10 +18,8 @@ static bool is_scattered(const spg_csr *csr, const spg_task *task)
 {
     const int64_t entries = task->end_entry - task->first_entry;
     int far = 0;
-    for (int sample = 0; sample < SAMPLES_PER_TASK && entries > 0; sample++) {
-        const int64_t entry = task->first_entry + entries * sample / SAMPLES_PER_TASK;
-        const int64_t row = task->first_row + task->rows * sample / SAMPLES_PER_TASK;
-        far += llabs(spg_column_at(csr, entry) - row) > BAND_WIDTH;
+    for (int sample = 0; sample < SAMPLES_PER_TASK && sample < entries; sample++) {
+        far += llabs(spg_column_at(csr, task->first_entry + sample) - task->first_row) > BAND_WIDTH;
     }
     return far > 0;
 }

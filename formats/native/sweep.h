@@ -15,6 +15,7 @@ typedef struct spg_gathering {
     const void *source;
     int64_t source_stride;
     int64_t source_wrap; /* bits to clear in a row's number, where the rows lie in a ring; or 0 */
+    bool straddles;      /* a tile of the source may end in a line that it does not fill */
     bool maximum;        /* else the sum */
     double sign;         /* a minimum is the negated maximum of negated terms */
     int64_t lookahead;   /* entries to prefetch ahead, which exist even past the last row; or 0 */

@@ -30,11 +30,11 @@ SPG_INLINE int64_t NAME(place)(int r, int registers, int64_t span)
     return LANES > 1 && r == registers - 1 ? span - LANES : (int64_t)r * LANES;
 }
 
-SPG_INLINE void NAME(prefetch_tile)(const REAL *tile, int registers, int64_t span)
+SPG_INLINE void NAME(prefetch_tile)(const REAL *tile, int registers, int64_t span, bool straddles)
 {
     for (size_t byte = 0; byte < registers * sizeof(LANES_T); byte += SPG_CACHE_LINE)
         __builtin_prefetch((const char *)tile + byte);
-    if (registers * LANES > 1) /* a row need not start on a line */
+    if (registers * LANES > 1 && straddles)
         __builtin_prefetch(tile + span - 1);
 }
 
@@ -52,7 +52,9 @@ SPG_INLINE void NAME(gather_tile)(const spg_gathering *from, int64_t begin, int6
     for (int64_t entry = begin; entry < end; entry++) {
         if (from->lookahead) {
             const int64_t coming = spg_index_at(from->indices, wide, entry + from->lookahead);
-            NAME(prefetch_tile)(source + coming * from->source_stride, registers, span);
+            NAME(prefetch_tile)
+            (source + coming * from->source_stride, registers, span,
+             from->straddles || registers * sizeof(LANES_T) % SPG_CACHE_LINE != 0);
             if (fold != PLAIN_SUM && right)
                 __builtin_prefetch(right + coming);
         }
@@ -130,6 +132,7 @@ SPG_INLINE void NAME(sweep_rows)(const spg_gathering *from, const spg_finishing 
     for (int64_t i = 0; i < from->rows; i++) {
         const int64_t begin = spg_index_at(from->offsets, wide, i);
         const int64_t end = spg_index_at(from->offsets, wide, i + 1);
+        prefetch_entries(from, begin, end, wide, fold == PLAIN_SUM ? 0 : sizeof(REAL));
         for (int64_t column = 0;; column = spg_min_i64(column + span, last_column)) {
             LANES_T tile[MOST_REGISTERS];
             NAME(gather_tile)(from, begin, end, column, span, tile, registers, fold);

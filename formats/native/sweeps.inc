@@ -1,5 +1,6 @@
 /* The four sweeps of one instruction set: float32 and float64, in vectors and in scalars. */
 
+#include "core/prefetch.h"
 #include "formats/indices.h"
 #include "formats/native/sweep.h"
 
@@ -7,7 +8,10 @@
 
 /* Eight accumulators cover the latency of two adders, and leave registers for the terms. */
 enum {
-    MOST_REGISTERS = 8
+    MOST_REGISTERS = 8,
+    /* The hardware's prefetcher stops at each page's end, so the matrix is asked for this many
+     * entries ahead. A long row's later lines are left to it. */
+    STREAM_LOOKAHEAD = 256
 };
 
 enum fold {
@@ -15,6 +19,15 @@ enum fold {
     SUM,
     MAXIMUM
 };
+
+SPG_INLINE void prefetch_entries(const spg_gathering *from, int64_t begin, int64_t end, bool wide,
+                                 size_t value_size)
+{
+    spg_prefetch_at(from->indices, (begin + STREAM_LOOKAHEAD) * spg_index_size(wide));
+    spg_prefetch_at(from->indices, ((begin + end) / 2 + STREAM_LOOKAHEAD) * spg_index_size(wide));
+    if (value_size > 0 && from->values)
+        spg_prefetch_at(from->values, (begin + STREAM_LOOKAHEAD) * value_size);
+}
 
 #define REAL float
 #define LANES 1

@@ -5,8 +5,6 @@
 #include "core/memory.h"
 #include "formats/native/describe.h"
 
-#include <stdlib.h>
-
 enum {
     /* Smaller operands stay in cache from one step to the next anyway. */
     SMALLEST_OPERAND_BYTES = 4 << 20,
@@ -70,9 +68,11 @@ int64_t spg_bandwidth(const spg_csr *csr)
     for (int64_t first = 0; first < matrix.rows; first += STRIDE) {
         const int64_t end_row = spg_min_i64(matrix.rows, first + STRIDE);
         for (int64_t row = first; row < end_row && widest <= hopeless; row++) {
-            const int64_t end = spg_row_start(&matrix, row + 1);
-            for (int64_t entry = spg_row_start(&matrix, row); entry < end; entry++)
-                widest = spg_max_i64(widest, llabs(spg_column_at(&matrix, entry) - row));
+            const int64_t begin = spg_row_start(&matrix, row),
+                          end = spg_row_start(&matrix, row + 1);
+            if (begin < end)
+                widest = spg_max_i64(widest, spg_max_i64(row - spg_column_at(&matrix, begin),
+                                                         spg_column_at(&matrix, end - 1) - row));
         }
     }
     return widest;

@@ -13,7 +13,8 @@
 /* Whether the bandwidth is worth finding. */
 bool spg_may_suit_wavefront(const spg_csr *csr, const spg_step *step);
 
-/* At least 1; or any number too large for a wavefront, where the bandwidth is one. */
+/* Of a matrix with sorted rows. At least 1; or any number too large for a wavefront, where the
+ * bandwidth is one. */
 int64_t spg_bandwidth(const spg_csr *csr);
 
 /* How many such steps to take in one pass. */

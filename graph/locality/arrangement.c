@@ -5,9 +5,9 @@
 #include "core/memory.h"
 #include "core/scan.h"
 #include "core/sort.h"
-#include "graph/locality/keys.h"
+#include "graph/locality/groups.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 int64_t spg_smallest_arranged = 24 << 20;
 
@@ -17,18 +17,16 @@ enum {
     /* Moving the operands in and out costs about what this many edges a row do. */
     EDGES_TO_REPAY = 16,
     KEY_SHIFT = 48,
-    ROWS_AHEAD = 8,
+    ROWS_AHEAD = 16,
     ROWS_PER_TURN = 1024
 };
 
 static bool may_pay(const spg_csr *csr, int64_t row_bytes, int64_t passes)
 {
-    if (getenv("ARR"))
-        return atoi(getenv("ARR"));
     return passes > 1 && csr->rows * row_bytes >= spg_smallest_arranged &&
            passes * spg_ceil_div(row_bytes, SPG_CACHE_LINE) >= LINES_TO_REPAY &&
            (double)passes * (double)csr->entries >= EDGES_TO_REPAY * (double)csr->rows &&
-           !spg_is_local(csr);
+           spg_may_hide_communities(csr);
 }
 
 static spg_status sort_rows(const uint16_t *keys, int64_t rows, bool wide, spg_arrangement *self,
@@ -58,17 +56,16 @@ cleanup:
     return status;
 }
 
-static spg_status find_order(const spg_graph *graph, spg_arrangement *self, spg_error *error)
+static spg_status find_order(spg_csr csr, spg_arrangement *self, spg_error *error)
 {
     spg_status status;
-    const spg_csr csr = spg_csr_of(graph->inflow);
+
     bool found;
     uint16_t *keys = spg_alloc(csr.rows, sizeof *keys);
     if (!keys)
         return spg_out_of_memory(error);
-    SPG_TRY_OR_CLEANUP(spg_key_by_popularity(graph, keys, &found, error));
-    if (!found)
-        SPG_TRY_OR_CLEANUP(spg_key_by_community(&csr, keys, &found, error));
+
+    SPG_TRY_OR_CLEANUP(spg_key_by_community(&csr, keys, &found, error));
     if (found)
         status = sort_rows(keys, csr.rows, csr.wide, self, error);
 cleanup:
@@ -150,7 +147,9 @@ static spg_status move_matrix(const spg_sparse *matrix, spg_arrangement *self, s
                          .indices = spg_elements(indices),
                          .values = values ? spg_elements(values) : NULL,
                          .value_size = spg_dtype_size(spg_sparse_dtype(matrix))});
-    status = spg_sparse_assemble(&matrix->form, offsets, indices, values ? values : matrix->values,
+    spg_sparse_form form = matrix->form;
+    form.coalesced = false;
+    status = spg_sparse_assemble(&form, offsets, indices, values ? values : matrix->values,
                                  &self->matrix, error);
 cleanup:
     spg_free(starts);
@@ -163,18 +162,17 @@ cleanup:
 int64_t spg_arrangement_bytes_per_row(const spg_sparse *inflow)
 {
     const spg_csr csr = spg_csr_of(inflow);
-    const size_t order = 2 * spg_index_size(csr.wide), degree = sizeof(double),
+    const size_t order = 2 * spg_index_size(csr.wide),
                  diagonals = 2 * spg_dtype_size(spg_sparse_dtype(inflow));
-    return spg_ceil_div(spg_sparse_nbytes(inflow), csr.rows) +
-           (int64_t)(order + degree + diagonals);
+    return spg_ceil_div(spg_sparse_nbytes(inflow), csr.rows) + (int64_t)(order + diagonals);
 }
 
-spg_status spg_arrange(const spg_graph *graph, const spg_sparse *inflow, int64_t row_bytes,
-                       int64_t passes, spg_arrangement *arrangement, spg_error *error)
+spg_status spg_arrange(const spg_sparse *inflow, int64_t row_bytes, int64_t passes,
+                       spg_arrangement *arrangement, spg_error *error)
 {
     const spg_csr csr = spg_csr_of(inflow);
     if (may_pay(&csr, row_bytes, passes))
-        SPG_TRY(find_order(graph, arrangement, error));
+        SPG_TRY(find_order(csr, arrangement, error));
     return arrangement->row_at_place ? move_matrix(inflow, arrangement, error) : SPG_OK;
 }
 

@@ -1,12 +1,12 @@
 /* An order of the rows for the length of one job.
  *
  * A product on a graph with shuffled ids misses the cache and the TLB on nearly every edge. Where a
- * job makes enough passes, it pays to bring the rows that are read together close together first.
+ * job makes enough passes, it pays to bring each community's rows together first.
  * Each row keeps its terms in their order, so the results keep their bits. */
 #ifndef SPG_GRAPH_LOCALITY_ARRANGEMENT_H
 #define SPG_GRAPH_LOCALITY_ARRANGEMENT_H
 
-#include "graph/graph.h"
+#include "formats/sparse.h"
 
 /* Starts zeroed, and stays so where no order would pay. A row's position in it is its place. */
 typedef struct spg_arrangement {
@@ -20,11 +20,10 @@ extern int64_t spg_smallest_arranged;
 /* What one holds, with the vectors that come with it. */
 int64_t spg_arrangement_bytes_per_row(const spg_sparse *inflow);
 
-/* For `passes` products of `inflow`, the graph's in any dtype, with rows of `row_bytes`. Release
+/* For `passes` products of a square matrix with rows of `row_bytes`. Release
  * the arrangement whatever the outcome. */
-SPG_MUST_USE spg_status spg_arrange(const spg_graph *graph, const spg_sparse *inflow,
-                                    int64_t row_bytes, int64_t passes, spg_arrangement *arrangement,
-                                    spg_error *error);
+SPG_MUST_USE spg_status spg_arrange(const spg_sparse *inflow, int64_t row_bytes, int64_t passes,
+                                    spg_arrangement *arrangement, spg_error *error);
 void spg_arrangement_release(spg_arrangement *arrangement);
 
 #endif

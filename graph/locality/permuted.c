@@ -7,14 +7,12 @@
 #include "graph/locality/arrangement.h"
 #include "graph/order.h"
 
-#include <stdlib.h>
-
 typedef struct run {
     spg_diffusion diffusion; /* in the order of the places */
     const spg_tensor *node_at_place, *place_of_node;
     spg_diffusion_fn fill;
     const void *job;
-    int64_t count, width;
+    int64_t count, widest;
 } run;
 
 static int64_t cell_bytes(const spg_diffusion *diffusion)
@@ -22,19 +20,28 @@ static int64_t cell_bytes(const spg_diffusion *diffusion)
     return (int64_t)spg_dtype_size(spg_sparse_dtype(diffusion->inflow.matrix));
 }
 
-/* The widest block of whole cache lines that leaves `taken` bytes a node free; perhaps 0. */
+/* The columns that a block may have if it is to leave `taken` bytes a node free. */
 static int64_t widest_block(const spg_diffusion *diffusion, int64_t count, int64_t taken)
 {
-    if (getenv("WID"))
-        return atoi(getenv("WID"));
-    const int64_t columns = spg_size_of(diffusion->features, 1),
-                  line = SPG_CACHE_LINE / cell_bytes(diffusion);
     const int64_t buffers = 2 + count + diffusion->holds_two_spares;
-    const int64_t room = 2 * columns - spg_ceil_div(taken, cell_bytes(diffusion));
-    const int64_t widest = spg_max_i64(0, room) / buffers / line * line;
-    return widest == 0
-               ? 0
-               : spg_ceil_div(spg_ceil_div(columns, spg_ceil_div(columns, widest)), line) * line;
+    return (2 * spg_size_of(diffusion->features, 1) - spg_ceil_div(taken, cell_bytes(diffusion))) /
+           buffers;
+}
+
+static int64_t cells_per_line(const spg_diffusion *diffusion)
+{
+    return SPG_CACHE_LINE / cell_bytes(diffusion);
+}
+
+/* Each block costs a pass over the edges, so they are few. Where it can, the first takes the odd
+ * columns, so that the others fill whole lines. */
+static int64_t next_width(const run *self, int64_t columns_left)
+{
+    const int64_t line = cells_per_line(&self->diffusion),
+                  blocks = spg_ceil_div(columns_left, self->widest);
+    const int64_t even = spg_ceil_div(columns_left, blocks);
+    const int64_t with_remainder = columns_left - (blocks - 1) * (even / line * line);
+    return with_remainder >= even && with_remainder <= self->widest ? with_remainder : even;
 }
 
 static spg_status gather_block(run *self, int64_t first, int64_t width, spg_error *error)
@@ -85,9 +92,10 @@ static spg_status run_blocks(run *self, spg_tensor **whole, spg_error *error)
     self->diffusion.shelf = &shelf;
     SPG_TRY_OR_CLEANUP(
         spg_empty(spg_sparse_dtype(self->diffusion.inflow.matrix), 3, shape, whole, error));
-    for (int64_t first = 0; first < columns; first += self->width)
-        SPG_TRY_OR_CLEANUP(
-            run_block(self, first, spg_min_i64(self->width, columns - first), *whole, error));
+    for (int64_t first = 0, width; first < columns; first += width) {
+        width = self->widest = next_width(self, columns - first); /* later ones reuse its room */
+        SPG_TRY_OR_CLEANUP(run_block(self, first, width, *whole, error));
+    }
 cleanup:
     self->diffusion.shelf = NULL;
     spg_shelf_release(&shelf);
@@ -135,16 +143,16 @@ spg_status spg_run_permuted(const spg_diffusion *diffusion, spg_diffusion_fn fil
     if (diffusion->inflow.backend->device || spg_tensor_numel(diffusion->features) == 0)
         return SPG_OK;
     if (spg_is_reordered(graph)) {
-        self.width =
-            spg_max_i64(widest_block(diffusion, count, 0), SPG_CACHE_LINE / cell_bytes(diffusion));
+        self.widest = spg_max_i64(widest_block(diffusion, count, 0), cells_per_line(diffusion));
         return run_blocks(&self, whole, error);
     }
-    self.width = widest_block(diffusion, count, spg_arrangement_bytes_per_row(inflow));
-    if (self.width == 0 || diffusion->inflow.backend->id != SPG_BACKEND_NATIVE)
+    self.widest = widest_block(diffusion, count, spg_arrangement_bytes_per_row(inflow));
+    if (self.widest < cells_per_line(diffusion) ||
+        diffusion->inflow.backend->id != SPG_BACKEND_NATIVE)
         return SPG_OK;
     spg_arrangement order = {0};
     spg_status status =
-        spg_arrange(graph, inflow, spg_size_of(diffusion->features, 1) * cell_bytes(diffusion),
+        spg_arrange(inflow, spg_size_of(diffusion->features, 1) * cell_bytes(diffusion),
                     diffusion->passes, &order, error);
     if (status == SPG_OK && order.matrix)
         status = run_arranged(&self, &order, whole, error);

@@ -1,12 +1,19 @@
 #include "graph/rank/blocks.h"
+#include "core/prefetch.h"
 
 #include <string.h>
 
 enum {
     /* A share is one of many that are waited for at once. */
     LOOKAHEAD = 64,
+    /* The hardware's prefetcher stops at each page's end, which among random reads costs a third of
+     * the time. So the streams are asked for too, this many entries ahead. */
+    STREAM_LOOKAHEAD = 512,
+    ENTRIES_PER_LINE = SPG_CACHE_LINE / sizeof(int32_t),
     /* Sums run in this many lanes, which the compiler turns into vector code. */
-    LANES = 8
+    LANES = 8,
+    /* Shares this near a row are in the second-level cache. */
+    NEAR = 1 << 15
 };
 
 /* Shares then span at most 2^-50 to 2^90, far from float32's ends. */
@@ -17,17 +24,36 @@ static double restart_weight(const spg_rough *rough, int64_t row)
     return rough->restart ? rough->restart[row] : 1 / (double)rough->inflow.rows;
 }
 
+bool spg_block_is_scattered(const spg_csr *csr, spg_block block)
+{
+    const int64_t begin = spg_row_start(csr, block.first_row),
+                  end = spg_row_start(csr, block.end_row);
+    bool far = false;
+    for (int64_t entry = begin; entry < spg_min_i64(end, begin + ENTRIES_PER_LINE); entry++)
+        far |= imaxabs(spg_column_at(csr, entry) - block.first_row) > NEAR;
+    return far && end + LOOKAHEAD <= csr->entries;
+}
+
+/* With equal restarts, rank roughly follows the in-degree, which saves about a pass. */
+static double first_guess(const spg_rough *rough, int64_t row)
+{
+    const spg_csr *csr = &rough->inflow;
+    if (rough->restart)
+        return rough->restart[row] * (double)csr->rows;
+    const double per_edge = rough->damping * (double)csr->rows / (double)(csr->entries + 1);
+    return 1 - rough->damping +
+           per_edge * (double)(spg_row_start(csr, row + 1) - spg_row_start(csr, row));
+}
+
 bool spg_block_start(const spg_rough *rough, spg_block block)
 {
     bool fits = true;
     for (int64_t row = block.first_row; row < block.end_row; row++) {
         const double out = rough->out_weights[row];
-        const float weight = out == 0 ? -1 : (float)fmin(out, HEAVIEST);
+        const float weight = out == 0 ? -1 : (float)(out < HEAVIEST ? out : HEAVIEST);
         fits &= out == 0 || (out > LIGHTEST && out < HEAVIEST);
         rough->weights[row] = weight;
-        rough->shares[row] =
-            (rough->restart ? (float)(rough->restart[row] * (double)rough->inflow.rows) : 1) /
-            fabsf(weight);
+        rough->shares[row] = (float)first_guess(rough, row) / fabsf(weight);
     }
     return fits;
 }
@@ -42,13 +68,40 @@ SPG_INLINE double flow_along(const spg_rough *rough, int64_t entry, bool plain, 
     return !plain && csr->values ? ((const double *)csr->values)[entry] * share : share;
 }
 
+SPG_INLINE void prefetch_entries(const spg_csr *csr, int64_t entry, bool plain)
+{
+    const bool wide = !plain && csr->wide;
+    spg_prefetch_at(csr->indices, (entry + STREAM_LOOKAHEAD) * spg_index_size(wide));
+    if (wide)
+        spg_prefetch_at(csr->indices,
+                        (entry + STREAM_LOOKAHEAD) * sizeof(int64_t) + SPG_CACHE_LINE);
+    for (int line = 0; line < 2 && !plain && csr->values; line++)
+        spg_prefetch_at(csr->values, (entry + STREAM_LOOKAHEAD) * sizeof(double) +
+                                         (size_t)line * SPG_CACHE_LINE);
+}
+
+static void prefetch_rows(const void *vector, size_t size, spg_block block)
+{
+    for (size_t byte = block.first_row * size; byte < block.end_row * size; byte += SPG_CACHE_LINE)
+        spg_prefetch_at(vector, byte);
+}
+
+/* About the next block. */
+static spg_block following(spg_block block)
+{
+    return (spg_block){block.end_row, 2 * block.end_row - block.first_row, false};
+}
+
 SPG_INLINE double flow_into(const spg_rough *rough, int64_t row, bool plain, bool prefetches)
 {
     const bool wide = !plain && rough->inflow.wide;
     const int64_t end = spg_index_at(rough->inflow.offsets, wide, row + 1);
     double sum = 0;
-    for (int64_t entry = spg_index_at(rough->inflow.offsets, wide, row); entry < end; entry++)
-        sum += flow_along(rough, entry, plain, prefetches);
+    for (int64_t entry = spg_index_at(rough->inflow.offsets, wide, row); entry < end;) {
+        prefetch_entries(&rough->inflow, entry, plain);
+        for (const int64_t stop = spg_min_i64(end, entry + ENTRIES_PER_LINE); entry < stop; entry++)
+            sum += flow_along(rough, entry, plain, prefetches);
+    }
     return sum;
 }
 
@@ -65,14 +118,18 @@ SPG_INLINE void gather_flows(const spg_rough *rough, spg_block block, float *flo
     const int64_t count = spg_index_at(offsets, wide, last_row) - first;
     double running[SPG_BLOCK_WORK + 1], sum = running[0] = 0;
     int64_t i = 0;
-    for (; i + 2 <= count; i += 2) { /* in pairs, to halve the chain of additions */
-        const double one = flow_along(rough, first + i, plain, prefetches);
-        const double both = one + flow_along(rough, first + i + 1, plain, prefetches);
-        running[i + 1] = sum + one;
-        running[i + 2] = sum += both;
+    for (; i + ENTRIES_PER_LINE <= count; i += ENTRIES_PER_LINE) {
+        prefetch_entries(&rough->inflow, first + i, plain);
+        for (int64_t j = i; j < i + ENTRIES_PER_LINE;
+             j += 2) { /* pairs halve the chain of additions */
+            const double one = flow_along(rough, first + j, plain, prefetches);
+            const double both = one + flow_along(rough, first + j + 1, plain, prefetches);
+            running[j + 1] = sum + one;
+            running[j + 2] = sum += both;
+        }
     }
-    if (i < count)
-        running[count] = sum + flow_along(rough, first + i, plain, prefetches);
+    for (; i < count; i++)
+        running[i + 1] = sum += flow_along(rough, first + i, plain, prefetches);
     double before = 0;
     for (int64_t row = block.first_row; row < last_row; row++) {
         const double after = running[spg_index_at(offsets, wide, row + 1) - first];
@@ -87,20 +144,15 @@ static bool is_plain(const spg_csr *csr)
     return !csr->wide && !csr->values;
 }
 
-/* Whether entries exist to look ahead to, and the hardware could not foresee their shares. */
-static bool wants_prefetching(const spg_csr *csr, spg_block block)
-{
-    const int64_t begin = spg_row_start(csr, block.first_row),
-                  end = spg_row_start(csr, block.end_row);
-    return begin < end && end + LOOKAHEAD <= csr->entries &&
-           imaxabs(spg_column_at(csr, begin) - spg_column_at(csr, end - 1)) > 8 * SPG_BLOCK_WORK;
-}
-
 void spg_block_relax(const spg_rough *rough, spg_block block, double restarting, float *change)
 {
     const spg_rough own = *rough; /* so that the compiler knows that no store changes it */
     float flows[SPG_BLOCK_WORK + 1];
-    const bool prefetches = wants_prefetching(&own.inflow, block);
+    const bool prefetches = block.scattered;
+    prefetch_rows(own.inflow.offsets, spg_index_size(own.inflow.wide), block);
+    prefetch_rows(own.weights, sizeof(float), block);
+    prefetch_rows(own.shares, sizeof(float), block);
+    prefetch_rows(change, sizeof(float), block);
     if (!is_plain(&own.inflow))
         gather_flows(&own, block, flows, false, prefetches);
     else if (prefetches)
@@ -160,8 +212,10 @@ void spg_block_gram(const spg_rough *rough, spg_block block, double products[][S
     const int64_t rows = block.end_row - block.first_row;
     const float *weights = rough->weights + block.first_row;
     float moves[SPG_ROUGH_CYCLE][SPG_BLOCK_WORK + 1];
+    prefetch_rows(rough->weights, sizeof(float), following(block));
     for (int sweep = 0; sweep < SPG_ROUGH_CYCLE; sweep++) {
         const float *change = rough->changes[sweep] + block.first_row;
+        prefetch_rows(rough->changes[sweep], sizeof(float), following(block));
         for (int64_t i = 0; i < rows; i++)
             moves[sweep][i] = weights[i] * change[i];
         for (int earlier = 0; earlier <= sweep; earlier++)
@@ -173,9 +227,12 @@ spg_tally spg_block_mix(const spg_rough *rough, spg_block block, const float *un
 {
     const int64_t rows = block.end_row - block.first_row;
     float *shares = rough->shares + block.first_row, excess[SPG_BLOCK_WORK + 1];
+    prefetch_rows(rough->shares, sizeof(float), following(block));
+    prefetch_rows(rough->weights, sizeof(float), following(block));
     memset(excess, 0, rows * sizeof *excess);
     for (int sweep = 1; sweep < SPG_ROUGH_CYCLE; sweep++) { /* all of the first change stays */
         const float *change = rough->changes[sweep] + block.first_row, fraction = undone[sweep];
+        prefetch_rows(rough->changes[sweep], sizeof(float), following(block));
         for (int64_t i = 0; i < rows; i++)
             excess[i] += fraction * change[i];
     }
@@ -216,7 +273,7 @@ SPG_INLINE double step_rows(const spg_rough *rough, spg_block block, spg_tally s
 double spg_block_step(const spg_rough *rough, spg_block block, spg_tally sums, double *ranks)
 {
     const spg_rough own = *rough;
-    const bool prefetches = wants_prefetching(&own.inflow, block);
+    const bool prefetches = block.scattered;
     return is_plain(&own.inflow) ? step_rows(&own, block, sums, ranks, true, prefetches)
                                  : step_rows(&own, block, sums, ranks, false, prefetches);
 }

@@ -25,6 +25,7 @@ typedef struct spg_rough {
 
 typedef struct spg_block {
     int64_t first_row, end_row;
+    bool scattered; /* its sources lie far away, and there are entries past it to look ahead to */
 } spg_block;
 
 /* Sums of rank. */
@@ -32,6 +33,8 @@ typedef struct spg_tally {
     double total, dangling;
     double moved; /* the L1 size of a change */
 } spg_tally;
+
+bool spg_block_is_scattered(const spg_csr *csr, spg_block block);
 
 /* Sets the weights, and the shares of the restart vector. False where float32 cannot hold them. */
 bool spg_block_start(const spg_rough *rough, spg_block block);

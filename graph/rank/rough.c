@@ -65,7 +65,7 @@ static bool cut_into_blocks(solver *self)
         const int64_t end_row = self->blocks[i].end_row;
         longest = spg_max_i64(longest, spg_row_start(csr, end_row) - spg_row_start(csr, first_row));
         if (end_row > first_row)
-            self->blocks[self->block_count++] = (spg_block){first_row, end_row};
+            self->blocks[self->block_count++] = (spg_block){first_row, end_row, false};
         first_row = end_row;
     }
     self->waves = spg_min_i64(MOST_WAVES, 1 + self->block_count / BLOCKS_PER_WAVE);
@@ -77,8 +77,10 @@ static bool start(solver *self)
 {
     bool fits = cut_into_blocks(self);
 #pragma omp parallel for num_threads(self->threads) reduction(&& : fits)
-    for (int64_t i = 0; i < self->block_count; i++)
+    for (int64_t i = 0; i < self->block_count; i++) {
+        self->blocks[i].scattered = spg_block_is_scattered(&self->rough.inflow, self->blocks[i]);
         fits = spg_block_start(&self->rough, self->blocks[i]) && fits;
+    }
     if (fits)
         weigh(self);
     return fits;
@@ -152,8 +154,9 @@ static void prove(solver *self, double *ranks, spg_convergence *progress)
 /* How the sweeps have gone. */
 typedef struct record {
     int64_t sweeps;
-    double first_move, cycle_move; /* the very first, and the last of the cycle before */
-    double expected;               /* the next move */
+    double first_move, last_move, cycle_move; /* the third is the last of the cycle before */
+    double recent_pace; /* between the latest two sweeps with no extrapolation between them */
+    double expected;    /* the next move */
     bool stalled;
 } record;
 
@@ -163,9 +166,13 @@ static void advance(solver *self, record *so_far, double goal)
     const double moved = sweep(self, self->rough.changes[turn]);
     if (so_far->sweeps == 1)
         so_far->first_move = moved;
-    const double pace =
-        so_far->sweeps == 1 ? 1 : pow(moved / so_far->first_move, 1 / (double)(so_far->sweeps - 1));
-    so_far->expected = moved * pace;
+    if (turn > 0)
+        so_far->recent_pace = moved / so_far->last_move;
+    so_far->last_move = moved;
+    /* A proof that fails costs a pass, and so does a sweep too many. The pace since the start is
+     * too hopeful a guide, and the recent one too wary. */
+    const double pace = pow(moved / so_far->first_move, 1 / fmax(1, (double)so_far->sweeps - 1));
+    so_far->expected = moved * sqrt(pace * so_far->recent_pace);
     so_far->stalled = !(moved > NOISE);
     if (turn < SPG_ROUGH_CYCLE - 1 || so_far->expected <= goal)
         return;
@@ -181,7 +188,7 @@ static spg_status solve(solver *self, const spg_pagerank_options *options, doubl
 {
     const double amplification = options->damping / (1 - options->damping);
     const int64_t most_sweeps = options->max_iterations - 1;
-    record so_far = {.cycle_move = INFINITY};
+    record so_far = {.cycle_move = INFINITY, .recent_pace = 1};
     do {
         so_far.expected = INFINITY;
         while (so_far.expected * amplification > options->tolerance && !so_far.stalled &&

@@ -1,13 +1,22 @@
 #include "io/bytes/source.h"
 
+#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <omp.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    /* Copying this much from the page cache repays handing it to another thread. */
+    PIECE = 1 << 20,
+    /* One thread reads fewer in less time than it takes the others to parse them. */
+    FEWEST_PIECES = 8
+};
 
 typedef struct file_source {
     spg_source layer;
@@ -15,14 +24,35 @@ typedef struct file_source {
     int64_t position;
 } file_source;
 
+/* Within a team, whichever of its threads fall idle take the pieces. */
+static bool read_pieces(const file_source *file, char *buffer, int64_t pieces)
+{
+    bool whole = true;
+    if (omp_in_parallel()) {
+#pragma omp taskloop grainsize(1) shared(whole)
+        for (int64_t at = 0; at < pieces * PIECE; at += PIECE)
+            if (pread(file->descriptor, buffer + at, PIECE, file->position + at) != PIECE)
+                __atomic_store_n(&whole, false, __ATOMIC_RELAXED);
+    } else {
+#pragma omp parallel for num_threads(spg_threads_for(pieces *PIECE / 32)) reduction(&& : whole)
+        for (int64_t at = 0; at < pieces * PIECE; at += PIECE)
+            whole =
+                whole && pread(file->descriptor, buffer + at, PIECE, file->position + at) == PIECE;
+    }
+    return whole && lseek(file->descriptor, file->position + pieces * PIECE, SEEK_SET) >= 0;
+}
+
 static spg_status read_file(spg_source *layer, char *buffer, size_t room, size_t *got,
                             spg_error *error)
 {
     file_source *file = (file_source *)layer;
-    ssize_t count;
-    do
-        count = read(file->descriptor, buffer, room);
-    while (count < 0 && errno == EINTR);
+    const int64_t pieces = spg_min_i64((int64_t)room, layer->size - file->position) / PIECE;
+    ssize_t count = pieces * PIECE;
+    if (pieces < FEWEST_PIECES || !read_pieces(file, buffer, pieces)) {
+        do /* whatever stopped a piece, this meets it again */
+            count = read(file->descriptor, buffer, room);
+        while (count < 0 && errno == EINTR);
+    }
     if (count < 0)
         return SPG_FAIL_SYSTEM(error, "cannot read");
     file->position += count;

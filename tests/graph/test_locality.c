@@ -1,4 +1,5 @@
 /* Orders for the length of one job: that they are found, and that they change no bit. */
+#include "graph/graph.h"
 #include "graph/locality/arrangement.h"
 #include "tests/graph/sketch.h"
 
@@ -10,34 +11,33 @@ enum {
 static spg_graph *make_kind(int kind)
 {
     spg_graph *graph;
-    ASSERT_OK(kind == 0 ? spg_generate_kronecker(SCALE, 12, 1, &graph, &test_error)
-                        : spg_generate_communities(NODES, 500, 10, kind == 1 ? 0.1 : 1, 1, &graph,
-                                                   &test_error));
+    ASSERT_OK(kind == 3 ? spg_generate_kronecker(SCALE, 12, 1, &graph, &test_error)
+                        : spg_generate_communities(NODES, kind == 0 ? 100 : 500, 10,
+                                                   kind == 2 ? 1 : 0.1, 1, &graph, &test_error));
     return graph;
 }
 
-static double share_near_the_diagonal_or_first(const spg_sparse *matrix)
+static double share_near_the_diagonal(const spg_sparse *matrix)
 {
     const spg_csr csr = spg_csr_of(matrix);
     int64_t near = 0;
     for (int64_t row = 0; row < csr.rows; row++)
         for (int64_t entry = spg_row_start(&csr, row); entry < spg_row_start(&csr, row + 1);
              entry++)
-            near += spg_column_at(&csr, entry) < NODES / 16 ||
-                    imaxabs(spg_column_at(&csr, entry) - row) < NODES / 32;
+            near += imaxabs(spg_column_at(&csr, entry) - row) < NODES / 32;
     return (double)near / (double)csr.entries;
 }
 
-/* The last kind has no structure to find. */
-START_TEST(hubs_and_communities_are_drawn_together)
+/* The last two kinds have none to find. */
+START_TEST(communities_are_drawn_together)
 {
     spg_graph *graph = make_kind(_i);
     spg_arrangement order = {0};
-    ASSERT_OK(spg_arrange(graph, graph->inflow, 256, 4, &order, &test_error));
-    ck_assert_double_lt(share_near_the_diagonal_or_first(graph->inflow), 0.2);
-    ck_assert((order.matrix == NULL) == (_i == 2));
+    ASSERT_OK(spg_arrange(graph->inflow, 256, 4, &order, &test_error));
+    ck_assert_double_lt(share_near_the_diagonal(graph->inflow), 0.2);
+    ck_assert((order.matrix == NULL) == (_i >= 2));
     if (order.matrix)
-        ck_assert_double_gt(share_near_the_diagonal_or_first(order.matrix), 0.5);
+        ck_assert_double_gt(share_near_the_diagonal(order.matrix), 0.5);
     spg_arrangement_release(&order);
     spg_graph_release(graph);
 }
@@ -82,7 +82,7 @@ static spg_status arrange(void *argument)
 {
     const spg_graph *graph = argument;
     spg_arrangement order = {0};
-    const spg_status status = spg_arrange(graph, graph->inflow, 256, 4, &order, &test_error);
+    const spg_status status = spg_arrange(graph->inflow, 256, 4, &order, &test_error);
     spg_arrangement_release(&order);
     return status;
 }
@@ -90,7 +90,7 @@ static spg_status arrange(void *argument)
 START_TEST(arranging_survives_allocation_failures)
 {
     spg_graph *graph = make_kind(0);
-    ASSERT_OK(arrange(graph)); /* fills the graph's caches */
+
     assert_survives_allocation_failures(arrange, graph);
     spg_graph_release(graph);
 }
@@ -98,7 +98,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, hubs_and_communities_are_drawn_together, 0, 3);
+    tcase_add_loop_test(tests, communities_are_drawn_together, 0, 4);
     tcase_add_loop_test(tests, an_arrangement_changes_no_bit, 0, 3);
     tcase_add_test(tests, arranging_survives_allocation_failures);
 }

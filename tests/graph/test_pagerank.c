@@ -29,14 +29,15 @@ static void rank_by_definition(const sketch *drawn, double damping, const double
 
 static double distance_to(const spg_tensor *ranks, const double *expected)
 {
-    double distance = 0, sum = 0;
+    double distance = 0;
+    long double sum = 0;
     for (int64_t node = 0; node < spg_tensor_numel(ranks); node++) {
         distance += fabs(cell_of(ranks, node, 0) - expected[node]);
         sum += cell_of(ranks, node, 0);
         if (cell_of(ranks, node, 0) < 0)
             ck_abort_msg("a rank is negative");
     }
-    ck_assert_double_eq_tol(sum, 1, 1e-12);
+    ck_assert_double_eq_tol((double)sum, 1, 1e-12);
     return distance;
 }
 

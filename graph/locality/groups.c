@@ -1,10 +1,12 @@
-#include "graph/locality/keys.h"
+#include "graph/locality/groups.h"
 
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/prefetch.h"
 
 #include <omp.h>
+#include <string.h>
 
 enum {
     SAMPLES = 1024, /* a share of them is then within 0.03 of the truth */
@@ -20,7 +22,8 @@ enum {
     /* The first round spreads the labels and the second settles them; a third helps where the
      * communities are loose. */
     MOST_ROUNDS = 3,
-    LOOKAHEAD = 64
+    LOOKAHEAD = 48,
+    STREAM_LOOKAHEAD = 512
 };
 
 /* Shares of the edges. */
@@ -31,53 +34,35 @@ static int64_t sampled_entry(const spg_csr *csr, int sample)
     return spg_share_start(csr->entries, 2 * sample + 1, 2 * (int64_t)SAMPLES) % csr->entries;
 }
 
-bool spg_is_local(const spg_csr *csr)
+/* Hubs join every community to every other, and the cache keeps their rows in any order. */
+bool spg_may_hide_communities(const spg_csr *csr)
 {
-    int near = 0;
+    int near = 0, into_hubs = 0;
     for (int sample = 0; sample < SAMPLES; sample++) {
-        const int64_t entry = sampled_entry(csr, sample), column = spg_column_at(csr, entry);
-        near += column < 2 * (int64_t)NEAR || imaxabs(column - spg_row_of_entry(csr, entry)) < NEAR;
+        const int64_t entry = sampled_entry(csr, sample), row = spg_row_of_entry(csr, entry);
+        near += imaxabs(spg_column_at(csr, entry) - row) < NEAR;
+        into_hubs += spg_row_start(csr, row + 1) - spg_row_start(csr, row) >
+                     HUB_FACTOR * csr->entries / csr->rows;
     }
-    return near > SAMPLES / 2;
-}
-
-spg_status spg_key_by_popularity(const spg_graph *graph, uint16_t *keys, bool *found,
-                                 spg_error *error)
-{
-    const spg_csr csr = spg_csr_of(graph->inflow);
-    const spg_tensor *out_degrees;
-    SPG_TRY(spg_cached_degree(graph,
-                              spg_graph_is_weighted(graph) ? SPG_DEGREE_OUT : SPG_DEGREE_OUT_WEIGHT,
-                              &out_degrees, error));
-    const void *degrees = spg_elements(out_degrees);
-    const bool counted = out_degrees->dtype == SPG_INT64;
-#pragma omp parallel for num_threads(spg_threads_for(csr.rows))
-    for (int64_t row = 0; row < csr.rows; row++) {
-        const int64_t degree =
-            counted ? ((const int64_t *)degrees)[row] : (int64_t)((const double *)degrees)[row];
-        keys[row] = (uint16_t)(UINT8_MAX - spg_min_i64(UINT8_MAX, degree));
-    }
-    const int64_t hub_key = UINT8_MAX - spg_min_i64(UINT8_MAX, HUB_FACTOR * csr.entries / csr.rows);
-    int from_hubs = 0;
-    for (int sample = 0; sample < SAMPLES; sample++)
-        from_hubs += keys[spg_column_at(&csr, sampled_entry(&csr, sample))] <= hub_key;
-    *found = from_hubs > MOST * SAMPLES;
-    return SPG_OK;
+    return near < SAMPLES / 2 && into_hubs < MOST * SAMPLES;
 }
 
 /* Label propagation in place: a row takes the commonest label of its sources, where 0 is none. */
-static void vote(spg_csr csr, int64_t first_row, int64_t end_row, uint16_t *labels, uint8_t *votes)
+SPG_INLINE void vote_sized(spg_csr csr, int64_t first_row, int64_t end_row, uint16_t *labels,
+                           uint8_t *votes, bool wide)
 {
     for (int64_t row = first_row; row < end_row; row++) {
         const int64_t begin = spg_row_start(&csr, row);
         const int64_t voters = spg_min_i64(MOST_VOTERS, spg_row_start(&csr, row + 1) - begin);
         uint16_t cast[MOST_VOTERS];
         uint32_t best = 0; /* the votes, above the label */
+        spg_prefetch_at(csr.indices, (begin + STREAM_LOOKAHEAD) * spg_index_size(wide));
         for (int64_t i = 0; i < voters; i++) {
-            __builtin_prefetch(
-                labels + spg_column_at(&csr, spg_min_i64(begin + i + LOOKAHEAD, csr.entries - 1)));
-            const uint16_t label = cast[i] =
-                __atomic_load_n(labels + spg_column_at(&csr, begin + i), __ATOMIC_RELAXED);
+            __builtin_prefetch(labels +
+                               spg_index_at(csr.indices, wide,
+                                            spg_min_i64(begin + i + LOOKAHEAD, csr.entries - 1)));
+            const uint16_t label = cast[i] = __atomic_load_n(
+                labels + spg_index_at(csr.indices, wide, begin + i), __ATOMIC_RELAXED);
             const uint32_t standing =
                 (uint32_t)(votes[label] += label != 0) << 16 | (uint16_t)(label ^ row);
             best = standing > best ? standing : best;
@@ -87,6 +72,15 @@ static void vote(spg_csr csr, int64_t first_row, int64_t end_row, uint16_t *labe
         if (best >> 16 > 0) /* the row's own number broke the ties, so no label is favoured */
             __atomic_store_n(labels + row, (uint16_t)(best ^ row), __ATOMIC_RELAXED);
     }
+}
+
+static void vote(const spg_csr *csr, int64_t first_row, int64_t end_row, uint16_t *labels,
+                 uint8_t *votes)
+{
+    if (csr->wide)
+        vote_sized(*csr, first_row, end_row, labels, votes, true);
+    else
+        vote_sized(*csr, first_row, end_row, labels, votes, false);
 }
 
 /* The share of edges within a community that is small. */
@@ -123,7 +117,7 @@ spg_status spg_key_by_community(const spg_csr *csr, uint16_t *keys, bool *found,
          round++) {
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
         for (int64_t first = 0; first < csr->rows; first += NEAR)
-            vote(*csr, first, spg_min_i64(csr->rows, first + NEAR), keys,
+            vote(csr, first, spg_min_i64(csr->rows, first + NEAR), keys,
                  votes + (int64_t)omp_get_thread_num() * LABELS);
         inside = judge(csr, keys, votes);
     }
