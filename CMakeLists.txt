@@ -31,9 +31,7 @@ if(SKBUILD) # pip wants only the Python package and the command
     return()
 endif()
 add_subdirectory(apps/examples)
-if(EXISTS ${PROJECT_SOURCE_DIR}/apps/mpi/CMakeLists.txt)
-    add_subdirectory(apps/mpi)
-endif()
+add_subdirectory(apps/mpi)
 
 include(cmake/Install.cmake)
 

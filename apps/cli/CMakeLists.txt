@@ -1,4 +1,34 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(spargo_cli ${sources})
+add_executable(spargo_cli
+    aggregate.c
+    analytics.c
+    backends.c
+    classify.c
+    clustering.c
+    convert.c
+    correct_and_smooth.c
+    degree.c
+    distances.c
+    each_source.c
+    flags.c
+    generate.c
+    groups.c
+    impute.c
+    info.c
+    inputs.c
+    journal.c
+    label_propagate.c
+    labels.c
+    main.c
+    memory.c
+    messages.c
+    pagerank.c
+    partition.c
+    pictures.c
+    predictions.c
+    propagate.c
+    propagation.c
+    results.c
+    shared_flags.c
+    terminal.c)
 set_target_properties(spargo_cli PROPERTIES OUTPUT_NAME spargo)
 target_link_libraries(spargo_cli PRIVATE spargo_static PkgConfig::JANSSON m)

@@ -17,8 +17,23 @@ endif()
 set(SPARGO_PYTHON_EXECUTABLE ${Python_EXECUTABLE} PARENT_SCOPE)
 
 set(package ${PROJECT_BINARY_DIR}/python/spargo)
-file(GLOB sources CONFIGURE_DEPENDS native/*.c)
-Python_add_library(spargo_python MODULE ${sources})
+Python_add_library(spargo_python MODULE
+    native/analytics_operations.c
+    native/arguments.c
+    native/blocks_operations.c
+    native/buffer.c
+    native/dense_operations.c
+    native/dlpack.c
+    native/events.c
+    native/file_operations.c
+    native/graph_operations.c
+    native/handles.c
+    native/learning_operations.c
+    native/module.c
+    native/operation.c
+    native/sparse_operations.c
+    native/structure_operations.c
+    native/text.c)
 set_target_properties(spargo_python PROPERTIES
     OUTPUT_NAME _native SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY ${package})
 target_include_directories(spargo_python SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})

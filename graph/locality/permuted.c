@@ -108,6 +108,16 @@ static spg_status move_diagonal(const spg_tensor *diagonal, const spg_tensor *ro
     return diagonal ? spg_index_select(diagonal, 0, rows, moved, error) : SPG_OK;
 }
 
+/* outer[inner[i]], where NULL is the identity. */
+static spg_status compose(const spg_tensor *outer, const spg_tensor *inner, spg_tensor **result,
+                          spg_error *error)
+{
+    if (outer && inner)
+        return spg_index_select(outer, 0, inner, result, error);
+    *result = spg_tensor_retain(outer ? outer : inner);
+    return SPG_OK;
+}
+
 static spg_status run_arranged(run *self, const spg_arrangement *order, spg_tensor **whole,
                                spg_error *error)
 {
@@ -116,8 +126,11 @@ static spg_status run_arranged(run *self, const spg_arrangement *order, spg_tens
     spg_diffusion *arranged = &self->diffusion;
     *arranged = (spg_diffusion){
         .graph = plain.graph, .features = spg_tensor_retain(plain.features), .home = plain.home};
-    self->node_at_place = order->row_at_place;
-    self->place_of_node = order->place_of_row;
+    spg_tensor *node_at_place = NULL, *place_of_node = NULL;
+    SPG_TRY_OR_CLEANUP(compose(self->node_at_place, order->row_at_place, &node_at_place, error));
+    SPG_TRY_OR_CLEANUP(compose(order->place_of_row, self->place_of_node, &place_of_node, error));
+    self->node_at_place = node_at_place;
+    self->place_of_node = place_of_node;
     SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(plain.inflow.backend, order->matrix,
                                                spg_sparse_dtype(order->matrix), &arranged->inflow,
                                                error));
@@ -130,24 +143,20 @@ static spg_status run_arranged(run *self, const spg_arrangement *order, spg_tens
             move_diagonal(plain.right, order->row_at_place, &arranged->right, error));
     status = run_blocks(self, whole, error);
 cleanup:
+    spg_tensor_release(node_at_place);
+    spg_tensor_release(place_of_node);
     spg_diffusion_release(arranged);
     return status;
 }
 
-spg_status spg_run_permuted(const spg_diffusion *diffusion, spg_diffusion_fn fill, const void *job,
-                            int64_t count, spg_tensor **whole, spg_error *error)
+/* Moving several panels back would cost most of what an arrangement saves. */
+static spg_status try_arranging(run self, spg_tensor **whole, spg_error *error)
 {
-    const spg_graph *graph = diffusion->graph;
+    const spg_diffusion *diffusion = &self.diffusion;
     const spg_sparse *inflow = diffusion->inflow.matrix;
-    run self = {*diffusion, graph->node_of_row, graph->row_of_node, fill, job, count, 0};
-    if (diffusion->inflow.backend->device || spg_tensor_numel(diffusion->features) == 0)
-        return SPG_OK;
-    if (spg_is_reordered(graph)) {
-        self.widest = spg_max_i64(widest_block(diffusion, count, 0), cells_per_line(diffusion));
-        return run_blocks(&self, whole, error);
-    }
-    self.widest = widest_block(diffusion, count, spg_arrangement_bytes_per_row(inflow));
-    if (self.widest < cells_per_line(diffusion) ||
+    const int64_t composed = spg_is_reordered(diffusion->graph) ? 2 * sizeof(int64_t) : 0;
+    self.widest = widest_block(diffusion, 1, spg_arrangement_bytes_per_row(inflow) + composed);
+    if (self.count > 1 || self.widest < cells_per_line(diffusion) ||
         diffusion->inflow.backend->id != SPG_BACKEND_NATIVE)
         return SPG_OK;
     spg_arrangement order = {0};
@@ -158,4 +167,21 @@ spg_status spg_run_permuted(const spg_diffusion *diffusion, spg_diffusion_fn fil
         status = run_arranged(&self, &order, whole, error);
     spg_arrangement_release(&order);
     return status;
+}
+
+spg_status spg_run_permuted(const spg_diffusion *diffusion, spg_diffusion_fn fill, const void *job,
+                            int64_t count, spg_tensor **whole, spg_error *error)
+{
+    const spg_graph *graph = diffusion->graph;
+    if (diffusion->inflow.backend->device || spg_tensor_numel(diffusion->features) == 0)
+        return SPG_OK;
+    run self = {*diffusion,
+                graph->node_of_row,
+                graph->row_of_node,
+                fill,
+                job,
+                count,
+                spg_max_i64(widest_block(diffusion, count, 0), cells_per_line(diffusion))};
+    SPG_TRY(try_arranging(self, whole, error));
+    return *whole || !spg_is_reordered(graph) ? SPG_OK : run_blocks(&self, whole, error);
 }

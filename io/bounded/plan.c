@@ -103,7 +103,9 @@ static double reckon_column(const spg_panel_job *job, const dimensions *size)
 {
     const double parts = (double)job->parts, spares = job->ops ? 0 : SPARE_PANELS;
     const bool reordered = section_bytes(job, SPG_SECTION_PERMUTATION) > 0;
-    const double copies = 1 + parts + (reordered ? 1 + fmax(parts, spares) : spares);
+    /* A narrow panel goes into a stored order whole, and only heat then needs both spares. */
+    const double moved = 1 + parts + (job->ops ? 0 : job->rules.method == SPG_METHOD_HEAT ? 2 : 1);
+    const double copies = 1 + parts + (reordered ? moved : spares);
     const double hub_chunks = (double)job->header.edges / 4096;
     const double cells = copies * size->nodes + hub_chunks;
     return cell_bytes(job) * ((job->widens ? 2 * cells + size->nodes : cells) +

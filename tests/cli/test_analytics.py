@@ -36,6 +36,7 @@ class Analytics(CommandTest):
         )
         self.assertIn("reached 4 of 6 nodes, the farthest at depth 2", self.messages)
         distances = self.column("sssp g.txt --source b --source e")
+        self.assertNotIn("--symmetrize", self.messages)
         self.assertEqual(distances, {"a": 6, "b": 0, "c": 2, "d": 2.5, "e": 0, "f": 1})
         self.assertEqual(self.column("sssp g.txt --source b --unweighted")["a"], 2)
 

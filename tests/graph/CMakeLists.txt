@@ -1,3 +1,2 @@
-file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*)
-list(TRANSFORM names REPLACE "^test_(.*)\\..*" "\\1")
-spargo_add_suites(graph ${names})
+spargo_add_suites(graph analytics analytics_at_scale blocks build features learning locality names
+    pagerank partition personal reorder)

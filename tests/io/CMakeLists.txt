@@ -1,4 +1,2 @@
 add_compile_definitions(TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*)
-list(TRANSFORM names REPLACE "^test_(.*)\\..*" "\\1")
-spargo_add_suites(io ${names})
+spargo_add_suites(io bounded decisions failures labels parts plot round_trips scan spg)
