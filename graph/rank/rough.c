@@ -50,8 +50,7 @@ static void weigh(solver *self)
     add_tallies(self);
 }
 
-/* Blocks follow from the graph alone. A row that would hold up its whole wave rules a rough solve
- * out. */
+/* Blocks follow from the graph alone. False where one row would hold up its whole wave. */
 static bool cut_into_blocks(solver *self)
 {
     const spg_csr *csr = &self->rough.inflow;
@@ -233,6 +232,7 @@ spg_status spg_rank_roughly(const spg_surfer *surfer, const spg_pagerank_options
     spg_status status;
     const spg_csr csr = spg_csr_of(surfer->graph->inflow);
     const int64_t work = csr.entries + csr.rows;
+    const double bound_before = progress->error_bound;
     const spg_tensor *out_weights;
     *ranks = NULL;
     if (surfer->backend->id != SPG_BACKEND_NATIVE || work < spg_smallest_rough ||
@@ -250,6 +250,11 @@ spg_status spg_rank_roughly(const spg_surfer *surfer, const spg_pagerank_options
     if (start(&self)) {
         SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_FLOAT64, csr.rows, ranks, error));
         status = solve(&self, options, spg_elements(*ranks), progress, error);
+    }
+    if (!isfinite(progress->error_bound)) { /* an extrapolation overflowed */
+        spg_tensor_release(*ranks);
+        *ranks = NULL;
+        progress->error_bound = bound_before;
     }
 cleanup:
     release(&self);

@@ -1,7 +1,7 @@
 /* PageRank in float32, on the host: the fast way to an ordinary tolerance on a large graph.
  *
- * A pass waits on one random read for each edge, so halving the vector that it reads nearly halves
- * its time. Sweeps are Gauss-Seidel in fixed waves of blocks: a wave sees the shares that earlier
+ * A pass waits on one random read for each edge, and twice as much of a float32 vector stays in
+ * cache. Sweeps are Gauss-Seidel in fixed waves of blocks: a wave sees the shares that earlier
  * waves have just made, which saves passes, and never those of its own, which keeps the result the
  * same at every thread count. Every few sweeps they are extrapolated. None of that is trusted: the
  * last pass is an exact step in float64, whose residual is the proof. */

@@ -59,10 +59,13 @@ static spg_status prepare_restart(const spg_graph *graph, const spg_tensor *pers
     spg_tensor_release(by_row);
     SPG_TRY(copied);
     const double *weights = spg_elements(*restart);
-    for (int64_t node = 0; node < nodes; node++)
-        if (!(weights[node] >= 0))
-            return SPG_FAIL(error, SPG_ERROR_INPUT,
-                            "a restart weight is %g, but none may be negative", weights[node]);
+    int64_t faulty = nodes;
+#pragma omp parallel for num_threads(spg_threads_for(nodes)) reduction(min : faulty)
+    for (int64_t row = 0; row < nodes; row++)
+        faulty = weights[row] >= 0 ? faulty : spg_min_i64(faulty, row);
+    if (faulty < nodes)
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "a restart weight is %g, but none may be negative",
+                        weights[faulty]);
     double total;
     SPG_TRY(normalize(*restart, &total, error));
     if (!isnormal(total))
