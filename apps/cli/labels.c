@@ -60,13 +60,31 @@ static void warn_of_overlap(session *self, split_part part)
             title_of(self->given.learning.parts[part]), counted(seen, "node").text);
 }
 
+/* A mask's 0s and 1s would pass for two nodes, each listed many times. */
+static spg_status refuse_mask(session *self, const char *path, const spg_tensor *listed)
+{
+    const int64_t *nodes = spg_tensor_data(listed), count = spg_tensor_numel(listed);
+    const int64_t zero = find_node(self, "0"), one = find_node(self, "1");
+    bool is_mask = count > 2;
+    for (int64_t i = 0; is_mask && i < count; i++)
+        is_mask = nodes[i] == zero || nodes[i] == one;
+    if (!is_mask)
+        return SPG_OK;
+    return fail(&self->error, SPG_ERROR_INPUT,
+                "%s: this looks like a mask of 0s and 1s; list the nodes' names, one on each line",
+                title_of(path));
+}
+
 static spg_status choose_parts(session *self, bool splits)
 {
     const learning_settings *given = &self->given.learning;
     spg_tensor **parts = self->labels.parts;
-    for (int part = 0; part < PART_COUNT; part++)
-        if (given->parts[part])
+    for (int part = 0; part < PART_COUNT; part++) {
+        if (given->parts[part]) {
             TRY(read_node_list(self, given->parts[part], &parts[part]));
+            TRY(refuse_mask(self, given->parts[part], parts[part]));
+        }
+    }
     if (parts[TRAIN])
         return SPG_OK;
     if (parts[VALID] || parts[TEST])

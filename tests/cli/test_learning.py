@@ -70,6 +70,14 @@ class ReadingLabels(CommandTest):
         self.refused("aggregate g.txt --features y.csv --train y.txt", "--labels", status=2)
         self.refused("classify g.txt --features y.csv", "--labels", status=2)
 
+    def test_a_mask_is_no_list_of_nodes(self):
+        self.put("y.txt", "a\nb\na\nb\n")
+        self.put("mask.txt", "0\n0\n1\n1\n")
+        self.put("two.txt", "0\n1\n")
+        for flag in ["--train", "--valid", "--test"]:
+            self.refused(f"label-propagate g.txt --labels y.txt {flag} mask.txt", "0s and 1s")
+        self.assertEqual(self.rows(f"{SHOW} y.txt --train two.txt")["1"], [0, 1])
+
     def test_a_header_of_unknown_words_above_named_nodes(self):
         self.put("g.txt", "ann bob\n")
         self.put("y.csv", "user,role\nbob,admin\nann,guest\n")

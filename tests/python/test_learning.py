@@ -53,6 +53,15 @@ def test_a_file_of_labels_may_add_nodes_but_a_graph_gets_its_own_rows(tmp_path):
     assert (result.classes, result.labels) == ((1,), [1] * 6)
 
 
+def test_a_mask_of_numbers_is_no_list_of_nodes(tmp_path):
+    graph, mask = spargo.Graph([0, 1, 2], [1, 2, 3]), np.array([0, 0, 1, 1], np.uint8)
+    np.savetxt(tmp_path / "mask.txt", mask, "%d")
+    for train in [mask, mask.astype(float), tmp_path / "mask.txt"]:
+        with pytest.raises(ValueError, match="0s and 1s"):
+            spargo.label_propagate(graph, list("abcd"), train=train)
+    assert spargo.label_propagate(graph, list("abcd"), train=[0, 1]).classes == ("a", "b")
+
+
 def test_mistakes_are_named():
     x = np.ones((6, 2))
     with pytest.raises(ValueError, match="5 labels for 6 nodes"):

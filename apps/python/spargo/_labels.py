@@ -35,12 +35,15 @@ class Labels:
             return None
         mask = np.zeros(self.graph.num_nodes, bool)
         if _flags.is_path(nodes):
-            positions = _native.names_locate(self.graph._names, read_names(nodes, self.flags))
+            names = read_names(nodes, self.flags)
+            _refuse_mask(_native.names_to_list(names))
+            positions = _native.names_locate(self.graph._names, names)
         else:
             items = listed(nodes)
             if items and all(isinstance(item, (bool, np.bool_)) for item in items):
                 mask[_places(len(items), "bools", self.bare_graph, self.graph)] = items
                 return as_tensor(mask)
+            _refuse_mask(items)
             positions = self.graph._locate(items)
         mask[np.asarray(positions)] = True
         return as_tensor(mask)
@@ -74,6 +77,12 @@ def _places(count: int, what: str, bare_graph: Graph, graph: Graph) -> Any:
     if count == bare_graph.num_nodes:
         return np.asarray(_native.names_locate(graph._names, bare_graph._names))
     raise ValueError(f"there are {count} {what} for {graph.num_nodes} nodes")
+
+
+def _refuse_mask(nodes: list[Any]) -> None:
+    """A mask's 0s and 1s would pass for two nodes, each listed many times."""
+    if len(nodes) > 2 and all(node in (0, 1, "0", "1") for node in nodes):
+        raise ValueError("this looks like a mask of 0s and 1s; give bools, or list the nodes")
 
 
 def _is_label(item: object, unlabeled: object) -> bool:
