@@ -15,8 +15,10 @@
 
 bool spg_means_no_label(const spg_read_labels_options *options, spg_text cell)
 {
-    if (spg_is_missing(cell) || !options->unlabeled)
-        return spg_is_missing(cell);
+    /* A spreadsheet writes #N/A where its look-up found no label. */
+    const bool is_missing = spg_is_missing(cell) || spg_text_equal(cell, spg_text_of("#N/A"));
+    if (is_missing || !options->unlabeled)
+        return is_missing;
     const spg_text mark = spg_text_of(options->unlabeled);
     spg_whole own, marked;
     return spg_text_equal(cell, mark) ||

@@ -20,6 +20,7 @@ TWINS = [
         "",
     ),
     (CAT_DOG, "y.csv", "class,age,name\ndog,5,3\ndog,5,0\ncat,2,2\nNA,1,1\n", ""),
+    (CAT_DOG, "y.csv", "node,label\n0,dog\n1,#N/A\n2,cat\n3,dog\n", ""),
     (CAT_DOG, "y.csv", ",label\n0,dog\n1,\n2,cat\n3,dog\n", ""),
     (CAT_DOG, "y.csv", ",pet,kind\n0,3,dog\n1,2,cat\n2,0,dog\n", ""),
     (CAT_DOG, "y.csv", "age,label\n50,dog\n50,\n20,cat\n70,dog\n", ""),

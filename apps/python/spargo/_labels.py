@@ -86,8 +86,23 @@ def _refuse_mask(nodes: list[Any]) -> None:
 
 
 def _is_label(item: object, unlabeled: object) -> bool:
-    """None, NaN and pandas's NA are missing."""
-    return item is not None and (item == item) is True and item != unlabeled
+    """None, NaN, pandas's NA and empty text are missing."""
+    return item is not None and (item == item) is True and item not in ("", unlabeled)
+
+
+def _keyed_by_index(labels: Any, graph: Graph) -> Any:
+    """A pandas Series, as a dict where its index has names. Shuffled numbers may be either."""
+    if not (hasattr(labels, "to_dict") and getattr(labels, "ndim", None) == 1):
+        return labels
+    index = listed(labels.index)
+    if index in (list(range(len(index))), list(graph.nodes)):
+        return labels
+    if all(isinstance(key, str) for key in index) and len(set(index)) == len(index):
+        return labels.to_dict()
+    raise ValueError(
+        "the labels' index may name the nodes or not; pass labels.to_dict() if it does, and "
+        "labels.to_numpy() if they are in node order"
+    )
 
 
 def _distinct(column: Any) -> tuple[list[Any], Any]:
@@ -119,6 +134,7 @@ def take(labels: Any, bare_graph: Graph, grown: Graph | None, flags: Flags) -> L
     if misplaced := flags.keys() & {"label_column", "label_header", "label_ids"}:
         raise TypeError(f"{min(misplaced)} is for labels that come from a file")
     graph = grown or bare_graph
+    labels = _keyed_by_index(labels, bare_graph)
     if isinstance(labels, Mapping):
         places, labels = np.asarray(graph._locate(labels)), list(labels.values())
     else:

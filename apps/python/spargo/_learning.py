@@ -167,9 +167,9 @@ def label_propagate(
 ) -> Prediction:
     """From the one-hot labels Y, repeats H = clamp(damping S H + (1 - damping) Y, 0, 1).
 
-    `labels` is a path, a dict from node to class, or a class for each node; None, NaN and the value
-    `unlabeled` mean no label. `train`, `valid` and `test` are each a path, a list of nodes or a
-    bool mask. The job sees only the labels in `train`: by default, all that are not held out.
+    `labels` is a path, a dict from node to class, or a class for each node; None, NaN, "" and the
+    value `unlabeled` mean no label. `train`, `valid` and `test` are each a path, a list of nodes or
+    a bool mask. The job sees only the labels in `train`: by default, all that are not held out.
     """
     options = (hops, damping, _flags.norm_option("norm", norm), _flags.feature_dtype(flags))
     with _job(flags, LabelFlags):
