@@ -1,5 +1,48 @@
 #include "session.h"
 
+#include <stdlib.h>
+
+/* Whether every labelled node has its class's name, as a number, in this column of the features. */
+static bool repeats_labels(const session *self, int64_t column)
+{
+    const spg_tensor *features = spg_table_values(self->features);
+    const spg_tensor *labels = spg_table_values(self->labels.all);
+    const spg_names *classes = spg_table_categories(self->labels.all);
+    const int64_t *class_of = spg_tensor_data(labels), *strides = spg_tensor_strides(features);
+    const void *cells = spg_tensor_data(features);
+    const bool is_double = spg_tensor_dtype(features) == SPG_FLOAT64;
+    for (int64_t node = 0, nodes = spg_tensor_numel(labels); node < nodes; node++) {
+        if (class_of[node] < 0)
+            continue;
+        const int64_t at = node * strides[0] + column * strides[1];
+        const double cell = is_double ? ((const double *)cells)[at] : ((const float *)cells)[at];
+        spg_name_buffer buffer;
+        char *end;
+        if (strtod(spg_names_at(classes, class_of[node], &buffer), &end) != cell || *end)
+            return false;
+    }
+    return true;
+}
+
+/* No list of nodes can hide labels that come in again as a feature. */
+static void warn_of_labels_among_features(session *self)
+{
+    if (self->sparse || spg_names_count(self->labels.classes) < 2)
+        return;
+    const spg_names *headings = spg_table_columns(self->features);
+    const int64_t columns = spg_tensor_shape(spg_table_values(self->features))[1];
+    for (int64_t column = 0; column < columns; column++) {
+        if (!repeats_labels(self, column))
+            continue;
+        spg_name_buffer buffer;
+        say(&self->journal,
+            "%s: column %.40s repeats the labels, hidden ones too; leave it out with --columns",
+            title_of(self->given.features),
+            headings ? spg_names_at(headings, column, &buffer) : counted(column + 1, "").text);
+        return;
+    }
+}
+
 static spg_status run(session *self)
 {
     learning_settings *given = &self->given.learning;
@@ -10,6 +53,7 @@ static spg_status run(session *self)
     given->takes_sparse = true;
     given->classify.propagation = &self->given.propagate;
     TRY(begin_predicting(self, true));
+    warn_of_labels_among_features(self);
     const int64_t classes = spg_names_count(labels->classes);
     TRY(self->sparse ? spg_classify_sparse(self->graph, self->sparse, labels->known, classes,
                                            &given->classify, &labels->scores, &self->error)

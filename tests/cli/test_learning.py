@@ -160,6 +160,16 @@ class Jobs(CommandTest):
         self.put("all.csv", "node,constant,y\n" + "".join(rows))
         self.classify("--label-column y --hops 0 --test test.txt", "all.csv", "./all.csv")
         self.assertEqual(self.accuracy(), {"train": 0.5, "test": 0.5})
+        self.assertNotIn("repeats the labels", self.messages)
+
+    def test_a_feature_that_repeats_the_labels_is_pointed_out(self):
+        rows = [(u, 9, 9 + u % 3) for u in range(1, self.NODES + 1)]
+        self.put("x.csv", "node,nine,y\n" + "".join(f"{u},{a},{y}\n" for u, a, y in rows))
+        self.put("x.npy", npy("<f8", (self.NODES, 3), [cell for row in rows for cell in row]))
+        self.classify("--train train.txt", "x.csv")
+        self.assertIn("x.csv: column y repeats the labels", self.messages)
+        self.classify("--train train.txt", "x.npy")
+        self.assertIn("x.npy: column x2 repeats the labels", self.messages)
 
     def test_accuracy_is_that_of_the_written_labels(self):
         self.put_labels("y.csv", lambda u: "new" if u > 85 else "" if u > 80 else 9 + u % 3)
