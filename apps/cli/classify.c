@@ -43,6 +43,16 @@ static void warn_of_labels_among_features(session *self)
     }
 }
 
+static bool tunes_smoothing(const spg_correct_and_smooth_options *given)
+{
+    const spg_correct_and_smooth_options usual = SPG_CORRECT_AND_SMOOTH_OPTIONS_INIT;
+    return given->correct_hops != usual.correct_hops || given->smooth_hops != usual.smooth_hops ||
+           given->correct_damping != usual.correct_damping ||
+           given->smooth_damping != usual.smooth_damping ||
+           given->correct_norm != usual.correct_norm || given->smooth_norm != usual.smooth_norm ||
+           given->scale != usual.scale;
+}
+
 static spg_status run(session *self)
 {
     learning_settings *given = &self->given.learning;
@@ -50,6 +60,9 @@ static spg_status run(session *self)
     if (!self->given.features)
         return fail(&self->error, SPG_ERROR_ARGUMENT,
                     "classify needs --features FILE; with none, see label-propagate");
+    if (!given->smooths && tunes_smoothing(&given->smoothing))
+        return fail(&self->error, SPG_ERROR_ARGUMENT,
+                    "--scale and the flags of each stage need --correct-and-smooth");
     given->takes_sparse = true;
     given->classify.propagation = &self->given.propagate;
     TRY(begin_predicting(self, true));

@@ -180,6 +180,11 @@ class Jobs(CommandTest):
         self.classify("--train train.txt --test train.txt")
         self.assertIn("30 nodes also in --train", self.messages)
 
+    def test_smoothing_flags_are_not_passed_over(self):
+        line = "classify g.txt --features x.mtx --labels y.csv"
+        for flag in ["--scale 2", "--smooth-hops 3", "--correct-norm mean"]:
+            self.refused(f"{line} {flag}", "--correct-and-smooth", status=2)
+
     def test_the_split_follows_its_seed(self):
         first = self.classify("--threads 1")
         self.assertIn("using 54 of 90 labels", self.messages)

@@ -92,6 +92,8 @@ def test_mistakes_are_named():
         spargo.correct_and_smooth(PATH, 3 * x, [0, 1] * 3)
     with pytest.raises(ValueError, match="none of the training nodes"):
         spargo.label_propagate(PATH, {"a": 1}, train=["b"])
+    with pytest.raises(TypeError, match="correct_and_smooth=True"):
+        spargo.classify(PATH, x, [0, 1] * 3, smooth_hops=3)
     with pytest.raises(TypeError, match="either features or labels"):
         spargo.propagate(PATH, x, labels=[0] * 6)
     with pytest.raises(TypeError, match="train"):

@@ -234,6 +234,8 @@ def classify(
     """
     propagation = _propagation(method, hops, restart, time, norm, add_loops, row_normalize)
     smoothing = _smoothing(flags)
+    if not correct_and_smooth and smoothing != _smoothing({}):
+        raise TypeError("scale and the keywords of each stage need correct_and_smooth=True")
     with _job(flags, _ModelFlags):
         inputs, given = _features_and_labels(graph, features, labels, flags, True)
         task = _Task(given, valid, test, seed)
