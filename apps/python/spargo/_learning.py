@@ -23,6 +23,7 @@ from ._jobs import (
     _job,
     _kept_rows,
     _labels_from,
+    _log,
     _propagation,
 )
 from ._views import cat
@@ -80,6 +81,10 @@ class _Task:
             train, valid, test = _native.split_labels(given.values, seed)
         self.parts = {"train": train, "valid": valid, "test": test}
         self.known, self.classes = given.keep(train)
+        if held_out:
+            seen = (np.logical_or.reduce(held_out) & (np.asarray(self.known) >= 0)).sum()
+            if seen:
+                _log.warning("held-out nodes also in train, which flatters the accuracy: %d", seen)
 
     @property
     def class_count(self) -> int:
