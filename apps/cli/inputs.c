@@ -167,11 +167,11 @@ static spg_status locate_nodes(session *self, const char *path, const spg_names 
     return SPG_OK;
 }
 
-spg_status read_node_list(session *self, const char *path, spg_tensor **nodes)
+spg_status read_node_list(session *self, const char *path, bool of_a_split, spg_tensor **nodes)
 {
     spg_names *listed;
     const spg_text_options text = side_file_options(self);
-    TRY(spg_read_names(path, &text, &listed, &self->error));
+    TRY((of_a_split ? spg_read_split_names : spg_read_names)(path, &text, &listed, &self->error));
     const spg_status status = locate_nodes(self, path, listed, nodes);
     spg_names_release(listed);
     return status;
@@ -189,5 +189,5 @@ spg_status read_inputs(session *self)
                                    &self->error));
         say(&self->journal, "%s: names to show", title_of(given->names));
     }
-    return given->only ? read_node_list(self, given->only, &self->only) : SPG_OK;
+    return given->only ? read_node_list(self, given->only, false, &self->only) : SPG_OK;
 }

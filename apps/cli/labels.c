@@ -81,7 +81,7 @@ static spg_status choose_parts(session *self, bool splits)
     spg_tensor **parts = self->labels.parts;
     for (int part = 0; part < PART_COUNT; part++) {
         if (given->parts[part]) {
-            TRY(read_node_list(self, given->parts[part], &parts[part]));
+            TRY(read_node_list(self, given->parts[part], true, &parts[part]));
             TRY(refuse_mask(self, given->parts[part], parts[part]));
         }
     }

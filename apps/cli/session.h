@@ -39,7 +39,7 @@ extern const command IMPUTE, LABEL_PROPAGATE, CLASSIFY, CORRECT_AND_SMOOTH, BFS,
 const char *title_of(const char *path);
 
 /* The positions of the nodes that a file names. Release them whatever the outcome. */
-spg_status read_node_list(session *self, const char *path, spg_tensor **nodes);
+spg_status read_node_list(session *self, const char *path, bool of_a_split, spg_tensor **nodes);
 
 bool has_extension(const char *path, const char *extension);
 

@@ -7,7 +7,7 @@ static spg_status read_lists(session *self)
     if (given->names)
         TRY(spg_read_display_names(given->names, spg_graph_nodes(self->graph), &given->text,
                                    &self->shown, &self->error));
-    return given->only ? read_node_list(self, given->only, &self->only) : SPG_OK;
+    return given->only ? read_node_list(self, given->only, false, &self->only) : SPG_OK;
 }
 
 /* The inverse of `places`, split among the ranks as that is. Release it whatever the outcome. */

@@ -68,13 +68,33 @@ spg_status spg_sample_name_list(spg_input *input, spg_sample *sample, spg_error 
     return spg_sample_table(input, SPG_TABLE_OF_NAMES, NULL, sample, error);
 }
 
-static spg_status read_list(spg_input *input, spg_names **names, spg_error *error)
+/* Taking all rows of such a table would train on the test nodes. */
+static spg_status refuse_split_column(const spg_sample *sample, spg_error *error)
+{
+    static const char *const WORDS[] = {"split", "set",     "subset",   "part",  "partition",
+                                        "fold",  "train",   "is_train", "valid", "val",
+                                        "test",  "is_test", NULL};
+    for (int64_t column = 0; sample->header && sample->columns > 1 && column < sample->columns;
+         column++) {
+        const spg_text heading = sample->header[column];
+        if (spg_text_among(heading, WORDS) >= 0 || spg_text_ends_with(heading, "mask"))
+            return SPG_FAIL(error, SPG_ERROR_INPUT,
+                            "the column \"%.*s\" seems to say which rows count, but all of them "
+                            "would; give a file of just this part's nodes, without that column",
+                            SPG_QUOTED(heading));
+    }
+    return SPG_OK;
+}
+
+static spg_status read_list(spg_input *input, bool of_a_split, spg_names **names, spg_error *error)
 {
     spg_status status;
     spg_sample sample = {0};
     SPG_TRY_OR_CLEANUP(spg_sample_name_list(input, &sample, error));
     if (sample.row_count == 0)
         SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no names"));
+    if (of_a_split)
+        SPG_TRY_OR_CLEANUP(refuse_split_column(&sample, error));
     reader self = {.dialect = sample.dialect, .columns = 1};
     if (sample.header && sample.columns > 1) {
         self.columns = sample.columns;
@@ -88,14 +108,26 @@ cleanup:
     return status;
 }
 
-spg_status spg_read_names(const char *path, const spg_text_options *options, spg_names **result,
-                          spg_error *error)
+static spg_status open_and_read(const char *path, const spg_text_options *options, bool of_a_split,
+                                spg_names **result, spg_error *error)
 {
     spg_input input;
     spg_status status = spg_input_open(path, options, &input, error);
     if (status == SPG_OK)
-        status = read_list(&input, result, error);
+        status = read_list(&input, of_a_split, result, error);
     return spg_input_close(&input, status, error);
+}
+
+spg_status spg_read_names(const char *path, const spg_text_options *options, spg_names **result,
+                          spg_error *error)
+{
+    return open_and_read(path, options, false, result, error);
+}
+
+spg_status spg_read_split_names(const char *path, const spg_text_options *options,
+                                spg_names **result, spg_error *error)
+{
+    return open_and_read(path, options, true, result, error);
 }
 
 /* spargo wrote this list, so every line is a name: it has no header and no comments. */

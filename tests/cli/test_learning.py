@@ -71,6 +71,13 @@ class ReadingLabels(CommandTest):
         self.refused("aggregate g.txt --features y.csv --train y.txt", "--labels", status=2)
         self.refused("classify g.txt --features y.csv", "--labels", status=2)
 
+    def test_a_table_of_splits_is_no_list_of_nodes(self):
+        self.put("y.txt", "a\nb\na\nb\n")
+        for heading in ["Split", "train_mask"]:
+            self.put("s.csv", f"node,{heading}\n0,train\n1,train\n2,test\n")
+            self.refused("label-propagate g.txt --labels y.txt --train s.csv", f'"{heading}"')
+        self.assertEqual(len(self.rows("degree g.txt --only s.csv")), 3)
+
     def test_a_mask_is_no_list_of_nodes(self):
         self.put("y.txt", "a\nb\na\nb\n")
         self.put("mask.txt", "0\n0\n1\n1\n")

@@ -103,7 +103,8 @@ static spg_status read_labels(const argument *in, call *self)
 static spg_status read_names(const argument *in, call *self)
 {
     const spg_text_options text = text_options_from(&in[1]);
-    return spg_read_names(in[0].text, &text, &self->out[0].names, &self->error);
+    return (in[6].flag ? spg_read_split_names : spg_read_names)(in[0].text, &text,
+                                                                &self->out[0].names, &self->error);
 }
 
 /* Takes the path, the values, the names of rows and columns, the rows to keep, whether names are
@@ -191,7 +192,7 @@ const operation FILE_OPERATIONS[] = {
     {"read_features", "ugdiiiibu?iu?u?u?b>tnn", .run = read_features},
     {"read_raw_features", "ugdiiiibu?iu?u?u?bu?bb>tnns", .run = read_raw_features},
     {"read_labels", "ugn?iiiu?u?iu?u?u?b>tnn", .run = read_labels},
-    {"read_names", "uiu?u?u?b>n", .run = read_names},
+    {"read_names", "uiu?u?u?bb>n", .run = read_names},
     {"write_table", "utnn?t?bn?u?>", .run = write_table},
     {"propagate_bounded", "uudiiiibu?uu?bliiiblrr>", .run = propagate_bounded},
     {"aggregate_bounded", "uudiiiibu?uu?blz>", .run = aggregate_bounded},

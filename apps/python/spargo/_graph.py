@@ -159,8 +159,8 @@ def listed(column: Any) -> list[Any]:
     return list(column.tolist() if hasattr(column, "tolist") else column)
 
 
-def read_names(path: Path, flags: Flags) -> object:
-    return _native.read_names(os.fsencode(path), *_flags.text_options(flags))
+def read_names(path: Path, flags: Flags, of_a_split: bool = False) -> object:
+    return _native.read_names(os.fsencode(path), *_flags.text_options(flags), of_a_split)
 
 
 def _listed_nodes(flags: Flags) -> Sequence[Hashable] | None:

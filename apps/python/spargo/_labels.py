@@ -35,7 +35,7 @@ class Labels:
             return None
         mask = np.zeros(self.graph.num_nodes, bool)
         if _flags.is_path(nodes):
-            names = read_names(nodes, self.flags)
+            names = read_names(nodes, self.flags, of_a_split=True)
             _refuse_mask(_native.names_to_list(names))
             positions = _native.names_locate(self.graph._names, names)
         else:

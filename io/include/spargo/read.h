@@ -158,6 +158,12 @@ SPG_API SPG_MUST_USE spg_status spg_read_labels(const char *path, const spg_grap
 SPG_API SPG_MUST_USE spg_status spg_read_names(const char *path, const spg_text_options *options,
                                                spg_names **result, spg_error *error);
 
+/* The same for the training, validation or test nodes. A table with a column such as "split" or
+ * "train_mask" is SPG_ERROR_INPUT, since its rows would all count. */
+SPG_API SPG_MUST_USE spg_status spg_read_split_names(const char *path,
+                                                     const spg_text_options *options,
+                                                     spg_names **result, spg_error *error);
+
 /* A name to show for each of `nodes`, from lines of an id, a separator and the name, or from one
  * name for each node in order. A node that the file leaves out keeps its own. */
 SPG_API SPG_MUST_USE spg_status spg_read_display_names(const char *path, const spg_names *nodes,
