@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 enum {
-    SPARE_PANELS = 2, /* that propagation holds besides its input and its result */
+    ARRANGING_PANELS = 2, /* for a copy of the graph in a better order, and blocks of columns */
     JOB_VECTORS = 4,
     /* A block should fit the second-level cache, yet give tiles that a disk reads well. */
     USUAL_BLOCK = 1 << 19,
@@ -98,14 +98,32 @@ static double reckon_operator(const spg_panel_job *job, const dimensions *size)
     return bytes;
 }
 
-/* The same, for each column, with that of their input. */
-static double reckon_column(const spg_panel_job *job, const dimensions *size)
+/* The panels that spg_filter_apply holds besides its input and its result. A wavefront's rings take
+ * up to half a panel, and for two hops they replace the spare. */
+static double count_spares(const spg_panel_job *job)
 {
-    const double parts = (double)job->parts, spares = job->ops ? 0 : SPARE_PANELS;
+    if (job->ops || job->rules.method == SPG_METHOD_SIGN)
+        return 0;
+    if (job->rules.method == SPG_METHOD_HEAT)
+        return 2.5;
+    return job->rules.hops < 2 ? 0 : job->rules.hops == 2 ? 1 : 1.5;
+}
+
+/* A panel of up to a cache line is never arranged (graph/locality/permuted.c). */
+typedef enum breadth {
+    WITHIN_A_LINE,
+    ANY_WIDTH
+} breadth;
+
+/* What spg_propagate or spg_aggregate needs for each column, with that of their input. */
+static double reckon_column(const spg_panel_job *job, const dimensions *size, breadth panel)
+{
+    const double operands = 1 + (double)job->parts;
     const bool reordered = section_bytes(job, SPG_SECTION_PERMUTATION) > 0;
-    /* A narrow panel goes into a stored order whole, and only heat then needs both spares. */
-    const double moved = 1 + parts + (job->ops ? 0 : job->rules.method == SPG_METHOD_HEAT ? 2 : 1);
-    const double copies = 1 + parts + (reordered ? moved : spares);
+    const bool may_arrange = panel == ANY_WIDTH && !job->ops && job->parts == 1;
+    /* A narrow panel goes into a stored order whole. */
+    const double working = count_spares(job) + (reordered ? operands : 0);
+    const double copies = operands + fmax(working, may_arrange ? ARRANGING_PANELS : 0);
     const double hub_chunks = (double)job->header.edges / 4096;
     const double cells = copies * size->nodes + hub_chunks;
     return cell_bytes(job) * ((job->widens ? 2 * cells + size->nodes : cells) +
@@ -144,7 +162,7 @@ static double reckon_blocks(const spg_panel_job *job)
 
 static double reckon_in_panels(const spg_panel_job *job, const dimensions *size)
 {
-    const double computing = reckon_operator(job, size) + reckon_column(job, size);
+    const double computing = reckon_operator(job, size) + reckon_column(job, size, WITHIN_A_LINE);
     return reckon_destinations(job) + reckon_blocks(job) +
            fmax(computing, reckon_writing(job, size));
 }
@@ -158,7 +176,7 @@ static double reckon_in_memory(const spg_panel_job *job, const dimensions *size)
     const double reading = stored_cells * (cell + fmax(cell, (double)array->stored.type.size * 2));
     const double copied = (array->row_normalize + job->file_each) * size->nodes +
                           (job->options.only ? size->kept * (double)job->parts : 0);
-    const double working = columns * (reckon_column(job, size) + copied * cell);
+    const double working = columns * (reckon_column(job, size, ANY_WIDTH) + copied * cell);
     const double degrees = 72 * size->nodes;
     const double sorting = size->grown ? 64 * (double)job->header.edges : 0;
     return fmax(reading, working) + reckon_operator(job, size) + reckon_writing(job, size) +
@@ -236,10 +254,15 @@ spg_tiling spg_choose_tiling(const spg_panel_job *job)
                              .gathered = job->feature_rows != NULL,
                              .grown = job->graph->nodes->count != job->header.nodes};
     const double room = (double)spg_room_in(&job->budget) - reckon_destinations(job);
-    const double for_work = room - reckon_operator(job, &size), column = reckon_column(job, &size);
-    const double widest = (for_work - fmax(reckon_blocks(job), room / 128)) / fmax(column, 1);
+    const double for_work = room - reckon_operator(job, &size);
+    const double for_columns = for_work - fmax(reckon_blocks(job), room / 128);
+    const double line = SPG_CACHE_LINE / cell_bytes(job),
+                 narrow = fmax(reckon_column(job, &size, WITHIN_A_LINE), 1),
+                 wide = fmax(reckon_column(job, &size, ANY_WIDTH), 1);
+    const double widest = fmax(for_columns / wide, fmin(for_columns / narrow, line));
     spg_tiling cut = {.columns = job->array.columns, .cell_bytes = (int64_t)cell_bytes(job)};
     cut.width = settle_width((int64_t)fmax(widest, 1), cut.columns, cut.cell_bytes);
-    choose_blocks(job, room, for_work - column * (double)cut.width, &cut);
+    const double width = (double)cut.width;
+    choose_blocks(job, room, for_work - width * (width > line ? wide : narrow), &cut);
     return cut;
 }

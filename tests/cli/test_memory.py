@@ -113,6 +113,23 @@ class Panels(BudgetTest):
         line = "propagate g.spg --features x.npy -o out.npy --threads 2"
         self.assert_same_within(line, max(24, self.size_that_would_do(line)), "panels")
 
+    def test_panels_fill_a_cache_line_once_there_is_room_for_their_copies(self):
+        """Large enough for a wavefront on the grids, whose rings take room too."""
+        nodes = 4000 * 50
+        self.spargo(f"generate features --nodes {nodes} --columns 32 -o x.npy")
+        self.spargo(f"generate communities --nodes {nodes} --degree 8 -o shuffled.spg")
+        self.spargo("generate grid --rows 4000 --columns 50 -o grid.spg")
+        self.spargo("convert grid.spg banded.spg --reorder rcm")
+        for job, copies in [
+            ("shuffled.spg --hops 2", 3),
+            ("grid.spg --method sign --hops 1", 3),
+            ("banded.spg --method appnp --hops 20", 5.5),
+        ]:
+            line = f"propagate {job} --features x.npy -o out.npy --threads 2"
+            fifteen_columns = int(15 * copies * nodes * 4 / MIB) + 1
+            budget = self.size_that_would_do(line) + fifteen_columns
+            self.assert_same_within(line, budget, "in 2 panels")
+
     def test_what_fits_runs_in_memory(self):
         for size in ["1G", "1.5gb", "'2 GiB'", str(2**30)]:
             self.spargo(f"aggregate g.txt --undirected --features x.npy -o y.npy --memory {size}")
