@@ -1,16 +1,14 @@
 /* Degrees: sums over the rows and over the columns of the inflow matrix. */
-#include "graph/graph.h"
+#include "graph/degree.h"
 
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/prefetch.h"
+#include "graph/graph.h"
 #include "graph/order.h"
 
-/* Column sums are tallied in parts, each over a share of the entries and with a vector of its own.
- * A few are enough to saturate memory, and their cost stays a bounded multiple of the nodes. */
 enum {
-    MOST_TALLIES = 6,
     LOOKAHEAD = 64,
     STREAM_LOOKAHEAD = 512
 };
@@ -44,8 +42,8 @@ static spg_status sum_columns(const spg_csr *csr, double *sums, spg_error *error
     /* Weights round, so their parts must not follow the thread count. Counts are exact. */
     const int threads = spg_threads_for(csr->entries);
     const int64_t worthwhile = spg_max_i64(1, csr->entries / (csr->columns + 1));
-    const int64_t parts =
-        spg_min_i64(spg_min_i64(MOST_TALLIES, worthwhile), csr->values ? MOST_TALLIES : threads);
+    const int64_t parts = spg_min_i64(spg_min_i64(SPG_MOST_TALLIES, worthwhile),
+                                      csr->values ? SPG_MOST_TALLIES : threads);
     double *others = spg_alloc(csr->columns, (parts - 1) * sizeof *others);
     if (!others)
         return spg_out_of_memory(error);
@@ -69,7 +67,7 @@ static spg_status sum_columns(const spg_csr *csr, double *sums, spg_error *error
 static spg_status count_columns(const spg_csr *csr, double *sums, spg_error *error)
 {
     const int threads = spg_threads_for(csr->entries);
-    const int64_t tallies = spg_min_i64(MOST_TALLIES, threads);
+    const int64_t tallies = spg_min_i64(SPG_MOST_TALLIES, threads);
     const int32_t *indices = csr->indices;
     uint32_t *counts = spg_alloc_zeroed(csr->columns, tallies * sizeof *counts);
     if (!counts)

@@ -22,19 +22,23 @@ static spg_status check_features(const spg_graph *graph, const spg_tensor *featu
     return SPG_OK;
 }
 
+void spg_divide_by_sum(void *row, spg_dtype dtype, int64_t columns)
+{
+    double sum = 0;
+    for (int64_t column = 0; column < columns; column++)
+        sum += spg_real_at(row, dtype, column);
+    for (int64_t column = 0; sum != 0 && column < columns; column++)
+        spg_set_real(row, dtype, column, spg_real_at(row, dtype, column) / sum);
+}
+
 static void divide_rows_by_sums(spg_tensor *matrix)
 {
     const int64_t rows = spg_size_of(matrix, 0), columns = spg_size_of(matrix, 1);
-    const spg_dtype dtype = matrix->dtype;
-    void *cells = spg_elements(matrix);
+    const size_t row_bytes = columns * spg_dtype_size(matrix->dtype);
+    char *cells = spg_elements(matrix);
 #pragma omp parallel for num_threads(spg_threads_for(rows *columns))
-    for (int64_t row = 0; row < rows; row++) {
-        double sum = 0;
-        for (int64_t cell = row * columns; cell < (row + 1) * columns; cell++)
-            sum += spg_real_at(cells, dtype, cell);
-        for (int64_t cell = row * columns; sum != 0 && cell < (row + 1) * columns; cell++)
-            spg_set_real(cells, dtype, cell, spg_real_at(cells, dtype, cell) / sum);
-    }
+    for (int64_t row = 0; row < rows; row++)
+        spg_divide_by_sum(cells + row * row_bytes, matrix->dtype, columns);
 }
 
 /* Replaces the features with a normalised copy on the host. */

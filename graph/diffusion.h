@@ -36,6 +36,9 @@ SPG_MUST_USE spg_status spg_require_weights_fit(const spg_graph *graph, spg_dtyp
 SPG_MUST_USE spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *features,
                                            spg_error *error);
 
+/* What `row_normalize` does to one row. One whose sum is 0 stays as it is. */
+void spg_divide_by_sum(void *row, spg_dtype dtype, int64_t columns);
+
 /* Sets the three diagonals. */
 SPG_MUST_USE spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization norm,
                                                 spg_loops add_loops, spg_diffusion *diffusion,

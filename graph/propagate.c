@@ -6,9 +6,6 @@
 #include "core/context.h"
 #include "core/error.h"
 
-/* Rounding adds up over the products, and past so many float32 would lose its last digits. */
-static const int64_t MOST_HEAT_PRODUCTS_IN_FLOAT32 = 64;
-
 /* The factors of H ← scale·S·H + z_scale·X, from those of the hop before. */
 static void set_factors(const spg_filter *filter, int64_t left_to_go, bool is_first, spg_step *step)
 {
@@ -219,8 +216,7 @@ spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,
     spg_diffusion diffusion = {0};
     spg_filter filter;
     spg_status status = spg_filter_prepare(graph, features, options, &diffusion, &filter, error);
-    const bool widens = filter.rules.method == SPG_METHOD_HEAT && features->dtype != SPG_FLOAT64 &&
-                        spg_filter_products(&filter) > MOST_HEAT_PRODUCTS_IN_FLOAT32;
+    const bool widens = features->dtype != SPG_FLOAT64 && spg_filter_needs_float64(&filter);
     if (status == SPG_OK && !widens)
         status = run_filter(&diffusion, &filter, result, error);
     spg_diffusion_release(&diffusion);

@@ -41,6 +41,16 @@ static inline int64_t spg_filter_products(const spg_filter *filter)
                                                    : filter->rules.hops;
 }
 
+/* Rounding adds up over heat's products, and past so many float32 would lose its last digits. */
+static inline bool spg_filter_needs_float64(const spg_filter *filter)
+{
+    enum {
+        MOST_PRODUCTS_IN_FLOAT32 = 64
+    };
+    return filter->rules.method == SPG_METHOD_HEAT &&
+           spg_filter_products(filter) > MOST_PRODUCTS_IN_FLOAT32;
+}
+
 /* An spg_diffusion_fn whose job is an spg_filter. */
 SPG_MUST_USE spg_status spg_filter_apply(const spg_diffusion *diffusion, const void *filter,
                                          spg_tensor *panels, spg_error *error);

@@ -10,10 +10,6 @@
 
 #include <malloc.h>
 
-enum {
-    MOST_HEAT_PRODUCTS_IN_FLOAT32 = 64 /* as in graph/propagate.c */
-};
-
 /* The start of `room`, as a contiguous matrix. */
 static spg_status shape_panel(const spg_tensor *room, int64_t width, spg_tensor **panel,
                               spg_error *error)
@@ -94,7 +90,7 @@ static spg_status settle_widening(spg_panel_job *job, spg_error *error)
     spg_diffusion_release(&diffusion);
     spg_tensor_release(none);
     SPG_TRY(status);
-    job->widens = spg_filter_products(&filter) > MOST_HEAT_PRODUCTS_IN_FLOAT32;
+    job->widens = spg_filter_needs_float64(&filter);
     if (job->widens && job->array.row_normalize)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "heat for so long a time normalises rows in float64, which panels of "

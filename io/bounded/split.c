@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "dense/cast.h"
 #include "dense/reals.h"
+#include "graph/diffusion.h"
 #include "io/read/features.h"
 
 typedef struct splitting {
@@ -121,16 +122,6 @@ static spg_status require_finite(const spg_feature_array *array, int64_t first, 
     return SPG_OK;
 }
 
-/* No panel sees a whole row, so this cannot be left to the job. It rounds as the job does. */
-static void normalize_row(void *row, spg_dtype dtype, int64_t columns)
-{
-    double sum = 0;
-    for (int64_t column = 0; column < columns; column++)
-        sum += spg_real_at(row, dtype, column);
-    for (int64_t column = 0; sum != 0 && column < columns; column++)
-        spg_set_real(row, dtype, column, spg_real_at(row, dtype, column) / sum);
-}
-
 static spg_status split_block(const void *subject, int64_t block, char *buffer, spg_error *error)
 {
     const splitting *self = subject;
@@ -143,7 +134,7 @@ static spg_status split_block(const void *subject, int64_t block, char *buffer, 
         cast_block(array, height, rows, spare);
     SPG_TRY(require_finite(array, first, height, rows, error));
     for (int64_t row = 0; array->row_normalize && row < height; row++)
-        normalize_row(rows + row * bytes, array->dtype, array->columns);
+        spg_divide_by_sum(rows + row * bytes, array->dtype, array->columns);
     return spg_store_block(self->tiles, block, rows, spare, error);
 }
 

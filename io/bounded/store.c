@@ -4,11 +4,8 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "graph/degree.h"
 #include "io/write/formats.h"
-
-enum {
-    MOST_TALLIES = 6 /* as in graph/degree.c, whose rounding the out-weights must have */
-};
 
 typedef struct store {
     const spg_edge_list *edges;
@@ -65,7 +62,7 @@ static void add_up(const store *self, tally of, double *sums)
 static void add_up_out_weights(const store *self, double *sums, double *others)
 {
     const int64_t nodes = self->header.nodes, entries = self->header.edges;
-    const int64_t parts = spg_min_i64(MOST_TALLIES, spg_max_i64(1, entries / (nodes + 1)));
+    const int64_t parts = spg_min_i64(SPG_MOST_TALLIES, spg_max_i64(1, entries / (nodes + 1)));
     for (int64_t part = 0; part < parts; part++) {
         const tally share = {true, true, spg_share_start(entries, part, parts),
                              spg_share_start(entries, part + 1, parts)};
