@@ -5,10 +5,41 @@
 #include "graph/layout/split.h"
 #include "graph/order.h"
 
+#include <stdlib.h>
+
 /* With 64 float32 features a node, a part takes half a megabyte: a core's own cache holds it. */
 enum {
     NODES_PER_PART = 2048
 };
+
+/* A smaller graph is cheap in any order, so it gets the one that was asked for. */
+enum {
+    BANDED_LEAST_NODES = 1 << 16,
+    WIDEST_BAND = 8192,
+    NODES_PER_BAND_ROW = 64,
+    EDGES_PER_STRAY = 100
+};
+
+/* Whether node order keeps nearly all edges by the diagonal, as a grid numbered row by row does.
+ * Another order would then only add the moving of features. Every edge is counted, since a sample
+ * would depend on the stored order. */
+static bool is_banded(const spg_graph *graph)
+{
+    const spg_csr csr = spg_csr_of(graph->inflow);
+    const int64_t nodes = csr.rows;
+    if (nodes < BANDED_LEAST_NODES)
+        return false;
+    const int64_t band = spg_min_i64(WIDEST_BAND, nodes / NODES_PER_BAND_ROW);
+    int64_t strays = 0;
+#pragma omp parallel for schedule(dynamic, 1024) reduction(+ : strays) \
+    num_threads(spg_threads_for(csr.entries))
+    for (int64_t row = 0; row < nodes; row++) {
+        const int64_t node = spg_node_of_row(graph, row), end = spg_row_start(&csr, row + 1);
+        for (int64_t entry = spg_row_start(&csr, row); entry < end; entry++)
+            strays += llabs(node - spg_node_of_row(graph, spg_column_at(&csr, entry))) > band;
+    }
+    return strays <= csr.entries / EDGES_PER_STRAY;
+}
 
 static spg_status order_by_degree(const spg_graph *graph, spg_tensor **order, spg_error *error)
 {
@@ -80,11 +111,15 @@ spg_status spg_graph_reorder(const spg_graph *graph, spg_ordering ordering, spg_
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not an ordering", (int)ordering);
     spg_status status;
     spg_tensor *order = NULL;
-    if (METHODS[ordering].find)
+    const bool banded = METHODS[ordering].find && is_banded(graph);
+    if (METHODS[ordering].find && !banded)
         SPG_TRY_OR_CLEANUP(METHODS[ordering].find(graph, &order, error));
     SPG_TRY_OR_CLEANUP(spg_progress("ordering", 1, error));
     SPG_TRY_OR_CLEANUP(spg_graph_in_order(graph, order, result, error));
-    spg_note("stored in %s", METHODS[ordering].name);
+    if (banded)
+        spg_note("kept node order, in which neighbours already lie close together");
+    else
+        spg_note("stored in %s", METHODS[ordering].name);
 cleanup:
     spg_tensor_release(order);
     return status;

@@ -122,6 +122,26 @@ START_TEST(the_metis_order_suits_caches_and_ranks)
 }
 END_TEST
 
+/* The band is nodes / 64, and a grid's edges reach as far as it is wide. The last is too small. */
+START_TEST(a_large_banded_graph_keeps_node_order)
+{
+    static const struct {
+        int64_t rows, columns;
+        bool kept;
+    } GRIDS[] = {{64, 1024, true}, {63, 1056, false}, {255, 257, false}};
+    spg_graph *grid, *stored, *result;
+    spg_tensor *shuffle;
+    const int64_t rows = GRIDS[_i / 2].rows, columns = GRIDS[_i / 2].columns;
+    ASSERT_OK(spg_generate_grid(rows, columns, &grid, &test_error));
+    ASSERT_OK(spg_randperm(SPG_INT64, rows * columns, 5, &shuffle, &test_error));
+    ASSERT_OK(spg_graph_in_order(grid, _i & 1 ? shuffle : NULL, &stored, &test_error));
+    ASSERT_OK(spg_graph_reorder(stored, SPG_ORDERING_DEGREE, &result, &test_error));
+    ck_assert(spg_is_reordered(result) != GRIDS[_i / 2].kept);
+    spg_graph_release(grid), spg_graph_release(stored), spg_graph_release(result);
+    spg_tensor_release(shuffle);
+}
+END_TEST
+
 static spg_ordering ordering_under_test;
 
 static spg_status build_and_reorder(void *unused)
@@ -160,6 +180,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, cuthill_mckee_starts_at_the_rim);
     tcase_add_test(tests, threads_make_the_same_cuthill_mckee_order);
     tcase_add_loop_test(tests, running_out_of_memory_is_survived, 1, orderings);
+    tcase_add_loop_test(tests, a_large_banded_graph_keeps_node_order, 0, 6);
     tcase_add_test(tests, an_unknown_ordering_is_refused);
     if (has_metis)
         tcase_add_test(tests, the_metis_order_suits_caches_and_ranks);

@@ -56,7 +56,8 @@ def reorder(
 ) -> Graph:
     """The same graph, stored so that jobs run faster. `save` keeps that order in a .spg file.
 
-    Its nodes, and the rows of features and results, stay in their order.
+    Its nodes, and the rows of features and results, stay in their order. A large graph whose
+    node order is already banded, such as a grid numbered row by row, keeps that order.
     """
     _flags.require_known(flags, FileFlags)
     ordering = choice("order", order, ("none", "degree", "rcm", "metis"))
