@@ -119,7 +119,11 @@ class Panels(BudgetTest):
         self.spargo(f"generate features --nodes {nodes} --columns 32 -o x.npy")
         self.spargo(f"generate communities --nodes {nodes} --degree 8 -o shuffled.spg")
         self.spargo("generate grid --rows 4000 --columns 50 -o grid.spg")
-        self.spargo("convert grid.spg banded.spg --reorder rcm")
+        # Under its own ids the grid is banded already, and would keep node order.
+        self.spargo("convert grid.spg grid.txt")
+        self.put("scattered.txt", "".join(f"{node * 7919 % nodes}\n" for node in range(nodes)))
+        self.spargo("convert grid.txt banded.spg --undirected --nodes scattered.txt --reorder rcm")
+        self.assertIn("Cuthill-McKee", self.messages)
         for job, copies in [
             ("shuffled.spg --hops 2", 3),
             ("grid.spg --method sign --hops 1", 3),
