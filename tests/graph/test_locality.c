@@ -58,18 +58,19 @@ static spg_graph *give_weights(spg_graph *pattern)
 
 START_TEST(an_arrangement_changes_no_bit)
 {
-    static const spg_method METHODS[] = {SPG_METHOD_SGC, SPG_METHOD_APPNP, SPG_METHOD_SSGC};
+
     spg_narrow_index_limit = _i == 1 ? 0 : INT32_MAX;
     spg_graph *graph = _i == 2 ? give_weights(make_kind(1)) : make_kind(_i);
     if (_i == 1) {
-        spg_graph *plain = graph;
-        ASSERT_OK(spg_graph_reorder(plain, SPG_ORDERING_DEGREE, &graph, &test_error));
-        spg_graph_release(plain);
+        spg_graph *reordered = NULL;
+        ASSERT_OK(spg_graph_reorder(graph, SPG_ORDERING_DEGREE, &reordered, &test_error));
+        spg_graph_release(graph);
+        graph = reordered;
     }
     spg_tensor *x, *results[2];
     ASSERT_OK(spg_rand(SPG_FLOAT32, 2, (int64_t[]){NODES, 99}, 1, &x, &test_error));
     spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
-    options.method = METHODS[_i];
+    options.method = _i == 0 ? SPG_METHOD_SGC : _i == 1 ? SPG_METHOD_APPNP : SPG_METHOD_SSGC;
     options.norm = (spg_normalization)_i;
     options.hops = 3;
     for (int i = 0; i < 2; i++) {

@@ -146,7 +146,8 @@ START_TEST(weights_beyond_float32_skip_the_rough_solve)
     ASSERT_OK(make_graph(3, (int64_t[]){0, 1, 2}, (int64_t[]){1, 2, 0},
                          (double[]){1e-200, 1, 1e200}, NULL, &graph));
     ASSERT_OK(spg_pagerank(graph, NULL, &ranks, NULL, &test_error));
-    ck_assert_double_le(distance_to(ranks, (double[]){1 / 3.0, 1 / 3.0, 1 / 3.0}), 1e-12);
+    for (int node = 0; node < 3; node++)
+        ck_assert_double_eq_tol(cell_of(ranks, node, 0), 1 / 3.0, 1e-12);
     spg_tensor_release(ranks), spg_graph_release(graph);
 }
 END_TEST
