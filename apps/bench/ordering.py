@@ -1,4 +1,7 @@
-"""What each stored order costs, and what it saves on later jobs. The peer is the plain .spg."""
+"""What each stored order costs, and what it saves on later jobs. The peer is the plain .spg.
+
+The grid is banded, so it keeps its node order: its rows show what two equal files differ by.
+"""
 
 import dataclasses
 from collections.abc import Iterator

@@ -95,7 +95,8 @@ def text_speeds(settings: Settings) -> Iterator[str]:
         )
 
     writing = best(["write"], "convert", *graph.arguments, edges)
-    yield report("An edge list", edges, writing, best(["read", "build"], "info", edges, "--json"))
+    reading = best(["read", "build"], "degree", edges, "--top", 1, "-o", "/dev/null")
+    yield report("An edge list", edges, writing, reading)
     writing = best(["write"], *copy, features, "-o", table)
     with_table, without = (
         best(["read"], *copy, path, "-o", settings.scratch / "y.npy") for path in (table, features)

@@ -60,9 +60,10 @@ typedef enum spg_ordering {
 } spg_ordering;
 
 /* The same graph with its edges stored in another order, which a .spg file keeps. Its nodes and all
- * results stay in node order; only their rounding may change. The order depends on nothing but the
- * graph. Node order is kept, with a note, where there are at least 2^16 nodes and it already has
- * 99% of the edges within min(8192, nodes / 64) of the diagonal. All but METIS take linear time. */
+ * results stay in node order; only their rounding may change, and PageRank within its bound. The
+ * order depends on nothing but the graph. Node order is kept, with a note, where there are at least
+ * 2^16 nodes and it already has 99% of the edges within min(8192, nodes / 64) of the diagonal. All
+ * but METIS take linear time. */
 SPG_API SPG_MUST_USE spg_status spg_graph_reorder(const spg_graph *graph, spg_ordering ordering,
                                                   spg_graph **result, spg_error *error);
 
