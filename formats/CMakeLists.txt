@@ -36,6 +36,8 @@ spargo_add_layer(formats
     native/products.c
     native/settle.c
     native/statistics.c
+    native/step.c
+    native/strips.c
     native/tiles_portable.c
     native/vectors.c
     native/wavefront.c

@@ -111,7 +111,8 @@ typedef struct spg_backend_table {
     void (*release)(void *state);
     spg_status (*step)(const spg_operator *prepared, const spg_step *step, spg_error *error);
     /* Both may be NULL. A chain is several steps with a square matrix, in which each X but the
-     * first is the Y before it, whatever the step says, and only the last Y is stored. */
+     * first is the Y before it, whatever the step says, and only the last Y is stored. It
+     * may be the first X, unless that is a Z too. */
     int (*longest_chain)(const spg_operator *prepared, const spg_step *step);
     spg_status (*chain)(const spg_operator *prepared, const spg_step *steps, int count,
                         spg_error *error);

@@ -48,9 +48,9 @@ spargo_add_layer(graph
     learning/regression.c
     learning/sparse_design.c
     learning/spread.c
+    locality/arranged.c
     locality/arrangement.c
     locality/groups.c
-    locality/permuted.c
     locality/shelf.c
     names.c
     node_order.c

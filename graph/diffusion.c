@@ -88,6 +88,7 @@ spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *featu
                        spg_fastest_for_job(graph->inflow, dtype, spg_columns_of(features), passes),
                        &backend, error));
     SPG_TRY(spg_operator_prepare_on(backend, graph->inflow, dtype, &diffusion->inflow, error));
+    diffusion->features_expendable = row_normalize; /* which makes a copy */
     return row_normalize ? normalize_rows(&diffusion->features, dtype, error) : SPG_OK;
 }
 

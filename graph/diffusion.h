@@ -18,7 +18,9 @@ typedef struct spg_diffusion {
     spg_tensor *x;    /* during a run, the block of their columns in hand, in row order */
     spg_shelf *shelf; /* during a run of several blocks on the host, their room */
     int64_t passes;   /* that the job expects to make; 0 where the order of the rows must stay */
-    bool holds_two_spares; /* rather than one, while it fills the panels */
+    bool holds_two_spares;    /* rather than one, while it fills the panels */
+    bool features_expendable; /* the result may take their memory */
+    bool fills_over_x;        /* the job's one panel may be X itself */
     bool of_vector;
     spg_device home; /* where the features came from, and the result goes */
 } spg_diffusion;

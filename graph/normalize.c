@@ -3,21 +3,17 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/prefetch.h"
 #include "dense/reals.h"
 #include "graph/order.h"
 
 #include <float.h>
 
-static void fill_loops(const spg_graph *graph, spg_loops add_loops, spg_tensor *loops)
-{
-    const spg_csr csr = spg_csr_of(graph->inflow);
-    const spg_dtype dtype = loops->dtype;
-    void *added = spg_elements(loops);
-#pragma omp parallel for num_threads(spg_threads_for(csr.rows + csr.entries))
-    for (int64_t node = 0; node < csr.rows; node++)
-        spg_set_real(added, dtype, node,
-                     add_loops == SPG_LOOPS_ALL || spg_csr_find(&csr, node, node) < 0);
-}
+enum {
+    /* A search through fewer entries loses more to its branches than it saves. */
+    LONGEST_SCANNED = 32,
+    STREAM_LOOKAHEAD = 512
+};
 
 static spg_status refuse_degree(const spg_graph *graph, int64_t row, double degree,
                                 spg_error *error)
@@ -36,34 +32,80 @@ static spg_status refuse_degree(const spg_graph *graph, int64_t row, double degr
         SPG_QUOTED(name), degree);
 }
 
-/* scales = (degrees + loops)^(-1), or ^(-1/2), with 1/0 = 0. */
-static spg_status fill_scales(const spg_graph *graph, spg_normalization norm, bool any_sign,
-                              const spg_tensor *loops, spg_tensor *scales, spg_error *error)
+/* One pass makes both diagonals. */
+typedef struct normalizer {
+    spg_csr inflow;
+    spg_dtype dtype;
+    spg_normalization norm;
+    spg_loops add_loops;
+    bool any_sign;
+    const double *degrees; /* NULL where they are the lengths of the rows */
+    void *loops, *scales;  /* NULL where they are not wanted */
+} normalizer;
+
+SPG_INLINE bool has_loop(const spg_csr *inflow, int64_t row)
 {
-    const spg_tensor *degrees;
-    SPG_TRY(spg_cached_degree(
-        graph, norm == SPG_NORMALIZATION_WALK ? SPG_DEGREE_OUT_WEIGHT : SPG_DEGREE_IN_WEIGHT,
-        &degrees, error));
-    const spg_dtype dtype = scales->dtype;
-    const double smallest = dtype == SPG_FLOAT32 ? FLT_MIN : DBL_MIN,
-                 *listed = spg_elements(degrees);
-    const void *added = loops ? spg_elements(loops) : NULL;
-    void *inverses = spg_elements(scales);
-    const int64_t nodes = spg_graph_node_count(graph);
-    int64_t faulty = nodes;
-#pragma omp parallel for num_threads(spg_threads_for(4 * nodes)) reduction(min : faulty)
-    for (int64_t node = 0; node < nodes; node++) {
-        const double degree = listed[node] + (added ? spg_real_at(added, dtype, node) : 0);
-        const double size = any_sign ? fabs(degree) : degree;
-        const bool usable = size >= smallest && size <= 1 / smallest;
-        if (!usable && degree != 0)
-            faulty = spg_min_i64(faulty, node);
-        spg_set_real(inverses, dtype, node,
-                     usable ? 1 / (norm == SPG_NORMALIZATION_SYM ? sqrt(degree) : degree) : 0);
+    const int64_t begin = spg_row_start(inflow, row), end = spg_row_start(inflow, row + 1);
+    if (end - begin > LONGEST_SCANNED)
+        return spg_csr_find(inflow, row, row) >= 0;
+    spg_prefetch_at(inflow->indices, (begin + STREAM_LOOKAHEAD) * spg_index_size(inflow->wide));
+    bool found = false;
+    for (int64_t entry = begin; entry < end; entry++)
+        found |= spg_column_at(inflow, entry) == row;
+    return found;
+}
+
+SPG_INLINE bool gets_loop(const normalizer *self, int64_t row)
+{
+    return self->add_loops == SPG_LOOPS_ALL ||
+           (self->add_loops == SPG_LOOPS_MISSING && !has_loop(&self->inflow, row));
+}
+
+SPG_INLINE double degree_of(const normalizer *self, int64_t row)
+{
+    return self->degrees ? self->degrees[row]
+                         : (double)(spg_row_start(&self->inflow, row + 1) -
+                                    spg_row_start(&self->inflow, row));
+}
+
+/* scale = (degree + loop)^(-1), or ^(-1/2), with 1/0 = 0. False for a degree that has none. */
+SPG_INLINE bool normalize_row(const normalizer *self, int64_t row)
+{
+    const bool looped = gets_loop(self, row);
+    if (self->loops)
+        spg_set_real(self->loops, self->dtype, row, looped);
+    if (!self->scales)
+        return true;
+    const double degree = degree_of(self, row) + looped,
+                 size = self->any_sign ? fabs(degree) : degree;
+    const bool usable = self->dtype == SPG_FLOAT32 ? size >= FLT_MIN && size <= 1 / FLT_MIN
+                                                   : size >= DBL_MIN && size <= 1 / DBL_MIN;
+    spg_set_real(self->scales, self->dtype, row,
+                 usable ? 1 / (self->norm == SPG_NORMALIZATION_SYM ? sqrt(degree) : degree) : 0);
+    return usable || degree == 0;
+}
+
+static spg_status fill_diagonals(const spg_graph *graph, normalizer self, spg_error *error)
+{
+    const bool walks = self.norm == SPG_NORMALIZATION_WALK;
+    self.inflow = spg_csr_of(graph->inflow);
+    if (self.scales && (self.inflow.values || (walks && !graph->undirected))) {
+        const spg_tensor *degrees;
+        SPG_TRY(spg_cached_degree(graph, walks ? SPG_DEGREE_OUT_WEIGHT : SPG_DEGREE_IN_WEIGHT,
+                                  &degrees, error));
+        self.degrees = spg_elements(degrees);
     }
-    if (faulty < nodes)
-        return refuse_degree(
-            graph, faulty, listed[faulty] + (added ? spg_real_at(added, dtype, faulty) : 0), error);
+    const int64_t rows = self.inflow.rows;
+    int64_t faulty = rows;
+#pragma omp parallel for num_threads(spg_threads_for(4 * rows)) firstprivate(self) \
+    reduction(min                                                                  \
+              : faulty)
+    for (int64_t row = 0; row < rows; row++)
+        if (!normalize_row(&self, row))
+            faulty = spg_min_i64(faulty, row);
+    if (faulty < rows)
+        return refuse_degree(graph, faulty, degree_of(&self, faulty) + gets_loop(&self, faulty),
+                             error);
     return SPG_OK;
 }
 
@@ -74,14 +116,16 @@ spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization nor
     const int64_t nodes = spg_graph_node_count(graph);
     const spg_dtype dtype = spg_sparse_dtype(diffusion->inflow.matrix);
     spg_tensor *loops = NULL, *scales = NULL;
-    if (add_loops != SPG_LOOPS_NONE) {
+    if (add_loops != SPG_LOOPS_NONE)
         SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes, &loops, error));
-        fill_loops(graph, add_loops, loops);
-    }
-    if (norm != SPG_NORMALIZATION_NONE) {
+    if (norm != SPG_NORMALIZATION_NONE)
         SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes, &scales, error));
-        SPG_TRY_OR_CLEANUP(fill_scales(graph, norm, false, loops, scales, error));
-    }
+    const normalizer rules = {.dtype = dtype,
+                              .norm = norm,
+                              .add_loops = add_loops,
+                              .loops = loops ? spg_elements(loops) : NULL,
+                              .scales = scales ? spg_elements(scales) : NULL};
+    SPG_TRY_OR_CLEANUP(fill_diagonals(graph, rules, error));
     SPG_TRY_OR_CLEANUP(spg_operator_import(&diffusion->inflow, loops, &diffusion->loops, error));
     SPG_TRY_OR_CLEANUP(spg_operator_import(
         &diffusion->inflow, scales,
@@ -99,7 +143,12 @@ spg_status spg_diffusion_average(const spg_graph *graph, spg_diffusion *diffusio
     spg_tensor *scales;
     SPG_TRY(spg_empty_vector(spg_sparse_dtype(diffusion->inflow.matrix),
                              spg_graph_node_count(graph), &scales, error));
-    spg_status status = fill_scales(graph, SPG_NORMALIZATION_MEAN, true, NULL, scales, error);
+    const normalizer rules = {.dtype = scales->dtype,
+                              .norm = SPG_NORMALIZATION_MEAN,
+                              .add_loops = SPG_LOOPS_NONE,
+                              .any_sign = true,
+                              .scales = spg_elements(scales)};
+    spg_status status = fill_diagonals(graph, rules, error);
     if (status == SPG_OK)
         status = spg_operator_import(&diffusion->inflow, scales, &diffusion->left, error);
     spg_tensor_release(scales);

@@ -53,7 +53,7 @@ static spg_status iterate(const spg_diffusion *diffusion, const spg_filter *filt
     step.x = of.x;
     for (int64_t chain = 0, hop = 0; chain < of.chains; chain++) {
         SPG_TRY(report(filter, of.hops_before + hop, error));
-        step.y = (of.chains - chain) % 2 == 1 ? of.result : of.spare;
+        step.y = of.spare && (of.chains - chain) % 2 == 0 ? of.spare : of.result;
         int length = 0;
         for (; hop < spg_share_start(of.hops, chain + 1, of.chains); hop++) {
             set_factors(filter, of.hops - hop, hop == 0, &step);
@@ -81,7 +81,8 @@ static spg_status run_passes(const spg_diffusion *diffusion, const spg_filter *f
         next.hops == 1
             ? 1
             : spg_ceil_div(next.hops, spg_operator_longest_chain(&diffusion->inflow, &model));
-    if (next.chains > 1)
+    /* A chain may write over its X, but a single step may not. */
+    if (next.chains > 1 && next.hops / next.chains == 1)
         SPG_TRY(spg_diffusion_empty(diffusion, 1, &next.spare, error));
     if (passes > 1)
         SPG_TRY_OR_CLEANUP(spg_diffusion_empty(diffusion, 1, &between, error));
@@ -181,6 +182,9 @@ static spg_status run_filter(spg_diffusion *diffusion, const spg_filter *filter,
         spg_note("%" PRId64 " products in %s", spg_filter_products(filter),
                  spg_dtype_name(spg_sparse_dtype(diffusion->inflow.matrix)));
     diffusion->holds_two_spares = filter->heat.stages > 1;
+    /* Only SGC never looks at X again. An odd number of single steps could not end in it. */
+    diffusion->fills_over_x = filter->rules.method == SPG_METHOD_SGC && filter->rules.hops > 0 &&
+                              filter->rules.hops % 2 == 0;
     return spg_diffusion_run(diffusion, spg_filter_apply, filter, spg_filter_panels(filter), result,
                              error);
 }
@@ -209,17 +213,32 @@ cleanup:
     return spg_deliver(status, narrow, result);
 }
 
-spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,
-                         const spg_propagate_options *options, spg_tensor **result,
-                         spg_error *error)
+static spg_status propagate(const spg_graph *graph, const spg_tensor *features, bool expendable,
+                            const spg_propagate_options *options, spg_tensor **result,
+                            spg_error *error)
 {
     spg_diffusion diffusion = {0};
     spg_filter filter;
     spg_status status = spg_filter_prepare(graph, features, options, &diffusion, &filter, error);
     const bool widens = features->dtype != SPG_FLOAT64 && spg_filter_needs_float64(&filter);
+    diffusion.features_expendable |= expendable;
     if (status == SPG_OK && !widens)
         status = run_filter(&diffusion, &filter, result, error);
     spg_diffusion_release(&diffusion);
     return status == SPG_OK && widens ? propagate_widely(graph, features, options, result, error)
                                       : status;
+}
+
+spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,
+                         const spg_propagate_options *options, spg_tensor **result,
+                         spg_error *error)
+{
+    return propagate(graph, features, false, options, result, error);
+}
+
+spg_status spg_propagate_overwriting(const spg_graph *graph, spg_tensor *features,
+                                     const spg_propagate_options *options, spg_tensor **result,
+                                     spg_error *error)
+{
+    return propagate(graph, features, true, options, result, error);
 }

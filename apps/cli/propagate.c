@@ -60,14 +60,23 @@ static spg_status name_columns_by_hop(session *self)
     return status;
 }
 
+/* Only the names of their columns are needed afterwards. */
+static spg_status consume_features(session *self)
+{
+    spg_tensor *features = spg_tensor_retain(spg_table_values(self->features));
+    const spg_status status = spg_propagate_overwriting(
+        self->graph, features, &self->given.propagate, &self->values, &self->error);
+    spg_tensor_release(features);
+    return status;
+}
+
 static spg_status run_in_memory(session *self, bool file_each)
 {
     const settings *given = &self->given;
     TRY(read_inputs(self));
     TRY(use_labels_as_features(self));
     enter_phase(&self->journal, COMPUTE);
-    TRY(spg_propagate(self->graph, spg_table_values(self->features), &given->propagate,
-                      &self->values, &self->error));
+    TRY(consume_features(self));
     describe_propagation(self);
     say_how_it_ran(self);
     TRY(hint_at_direction(self));

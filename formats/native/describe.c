@@ -1,5 +1,9 @@
 #include "formats/native/describe.h"
 
+#include "core/context.h"
+
+int64_t spg_smallest_uncached = 24 << 20;
+
 enum {
     /* The product waits on memory. About this many lines in flight keep a core's queue full. */
     LINES_IN_FLIGHT = 128,
@@ -21,6 +25,11 @@ static bool suits_streaming(const spg_tensor *y)
            (uintptr_t)spg_elements(y) % SPG_CACHE_LINE == 0 &&
            spg_columns_of(y) * size % SPG_CACHE_LINE == 0 &&
            spg_stride_of(y, 0) * size % SPG_CACHE_LINE == 0;
+}
+
+int spg_threads_for_step(const spg_csr *csr, const spg_step *step)
+{
+    return spg_threads_for((csr->entries + csr->rows) * (1 + spg_columns_of(step->y) / 8));
 }
 
 spg_gathering spg_describe_gathering(const spg_csr *csr, const spg_step *step)

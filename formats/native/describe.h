@@ -5,6 +5,21 @@
 #include "formats/backend.h"
 #include "formats/native/sweep.h"
 
+/* Operands with fewer bytes stay in cache however they are read. Tests lower it. */
+extern int64_t spg_smallest_uncached;
+
+static inline bool spg_outgrows_cache(int64_t rows, int64_t row_bytes)
+{
+    return rows * row_bytes >= spg_smallest_uncached;
+}
+
+static inline int64_t spg_row_bytes(const spg_tensor *operand)
+{
+    return spg_columns_of(operand) * (int64_t)spg_dtype_size(operand->dtype);
+}
+
+int spg_threads_for_step(const spg_csr *csr, const spg_step *step);
+
 spg_gathering spg_describe_gathering(const spg_csr *csr, const spg_step *step);
 spg_finishing spg_describe_finishing(const spg_csr *csr, const spg_step *step);
 

@@ -86,3 +86,11 @@ void spg_plan_release(spg_plan *plan)
     spg_free(plan->hubs);
     spg_free(plan->chunk_numbers);
 }
+
+bool spg_plan_is_scattered(const spg_plan *plan)
+{
+    int64_t scattered = 0;
+    for (int64_t task = 0; task < plan->task_count; task++)
+        scattered += plan->tasks[task].scattered;
+    return 2 * scattered > plan->task_count;
+}

@@ -36,4 +36,7 @@ typedef struct spg_plan {
 SPG_MUST_USE spg_status spg_plan_create(const spg_csr *csr, spg_plan *plan, spg_error *error);
 void spg_plan_release(spg_plan *plan);
 
+/* Whether most of its tasks are. */
+bool spg_plan_is_scattered(const spg_plan *plan);
+
 #endif

@@ -6,7 +6,7 @@
 
 #include <spargo/dtype.h>
 
-/* Row i gathers sign · values[e] · right[c] · source[c], with c = indices[e], over its entries
+/* Row i gathers sign · values[e] · (right[c] · source[c]), with c = indices[e], over its entries
  * offsets[i] ≤ e < offsets[i + 1]. NULL values or right stand for ones. */
 typedef struct spg_gathering {
     int64_t rows, columns;

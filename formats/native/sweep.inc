@@ -63,10 +63,9 @@ SPG_INLINE void NAME(gather_tile)(const spg_gathering *from, int64_t begin, int6
         REAL weight = fold == MAXIMUM ? (REAL)from->sign : 1;
         if (fold != PLAIN_SUM && values)
             weight *= values[entry];
-        if (fold != PLAIN_SUM && right)
-            weight *= right[index];
+        const REAL scale = fold != PLAIN_SUM && right ? right[index] : 1;
         for (int r = 0; r < registers; r++) {
-            const LANES_T lanes = NAME(load)(term + NAME(place)(r, registers, span));
+            const LANES_T lanes = scale * NAME(load)(term + NAME(place)(r, registers, span));
             tile[r] = fold == PLAIN_SUM ? tile[r] + lanes
                       : fold == SUM     ? NAME(multiply_add)(NAME(splat)(weight), lanes, tile[r])
                                         : NAME(larger)(tile[r], weight * lanes);
@@ -74,13 +73,14 @@ SPG_INLINE void NAME(gather_tile)(const spg_gathering *from, int64_t begin, int6
     }
 }
 
-/* tile += weight · row */
-SPG_INLINE void NAME(add_row)(LANES_T *tile, REAL weight, const REAL *row, int registers,
-                              int64_t span)
+/* tile += weight · (scale · row) */
+SPG_INLINE void NAME(add_row)(LANES_T *tile, REAL weight, REAL scale, const REAL *row,
+                              int registers, int64_t span)
 {
     for (int r = 0; r < registers; r++)
-        tile[r] = NAME(multiply_add)(NAME(splat)(weight),
-                                     NAME(load)(row + NAME(place)(r, registers, span)), tile[r]);
+        tile[r] =
+            NAME(multiply_add)(NAME(splat)(weight),
+                               scale * NAME(load)(row + NAME(place)(r, registers, span)), tile[r]);
 }
 
 SPG_INLINE REAL NAME(diagonal)(const void *entries, int64_t row)
@@ -94,7 +94,7 @@ SPG_INLINE void NAME(finish_tile)(const spg_finishing *to, int64_t row, int64_t 
     const REAL loop = to->loops ? NAME(diagonal)(to->loops, row) : 0;
     if (loop != 0)
         NAME(add_row)
-    (tile, loop * NAME(diagonal)(to->right, row),
+    (tile, loop, NAME(diagonal)(to->right, row),
      (const REAL *)to->x + (row & ~to->x_wrap) * to->x_stride + column, registers, span);
     if (to->counted_offsets) {
         const int64_t terms = spg_index_at(to->counted_offsets, to->counted_wide, row + 1) -
@@ -108,8 +108,8 @@ SPG_INLINE void NAME(finish_tile)(const spg_finishing *to, int64_t row, int64_t 
         tile[r] = NAME(multiply_add)(NAME(splat)(scale), tile[r], NAME(splat)(0));
     if (to->z)
         NAME(add_row)
-    (tile, (REAL)to->z_scale * post, (const REAL *)to->z + row * to->z_stride + column, registers,
-     span);
+    (tile, (REAL)to->z_scale * post, 1, (const REAL *)to->z + row * to->z_stride + column,
+     registers, span);
 
     REAL *y = (REAL *)to->y + (row & ~to->y_wrap) * to->y_stride + column;
     for (int r = 0; r < registers; r++) {
@@ -128,7 +128,9 @@ SPG_INLINE void NAME(sweep_rows)(const spg_gathering *from, const spg_finishing 
     const bool wide = fold != PLAIN_SUM && from->wide;
     const int64_t span =
         LANES > 1 ? spg_min_i64((int64_t)registers * LANES, from->columns) : registers;
-    const int64_t last_column = LANES > 1 ? from->columns - span : 0;
+    /* Several tiles share the registers evenly, so each has more than half. */
+    const int64_t last_column =
+        LANES > 1 && 2 * registers > MOST_REGISTERS ? from->columns - span : 0;
     for (int64_t i = 0; i < from->rows; i++) {
         const int64_t begin = spg_index_at(from->offsets, wide, i);
         const int64_t end = spg_index_at(from->offsets, wide, i + 1);
@@ -143,6 +145,21 @@ SPG_INLINE void NAME(sweep_rows)(const spg_gathering *from, const spg_finishing 
     }
 }
 
+/* A hop on a mesh finds its terms in cache, so its time goes to instructions. Restating what is
+ * absent, as constants, rids this copy of the tests for it. */
+SPG_INLINE void NAME(sweep_nearby)(spg_gathering from, spg_finishing to, int registers)
+{
+    from.lookahead = 0;
+    from.wide = false;
+    from.values = to.counted_offsets = to.z = NULL;
+    if (from.right) {
+        NAME(sweep_rows)(&from, &to, registers, SUM);
+    } else {
+        to.right = NULL;
+        NAME(sweep_rows)(&from, &to, registers, PLAIN_SUM);
+    }
+}
+
 SPG_INLINE void NAME(sweep_by_fold)(const spg_gathering *from, const spg_finishing *to,
                                     int registers)
 {
@@ -150,6 +167,8 @@ SPG_INLINE void NAME(sweep_by_fold)(const spg_gathering *from, const spg_finishi
         return; /* the vector form takes these */
     if (from->maximum)
         NAME(sweep_rows)(from, to, registers, MAXIMUM);
+    else if (LANES > 1 && is_nearby_hop(from, to))
+        NAME(sweep_nearby)(*from, *to, registers);
     else if (from->values || from->right || from->wide)
         NAME(sweep_rows)(from, to, registers, SUM);
     else

@@ -20,11 +20,19 @@ enum fold {
     MAXIMUM
 };
 
+SPG_INLINE bool is_nearby_hop(const spg_gathering *from, const spg_finishing *to)
+{
+    return !from->lookahead && !from->wide && !from->values && !to->counted_offsets && !to->z &&
+           from->right == to->right;
+}
+
 SPG_INLINE void prefetch_entries(const spg_gathering *from, int64_t begin, int64_t end, bool wide,
                                  size_t value_size)
 {
     spg_prefetch_at(from->indices, (begin + STREAM_LOOKAHEAD) * spg_index_size(wide));
-    spg_prefetch_at(from->indices, ((begin + end) / 2 + STREAM_LOOKAHEAD) * spg_index_size(wide));
+    if (from->lookahead)
+        spg_prefetch_at(from->indices,
+                        ((begin + end) / 2 + STREAM_LOOKAHEAD) * spg_index_size(wide));
     if (value_size > 0 && from->values)
         spg_prefetch_at(from->values, (begin + STREAM_LOOKAHEAD) * value_size);
 }

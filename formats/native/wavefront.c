@@ -5,6 +5,8 @@
 #include "core/memory.h"
 #include "formats/native/describe.h"
 
+#include <string.h>
+
 enum {
     /* Smaller operands stay in cache from one step to the next anyway. */
     SMALLEST_OPERAND_BYTES = 4 << 20,
@@ -30,33 +32,37 @@ typedef struct wavefront {
     int64_t bandwidth;
     int64_t ring_rows, ring_stride; /* a power of two; elements */
     size_t ring_bytes;
+    int64_t seam_rows; /* a power of two; 0 unless Y is X */
 } wavefront;
 
-static int64_t row_bytes(const spg_step *step)
-{
-    return spg_columns_of(step->y) * (int64_t)spg_dtype_size(step->y->dtype);
-}
+/* One thread's rows. Its neighbours read X in its seams, which reach to `inner_first` and from
+ * `inner_end`. Where Y is X, the results for those wait in two more rings until all have done. */
+typedef struct share {
+    int64_t first_row, inner_first, inner_end, end_row;
+    char *rings, *seams[2];
+} share;
 
 /* Rows of a line or more start on one. */
 static int64_t ring_row_bytes(const spg_step *step)
 {
-    const int64_t bytes = row_bytes(step);
+    const int64_t bytes = spg_row_bytes(step->y);
     return bytes < SPG_CACHE_LINE ? bytes : spg_ceil_div(bytes, SPG_CACHE_LINE) * SPG_CACHE_LINE;
+}
+
+static int64_t power_of_two_from(int64_t least)
+{
+    return INT64_C(1) << spg_bit_width((uint64_t)(least - 1));
 }
 
 static int64_t rows_in_ring(int64_t bandwidth)
 {
-    return INT64_C(1) << spg_bit_width((uint64_t)(2 * bandwidth + STRIDE - 1));
-}
-
-static int threads_for(const spg_csr *csr, const spg_step *step)
-{
-    return spg_threads_for((csr->entries + csr->rows) * (1 + spg_columns_of(step->y) / 8));
+    return power_of_two_from(2 * bandwidth + STRIDE);
 }
 
 bool spg_may_suit_wavefront(const spg_csr *csr, const spg_step *step)
 {
-    return !step->clamps && !step->reset && csr->rows * row_bytes(step) >= SMALLEST_OPERAND_BYTES;
+    return !step->clamps && !step->reset &&
+           csr->rows * spg_row_bytes(step->y) >= SMALLEST_OPERAND_BYTES;
 }
 
 int64_t spg_bandwidth(const spg_csr *csr)
@@ -81,35 +87,43 @@ int64_t spg_bandwidth(const spg_csr *csr)
 int spg_wavefront_depth(const spg_csr *csr, int64_t bandwidth, const spg_step *step)
 {
     /* The rings stand in for an operand, and never take more room than it would. */
-    const int64_t room =
-        spg_min_i64(MOST_RING_BYTES, csr->rows * row_bytes(step) / threads_for(csr, step) / 2);
+    const int64_t room = spg_min_i64(MOST_RING_BYTES, csr->rows * spg_row_bytes(step->y) /
+                                                          spg_threads_for_step(csr, step) / 2);
     const int64_t by_cache = room / rows_in_ring(bandwidth) / ring_row_bytes(step);
     const int64_t by_overlap =
-        csr->rows / threads_for(csr, step) / ROWS_PER_REPEATED_ROW / bandwidth;
+        csr->rows / spg_threads_for_step(csr, step) / ROWS_PER_REPEATED_ROW / bandwidth;
     return (int)spg_min_i64(SPG_LONGEST_CHAIN, 1 + spg_min_i64(by_cache, by_overlap));
 }
 
-/* Step `level` of a thread that is to deliver the rows from `first_row` to `end_row`. */
-static stage set_stage(const wavefront *self, int level, char *rings, int64_t first_row,
-                       int64_t end_row)
+/* In one thread's room: its rings, and then its seams. */
+static size_t bytes_per_share(const wavefront *self)
+{
+    return (self->count - 1) * self->ring_bytes + 2 * self->seam_rows * ring_row_bytes(self->steps);
+}
+
+static void write_into_ring(const wavefront *self, char *ring, int64_t rows, spg_finishing *to)
+{
+    to->y = ring;
+    to->y_stride = self->ring_stride;
+    to->y_wrap = -rows;
+    to->streaming = false;
+}
+
+static stage set_stage(const wavefront *self, int level, const share *of)
 {
     const int64_t margin = (self->count - 1 - level) * self->bandwidth;
     stage own = {spg_describe_gathering(self->csr, &self->steps[level]),
                  spg_describe_finishing(self->csr, &self->steps[level]),
-                 spg_max_i64(0, first_row - margin),
-                 spg_min_i64(self->csr->rows, end_row + margin)};
+                 spg_max_i64(0, of->first_row - margin),
+                 spg_min_i64(self->csr->rows, of->end_row + margin)};
     own.from.lookahead = 0;
     if (level > 0) {
-        own.from.source = own.to.x = rings + (level - 1) * self->ring_bytes;
+        own.from.source = own.to.x = of->rings + (level - 1) * self->ring_bytes;
         own.from.source_stride = own.to.x_stride = self->ring_stride;
         own.from.source_wrap = own.to.x_wrap = -self->ring_rows;
     }
-    if (level < self->count - 1) {
-        own.to.y = rings + level * self->ring_bytes;
-        own.to.y_stride = self->ring_stride;
-        own.to.y_wrap = -self->ring_rows;
-        own.to.streaming = false;
-    }
+    if (level < self->count - 1)
+        write_into_ring(self, of->rings + level * self->ring_bytes, self->ring_rows, &own.to);
     return own;
 }
 
@@ -125,21 +139,77 @@ static void advance(const wavefront *self, stage *own, int64_t end_row)
     own->next_row += own->from.rows;
 }
 
-static void run_share(const wavefront *self, char *rings, int64_t first_row, int64_t end_row)
+/* Takes the last stage from one row to another, and the others with it. */
+static void march(const wavefront *self, stage *stages, int64_t first_row, int64_t end_row)
+{
+    const int last = self->count - 1;
+    for (int64_t front = first_row; front < end_row; front += STRIDE)
+        for (int level = 0; level <= last; level++)
+            advance(self, &stages[level],
+                    spg_min_i64(end_row, front + STRIDE) + (last - level) * self->bandwidth);
+}
+
+static void run_share(const wavefront *self, const share *own)
 {
     stage stages[SPG_LONGEST_CHAIN];
     const int last = self->count - 1;
     for (int level = 0; level <= last; level++)
-        stages[level] = set_stage(self, level, rings, first_row, end_row);
-    for (int64_t front = first_row - 2 * self->bandwidth * last; front < end_row; front += STRIDE)
-        for (int level = 0; level <= last; level++)
-            advance(self, &stages[level], front + STRIDE + (last - level) * self->bandwidth);
+        stages[level] = set_stage(self, level, own);
+    spg_finishing into_y = stages[last].to;
+    into_y.streaming &= self->seam_rows == 0; /* rows that were X are still in cache */
+    write_into_ring(self, own->seams[0], self->seam_rows, &stages[last].to);
+    march(self, stages, own->first_row - 2 * self->bandwidth * last, own->inner_first);
+    stages[last].to = into_y;
+    march(self, stages, own->inner_first, own->inner_end);
+    write_into_ring(self, own->seams[1], self->seam_rows, &stages[last].to);
+    march(self, stages, own->inner_end, own->end_row);
+}
+
+static void close_seam(const wavefront *self, const char *seam, int64_t first_row, int64_t end_row)
+{
+    const spg_tensor *y = self->steps[self->count - 1].y;
+    const size_t size = spg_dtype_size(y->dtype);
+    for (int64_t row = first_row; row < end_row; row++)
+        memcpy((char *)spg_elements(y) + row * spg_stride_of(y, 0) * size,
+               seam + row % self->seam_rows * self->ring_stride * size, spg_row_bytes(y));
+}
+
+static share cut_share(const wavefront *self, int part, int parts, char *room)
+{
+    const int64_t reach = self->seam_rows > 0 ? self->count * self->bandwidth : 0;
+    share own = {.first_row = spg_csr_share_start(self->csr, part, parts),
+                 .end_row = spg_csr_share_start(self->csr, part + 1, parts)};
+    own.inner_first = spg_min_i64(own.end_row, own.first_row + reach);
+    own.inner_end = spg_max_i64(own.inner_first, own.end_row - reach);
+    own.rings = room + part * bytes_per_share(self);
+    own.seams[0] = own.rings + (self->count - 1) * self->ring_bytes;
+    own.seams[1] = own.seams[0] + self->seam_rows * ring_row_bytes(self->steps);
+    return own;
+}
+
+static void run_shares(const wavefront *self, int parts, char *room)
+{
+#pragma omp parallel num_threads(parts)
+    {
+#pragma omp for
+        for (int part = 0; part < parts; part++) {
+            const share own = cut_share(self, part, parts, room);
+            run_share(self, &own);
+        }
+#pragma omp for nowait
+        for (int part = 0; part < parts; part++) {
+            const share own = cut_share(self, part, parts, room);
+            close_seam(self, own.seams[0], own.first_row, own.inner_first);
+            close_seam(self, own.seams[1], own.inner_end, own.end_row);
+        }
+    }
 }
 
 spg_status spg_wavefront(const spg_csr *csr, int64_t bandwidth, spg_isa isa, const spg_step *steps,
                          int count, spg_error *error)
 {
     const spg_dtype dtype = steps->y->dtype;
+    const bool overwrites = spg_elements(steps->x) == spg_elements(steps[count - 1].y);
     const wavefront self = {.csr = csr,
                             .steps = steps,
                             .count = count,
@@ -147,16 +217,13 @@ spg_status spg_wavefront(const spg_csr *csr, int64_t bandwidth, spg_isa isa, con
                             .bandwidth = bandwidth,
                             .ring_rows = rows_in_ring(bandwidth),
                             .ring_stride = ring_row_bytes(steps) / (int64_t)spg_dtype_size(dtype),
-                            .ring_bytes = rows_in_ring(bandwidth) * ring_row_bytes(steps)};
-    const int threads = threads_for(csr, steps);
-    const size_t bytes_each = (count - 1) * self.ring_bytes;
-    char *rings = spg_alloc(threads, bytes_each);
-    if (!rings)
+                            .ring_bytes = rows_in_ring(bandwidth) * ring_row_bytes(steps),
+                            .seam_rows = overwrites ? power_of_two_from(count * bandwidth) : 0};
+    const int threads = spg_threads_for_step(csr, steps);
+    char *room = spg_alloc(threads, bytes_per_share(&self));
+    if (!room)
         return spg_out_of_memory(error);
-#pragma omp parallel for num_threads(threads)
-    for (int share = 0; share < threads; share++)
-        run_share(&self, rings + share * bytes_each, spg_csr_share_start(csr, share, threads),
-                  spg_csr_share_start(csr, share + 1, threads));
-    spg_free(rings);
+    run_shares(&self, threads, room);
+    spg_free(room);
     return SPG_OK;
 }

@@ -5,11 +5,10 @@
 #include "core/memory.h"
 #include "core/scan.h"
 #include "core/sort.h"
+#include "formats/native/describe.h"
 #include "graph/locality/groups.h"
 
 #include <string.h>
-
-int64_t spg_smallest_arranged = 24 << 20;
 
 enum {
     /* Finding an order and copying the graph cost as much as an edge's reading this many lines. */
@@ -23,7 +22,7 @@ enum {
 
 static bool may_pay(const spg_csr *csr, int64_t row_bytes, int64_t passes)
 {
-    return passes > 1 && csr->rows * row_bytes >= spg_smallest_arranged &&
+    return passes > 1 && spg_outgrows_cache(csr->rows, row_bytes) &&
            passes * spg_ceil_div(row_bytes, SPG_CACHE_LINE) >= LINES_TO_REPAY &&
            (double)passes * (double)csr->entries >= EDGES_TO_REPAY * (double)csr->rows &&
            spg_may_hide_communities(csr);

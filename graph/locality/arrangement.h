@@ -14,9 +14,6 @@ typedef struct spg_arrangement {
     spg_sparse *matrix; /* its rows are not sorted, so it is for the native step alone */
 } spg_arrangement;
 
-/* Operands with fewer bytes stay in cache in any order. Tests lower it. */
-extern int64_t spg_smallest_arranged;
-
 /* What one holds, with the vectors that come with it. */
 int64_t spg_arrangement_bytes_per_row(const spg_sparse *inflow);
 

@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 enum {
-    ARRANGING_PANELS = 2, /* for a copy of the graph in a better order, and blocks of columns */
+    ARRANGING_PANELS = 2, /* for a copy of the graph in a better order, and strips of columns */
     JOB_VECTORS = 4,
     /* A block should fit the second-level cache, yet give tiles that a disk reads well. */
     USUAL_BLOCK = 1 << 19,
@@ -109,7 +109,7 @@ static double count_spares(const spg_panel_job *job)
     return job->rules.hops < 2 ? 0 : job->rules.hops == 2 ? 1 : 1.5;
 }
 
-/* A panel of up to a cache line is never arranged (graph/locality/permuted.c). */
+/* A panel of up to a cache line is never arranged or cut into strips. */
 typedef enum breadth {
     WITHIN_A_LINE,
     ANY_WIDTH

@@ -1,4 +1,5 @@
-/* Orders for the length of one job: that they are found, and that they change no bit. */
+/* What a job does for the cache's sake: that orders are found, and that no bit changes. */
+#include "formats/native/describe.h"
 #include "graph/graph.h"
 #include "graph/locality/arrangement.h"
 #include "tests/graph/sketch.h"
@@ -58,7 +59,6 @@ static spg_graph *give_weights(spg_graph *pattern)
 
 START_TEST(an_arrangement_changes_no_bit)
 {
-
     spg_narrow_index_limit = _i == 1 ? 0 : INT32_MAX;
     spg_graph *graph = _i == 2 ? give_weights(make_kind(1)) : make_kind(_i);
     if (_i == 1) {
@@ -74,12 +74,68 @@ START_TEST(an_arrangement_changes_no_bit)
     options.norm = (spg_normalization)_i;
     options.hops = 3;
     for (int i = 0; i < 2; i++) {
-        spg_smallest_arranged = i == 0 ? INT64_MAX : 0;
+        spg_smallest_uncached = i == 0 ? INT64_MAX : 0;
         ASSERT_OK(spg_propagate(graph, x, &options, &results[i], &test_error));
         ck_assert_int_eq(spg_tensor_dim(results[i]), 2);
     }
     assert_same_bits(results[0], results[1]);
     spg_tensor_release(results[0]), spg_tensor_release(results[1]), spg_tensor_release(x);
+    spg_graph_release(graph);
+}
+END_TEST
+
+/* Communities, hubs and a band, each with an even and an odd number of hops and with restarts. */
+START_TEST(overwriting_the_features_changes_no_bit)
+{
+    const int kind = _i / 3, variant = _i % 3;
+    spg_graph *graph = kind < 2 ? make_kind(3 * kind) : NULL;
+    if (!graph)
+        ASSERT_OK(spg_generate_grid(NODES / 128, 128, &graph, &test_error));
+    spg_smallest_uncached = 0;
+    spg_tensor *x, *expected, *result;
+    ASSERT_OK(spg_rand(SPG_FLOAT32, 2, (int64_t[]){NODES, 72}, 1, &x, &test_error));
+    spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
+    options.method = variant == 2 ? SPG_METHOD_APPNP : SPG_METHOD_SGC;
+    options.hops = variant == 1 ? 3 : 4;
+    ASSERT_OK(spg_propagate(graph, x, &options, &expected, &test_error));
+    ASSERT_OK(spg_propagate_overwriting(graph, x, &options, &result, &test_error));
+    assert_same_bits(result, expected);
+    if (variant == 0)
+        ck_assert_ptr_eq(spg_elements(result), spg_elements(x));
+    spg_tensor_release(result), spg_tensor_release(expected), spg_tensor_release(x);
+    spg_graph_release(graph);
+}
+END_TEST
+
+START_TEST(read_only_features_are_not_overwritten)
+{
+    spg_graph *graph = make_kind(2);
+    spg_tensor *x, *copy, *result;
+    ASSERT_OK(spg_rand(SPG_FLOAT32, 2, (int64_t[]){NODES, 4}, 1, &x, &test_error));
+    ASSERT_OK(spg_clone(x, &copy, &test_error));
+    x->read_only = true;
+    ASSERT_OK(spg_propagate_overwriting(graph, x, NULL, &result, &test_error));
+    assert_same_bits(x, copy);
+    spg_tensor_release(result), spg_tensor_release(copy), spg_tensor_release(x);
+    spg_graph_release(graph);
+}
+END_TEST
+
+static spg_status propagate_widely(void *graph)
+{
+    spg_tensor *x = NULL, *result = NULL;
+    spg_status status = spg_zeros(SPG_FLOAT32, 2, (int64_t[]){NODES, 64}, &x, &test_error);
+    if (status == SPG_OK)
+        status = spg_propagate_overwriting(graph, x, NULL, &result, &test_error);
+    spg_tensor_release(result), spg_tensor_release(x);
+    return status;
+}
+
+START_TEST(strips_survive_allocation_failures)
+{
+    spg_graph *graph;
+    ASSERT_OK(spg_generate_kronecker(SCALE, 1, 1, &graph, &test_error));
+    assert_survives_allocation_failures(propagate_widely, graph);
     spg_graph_release(graph);
 }
 END_TEST
@@ -96,7 +152,6 @@ static spg_status arrange(void *argument)
 START_TEST(arranging_survives_allocation_failures)
 {
     spg_graph *graph = make_kind(0);
-
     assert_survives_allocation_failures(arrange, graph);
     spg_graph_release(graph);
 }
@@ -106,5 +161,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, communities_are_drawn_together, 0, 4);
     tcase_add_loop_test(tests, an_arrangement_changes_no_bit, 0, 3);
+    tcase_add_loop_test(tests, overwriting_the_features_changes_no_bit, 0, 9);
+    tcase_add_test(tests, read_only_features_are_not_overwritten);
+    tcase_add_test(tests, strips_survive_allocation_failures);
     tcase_add_test(tests, arranging_survives_allocation_failures);
 }

@@ -94,6 +94,14 @@ SPG_API SPG_MUST_USE spg_status spg_propagate(const spg_graph *graph, const spg_
                                               const spg_propagate_options *options,
                                               spg_tensor **result, spg_error *error);
 
+/* The same, for a caller who has done with the features. The result may take their memory, which
+ * saves its room and the time to touch that. Whatever the outcome, their values are lost, unless
+ * they are read-only. */
+SPG_API SPG_MUST_USE spg_status spg_propagate_overwriting(const spg_graph *graph,
+                                                          spg_tensor *features,
+                                                          const spg_propagate_options *options,
+                                                          spg_tensor **result, spg_error *error);
+
 /* Of the messages A[v,u]·X[u] that reach v. With no messages, each gives 0. */
 typedef enum spg_aggregation {
     SPG_AGGREGATE_SUM,

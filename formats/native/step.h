@@ -1,0 +1,18 @@
+/* The native fused step: hands a plan's tasks to the sweep. */
+#ifndef SPG_FORMATS_NATIVE_STEP_H
+#define SPG_FORMATS_NATIVE_STEP_H
+
+#include "formats/backend.h"
+#include "formats/native/plan.h"
+
+/* A matrix, and how its products are made. */
+typedef struct spg_stepper {
+    spg_csr csr;
+    spg_isa isa;
+    spg_plan plan;
+} spg_stepper;
+
+SPG_MUST_USE spg_status spg_take_step(const spg_stepper *stepper, const spg_step *step,
+                                      spg_error *error);
+
+#endif

@@ -1,0 +1,136 @@
+#include "formats/native/strips.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/prefetch.h"
+#include "dense/reals.h"
+#include "formats/native/describe.h"
+
+enum {
+    /* Lines come from memory in pairs, and each strip costs a pass over the edges: one line is
+     * slower than two, and four are too. */
+    STRIP_BYTES = 2 * SPG_CACHE_LINE,
+    /* The hardware does not follow a strip of wide rows as a stream. */
+    ROWS_AHEAD = 16
+};
+
+bool spg_suits_strips(const spg_step *step)
+{
+    return !step->reset && spg_row_bytes(step->y) >= 2 * (int64_t)STRIP_BYTES &&
+           spg_outgrows_cache(spg_size_of(step->y, 0), spg_row_bytes(step->y));
+}
+
+int64_t spg_widest_strip(int64_t columns, spg_dtype dtype)
+{
+    const int64_t usual = STRIP_BYTES / (int64_t)spg_dtype_size(dtype), odd = columns % usual;
+    return 2 * odd <= usual ? usual + odd : usual;
+}
+
+/* A view that is never released, since it does not outlive `matrix`. */
+static spg_tensor columns_of(const spg_tensor *matrix, int64_t first, int64_t width)
+{
+    spg_tensor view = {
+        .storage = matrix->storage, .dtype = matrix->dtype, .geometry = matrix->geometry};
+    view.geometry.offset += first;
+    view.geometry.shape[1] = width;
+    return view;
+}
+
+/* The columns that fill the lines which `width` of them reach into. */
+static int64_t whole_lines(int64_t width, spg_dtype dtype)
+{
+    const int64_t line = SPG_CACHE_LINE / (int64_t)spg_dtype_size(dtype);
+    return spg_ceil_div(width, line) * line;
+}
+
+/* A strip in a buffer, with each row at the start of a line. */
+static spg_tensor packed_in(const spg_tensor *buffer, int64_t width)
+{
+    spg_tensor view = columns_of(buffer, 0, width);
+    view.geometry.strides[0] = whole_lines(width, buffer->dtype);
+    return view;
+}
+
+/* Rows of a strip of X, and where they go. */
+typedef struct packing {
+    const char *from;
+    char *to;
+    int64_t from_step, to_step; /* in bytes */
+    int64_t width;
+    const void *scales;
+} packing;
+
+SPG_INLINE void pack_row(const packing *strip, spg_dtype dtype, int64_t row)
+{
+    const int64_t bytes = strip->width * (int64_t)(dtype == SPG_FLOAT32 ? 4 : 8);
+    for (int64_t byte = 0; byte < bytes + SPG_CACHE_LINE - 1; byte += SPG_CACHE_LINE) {
+        const int64_t within = spg_min_i64(byte, bytes - 1);
+        spg_prefetch_at(strip->from, (row + ROWS_AHEAD) * strip->from_step + within);
+        spg_prefetch_at(strip->to, (row + ROWS_AHEAD) * strip->to_step + within);
+    }
+    const double scale = strip->scales ? spg_real_at(strip->scales, dtype, row) : 1;
+    for (int64_t column = 0; column < strip->width; column++)
+        spg_set_real(strip->to + row * strip->to_step, dtype, column,
+                     scale * spg_real_at(strip->from + row * strip->from_step, dtype, column));
+}
+
+/* target = diag(right)·X, which spares the first step a second random read for each edge. */
+static void pack(spg_tensor *target, const spg_tensor *x, const spg_tensor *right)
+{
+    const int64_t rows = spg_size_of(x, 0), size = (int64_t)spg_dtype_size(x->dtype);
+    const bool is_single = x->dtype == SPG_FLOAT32;
+    const packing strip = {.from = spg_elements(x),
+                           .to = spg_elements(target),
+                           .from_step = spg_stride_of(x, 0) * size,
+                           .to_step = spg_stride_of(target, 0) * size,
+                           .width = spg_size_of(x, 1),
+                           .scales = right ? spg_elements(right) : NULL};
+#pragma omp parallel for num_threads(spg_threads_for(spg_tensor_numel(x))) firstprivate(strip)
+    for (int64_t row = 0; row < rows; row++)
+        if (is_single)
+            pack_row(&strip, SPG_FLOAT32, row);
+        else
+            pack_row(&strip, SPG_FLOAT64, row);
+}
+
+static spg_status run_strip(const spg_stepper *stepper, const spg_step *steps, int count,
+                            spg_tensor *const buffers[2], int64_t first, int64_t width,
+                            spg_error *error)
+{
+    const spg_tensor x = columns_of(steps->x, first, width);
+    spg_tensor y = columns_of(steps[count - 1].y, first, width);
+    spg_tensor turns[] = {packed_in(buffers[0], width), packed_in(buffers[1], width)};
+    pack(&turns[0], &x, steps->right);
+    for (int i = 0; i < count; i++) {
+        spg_step step = steps[i];
+        const spg_tensor z = columns_of(step.z ? step.z : step.x, first, width);
+        step.right = i > 0 ? step.right : NULL;
+        step.x = &turns[i % 2];
+        step.z = step.z ? &z : NULL;
+        step.y = i < count - 1 ? &turns[1 - i % 2] : &y;
+        SPG_TRY(spg_take_step(stepper, &step, error));
+    }
+    return SPG_OK;
+}
+
+spg_status spg_chain_in_strips(const spg_stepper *stepper, const spg_step *steps, int count,
+                               spg_error *error)
+{
+    spg_status status;
+    const spg_dtype dtype = steps->y->dtype;
+    const int64_t columns = spg_columns_of(steps->y),
+                  usual = STRIP_BYTES / (int64_t)spg_dtype_size(dtype);
+    const int64_t widest = spg_widest_strip(columns, dtype);
+    spg_tensor *buffers[2] = {0};
+    for (int i = 0; i < 2; i++)
+        SPG_TRY_OR_CLEANUP(spg_empty_matrix(dtype, stepper->csr.rows, whole_lines(widest, dtype),
+                                            &buffers[i], error));
+    for (int64_t first = 0, width; first < columns; first += width) {
+        width = columns - first <= widest ? columns - first : usual;
+        SPG_TRY_OR_CLEANUP(run_strip(stepper, steps, count, buffers, first, width, error));
+    }
+cleanup:
+    spg_tensor_release(buffers[0]);
+    spg_tensor_release(buffers[1]);
+    return status;
+}

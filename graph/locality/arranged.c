@@ -1,0 +1,69 @@
+#include "graph/locality/arranged.h"
+
+#include "core/error.h"
+#include "graph/locality/arrangement.h"
+#include "graph/order.h"
+
+int64_t spg_arranged_bytes_per_row(const spg_diffusion *plain)
+{
+    const int64_t composed = spg_is_reordered(plain->graph) ? 2 * sizeof(int64_t) : 0;
+    return spg_arrangement_bytes_per_row(plain->inflow.matrix) + composed;
+}
+
+/* outer[inner[i]], where NULL is the identity. */
+static spg_status compose(const spg_tensor *outer, const spg_tensor *inner, spg_tensor **result,
+                          spg_error *error)
+{
+    if (outer && inner)
+        return spg_index_select(outer, 0, inner, result, error);
+    *result = spg_tensor_retain(outer ? outer : inner);
+    return SPG_OK;
+}
+
+static spg_status move_diagonal(const spg_tensor *diagonal, const spg_arrangement *order,
+                                spg_tensor **moved, spg_error *error)
+{
+    return diagonal ? spg_index_select(diagonal, 0, order->row_at_place, moved, error) : SPG_OK;
+}
+
+static spg_status follow(const spg_diffusion *plain, const spg_arrangement *order,
+                         spg_arranged *arranged, spg_error *error)
+{
+    const spg_graph *graph = plain->graph;
+    spg_diffusion *moved = &arranged->diffusion;
+    *moved = (spg_diffusion){
+        .graph = graph, .features = spg_tensor_retain(plain->features), .home = plain->home};
+    SPG_TRY(compose(graph->node_of_row, order->row_at_place, &arranged->node_at_place, error));
+    SPG_TRY(compose(order->place_of_row, graph->row_of_node, &arranged->place_of_node, error));
+    SPG_TRY(spg_operator_prepare_on(plain->inflow.backend, order->matrix,
+                                    spg_sparse_dtype(order->matrix), &moved->inflow, error));
+    SPG_TRY(move_diagonal(plain->left, order, &moved->left, error));
+    SPG_TRY(move_diagonal(plain->loops, order, &moved->loops, error));
+    if (plain->right != plain->left)
+        return move_diagonal(plain->right, order, &moved->right, error);
+    moved->right = spg_tensor_retain(moved->left);
+    return SPG_OK;
+}
+
+spg_status spg_arrange_diffusion(const spg_diffusion *plain, spg_arranged *arranged,
+                                 spg_error *error)
+{
+    const spg_sparse *inflow = plain->inflow.matrix;
+    const int64_t cell_bytes = (int64_t)spg_dtype_size(spg_sparse_dtype(inflow));
+    if (plain->inflow.backend->id != SPG_BACKEND_NATIVE)
+        return SPG_OK;
+    spg_arrangement order = {0};
+    spg_status status = spg_arrange(inflow, spg_size_of(plain->features, 1) * cell_bytes,
+                                    plain->passes, &order, error);
+    if (status == SPG_OK && order.matrix)
+        status = follow(plain, &order, arranged, error);
+    spg_arrangement_release(&order);
+    return status;
+}
+
+void spg_arranged_release(spg_arranged *arranged)
+{
+    spg_diffusion_release(&arranged->diffusion);
+    spg_tensor_release(arranged->node_at_place);
+    spg_tensor_release(arranged->place_of_node);
+}
