@@ -13,7 +13,9 @@ enum {
     /* Sums run in this many lanes, which the compiler turns into vector code. */
     LANES = 8,
     /* Shares this near a row are in the second-level cache. */
-    NEAR = 1 << 15
+    NEAR = 1 << 15,
+    /* Each change in the rows' length mispredicts a branch, which costs about two short rows. */
+    ROWS_PER_SURPRISE = 8
 };
 
 /* Shares then span at most 2^-50 to 2^90, far from float32's ends. */
@@ -32,6 +34,28 @@ bool spg_block_is_scattered(const spg_csr *csr, spg_block block)
     for (int64_t entry = begin; entry < spg_min_i64(end, begin + ENTRIES_PER_LINE); entry++)
         far |= imaxabs(spg_column_at(csr, entry) - block.first_row) > NEAR;
     return far && end + LOOKAHEAD <= csr->entries;
+}
+
+bool spg_block_reads_within(const spg_csr *csr, spg_block block, int64_t first_row, int64_t end_row)
+{
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const int64_t begin = spg_row_start(csr, row), end = spg_row_start(csr, row + 1);
+        if (begin < end &&
+            (spg_column_at(csr, begin) < first_row || spg_column_at(csr, end - 1) >= end_row))
+            return false;
+    }
+    return true;
+}
+
+bool spg_block_is_regular(const spg_csr *csr, spg_block block)
+{
+    int64_t surprises = 0, expected = 0;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const int64_t length = spg_row_start(csr, row + 1) - spg_row_start(csr, row);
+        surprises += length != expected;
+        expected = length;
+    }
+    return surprises * ROWS_PER_SURPRISE <= block.end_row - block.first_row;
 }
 
 /* With equal restarts, rank roughly follows the in-degree, which saves about a pass. */
@@ -89,7 +113,7 @@ static void prefetch_rows(const void *vector, size_t size, spg_block block)
 /* About the next block. */
 static spg_block following(spg_block block)
 {
-    return (spg_block){block.end_row, 2 * block.end_row - block.first_row, false};
+    return (spg_block){.first_row = block.end_row, .end_row = 2 * block.end_row - block.first_row};
 }
 
 SPG_INLINE double flow_into(const spg_rough *rough, int64_t row, bool plain, bool prefetches)
@@ -192,19 +216,64 @@ static spg_tally tally(const float *shares, const float *weights, int64_t rows)
     return (spg_tally){total, (total - dot(shares, weights, rows, false)) / 2, 0};
 }
 
-spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *change)
+static spg_tally tally_after(const spg_rough *rough, spg_block block, const float *change)
 {
     const int64_t rows = block.end_row - block.first_row;
     const float *weights = rough->weights + block.first_row;
-    float *shares = rough->shares + block.first_row;
-    change += block.first_row;
-    for (int64_t i = 0; i < rows; i++) {
-        const float share = shares[i] + change[i];
-        shares[i] = share > 0 ? share : 0;
-    }
-    spg_tally sums = tally(shares, weights, rows);
-    sums.moved = dot(change, weights, rows, true);
+    spg_tally sums = tally(rough->shares + block.first_row, weights, rows);
+    sums.moved = dot(change + block.first_row, weights, rows, true);
     return sums;
+}
+
+spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *change)
+{
+    float *shares = rough->shares;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const float share = shares[row] + change[row];
+        shares[row] = share > 0 ? share : 0;
+    }
+    return tally_after(rough, block, change);
+}
+
+/* Each row sees the shares that earlier ones have just got, which saves a quarter of the sweeps.
+ * Every other row goes first, so that none waits for the one before it. */
+SPG_INLINE void update_rows(const spg_rough *rough, spg_block block, double restarting,
+                            float *change, bool plain)
+{
+    const bool wide = !plain && rough->inflow.wide;
+    const double even = restarting / (double)rough->inflow.rows;
+    for (int parity = 0; parity < 2; parity++)
+        for (int64_t row = block.first_row + parity; row < block.end_row; row += 2) {
+            const int64_t begin = spg_index_at(rough->inflow.offsets, wide, row),
+                          end = spg_index_at(rough->inflow.offsets, wide, row + 1);
+            double flow = 0;
+            prefetch_entries(&rough->inflow, begin + SPG_BLOCK_WORK, plain);
+            for (int64_t entry = begin; entry < end; entry++)
+                flow += flow_along(rough, entry, plain, false);
+            const double restarted = rough->restart ? restarting * rough->restart[row] : even;
+            const float share =
+                (float)(rough->damping * flow + restarted) / fabsf(rough->weights[row]);
+            change[row] = share - rough->shares[row];
+            rough->shares[row] = share;
+        }
+}
+
+spg_tally spg_block_update(const spg_rough *rough, spg_block block, double restarting,
+                           float *change)
+{
+    if (!block.regular) {
+        spg_block_relax(rough, block, restarting, change);
+        return spg_block_apply(rough, block, change);
+    }
+    const spg_rough own = *rough;
+    prefetch_rows(own.inflow.offsets, spg_index_size(own.inflow.wide), following(block));
+    prefetch_rows(own.weights, sizeof(float), following(block));
+    prefetch_rows(change, sizeof(float), following(block));
+    if (is_plain(&own.inflow))
+        update_rows(&own, block, restarting, change, true);
+    else
+        update_rows(&own, block, restarting, change, false);
+    return tally_after(rough, block, change);
 }
 
 void spg_block_gram(const spg_rough *rough, spg_block block, double products[][SPG_ROUGH_CYCLE])

@@ -64,7 +64,8 @@ static bool cut_into_blocks(solver *self)
         const int64_t end_row = self->blocks[i].end_row;
         longest = spg_max_i64(longest, spg_row_start(csr, end_row) - spg_row_start(csr, first_row));
         if (end_row > first_row)
-            self->blocks[self->block_count++] = (spg_block){first_row, end_row, false};
+            self->blocks[self->block_count++] =
+                (spg_block){.first_row = first_row, .end_row = end_row};
         first_row = end_row;
     }
     self->waves = spg_min_i64(MOST_WAVES, 1 + self->block_count / BLOCKS_PER_WAVE);
@@ -72,17 +73,54 @@ static bool cut_into_blocks(solver *self)
            spg_max_i64(csr->entries / MOST_WAVES, (int64_t)BLOCKS_PER_WAVE * SPG_BLOCK_WORK);
 }
 
+/* Whether a block's sources lie between the turns of its wave that come before and after its own.
+ */
+static bool is_secluded(const solver *self, int64_t block)
+{
+    const int64_t first = block / BLOCKS_PER_TURN * BLOCKS_PER_TURN,
+                  stride = self->waves * BLOCKS_PER_TURN;
+    const int64_t before = first - stride + BLOCKS_PER_TURN, after = first + stride;
+    return spg_block_reads_within(
+        &self->rough.inflow, self->blocks[block], before > 0 ? self->blocks[before].first_row : 0,
+        after < self->block_count ? self->blocks[after].first_row : self->rough.inflow.rows);
+}
+
+/* Sets the block's flags, while other threads read its bounds. */
+static void characterize(solver *self, int64_t index)
+{
+    spg_block *block = &self->blocks[index];
+    block->scattered = spg_block_is_scattered(&self->rough.inflow, *block);
+    block->secluded = is_secluded(self, index);
+    block->regular = block->secluded && spg_block_is_regular(&self->rough.inflow, *block);
+}
+
 static bool start(solver *self)
 {
     bool fits = cut_into_blocks(self);
 #pragma omp parallel for num_threads(self->threads) reduction(&& : fits)
     for (int64_t i = 0; i < self->block_count; i++) {
-        self->blocks[i].scattered = spg_block_is_scattered(&self->rough.inflow, self->blocks[i]);
+        characterize(self, i);
         fits = spg_block_start(&self->rough, self->blocks[i]) && fits;
     }
     if (fits)
         weigh(self);
     return fits;
+}
+
+/* A turn's part before its wave's barrier, while no share changes. */
+static void look(const solver *self, int64_t first, double restarting, float *change)
+{
+    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_TURN); i++)
+        if (!self->blocks[i].secluded)
+            spg_block_relax(&self->rough, self->blocks[i], restarting, change);
+}
+
+static void move(solver *self, int64_t first, double restarting, float *change)
+{
+    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_TURN); i++)
+        self->tallies[i] = self->blocks[i].secluded
+                               ? spg_block_update(&self->rough, self->blocks[i], restarting, change)
+                               : spg_block_apply(&self->rough, self->blocks[i], change);
 }
 
 /* The restart follows the total, so any multiple of the ranks is at rest. That spares Gauss-Seidel,
@@ -96,12 +134,10 @@ static double sweep(solver *self, float *change)
     for (int64_t lead = 0; lead < stride; lead += BLOCKS_PER_TURN) {
 #pragma omp for schedule(dynamic)
         for (int64_t first = lead; first < count; first += stride)
-            for (int64_t i = first; i < spg_min_i64(count, first + BLOCKS_PER_TURN); i++)
-                spg_block_relax(&self->rough, self->blocks[i], restarting, change);
-#pragma omp for
+            look(self, first, restarting, change);
+#pragma omp for schedule(dynamic)
         for (int64_t first = lead; first < count; first += stride)
-            for (int64_t i = first; i < spg_min_i64(count, first + BLOCKS_PER_TURN); i++)
-                self->tallies[i] = spg_block_apply(&self->rough, self->blocks[i], change);
+            move(self, first, restarting, change);
     }
     add_tallies(self);
     return self->sums.moved / self->sums.total;

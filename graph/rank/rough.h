@@ -3,8 +3,9 @@
  * A pass waits on one random read for each edge, and twice as much of a float32 vector stays in
  * cache. Sweeps are Gauss-Seidel in fixed waves of blocks: a wave sees the shares that earlier
  * waves have just made, which saves passes, and never those of its own, which keeps the result the
- * same at every thread count. Every few sweeps they are extrapolated. None of that is trusted: the
- * last pass is an exact step in float64, whose residual is the proof. */
+ * same at every thread count. A block whose sources lie too near to be another thread's, as in a
+ * mesh, also sees what its own thread has just made. Every few sweeps they are extrapolated. None
+ * of that is trusted: the last pass is an exact step in float64, whose residual is the proof. */
 #ifndef SPG_GRAPH_RANK_ROUGH_H
 #define SPG_GRAPH_RANK_ROUGH_H
 

@@ -1,3 +1,4 @@
+#include "core/random.h"
 #include "formats/indices.h"
 #include "graph/rank/rough.h"
 #include "tests/graph/sketch.h"
@@ -138,6 +139,45 @@ START_TEST(a_rough_solve_in_waves_keeps_its_bound)
 }
 END_TEST
 
+/* A band of many waves, whose blocks move in place. The second has rows of uneven length, and a few
+ * far edges. */
+static spg_graph *make_band(bool uneven)
+{
+    enum {
+        NODES = 200000,
+        EDGES = 4 * NODES,
+        WIDTH = 300
+    };
+    static const int64_t REACHES[] = {1, NODES - 1, WIDTH, NODES - WIDTH};
+    static int64_t sources[EDGES], targets[EDGES];
+    spg_graph *graph;
+    for (int64_t edge = 0; edge < EDGES; edge++) {
+        const uint64_t noise = spg_mix(edge);
+        const int64_t reach =
+            edge % 9973 == 0 && uneven ? (int64_t)(noise % NODES) : REACHES[edge % 4];
+        sources[edge] = edge / 4;
+        targets[edge] = (edge / 4 + (noise % (uneven ? 3 : 499) == 0 ? 2 : reach)) % NODES;
+    }
+    ASSERT_OK(make_graph(EDGES, sources, targets, NULL, NULL, &graph));
+    return graph;
+}
+
+START_TEST(a_band_gets_the_same_bits_at_any_thread_count)
+{
+    spg_graph *graph = make_band(_i);
+    spg_tensor *first, *ranks;
+    spg_set_num_threads(1);
+    ASSERT_OK(spg_pagerank(graph, NULL, &first, NULL, &test_error));
+    for (int threads = 2; threads <= 7; threads += 5) {
+        spg_set_num_threads(threads);
+        ASSERT_OK(spg_pagerank(graph, NULL, &ranks, NULL, &test_error));
+        assert_same_bits(ranks, first);
+        spg_tensor_release(ranks);
+    }
+    spg_tensor_release(first), spg_graph_release(graph);
+}
+END_TEST
+
 START_TEST(weights_beyond_float32_skip_the_rough_solve)
 {
     spg_graph *graph;
@@ -247,6 +287,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_error_is_within_the_proved_bound, 0, 48);
     tcase_add_loop_test(tests, a_ring_converges_about_as_plain_steps_would, 0, 2);
     tcase_add_loop_test(tests, a_rough_solve_in_waves_keeps_its_bound, 0, 4);
+    tcase_add_loop_test(tests, a_band_gets_the_same_bits_at_any_thread_count, 0, 2);
     tcase_add_test(tests, weights_beyond_float32_skip_the_rough_solve);
     tcase_add_test(tests, a_rough_solve_survives_allocation_failures);
     tcase_add_test(tests, bad_weights_and_options_are_refused);
