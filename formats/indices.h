@@ -30,6 +30,11 @@ SPG_INLINE int64_t spg_index_at(const void *indices, bool wide, int64_t position
     return wide ? ((const int64_t *)indices)[position] : ((const int32_t *)indices)[position];
 }
 
+SPG_INLINE const void *spg_index_address(const void *indices, bool wide, int64_t position)
+{
+    return (const char *)indices + position * spg_index_size(wide);
+}
+
 SPG_INLINE void spg_set_index(void *indices, bool wide, int64_t position, int64_t index)
 {
     if (wide)

@@ -76,9 +76,18 @@ int64_t spg_csr_share_start(const spg_csr *csr, int64_t part, int64_t parts)
 int64_t spg_csr_find(const spg_csr *csr, int64_t row, int64_t column)
 {
     const int64_t begin = spg_row_start(csr, row), end = spg_row_start(csr, row + 1);
-    const char *columns = (const char *)csr->indices + begin * spg_index_size(csr->wide);
+    const void *columns = spg_index_address(csr->indices, csr->wide, begin);
     const int64_t place = begin + spg_lower_bound(columns, csr->wide, end - begin, column);
     return place < end && spg_column_at(csr, place) == column ? place : -1;
+}
+
+int64_t spg_count_diagonal(const spg_csr *csr)
+{
+    int64_t count = 0;
+#pragma omp parallel for num_threads(spg_threads_for(csr->entries + csr->rows)) reduction(+ : count)
+    for (int64_t row = 0; row < csr->rows; row++)
+        count += spg_csr_find(csr, row, row) >= 0;
+    return count;
 }
 
 int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry)

@@ -131,6 +131,18 @@ SPG_INLINE int64_t spg_column_at(const spg_csr *csr, int64_t entry)
     return spg_index_at(csr->indices, csr->wide, entry);
 }
 
+SPG_INLINE int64_t spg_row_length(const spg_csr *csr, int64_t row)
+{
+    return spg_row_start(csr, row + 1) - spg_row_start(csr, row);
+}
+
+/* A kernel that is inlined with a constant `wide` works on this copy, and so tests no width. */
+SPG_INLINE spg_csr spg_with_width(spg_csr csr, bool wide)
+{
+    csr.wide = wide;
+    return csr;
+}
+
 /* The first row of share `part`, of `parts` shares with about equally many entries plus rows. */
 int64_t spg_csr_share_start(const spg_csr *csr, int64_t part, int64_t parts);
 
@@ -139,5 +151,8 @@ int64_t spg_row_of_entry(const spg_csr *csr, int64_t entry);
 
 /* Where (row, column) is stored, or -1. */
 int64_t spg_csr_find(const spg_csr *csr, int64_t row, int64_t column);
+
+/* The entries on the diagonal. */
+int64_t spg_count_diagonal(const spg_csr *csr);
 
 #endif

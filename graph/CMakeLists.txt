@@ -29,6 +29,7 @@ spargo_add_layer(graph
     diffusion_run.c
     edge_list.c
     extrapolate.c
+    far_ids.c
     generate.c
     graph.c
     heat.c
@@ -70,6 +71,7 @@ spargo_add_layer(graph
     rank/pagerank.c
     rank/rough.c
     rank/surfer.c
+    symmetry.c
     whole_number.c
     with_nodes.c)
 include(${PROJECT_SOURCE_DIR}/cmake/METIS.cmake)

@@ -1,17 +1,26 @@
 /* Keeping the two sides of a bipartite graph apart. */
 #include "graph/edge_list.h"
 
+#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+
+/* Most nodes are marked already, and reading first keeps their lines shared. */
+static void mark(const void *ends, bool wide, int64_t count, int64_t *marks)
+{
+    for (int64_t i = 0; i < count; i++)
+        if (!SPG_PEEK(marks[spg_index_at(ends, wide, i)]))
+            SPG_POKE(marks[spg_index_at(ends, wide, i)], true);
+}
 
 static void mark_occurring(const spg_edge_list *edges, int64_t *left, int64_t *right)
 {
     for (spg_window window = {0}; spg_next_window(edges, &window);) {
-        for (const spg_entry_run *run = window.runs; run < window.runs + window.run_count; run++) {
-            for (int64_t i = 0; i < run->count; i++) {
-                left[spg_index_at(run->rows, run->wide, i)] = true;
-                right[spg_index_at(run->columns, run->wide, i)] = true;
-            }
+#pragma omp parallel for num_threads(spg_threads_for(window.count)) schedule(dynamic)
+        for (int64_t i = 0; i < window.run_count; i++) {
+            const spg_entry_run run = window.runs[i];
+            mark(run.rows, run.wide, run.count, left);
+            mark(run.columns, run.wide, run.count, right);
         }
     }
 }

@@ -95,7 +95,7 @@ spg_status spg_graph_from_edges(const spg_tensor *sources, const spg_tensor *tar
     SPG_TRY_OR_CLEANUP(copy_vector(targets, spg_index_dtype(wide), run.columns, error));
     if (weights)
         SPG_TRY_OR_CLEANUP(copy_vector(weights, SPG_FLOAT64, run.values, error));
-    SPG_TRY_OR_CLEANUP(spg_edge_list_add_run(&edges, run, error));
+    SPG_TRY_OR_CLEANUP(spg_edge_list_add_long_run(&edges, run, error));
     SPG_TRY_OR_CLEANUP(count_nodes(run, nodes ? nodes->count : INT64_MAX, &count, error));
     SPG_TRY_OR_CLEANUP(choose_nodes(nodes, nodes ? nodes->count : count, &names, error));
     const int64_t shape[] = {names->count, names->count};

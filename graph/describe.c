@@ -7,34 +7,7 @@
 int64_t spg_graph_self_loop_count(const spg_graph *graph)
 {
     const spg_csr csr = spg_csr_of(graph->inflow);
-    int64_t loops = 0;
-#pragma omp parallel for num_threads(spg_threads_for(csr.entries + csr.rows)) reduction(+ : loops)
-    for (int64_t node = 0; node < csr.rows; node++)
-        loops += spg_csr_find(&csr, node, node) >= 0;
-    return loops;
-}
-
-static bool row_is_mirrored(const spg_csr *csr, int64_t row)
-{
-    const double *weights = csr->values;
-    for (int64_t entry = spg_row_start(csr, row); entry < spg_row_start(csr, row + 1); entry++) {
-        const int64_t mirror = spg_csr_find(csr, spg_column_at(csr, entry), row);
-        if (mirror < 0 || (weights && mirror != entry && weights[mirror] != weights[entry]))
-            return false;
-    }
-    return true;
-}
-
-bool spg_graph_is_symmetric(const spg_graph *graph)
-{
-    if (graph->undirected)
-        return true;
-    const spg_csr csr = spg_csr_of(graph->inflow);
-    bool symmetric = true;
-#pragma omp parallel for num_threads(spg_threads_for(csr.entries)) reduction(&& : symmetric)
-    for (int64_t row = 0; row < csr.rows; row++)
-        symmetric = symmetric && row_is_mirrored(&csr, row);
-    return symmetric;
+    return spg_count_diagonal(&csr);
 }
 
 static spg_status survey_degrees(const spg_graph *graph, spg_degree kind, spg_degree_facts *facts,

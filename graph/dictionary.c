@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/prefetch.h"
 #include "core/random.h"
 
 #define XXH_INLINE_ALL
@@ -10,7 +11,10 @@
 
 enum {
     LONGEST_INLINE = 7,
-    BATCH = 64
+    BATCH = 64,
+    /* memcmp loads this many bytes even of a shorter text, and waits for the line that they end in.
+     */
+    COMPARED_AT_ONCE = 32
 };
 
 /* A tag's top byte is 0 in an empty slot. For a short text it is the length plus one, and the other
@@ -80,6 +84,13 @@ int64_t spg_dictionary_find(const spg_dictionary *dictionary, spg_text text)
     return number_in(probe_text(dictionary, home_of(dictionary, tag), tag, text));
 }
 
+static void prefetch_text(const spg_dictionary *dictionary, int64_t number, size_t length)
+{
+    const size_t start = dictionary->starts[number];
+    spg_prefetch_at(dictionary->bytes, start);
+    spg_prefetch_at(dictionary->bytes, start + spg_max_i64((int64_t)length, COMPARED_AT_ONCE) - 1);
+}
+
 /* A lookup is a chain of three misses: slot, start, text. Each loop asks for the next link. */
 static void find_batch(const spg_dictionary *dictionary, const spg_text *texts, int count,
                        int64_t *numbers)
@@ -98,7 +109,7 @@ static void find_batch(const spg_dictionary *dictionary, const spg_text *texts, 
     }
     for (int i = 0; i < count; i++)
         if (texts[i].length > LONGEST_INLINE)
-            __builtin_prefetch(dictionary->bytes + dictionary->starts[slots[i]->number]);
+            prefetch_text(dictionary, slots[i]->number, texts[i].length);
     for (int i = 0; i < count; i++)
         numbers[i] = number_in(probe_text(dictionary, slots[i], tags[i], texts[i]));
 }

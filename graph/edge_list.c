@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-/* Passes over a list share out whole runs, so a matrix is added as many. */
+/* Passes over a list share out whole runs, so an array is added as many. */
 enum {
     ENTRIES_PER_RUN = 1 << 16
 };
@@ -53,6 +53,18 @@ spg_status spg_edge_list_add_run(spg_edge_list *edges, spg_entry_run run, spg_er
     edges->count += run.count;
     if (edges->spill && edges->run_count % edges->spill->window == 0)
         edges->spill->evict(edges->spill);
+    return SPG_OK;
+}
+
+spg_status spg_edge_list_add_long_run(spg_edge_list *edges, spg_entry_run run, spg_error *error)
+{
+    for (int64_t first = 0; first < run.count; first += ENTRIES_PER_RUN) {
+        const size_t skipped = first * spg_index_size(run.wide);
+        const spg_entry_run part = {spg_min_i64(ENTRIES_PER_RUN, run.count - first), run.wide,
+                                    (char *)run.rows + skipped, (char *)run.columns + skipped,
+                                    run.values ? (double *)run.values + first : NULL};
+        SPG_TRY(spg_edge_list_add_run(edges, part, error));
+    }
     return SPG_OK;
 }
 

@@ -59,6 +59,10 @@ SPG_MUST_USE spg_status spg_edge_list_new_run(spg_edge_list *edges, int64_t coun
 SPG_MUST_USE spg_status spg_edge_list_add_run(spg_edge_list *edges, spg_entry_run run,
                                               spg_error *error);
 
+/* Adds it in parts, which threads can share. */
+SPG_MUST_USE spg_status spg_edge_list_add_long_run(spg_edge_list *edges, spg_entry_run run,
+                                                   spg_error *error);
+
 /* Adds the entries of a plain CSR or CSC matrix with float64 values. */
 SPG_MUST_USE spg_status spg_edge_list_add_matrix(spg_edge_list *edges, const spg_sparse *matrix,
                                                  bool wide, spg_error *error);
@@ -87,12 +91,6 @@ SPG_MUST_USE spg_status spg_number_integer_ids(spg_edge_list *edges, spg_names *
 /* For ids that are numbers in the dictionary `ids`, which this takes over. */
 SPG_MUST_USE spg_status spg_number_named_ids(spg_edge_list *edges, spg_dictionary *ids,
                                              spg_names **nodes, spg_error *error);
-
-/* Replaces each 32-bit integer id of a run with the number of its spelling in `ids`. */
-SPG_MUST_USE spg_status spg_spell_integer_ids(spg_entry_run run, spg_dictionary *ids,
-                                              spg_error *error);
-SPG_MUST_USE spg_status spg_spell_all_integer_ids(spg_edge_list *edges, spg_dictionary *ids,
-                                                  spg_error *error);
 
 /* Gives the sources the nodes L:name and the targets R:name. `sides` says how many of `nodes` each
  * side has, as a matrix's shape does; with NULL, each has those that occur on it. */

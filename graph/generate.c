@@ -83,7 +83,7 @@ static spg_status generate(recipe self, spg_graph **result, spg_error *error)
     SPG_TRY_OR_CLEANUP(
         spg_edge_list_new_run(&edges, self.edges, spg_needs_wide(self.nodes), 0, &run, error));
     draw_all(&self, labels ? spg_elements(labels) : NULL, run);
-    SPG_TRY_OR_CLEANUP(spg_edge_list_add_run(&edges, run, error));
+    SPG_TRY_OR_CLEANUP(spg_edge_list_add_long_run(&edges, run, error));
     SPG_TRY_OR_CLEANUP(spg_names_range(0, self.nodes, &nodes, error));
     status = spg_graph_build(&edges, nodes, (int64_t[]){self.nodes, self.nodes}, &options, result,
                              error);

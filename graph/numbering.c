@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "graph/far_ids.h"
 
 #include <omp.h>
 
@@ -12,7 +13,6 @@ enum {
      * than a few bytes an edge the ids are hashed instead, so memory never follows the largest. */
     RANGE_PER_EDGE = 16,
     RANGE_FOR_ANY = 1 << 16,
-    SPELLED_AT_ONCE = 64,
     /* Threads that mark one small bitmap take its lines from each other at every new id. So they
      * get copies, as many as fit this. */
     WORDS_IN_COPIES = 1 << 17
@@ -62,7 +62,7 @@ static void mark_ids(id_set set, int32_t *ids, int64_t count)
         const uint64_t offset = (uint64_t)(ids[i] - set.lowest), bit = UINT64_C(1) << offset % 64;
         uint64_t *word = set.bits + offset / 64;
         /* Most ids are marked already, and reading first keeps their lines shared. */
-        if (!(__atomic_load_n(word, __ATOMIC_RELAXED) & bit))
+        if (!(SPG_PEEK(*word) & bit))
             __atomic_fetch_or(word, bit, __ATOMIC_RELAXED);
     }
 }
@@ -156,34 +156,6 @@ cleanup:
     return status;
 }
 
-spg_status spg_spell_integer_ids(spg_entry_run run, spg_dictionary *ids, spg_error *error)
-{
-    int32_t *const ends[] = {run.rows, run.columns};
-    for (int64_t first = 0; first < 2 * run.count; first += SPELLED_AT_ONCE) {
-        const int64_t count = spg_min_i64(SPELLED_AT_ONCE, 2 * run.count - first);
-        spg_name_buffer buffers[SPELLED_AT_ONCE];
-        spg_text texts[SPELLED_AT_ONCE];
-        int64_t numbers[SPELLED_AT_ONCE];
-        for (int64_t i = 0; i < count; i++)
-            texts[i] = spg_spell_whole(ends[i % 2][(first + i) / 2], &buffers[i]);
-        spg_dictionary_find_many(ids, texts, count, numbers);
-        for (int64_t i = 0; i < count; i++) {
-            if (numbers[i] < 0)
-                SPG_TRY(spg_dictionary_intern(ids, texts[i], &numbers[i], error));
-            ends[i % 2][(first + i) / 2] = (int32_t)numbers[i];
-        }
-    }
-    return SPG_OK;
-}
-
-spg_status spg_spell_all_integer_ids(spg_edge_list *edges, spg_dictionary *ids, spg_error *error)
-{
-    for (spg_window window = {0}; spg_next_window(edges, &window);)
-        for (int64_t i = 0; i < window.run_count; i++)
-            SPG_TRY(spg_spell_integer_ids(window.runs[i], ids, error));
-    return SPG_OK;
-}
-
 spg_status spg_number_named_ids(spg_edge_list *edges, spg_dictionary *ids, spg_names **nodes,
                                 spg_error *error)
 {
@@ -202,12 +174,5 @@ spg_status spg_number_integer_ids(spg_edge_list *edges, spg_names **nodes, spg_e
     const int64_t range = highest - lowest + 1;
     if (range <= spg_min_i64(INT32_MAX, RANGE_FOR_ANY + RANGE_PER_EDGE * edges->count))
         return number_by_bits(edges, lowest, range, nodes, error);
-
-    spg_status status;
-    spg_dictionary ids = {0};
-    SPG_TRY_OR_CLEANUP(spg_spell_all_integer_ids(edges, &ids, error));
-    status = spg_number_named_ids(edges, &ids, nodes, error);
-cleanup:
-    spg_dictionary_clear(&ids);
-    return status;
+    return spg_number_far_ids(edges, nodes, error);
 }

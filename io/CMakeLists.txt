@@ -54,6 +54,8 @@ spargo_add_layer(io
     read/name_list.c
     read/npy.c
     read/npz.c
+    read/reverses.c
+    read/spelling.c
     read/spg.c
     read/spg_part.c
     spg_format.c

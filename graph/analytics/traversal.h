@@ -6,12 +6,9 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "graph/order.h"
+#include "graph/symmetry.h"
 
 #include <spargo/analytics.h>
-
-/* For what other threads may be writing. */
-#define SPG_PEEK(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
-#define SPG_POKE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
 
 /* Lowers a number that other threads may be lowering too, and says whether it did. */
 static inline bool spg_lower_shared(int64_t *place, int64_t value)
@@ -28,34 +25,10 @@ static inline bool spg_has_bit(const uint64_t *bits, uint64_t position)
     return bits[position / 64] >> position % 64 & 1;
 }
 
-SPG_INLINE int64_t spg_row_length(const spg_csr *csr, int64_t row)
-{
-    return spg_row_start(csr, row + 1) - spg_row_start(csr, row);
-}
-
-/* A kernel that is inlined with a constant `wide` works on this copy, and so tests no width. */
-SPG_INLINE spg_csr spg_with_width(spg_csr csr, bool wide)
-{
-    csr.wide = wide;
-    return csr;
-}
-
-SPG_INLINE const void *spg_index_address(const void *indices, bool wide, int64_t position)
-{
-    return (const char *)indices + position * spg_index_size(wide);
-}
-
 SPG_INLINE void spg_prefetch_index(const void *indices, bool wide, int64_t position)
 {
     __builtin_prefetch(spg_index_address(indices, wide, position));
 }
-
-/* The out-edges if the graph has them already, else NULL. */
-const spg_sparse *spg_outflow_at_hand(const spg_graph *graph);
-
-/* Whether the in-edges can stand for the out-edges, as far as is known or can be seen from each
- * edge's reverse. The graph remembers a yes, and a no usually takes only a few rows. */
-bool spg_inflow_is_outflow(const spg_graph *graph);
 
 /* `spg_cached_outflow`, sparing a symmetric graph the copy: it gets the very arrays of its inflow.
  */

@@ -99,7 +99,7 @@ static spg_status add_edge_index(spg_graph_file *file, const spg_tensor *array, 
     SPG_TRY_OR_CLEANUP(
         spg_edge_list_new_run(&file->edges, spg_size_of(index, !ends_dim), false, 0, &run, error));
     SPG_TRY_OR_CLEANUP(copy_ids(index, ends_dim, run, &ids, error));
-    SPG_TRY_OR_CLEANUP(spg_edge_list_add_run(&file->edges, run, error));
+    SPG_TRY_OR_CLEANUP(spg_edge_list_add_long_run(&file->edges, run, error));
     SPG_TRY_OR_CLEANUP(ids.count > 0 ? spg_number_named_ids(&file->edges, &ids, &file->nodes, error)
                                      : spg_number_integer_ids(&file->edges, &file->nodes, error));
     status = apply_listed_names(file, error);

@@ -5,6 +5,7 @@
 #include "io/read/edge_rules.h"
 #include "io/read/graph_file.h"
 #include "io/read/ids.h"
+#include "io/read/reverses.h"
 #include "io/text/numbers.h"
 
 typedef struct reader {
@@ -25,7 +26,7 @@ typedef struct piece {
     spg_id_queue queue;
     spg_text *cells;
     bool *undirected; /* of each row, where a column says */
-    int64_t undirected_capacity, weighted_rows;
+    int64_t undirected_capacity, undirected_rows, weighted_rows;
 } piece;
 
 /* An id that reads the same as a 32-bit number and as text. */
@@ -79,6 +80,7 @@ static spg_status parse_row_type(const reader *self, const spg_row *row, piece *
     SPG_TRY(spg_reserve(&own->undirected, &own->undirected_capacity, own->run.count + 1,
                         sizeof *own->undirected, error));
     own->undirected[own->run.count] = type == 0;
+    own->undirected_rows += type == 0;
     return SPG_OK;
 }
 
@@ -137,7 +139,7 @@ static spg_status parse_rows(const reader *self, spg_portion *portion, piece *ow
     const spg_sample *sample = &self->sample;
     spg_cursor cursor = portion->cursor;
     spg_row row = {.cells = own->cells, .capacity = sample->columns};
-    for (own->run.count = own->weighted_rows = 0;; own->run.count++) {
+    for (own->run.count = own->weighted_rows = own->undirected_rows = 0;; own->run.count++) {
         if (self->separator && !own->named && sample->columns == 2)
             take_plain_lines(self, &cursor, &own->run, false);
         else if (self->separator && !own->named)
@@ -185,14 +187,13 @@ static spg_status collect_piece(void *state, spg_portion *portion, void *result)
     reader *self = state;
     piece *own = result;
     self->weighted_rows += own->weighted_rows;
+    self->undirected_rows += own->undirected_rows;
     if (self->columns.type >= 0) {
         const int64_t before = self->file->edges.count;
         SPG_TRY(spg_reserve(&self->undirected, &self->undirected_capacity, before + own->run.count,
                             sizeof(bool), &portion->error));
-        for (int64_t i = 0; i < own->run.count; i++) {
-            self->undirected[before + i] = own->undirected[i];
-            self->undirected_rows += own->undirected[i];
-        }
+        if (own->run.count > 0)
+            memcpy(self->undirected + before, own->undirected, own->run.count * sizeof(bool));
     }
     return spg_collect_ids(&self->book, own->named ? &own->queue : NULL, own->run,
                            &self->file->edges, portion);
@@ -204,42 +205,6 @@ static void release_piece(void *result)
     spg_free(own->queue.unknown);
     spg_free(own->cells);
     spg_free(own->undirected);
-}
-
-static spg_status add_reverses_of(spg_entry_run run, const bool *undirected, spg_edge_list *edges,
-                                  spg_error *error)
-{
-    spg_entry_run turned;
-    int64_t marked = 0;
-    for (int64_t i = 0; i < run.count; i++)
-        marked += undirected[i];
-    SPG_TRY(spg_edge_list_new_run(edges, marked, run.wide, edges->weighted ? sizeof(double) : 0,
-                                  &turned, error));
-    turned.count = 0;
-    for (int64_t i = 0; i < run.count; i++) {
-        const int64_t source = spg_index_at(run.rows, run.wide, i),
-                      target = spg_index_at(run.columns, run.wide, i);
-        if (!undirected[i] || source == target)
-            continue;
-        if (edges->weighted)
-            ((double *)turned.values)[turned.count] = ((const double *)run.values)[i];
-        spg_set_index(turned.rows, run.wide, turned.count, target);
-        spg_set_index(turned.columns, run.wide, turned.count++, source);
-    }
-    return spg_edge_list_add_run(edges, turned, error);
-}
-
-/* In a file that mixes the two types, each undirected row also stands for its reverse. */
-static spg_status add_reverses(const reader *self, spg_error *error)
-{
-    spg_edge_list *edges = &self->file->edges;
-    const int64_t listed_runs = edges->run_count;
-    const bool *undirected = self->undirected;
-    for (int64_t i = 0; i < listed_runs; undirected += edges->runs[i++].count)
-        SPG_TRY(add_reverses_of(edges->runs[i], undirected, edges, error));
-    spg_note("%" PRId64 " row%s marked undirected", self->undirected_rows,
-             spg_plural(self->undirected_rows));
-    return SPG_OK;
 }
 
 static void plan_fast_path(reader *self)
@@ -343,8 +308,11 @@ spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
              self.sample.dialect.grouping == '.' ? " with decimal commas" : "");
     spg_note_edge_columns(&self.sample, &self.columns);
     file->rules.undirected |= self.undirected_rows == file->edges.count;
-    if (self.undirected_rows > 0 && !file->rules.undirected)
-        status = add_reverses(&self, error);
+    if (self.undirected_rows > 0 && !file->rules.undirected) {
+        spg_note("%" PRId64 " row%s marked undirected", self.undirected_rows,
+                 spg_plural(self.undirected_rows));
+        status = spg_add_reverses(&file->edges, self.undirected, error);
+    }
 cleanup:
     spg_free(self.undirected);
     spg_id_book_release(&self.book);

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/read/spelling.h"
 #include "io/text/numbers.h"
 
 #include <stdio.h>
@@ -100,13 +101,13 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_id_queue *queue, spg_en
 spg_status spg_collect_ids(spg_id_book *book, spg_id_queue *queue, spg_entry_run run,
                            spg_edge_list *edges, spg_portion *portion)
 {
-    if (queue && !book->named)
-        SPG_TRY(spg_spell_all_integer_ids(edges, &book->ids, &portion->error));
+    for (spg_window window = {0}; queue && !book->named && spg_next_window(edges, &window);)
+        SPG_TRY(spg_spell_ids(window.runs, window.run_count, &book->ids, &portion->error));
     book->named |= queue != NULL;
     if (queue)
         SPG_TRY(add_unknown_ids(book, queue, run, portion));
     else if (book->named)
-        SPG_TRY(spg_spell_integer_ids(run, &book->ids, &portion->error));
+        SPG_TRY(spg_spell_ids(&run, 1, &book->ids, &portion->error));
     return spg_edge_list_add_run(edges, run, &portion->error);
 }
 

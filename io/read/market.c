@@ -21,52 +21,88 @@ static void mirror_value(void *values, int64_t position, spg_dtype dtype,
     }
 }
 
+static void mirror_run(spg_entry_run run, spg_dtype dtype, spg_market_symmetry symmetry,
+                       spg_entry_run *images)
+{
+    const size_t size = spg_dtype_size(dtype);
+    int64_t count = 0;
+    for (int64_t i = 0; i < run.count; i++) {
+        const int64_t row = spg_index_at(run.rows, run.wide, i),
+                      column = spg_index_at(run.columns, run.wide, i);
+        spg_set_index(images->rows, run.wide, count, column);
+        spg_set_index(images->columns, run.wide, count, row);
+        spg_move_element(images->values, count, run.values, i, size);
+        mirror_value(images->values, count, dtype, symmetry);
+        count += row != column;
+    }
+    images->count = count;
+}
+
 /* Adds the entries across the diagonal, where their values differ from the listed ones. */
 static spg_status add_mirror_images(spg_edge_list *entries, spg_dtype dtype,
                                     spg_market_symmetry symmetry, spg_error *error)
 {
-    const size_t size = spg_dtype_size(dtype);
-    for (int64_t r = 0, listed = entries->run_count; r < listed && symmetry > SPG_MARKET_SYMMETRIC;
-         r++) {
-        const spg_entry_run run = entries->runs[r];
+    const int64_t listed = symmetry > SPG_MARKET_SYMMETRIC ? entries->run_count : 0;
+    for (int64_t r = 0; r < listed; r++) {
         spg_entry_run images;
-        SPG_TRY(spg_edge_list_new_run(entries, run.count, run.wide, size, &images, error));
+        SPG_TRY(spg_edge_list_new_run(entries, entries->runs[r].count, entries->runs[r].wide,
+                                      spg_dtype_size(dtype), &images, error));
         images.count = 0;
-        for (int64_t i = 0; i < run.count; i++) {
-            const int64_t row = spg_index_at(run.rows, run.wide, i),
-                          column = spg_index_at(run.columns, run.wide, i);
-            spg_set_index(images.rows, run.wide, images.count, column);
-            spg_set_index(images.columns, run.wide, images.count, row);
-            spg_move_element(images.values, images.count, run.values, i, size);
-            mirror_value(images.values, images.count, dtype, symmetry);
-            images.count += row != column;
-        }
         SPG_TRY(spg_edge_list_add_run(entries, images, error));
     }
+    int64_t added = 0;
+#pragma omp parallel for num_threads(spg_threads_for(entries->count)) reduction(+ : added)
+    for (int64_t r = 0; r < listed; r++) {
+        mirror_run(entries->runs[r], dtype, symmetry, &entries->runs[listed + r]);
+        added += entries->runs[listed + r].count;
+    }
+    entries->count += added;
     return SPG_OK;
 }
 
+typedef struct cell {
+    int64_t row, column;
+} cell;
+
 /* An array lists its columns in turn; a symmetric one, each from the diagonal down. */
+static int64_t first_listed_row(const spg_market_header *header, int64_t column)
+{
+    return header->symmetry == SPG_MARKET_GENERAL ? 0
+                                                  : column + (header->symmetry == SPG_MARKET_SKEW);
+}
+
+static cell skip_cells(const spg_market_header *header, cell at, int64_t count)
+{
+    for (at.row += count; at.row >= header->rows && at.column < header->columns;)
+        at.row += first_listed_row(header, ++at.column) - header->rows;
+    return at;
+}
+
+static void place_run(const spg_market_header *header, spg_entry_run run, cell at,
+                      spg_tensor *matrix)
+{
+    const size_t size = spg_dtype_size(matrix->dtype);
+    void *cells = spg_elements(matrix);
+    for (int64_t i = 0; i < run.count; i++, at = skip_cells(header, at, 1)) {
+        spg_move_element(cells, at.column * header->rows + at.row, run.values, i, size);
+        if (header->symmetry != SPG_MARKET_GENERAL && at.row != at.column) {
+            spg_move_element(cells, at.row * header->rows + at.column, run.values, i, size);
+            mirror_value(cells, at.row * header->rows + at.column, matrix->dtype, header->symmetry);
+        }
+    }
+}
+
 static void place_cells(const spg_market_header *header, const spg_edge_list *entries,
                         spg_tensor *matrix)
 {
-    const size_t size = spg_dtype_size(matrix->dtype);
-    const bool general = header->symmetry == SPG_MARKET_GENERAL;
-    const int64_t below_diagonal = header->symmetry == SPG_MARKET_SKEW;
-    void *cells = spg_elements(matrix);
-    int64_t row = below_diagonal, column = 0;
-    for (const spg_entry_run *run = entries->runs; run < entries->runs + entries->run_count;
-         run++) {
-        for (int64_t i = 0; i < run->count; i++) {
-            spg_move_element(cells, column * header->rows + row, run->values, i, size);
-            if (!general && row != column) {
-                spg_move_element(cells, row * header->rows + column, run->values, i, size);
-                mirror_value(cells, row * header->rows + column, matrix->dtype, header->symmetry);
-            }
-            if (++row == header->rows) {
-                column++;
-                row = general ? 0 : column + below_diagonal;
-            }
+    const int parts = spg_threads_for(entries->count);
+#pragma omp parallel for num_threads(parts)
+    for (int part = 0; part < parts; part++) {
+        cell at = {first_listed_row(header, 0), 0};
+        for (int64_t r = 0; r < spg_share_start(entries->run_count, part + 1, parts); r++) {
+            if (r >= spg_share_start(entries->run_count, part, parts))
+                place_run(header, entries->runs[r], at, matrix);
+            at = skip_cells(header, at, entries->runs[r].count);
         }
     }
 }

@@ -8,6 +8,7 @@
 int64_t spg_portion_bytes = 1 << 17;
 
 enum {
+    FIRST_PORTIONS_PER_THREAD = 2,
     PORTIONS_PER_THREAD = 16,
     LONGEST_QUOTED_CELL = 1 << 16 /* that may span lines */
 };
@@ -25,7 +26,7 @@ typedef struct scan {
     spg_input *input;
     const spg_scan_job *job;
     void *reader;
-    int64_t most_portions, next_line;
+    int64_t most_portions, next_portions, next_line;
     char *pieces;
     spg_status *outcomes;
     batch batches[2];
@@ -94,14 +95,18 @@ static void cut_into_portions(batch *self, int64_t most)
     self->rest = spg_text_between(start, end);
 }
 
-static spg_status load(const scan *self, batch *next, spg_text lead)
+/* The first batches are short. A name that is new waits for its batch to be collected, by one
+ * thread, as often as it occurs there; and at first all are new. */
+static spg_status load(scan *self, batch *next, spg_text lead)
 {
+    const int64_t portions = self->next_portions;
+    self->next_portions = spg_min_i64(self->most_portions, 2 * portions);
     spg_source *source = self->input->source;
-    const int64_t usual = self->most_portions * spg_portion_bytes;
+    const int64_t usual = portions * spg_portion_bytes;
     const int64_t capacity = source->size >= 0 ? spg_min_i64(usual, source->size + 1) : usual;
     SPG_TRY(spg_block_refill(&next->block, lead, source, capacity, &next->error));
-    for (cut_into_portions(next, self->most_portions); next->count == 0 && !next->block.last;
-         cut_into_portions(next, self->most_portions)) {
+    for (cut_into_portions(next, portions); next->count == 0 && !next->block.last;
+         cut_into_portions(next, portions)) {
         if (next->block.capacity > SPG_LONGEST_LINE)
             return SPG_FAIL(&next->error, SPG_ERROR_INPUT,
                             "a line is longer than the limit of %d MiB", SPG_LONGEST_LINE >> 20);
@@ -116,7 +121,7 @@ static void *piece_at(const scan *self, int64_t index)
            index * spg_ceil_div((int64_t)self->job->piece_size, SPG_CACHE_LINE) * SPG_CACHE_LINE;
 }
 
-static void parse_and_read_ahead(const scan *self, batch *current, batch *next)
+static void parse_and_read_ahead(scan *self, batch *current, batch *next)
 {
 #pragma omp parallel num_threads(spg_threads_for(current->count > 1 ? current->block.length : 0))
     {
@@ -178,6 +183,7 @@ spg_status spg_scan(spg_input *input, spg_cursor start, const spg_scan_job *job,
                  .job = job,
                  .reader = reader,
                  .most_portions = most,
+                 .next_portions = most / PORTIONS_PER_THREAD * FIRST_PORTIONS_PER_THREAD,
                  .next_line = start.line,
                  .pieces = spg_alloc_zeroed(most, job->piece_size + SPG_CACHE_LINE),
                  .outcomes = spg_alloc(most, sizeof *self.outcomes)};

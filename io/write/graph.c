@@ -14,16 +14,19 @@ typedef struct listing {
     spg_name_style style;
 } listing;
 
-static void format_edges(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
+/* The edges from `begin` to `end` are all the source's, whose name is spelt only once. */
+static void format_row(const listing *self, int64_t source, int64_t begin, int64_t end,
+                       spg_buffer *buffer)
 {
-    const listing *self = subject;
     const char delimiter = self->style == SPG_STYLE_GUARDED_TSV ? '\t' : ',';
-    for (int64_t edge = begin, source = spg_row_of_entry(&self->outflow, begin); edge < end;
-         edge++) {
-        while (spg_row_start(&self->outflow, source + 1) <= edge)
-            source++;
-        spg_put_name(buffer, self->nodes, source, self->style);
-        spg_put_char(buffer, delimiter);
+    const int64_t start = buffer->length, guarded = buffer->guarded;
+    spg_put_name(buffer, self->nodes, source, self->style);
+    spg_put_char(buffer, delimiter);
+    const int64_t length = buffer->length - start;
+    buffer->guarded += (buffer->guarded - guarded) * (end - begin - 1);
+    for (int64_t edge = begin; edge < end; edge++) {
+        if (edge > begin)
+            spg_put_again(buffer, start, length);
         spg_put_name(buffer, self->nodes, spg_column_at(&self->outflow, edge), self->style);
         if (self->outflow.values) {
             spg_put_char(buffer, delimiter);
@@ -33,9 +36,21 @@ static void format_edges(const void *subject, int64_t begin, int64_t end, spg_bu
     }
 }
 
+static void format_edges(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
+{
+    const listing *self = subject;
+    for (int64_t source = spg_row_of_entry(&self->outflow, begin); begin < end; source++) {
+        const int64_t stop = spg_min_i64(end, spg_row_start(&self->outflow, source + 1));
+        if (stop > begin)
+            format_row(self, source, begin, stop, buffer);
+        begin = stop;
+    }
+}
+
 static void note_isolated_nodes(const spg_csr *inflow, const spg_csr *outflow)
 {
     int64_t isolated = 0;
+#pragma omp parallel for num_threads(spg_threads_for(inflow->rows)) reduction(+ : isolated)
     for (int64_t node = 0; node < inflow->rows; node++)
         isolated += spg_row_start(inflow, node) == spg_row_start(inflow, node + 1) &&
                     spg_row_start(outflow, node) == spg_row_start(outflow, node + 1);

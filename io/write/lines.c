@@ -109,15 +109,6 @@ void spg_put_quoted(spg_buffer *buffer, spg_text name, spg_name_style style)
     spg_put_text(buffer, quoted ? spg_text_of("\"") : name);
 }
 
-void spg_put_name(spg_buffer *buffer, const spg_names *names, int64_t index, spg_name_style style)
-{
-    spg_name_buffer spelling;
-    if (names->kind != SPG_NAMES_TEXT && style != SPG_STYLE_JSON)
-        spg_put_integer(buffer, spg_names_integer(names, index));
-    else
-        spg_put_quoted(buffer, spg_names_text(names, index, &spelling), style);
-}
-
 /* Writes the items from `begin` to `end`, `stretch` at a time. */
 static spg_status write_round(spg_output *output, int64_t begin, int64_t end, int64_t stretch,
                               spg_format_fn format, const void *subject, int64_t *guarded,

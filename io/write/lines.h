@@ -47,6 +47,19 @@ static inline void spg_put_integer(spg_buffer *buffer, int64_t value)
             spg_decimal_format_i64(buffer->bytes + buffer->length, value) - buffer->bytes;
 }
 
+/* Repeats `length` bytes that the buffer holds from `start` on. */
+static inline void spg_put_again(spg_buffer *buffer, int64_t start, int64_t length)
+{
+    enum {
+        WORD = 16
+    }; /* whole words need no call; what they copy too much is written over */
+    if (!spg_buffer_fit(buffer, length + WORD))
+        return;
+    for (int64_t done = 0; done < length; done += WORD)
+        memmove(buffer->bytes + buffer->length + done, buffer->bytes + start + done, WORD);
+    buffer->length += length;
+}
+
 /* An element of int64, float32 or float64; the two parts of a complex128, with a space between. */
 void spg_put_number(spg_buffer *buffer, const void *elements, spg_dtype dtype, int64_t position);
 
@@ -63,7 +76,16 @@ typedef enum spg_name_style {
 
 /* Quoted and escaped so that it reads back as the same text. */
 void spg_put_quoted(spg_buffer *buffer, spg_text name, spg_name_style style);
-void spg_put_name(spg_buffer *buffer, const spg_names *names, int64_t index, spg_name_style style);
+
+static inline void spg_put_name(spg_buffer *buffer, const spg_names *names, int64_t index,
+                                spg_name_style style)
+{
+    spg_name_buffer spelling;
+    if (names->kind != SPG_NAMES_TEXT && style != SPG_STYLE_JSON)
+        spg_put_integer(buffer, spg_names_integer(names, index));
+    else
+        spg_put_quoted(buffer, spg_names_text(names, index, &spelling), style);
+}
 
 /* Formats the items from `begin` to `end`. */
 typedef void (*spg_format_fn)(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer);

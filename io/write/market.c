@@ -86,15 +86,13 @@ spg_status spg_write_market_coordinates(spg_output *output, const spg_sparse *ma
     SPG_TRY(spg_matrix_to_dtype(matrix, dtype, &printable, error));
     const listing listed = {spg_csr_of(printable), dtype, matrix->form.layout == SPG_LAYOUT_CSR,
                             symmetric};
-    int64_t diagonal = 0;
-    for (int64_t row = 0; symmetric && row < listed.csr.rows; row++)
-        diagonal += spg_csr_find(&listed.csr, row, row) >= 0;
     SPG_TRY_OR_CLEANUP(spg_output_print(
         output, error,
         "%%%%MatrixMarket matrix coordinate %s %s\n%" PRId64 " %" PRId64 " %" PRId64 "\n",
         listed.csr.values ? field_of(dtype) : "pattern", symmetric ? "symmetric" : "general",
         matrix->form.shape[0], matrix->form.shape[1],
-        symmetric ? (listed.csr.entries + diagonal) / 2 : listed.csr.entries));
+        symmetric ? (listed.csr.entries + spg_count_diagonal(&listed.csr)) / 2
+                  : listed.csr.entries));
     status = spg_write_items(output, listed.csr.entries, 3, format_entries, &listed, error);
 cleanup:
     spg_sparse_release(printable);

@@ -1,6 +1,7 @@
 /* However a file is cut into portions and shared among threads, it reads the same. */
 #include "core/random.h"
 #include "formats/indices.h"
+#include "graph/graph.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
 #include "tests/io/files.h"
@@ -22,6 +23,7 @@ static const struct {
     {"", "%d000000000007 %d000000000007\n", ""},
     {"", "%d0000 -%d0000\n", ""},
     {"source,target,note\n", "\"a, \"\"%d\"\"\",node %d,\"two\nlines\"\n", ""},
+    {"source,target,type\n", "%d,%d,Undirected\n", "1,2,Directed\n"},
     {"source,target\n", "n%d,n%d\n", "a 5\" nail,b\n"},
     {"%%MatrixMarket matrix coordinate integer general\n5000 5000 30000\n", "%d %d 3\n",
      "% a comment\n"},
@@ -71,6 +73,34 @@ START_TEST(portions_and_threads_change_nothing)
 }
 END_TEST
 
+/* Spreading the ids out keeps their order, so only the names may change. */
+START_TEST(ids_far_apart_give_the_graph_of_near_ones)
+{
+    spg_graph *graphs[2];
+    spg_set_num_threads(3);
+    spg_portion_bytes = 3000;
+    for (int i = 0; i < 2; i++) {
+        FILE *file = fopen("g.txt", "w");
+        ck_assert_ptr_nonnull(file);
+        for (uint64_t end = 0; end < 2 * (uint64_t)EDGES; end++) {
+            const int64_t id = end < 2 ? 4095 * (int64_t)end : (int64_t)(spg_mix(end) % 4096);
+            fprintf(file, "%" PRId64 "%c", i ? INT32_MIN + id * (UINT32_MAX / 4095) : id,
+                    end % 2 ? '\n' : ' ');
+        }
+        fclose(file);
+        ASSERT_OK(spg_read_graph("g.txt", NULL, &graphs[i], &test_error));
+    }
+    const spg_csr near = spg_csr_of(graphs[0]->inflow), far = spg_csr_of(graphs[1]->inflow);
+    ck_assert(near.rows == 4096 && far.rows == near.rows && far.entries == near.entries);
+    ck_assert_mem_eq(near.offsets, far.offsets, (near.rows + 1) * sizeof(int32_t));
+    ck_assert_mem_eq(near.indices, far.indices, near.entries * sizeof(int32_t));
+    for (int64_t node = 0; node < far.rows; node++)
+        ck_assert_int_eq(spg_names_integer(graphs[1]->nodes, node),
+                         INT32_MIN + node * (UINT32_MAX / 4095));
+    spg_graph_release(graphs[0]), spg_graph_release(graphs[1]);
+}
+END_TEST
+
 START_TEST(a_fault_far_down_has_its_line)
 {
     spg_graph *graph;
@@ -104,6 +134,7 @@ void add_tests(TCase *tests)
 {
     work_in_scratch_folders(tests);
     tcase_add_loop_test(tests, portions_and_threads_change_nothing, 0, SPG_COUNT_OF(STYLES));
+    tcase_add_test(tests, ids_far_apart_give_the_graph_of_near_ones);
     tcase_add_loop_test(tests, a_fault_far_down_has_its_line, 0, SPG_COUNT_OF(STYLES));
     tcase_add_test(tests, the_fast_path_reads_ids_of_every_length);
 }
