@@ -4,6 +4,8 @@
 
 enum {
     WIDEST_DIGIT = 11, /* its counters, 16 KB, stay in the first-level cache */
+    /* Cutting this in two is slower: with few counters, each count waits for one just before it. */
+    WIDEST_LONE_DIGIT = 13,
     NARROWEST_DIGIT = 4
 };
 
@@ -11,7 +13,7 @@ enum {
 static bool sort_by_digit(spg_radix_run from, spg_radix_run to, int64_t count, int shift, int width)
 {
     const uint64_t mask = (UINT64_C(1) << width) - 1;
-    int64_t next[1 << WIDEST_DIGIT];
+    int64_t next[1 << WIDEST_LONE_DIGIT];
     memset(next, 0, sizeof next[0] << width);
     for (int64_t i = 0; i < count; i++)
         next[(from.keys[i] >> shift) & mask]++;
@@ -41,7 +43,8 @@ void spg_radix_sort(spg_radix_run *run, spg_radix_run *spare, int64_t count, int
         return;
     /* More counters than keys would cost more than the passes that they save. */
     const int64_t widest =
-        spg_min_i64(WIDEST_DIGIT, spg_max_i64(NARROWEST_DIGIT, spg_bit_width((uint64_t)count)));
+        spg_min_i64(high_bit - low_bit <= WIDEST_LONE_DIGIT ? WIDEST_LONE_DIGIT : WIDEST_DIGIT,
+                    spg_max_i64(NARROWEST_DIGIT, spg_bit_width((uint64_t)count)));
     for (int shift = low_bit; shift < high_bit;) {
         const int width =
             (int)spg_ceil_div(high_bit - shift, spg_ceil_div(high_bit - shift, widest));
