@@ -1,9 +1,11 @@
 """The benchmark's graphs, and the command that works on them."""
 
 import functools
+import importlib
 import json
 import math
 import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,6 +41,14 @@ def spargo(settings: Settings, *arguments: object) -> Any:
         [str(each) for each in [settings.build / "spargo", *arguments, *flags]], check=True
     )
     return json.loads(stats.read_text())
+
+
+def python_package(settings: Settings) -> Any:
+    """The one in the build folder, set to the benchmark's threads."""
+    sys.path.insert(0, str(settings.build / "python"))
+    package = importlib.import_module("spargo")
+    package.set_num_threads(settings.threads)
+    return package
 
 
 def timed_phases(settings: Settings, phases: list[str], *arguments: object) -> Timer:

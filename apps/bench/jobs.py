@@ -10,8 +10,8 @@ import igraph
 import numpy as np
 import scipy.sparse
 import torch
-from graphs import Graph, other_graphs, spargo, three_graphs, timed_phases
-from measure import Comparison, Settings, Timer, checked, race
+from graphs import Graph, other_graphs, python_package, spargo, three_graphs, timed_phases
+from measure import Comparison, Settings, Timer, checked, race, timed
 from sparse_dot_mkl import dot_product_mkl
 
 HOPS = 4
@@ -110,6 +110,15 @@ def hop_peers(matrix: Any) -> Callable[[Any], dict[str, Work]]:
     return for_features
 
 
+def from_python(settings: Settings, graph: Graph, x: Any, row: Comparison) -> Comparison:
+    """The command may write its result over the features. This call must leave them as they are."""
+    package = python_package(settings)
+    loaded = package.read_graph(graph.stored, unweighted=not graph.weighted)
+    timer = timed(lambda: package.propagate(loaded, x, hops=HOPS))
+    seconds = min(timer() for _ in range(settings.repeats))
+    return replace(row, work=f"{row.work} from Python", seconds=seconds)
+
+
 def propagate(settings: Settings) -> Iterator[Comparison]:
     graphblas.ss.config["nthreads"] = settings.threads
     for graph, suffix in all_graphs(settings):
@@ -124,6 +133,8 @@ def propagate(settings: Settings) -> Iterator[Comparison]:
             fastest = row.peer_seconds[row.fastest_peer]
             hopeless |= {name for name, time in row.peer_seconds.items() if time > 3 * fastest}
             yield row
+            if not suffix:
+                yield from_python(settings, graph, x, row)
 
 
 def aggregate(settings: Settings) -> Iterator[Comparison]:

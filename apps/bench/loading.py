@@ -121,11 +121,11 @@ def propagation_memory(settings: Settings, graph: Graph) -> str:
             - stored.stat().st_size
         )
         / size
-        - 2
+        - 1
         for method in ("sgc", "appnp")
     }
     counts = ", ".join(f"{method} {count:.2f}" for method, count in buffers.items())
-    return f"Feature-sized buffers on {graph.name} besides the graph, input and result: {counts}"
+    return f"Feature-sized buffers on {graph.name} besides the graph and the result: {counts}"
 
 
 def scaling(settings: Settings) -> Iterator[str]:

@@ -3,13 +3,11 @@
 Both run in this process on a loaded graph, so that what a graph caches is timed apart.
 """
 
-import importlib
-import sys
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from graphs import Graph, three_graphs
+from graphs import Graph, python_package, three_graphs
 from measure import Comparison, Settings, race, timed
 
 SOURCES, TOP, TOLERANCE, EPSILON = 64, 10, 1e-6, 1e-4
@@ -19,9 +17,7 @@ class Contest:
     """One graph, and sources that each have an edge to leave by."""
 
     def __init__(self, settings: Settings, graph: Graph) -> None:
-        sys.path.insert(0, str(settings.build / "python"))
-        self.spargo: Any = importlib.import_module("spargo")
-        self.spargo.set_num_threads(settings.threads)
+        self.spargo = python_package(settings)
         self.graph = self.spargo.read_graph(graph.stored, unweighted=True)
         senders = np.unique(graph.inflow.indices)
         self.sources = np.random.default_rng(0).choice(senders, SOURCES, replace=False).tolist()

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars
 import scipy.io
+import torch
 from graphs import spargo, three_graphs
 from jobs import HOPS, TOLERANCE, power_iteration
 from loading import as_matrix, read_columns, write_files
@@ -104,6 +105,13 @@ def text_speeds(settings: Settings) -> Iterator[str]:
     yield report("16 columns of float32", table, writing, with_table - without)
 
 
+def random_reads(length: int, count: int) -> float:
+    """Seconds that PyTorch takes to gather so many float32 at random: what the cache explains."""
+    vector, places = torch.ones(length), torch.randint(length, (count,))
+    gathered = torch.zeros(count)
+    return min(timed(lambda: torch.take(vector, places, out=gathered))() for _ in range(3))
+
+
 def ten_times(settings: Settings) -> Iterator[str]:
     """Nanoseconds an edge as the graph outgrows the cache tenfold."""
     listed, features = settings.scratch / "large.txt", settings.scratch / "x.npy"
@@ -116,6 +124,7 @@ def ten_times(settings: Settings) -> Iterator[str]:
         costs = {
             "loading": ranking["seconds"]["read"] + ranking["seconds"]["build"],
             "a PageRank pass": ranking["seconds"]["compute"] / ranking["iterations"],
+            "a plain random read from a vector of ranks": random_reads(nodes, 16 * nodes),
             "a hop at 32 columns": spargo(settings, *job)["seconds"]["compute"] / HOPS,
         }
         listing = ", ".join(

@@ -27,6 +27,7 @@ add_executable(spargo_cli
     predictions.c
     propagate.c
     propagation.c
+    restart.c
     results.c
     shared_flags.c
     terminal.c)

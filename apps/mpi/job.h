@@ -68,7 +68,7 @@ void multiply(job *self, Mat matrix, Vec x, Vec y);
 /* Where any rank has a `row` that is not negative, fails with: node NAME `fault`. */
 spg_status refuse_row(job *self, PetscInt row, const char *fault);
 
-/* restart.c */
+/* restart_vector.c */
 
 /* Fills a vector with the chance that PageRank's walk restarts at each row. */
 spg_status prepare_restart(job *self, Vec restart);

@@ -9,7 +9,7 @@
 #include "graph/personal/push.h"
 #include "graph/personal/shortlist.h"
 
-#include <spargo/personal.h>
+#include <spargo/personalized.h>
 
 enum {
     /* A row of float32 is then two cache lines. Narrower ones are slower, and wider cost memory. */

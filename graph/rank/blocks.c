@@ -177,12 +177,15 @@ void spg_block_relax(const spg_rough *rough, spg_block block, double restarting,
     prefetch_rows(own.weights, sizeof(float), block);
     prefetch_rows(own.shares, sizeof(float), block);
     prefetch_rows(change, sizeof(float), block);
-    if (!is_plain(&own.inflow))
-        gather_flows(&own, block, flows, false, prefetches);
-    else if (prefetches)
+    /* Each copy knows what its branch has tested. */
+    if (is_plain(&own.inflow) && prefetches)
         gather_flows(&own, block, flows, true, true);
-    else
+    else if (is_plain(&own.inflow))
         gather_flows(&own, block, flows, true, false);
+    else if (!own.inflow.wide && prefetches)
+        gather_flows(&own, block, flows, false, true);
+    else
+        gather_flows(&own, block, flows, false, prefetches);
 
     const float damping = (float)own.damping, even = (float)(restarting / (double)own.inflow.rows);
     for (int64_t row = block.first_row; row < block.end_row; row++) {

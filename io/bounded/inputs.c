@@ -95,36 +95,21 @@ spg_status spg_survey_inputs(spg_panel_job *job, spg_error *error)
     return SPG_OK;
 }
 
-static spg_status number_rows(int64_t count, spg_tensor **numbers, spg_error *error)
-{
-    SPG_TRY(spg_empty_matrix(SPG_INT64, count, 1, numbers, error));
-    int64_t *cells = spg_elements(*numbers);
-#pragma omp parallel for num_threads(spg_threads_for(count))
-    for (int64_t row = 0; row < count; row++)
-        cells[row] = row + 1;
-    return SPG_OK;
-}
-
-/* The rules of matching are applied to a stand-in for the features: their rows' numbers. */
 static spg_status match_rows(spg_panel_job *job, spg_error *error)
 {
-    spg_status status;
-    spg_feature_file file = {.input = &job->input, .graph = job->graph, .options = job->reading};
-    spg_table *matched = NULL;
-    spg_graph *spread = NULL;
-    if (!job->reading.transpose && job->reading.ids != SPG_CHOICE_NO)
-        SPG_TRY(spg_read_row_names(job->features_path, job->array.rows, &file.keys, error));
-    SPG_TRY_OR_CLEANUP(number_rows(job->array.rows, &file.values, error));
-    SPG_TRY_OR_CLEANUP(spg_match_features(&file, &matched, error));
-    if (spg_table_values(matched) != file.values)
+    spg_table *matched;
+    spg_graph *spread;
+    bool moved;
+    SPG_TRY(spg_match_row_numbers(&job->input, &job->reading, job->array.rows, job->graph, &matched,
+                                  &moved, error));
+    if (moved)
         job->feature_rows = spg_tensor_retain(spg_table_values(matched));
-    SPG_TRY_OR_CLEANUP(spg_spread_graph(job->graph, spg_table_rows(matched), &spread, error));
+    const spg_status status = spg_spread_graph(job->graph, spg_table_rows(matched), &spread, error);
+    spg_table_release(matched);
+    SPG_TRY(status);
     spg_graph_release(job->graph);
     job->graph = spread;
-cleanup:
-    spg_table_release(matched);
-    spg_feature_file_release(&file);
-    return status;
+    return SPG_OK;
 }
 
 /* By id, else by the name shown. */

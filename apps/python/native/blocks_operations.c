@@ -1,4 +1,4 @@
-/* The operations of <spargo/personal.h>, <spargo/attention.h>, <spargo/propagator.h> and
+/* The operations of <spargo/personalized.h>, <spargo/attention.h>, <spargo/propagator.h> and
  * <spargo/subgraph.h>. */
 #include "operation.h"
 

@@ -83,7 +83,7 @@ typedef struct spg_propagate_options {
     }
 
 /* A negative degree is SPG_ERROR_INPUT. Time follows hops × edges × columns. Besides the result it
- * holds one buffer of the features' size, and another where they must be cast or normalised.
+ * holds up to two buffers of the features' size, and another where they must be cast or normalised.
  *
  * Heat sums a series. What that leaves out of a cell is at most 1e-7, or for float64 1e-13, times
  * the largest magnitude in its column of X. Where S can amplify (with no normalisation, or with a

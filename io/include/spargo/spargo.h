@@ -6,6 +6,7 @@
 #include <spargo/analytics.h>
 #include <spargo/attention.h>
 #include <spargo/base.h>
+#include <spargo/bounded.h>
 #include <spargo/context.h>
 #include <spargo/dense.h>
 #include <spargo/formats.h>
@@ -16,7 +17,7 @@
 #include <spargo/names.h>
 #include <spargo/partition.h>
 #include <spargo/parts.h>
-#include <spargo/personal.h>
+#include <spargo/personalized.h>
 #include <spargo/plot.h>
 #include <spargo/propagator.h>
 #include <spargo/read.h>

@@ -6,7 +6,6 @@
 #ifndef SPARGO_WRITE_H
 #define SPARGO_WRITE_H
 
-#include <spargo/bounded.h>
 #include <spargo/graph.h>
 #include <spargo/table.h>
 

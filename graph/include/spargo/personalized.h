@@ -1,6 +1,6 @@
 /* Personalised PageRank from each of many sources. */
-#ifndef SPARGO_PERSONAL_H
-#define SPARGO_PERSONAL_H
+#ifndef SPARGO_PERSONALIZED_H
+#define SPARGO_PERSONALIZED_H
 
 #include <spargo/jobs.h>
 
