@@ -47,8 +47,7 @@ static inline spg_status spg_pass_on(const spg_error *raised, spg_error *error)
 }
 
 /* Lays a caller's options over `options`, which holds the defaults. A caller built against an older
- * header passes a shorter struct, and gets the default of each later field. So a new field must
- * start past the older struct's size, and never in its padding. */
+ * header passes a shorter struct, and gets the default of each later field. */
 SPG_MUST_USE spg_status spg_read_options(const void *given, void *options, size_t size,
                                          spg_error *error);
 

@@ -176,6 +176,16 @@ class Commands(CommandTest):
             self.assertEqual([f for f in re.findall(r"--[a-z-]+", flags) if f not in manual], [])
         self.assertRegex(self.spargo("--version"), r"^spargo \d+\.\d+\.\d+\n$")
 
+    def test_the_flags_are_those_on_record(self):
+        lines = []
+        for command in sorted(COMMANDS):
+            flags = re.findall(r"^  (?:-\w, )?(--[a-z-]+)", self.spargo(f"{command} --help"), re.M)
+            lines.append(" ".join([command, *sorted(flags)]))
+        record = ROOT / "tests/cli/flags.txt"
+        if os.environ.get("SPARGO_RECORD"):
+            record.write_text("\n".join(lines) + "\n")
+        self.assertEqual(lines, record.read_text().splitlines())
+
     def test_a_terminal_gets_the_top_rows_and_no_control_characters(self):
         self.put("star.tsv", "".join(f"n{i}\thub\x1b[2J\n" for i in range(50)))
         lines = self.on_a_terminal("pagerank", "star.tsv", "--no-header").splitlines()

@@ -4,6 +4,8 @@ import copy
 import gc
 import inspect
 import logging
+import os
+import pathlib
 import pickle
 import signal
 import subprocess
@@ -200,6 +202,36 @@ def test_all_that_is_public_is_documented():
     for owner in spargo.Tensor, spargo.Graph:
         public += [member for name, member in vars(owner).items() if not name.startswith("_")]
     assert [each for each in public if not inspect.getdoc(each)] == []
+
+
+def spell_out(name, thing):
+    """Lines for a public name, with its parameters, and for a class's members."""
+    if inspect.isclass(thing):
+        yield name
+        calls = ("__init__", "__call__") if thing in (spargo.Graph, spargo.Propagator) else ()
+        for member, value in sorted(vars(thing).items()):
+            if not member.startswith("_") or member in calls:
+                yield from spell_out(f"{name}.{member}", value)
+    elif inspect.isfunction(thing):
+        parameters = inspect.signature(thing).parameters.values()
+        bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+        yield f"{name}{bare}"
+    else:
+        yield name
+
+
+def test_the_public_names_are_those_on_record():
+    lines = [
+        line
+        for module in (spargo, spargo.sparse)
+        for name in sorted(module.__all__)
+        for line in spell_out(f"{module.__name__}.{name}", getattr(module, name))
+    ]
+    lines += [f"**{flag}" for flag in sorted(spargo._flags.NodeDataFlags.__annotations__)]
+    record = pathlib.Path(__file__).with_name("names.txt")
+    if os.environ.get("SPARGO_RECORD"):
+        record.write_text("\n".join(lines) + "\n")
+    assert lines == record.read_text().splitlines()
 
 
 def test_a_diagonal_is_a_view():

@@ -4,15 +4,9 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from typing import (
-    TYPE_CHECKING,
-)
 
 from . import _native
 from ._types import choice
-
-if TYPE_CHECKING:
-    pass
 
 
 def set_num_threads(threads: int) -> None:

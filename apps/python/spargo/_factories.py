@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import (
-    TYPE_CHECKING,
-    Any,
-)
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _native, _types
+from ._interop import copy_of
+from ._layouts import target_like
 from ._types import DType, Number, Size, Sizes, require_cpu, sizes_from
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
-
-from ._interop import copy_of
-from ._layouts import target_like
 
 
 def tensor(data: Any, *, dtype: DType = None, device: object = None) -> Tensor:

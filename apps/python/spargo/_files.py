@@ -4,18 +4,9 @@ from __future__ import annotations
 
 import os
 import pathlib
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    Unpack,
-)
+from typing import Any, Unpack
 
-from . import _native
-
-if TYPE_CHECKING:
-    pass
-
-from . import _flags
+from . import _flags, _native
 from ._flags import FileFlags
 from ._graph import Graph, with_listed_nodes
 from ._interop import as_tensor

@@ -5,21 +5,10 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    Literal,
-    TypeAlias,
-    TypedDict,
-)
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from . import _native, _types
-from ._types import DType, choice
-
-if TYPE_CHECKING:
-    pass
-
-from ._types import Path
+from ._types import DType, Path, choice
 
 
 class GraphFlags(TypedDict, total=False):

@@ -9,24 +9,17 @@ import pathlib
 import sys
 import tempfile
 from collections.abc import Hashable, Iterable, Sequence
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    TypeAlias,
-    Unpack,
-)
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 import numpy as np
 
-from . import _native, _types
-
-if TYPE_CHECKING:
-    from ._tensor import Tensor
-
-from . import _flags
+from . import _flags, _native, _types
 from ._flags import FileFlags, Flags, GraphFlags
 from ._interop import as_tensor
 from ._types import Path
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
 
 # The library's graph, and the objects that Python knows its nodes by, if they are not its names.
 _Built: TypeAlias = tuple[object, Sequence[Hashable] | None]

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import (
-    TYPE_CHECKING,
-)
+from typing import TYPE_CHECKING
 
 from . import _native
-from ._types import Number, choice
+from ._types import REDUCTIONS, Number, choice
 
 if TYPE_CHECKING:
     from ._tensor import Operand, Tensor
-
-from ._types import REDUCTIONS
 
 
 def gather(input: Tensor, dim: int, index: Tensor) -> Tensor:

@@ -7,11 +7,7 @@ imported them already, so `sys.modules` is enough to recognise it.
 from __future__ import annotations
 
 import sys
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    cast,
-)
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 

@@ -7,28 +7,17 @@ import logging
 import math
 import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    Literal,
-    NamedTuple,
-    Unpack,
-    get_args,
-    overload,
-)
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack, get_args, overload
 
-from . import _native, _types
-from ._types import choice
-
-if TYPE_CHECKING:
-    from ._tensor import Tensor
-
-from . import _flags, _labels
+from . import _flags, _labels, _native, _types
 from ._context import running_with
 from ._flags import FeatureFlags, FileFlags, Flags, JobFlags, LabelFlags, NodeDataFlags
 from ._graph import Graph, read_graph, read_names
 from ._interop import as_tensor
-from ._types import Path
+from ._types import Path, choice
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
 
 _log = logging.getLogger("spargo")
 

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import (
-    TYPE_CHECKING,
-    Any,
-    NamedTuple,
-)
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native, _types
+from ._interop import as_tensor
 from ._types import DType, Sizes, require_cpu
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
-
-from ._interop import as_tensor
 
 _BLOCKED = (_types.sparse_bsr, _types.sparse_bsc)
 _BY_ROWS = (_types.sparse_csr, _types.sparse_bsr)

@@ -6,9 +6,7 @@ import operator
 import os
 import random
 from collections.abc import Sequence
-from typing import (
-    TYPE_CHECKING,
-)
+from typing import TYPE_CHECKING
 
 from . import _native
 from ._types import DType, Sizes, require_cpu, sizes_from

@@ -3,20 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import (
-    TYPE_CHECKING,
-    Literal,
-    NamedTuple,
-    overload,
-)
+from typing import TYPE_CHECKING, Literal, NamedTuple, overload
 
 from . import _native
-from ._types import Dims, DType
+from ._types import REDUCTIONS, Dims, DType, wrap_dim
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
-
-from ._types import REDUCTIONS, wrap_dim
 
 
 class ValuesAndIndices(NamedTuple):

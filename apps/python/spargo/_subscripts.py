@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import operator
-from typing import (
-    TYPE_CHECKING,
-    Any,
-)
+from typing import TYPE_CHECKING, Any
 
 from . import _native, _types
+from ._interop import as_tensor
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
-
-from ._interop import as_tensor
 
 _END = 2**63 - 1
 

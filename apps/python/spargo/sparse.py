@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import (
-    TYPE_CHECKING,
-)
+from typing import TYPE_CHECKING
 
 from . import _native
-from ._types import DType, Number, choice
+from ._products import addmm, matmul
+from ._reductions import sum
+from ._types import DType, Number, choice, reduction_from
 
 if TYPE_CHECKING:
     from ._tensor import Operand, Tensor
-
-from ._products import addmm, matmul
-from ._reductions import sum
-from ._types import reduction_from
 
 __all__ = [
     "addmm",
