@@ -63,6 +63,7 @@ spargo_add_layer(io
     table.c
     text/delimiter.c
     text/header.c
+    text/id_pairs.c
     text/numbers.c
     text/rows.c
     text/sample.c

@@ -6,6 +6,7 @@
 #include "io/read/graph_file.h"
 #include "io/read/ids.h"
 #include "io/read/reverses.h"
+#include "io/text/id_pairs.h"
 #include "io/text/numbers.h"
 
 typedef struct reader {
@@ -112,20 +113,25 @@ static spg_status queue_ends(const reader *self, const spg_row *row, piece *own,
                         own->run, error);
 }
 
-/* Takes lines for as long as they are plain. Nearly all of a large file's time is spent here. */
-SPG_INLINE void take_plain_lines(const reader *self, spg_cursor *cursor, spg_entry_run *run,
-                                 bool third_column)
+static void take_plain_pairs(const reader *self, spg_cursor *cursor, spg_entry_run *run)
+{
+    const spg_pair_form form = {self->separator, 0, {INT32_MAX, INT32_MAX}};
+    run->count += spg_scan_id_pairs(cursor, form, (int32_t *)run->rows + run->count,
+                                    (int32_t *)run->columns + run->count);
+}
+
+/* Takes lines of two ids and a number for as long as they are plain. */
+static void take_plain_triples(const reader *self, spg_cursor *cursor, spg_entry_run *run)
 {
     const char *at = cursor->at, *end = cursor->end, separator = self->separator;
     int32_t *sources = run->rows, *targets = run->columns;
     double *weights = run->values, third;
     int64_t count = run->count;
     for (const char *next; at < end; at = next, count++) {
-        next = spg_scan_plain_line(at, end, separator, sources + count, targets + count,
-                                   third_column ? &third : NULL);
-        if (!next || (third_column && weights && !spg_weight_is_acceptable(self->file, third)))
+        next = spg_scan_plain_line(at, end, separator, sources + count, targets + count, &third);
+        if (!next || (weights && !spg_weight_is_acceptable(self->file, third)))
             break;
-        if (third_column && weights)
+        if (weights)
             weights[count] = third;
     }
     cursor->at = at;
@@ -141,9 +147,9 @@ static spg_status parse_rows(const reader *self, spg_portion *portion, piece *ow
     spg_row row = {.cells = own->cells, .capacity = sample->columns};
     for (own->run.count = own->weighted_rows = own->undirected_rows = 0;; own->run.count++) {
         if (self->separator && !own->named && sample->columns == 2)
-            take_plain_lines(self, &cursor, &own->run, false);
+            take_plain_pairs(self, &cursor, &own->run);
         else if (self->separator && !own->named)
-            take_plain_lines(self, &cursor, &own->run, true);
+            take_plain_triples(self, &cursor, &own->run);
         const spg_status status =
             spg_next_full_row(&cursor, &sample->dialect, sample->columns, &row, &portion->error);
         portion->fault_line = row.line;

@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/text/id_pairs.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
 
@@ -71,9 +72,16 @@ static spg_status parse_entry(const reader *self, const spg_row *row, piece *own
                                  : SPG_OK;
 }
 
-/* Takes coordinate lines for as long as they are plain and within bounds. */
-SPG_INLINE void take_plain_lines(const reader *self, spg_cursor *cursor, spg_entry_run *run,
-                                 bool valued)
+static void take_plain_pairs(const reader *self, spg_cursor *cursor, spg_entry_run *run)
+{
+    const spg_pair_form form = {
+        ' ', 1, {(uint32_t)self->header->rows, (uint32_t)self->header->columns}};
+    run->count += spg_scan_id_pairs(cursor, form, (int32_t *)run->rows + run->count,
+                                    (int32_t *)run->columns + run->count);
+}
+
+/* Takes lines of a row, a column and a value for as long as they are plain and within bounds. */
+static void take_plain_triples(const reader *self, spg_cursor *cursor, spg_entry_run *run)
 {
     const uint32_t row_count = (uint32_t)self->header->rows,
                    column_count = (uint32_t)self->header->columns;
@@ -82,9 +90,9 @@ SPG_INLINE void take_plain_lines(const reader *self, spg_cursor *cursor, spg_ent
     double *values = run->values;
     int64_t count = run->count;
     for (const char *next; at < end; at = next, count++) {
-        next = spg_scan_plain_line(at, end, ' ', &row, &column, valued ? values + count : NULL);
+        next = spg_scan_plain_line(at, end, ' ', &row, &column, values + count);
         if (!next || (uint32_t)--row >= row_count || (uint32_t)--column >= column_count ||
-            (valued && self->graph && !spg_weight_is_acceptable(self->graph, values[count])))
+            (self->graph && !spg_weight_is_acceptable(self->graph, values[count])))
             break;
         rows[count] = row;
         columns[count] = column;
@@ -115,9 +123,9 @@ static spg_status parse_portion(void *state, spg_portion *portion, void *result)
     spg_row row = {.cells = (spg_text[4]){{0}}, .capacity = 4};
     for (own->run.count = 0;; own->run.count++) {
         if (may_be_plain && self->value_cells == 0)
-            take_plain_lines(self, &cursor, &own->run, false);
+            take_plain_pairs(self, &cursor, &own->run);
         else if (may_be_plain && self->value_cells == 1 && !own->integers)
-            take_plain_lines(self, &cursor, &own->run, true);
+            take_plain_triples(self, &cursor, &own->run);
         const spg_status status = spg_next_row(&cursor, &SPG_MARKET_DIALECT, &row, &portion->error);
         portion->fault_line = row.line;
         if (status != SPG_OK || !row.text.start)

@@ -2,6 +2,7 @@
 #include "core/random.h"
 #include "formats/indices.h"
 #include "graph/graph.h"
+#include "io/text/id_pairs.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
 #include "tests/io/files.h"
@@ -130,6 +131,62 @@ START_TEST(the_fast_path_reads_ids_of_every_length)
 }
 END_TEST
 
+enum {
+    PAIRS = 24,
+    PAIR_TEXT = 40 * PAIRS + SPG_PADDING
+};
+
+/* One to eight digits, in every order of lengths. */
+static int32_t short_id(uint64_t seed)
+{
+    static const int32_t LIMITS[] = {2, 100, 1000, 10000, 100000, 1000000, 10000000, 90000000};
+    return 1 + (int32_t)(spg_mix(seed) % LIMITS[spg_mix(~seed) % SPG_COUNT_OF(LIMITS)]);
+}
+
+START_TEST(pairs_are_taken_up_to_the_first_line_that_is_not_plain)
+{
+    static const char *const ODD[] = {
+        "01 2\n",
+        "1 02\n",
+        " 1 2\n",
+        "1  2\n",
+        "1\t2\n",
+        "1 2 3\n",
+        "1 2\r3",
+        "1 \n",
+        "\n",
+        "1\n",
+        "1 2:\n",
+        "/1 2\n",
+        "1 \xB2\n",
+        "0 1\n",
+        "1 0\n",
+        "1 90000001\n",
+        "1234567890 1\n",
+        "1 123456789012345678901234567890123456789012345678901234567890123456789\n"};
+    const spg_pair_form form = {' ', 1, {999999999, 90000000}};
+    for (size_t trial = 0; trial < PAIRS * SPG_COUNT_OF(ODD); trial++) {
+        const int odd_line = (int)(trial % PAIRS);
+        int32_t written[2][PAIRS], taken[2][PAIRS];
+        char text[PAIR_TEXT] = {0}, *end = text, *odd_start = NULL;
+        for (int line = 0; line < PAIRS; line++) {
+            const uint64_t seed = 2 * (trial * PAIRS + line);
+            written[0][line] = seed % 74 == 0 ? 999999999 : short_id(seed);
+            written[1][line] = short_id(seed + 1);
+            if (line == odd_line)
+                end = stpcpy(odd_start = end, ODD[trial / PAIRS]);
+            end += snprintf(end, 40, "%d %d%s", written[0][line], written[1][line],
+                            _i ? "\r\n" : "\n");
+        }
+        spg_cursor cursor = {.at = text, .end = end};
+        ck_assert_int_eq(spg_scan_id_pairs(&cursor, form, taken[0], taken[1]), odd_line);
+        ck_assert(cursor.at == odd_start && cursor.line == odd_line);
+        for (int i = 0; i < 2 * odd_line; i++)
+            ck_assert_int_eq(taken[i % 2][i / 2], written[i % 2][i / 2] - 1);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     work_in_scratch_folders(tests);
@@ -137,4 +194,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, ids_far_apart_give_the_graph_of_near_ones);
     tcase_add_loop_test(tests, a_fault_far_down_has_its_line, 0, SPG_COUNT_OF(STYLES));
     tcase_add_test(tests, the_fast_path_reads_ids_of_every_length);
+    tcase_add_loop_test(tests, pairs_are_taken_up_to_the_first_line_that_is_not_plain, 0, 2);
 }
