@@ -64,7 +64,7 @@ SPG_INLINE void deal(const dealer *self, int64_t row, int64_t column, const void
         __builtin_prefetch((char *)self->values + place * self->value_size + SPG_CACHE_LINE, 1, 2);
 }
 
-static void deal_stretch(dealer self, spg_entry_run run, int64_t begin, int64_t end)
+SPG_INLINE void deal_each(dealer self, spg_entry_run run, int64_t begin, int64_t end)
 {
     for (int64_t i = begin; i < end; i++) {
         const int64_t row = spg_index_at(run.rows, run.wide, i);
@@ -73,6 +73,21 @@ static void deal_stretch(dealer self, spg_entry_run run, int64_t begin, int64_t 
         if (self.mirrored && row != column)
             deal(&self, column, row, run.values, i);
     }
+}
+
+/* The usual graph gets a copy of the loop that tests for nothing, which saves a third of its time.
+ */
+static void deal_stretch(dealer self, spg_entry_run run, int64_t begin, int64_t end)
+{
+    if (run.wide || self.wide || self.mirrored || self.values) {
+        deal_each(self, run, begin, end);
+        return;
+    }
+    const dealer plain = {.next = self.next,
+                          .row_bits = self.row_bits,
+                          .local_rows = self.local_rows,
+                          .indices = self.indices};
+    deal_each(plain, (spg_entry_run){.rows = run.rows, .columns = run.columns}, begin, end);
 }
 
 /* Gives each of `parts` threads an equal share of the entries, and its own row of `table`. */

@@ -21,6 +21,7 @@ enum {
 /* A bit for each id in a range. An id's position is the number of bits set before its own. */
 typedef struct id_set {
     int64_t lowest, words, copies;
+    bool shared; /* there are fewer copies than threads */
     uint64_t *bits;
     uint32_t *before; /* each word */
 } id_set;
@@ -61,8 +62,9 @@ static void mark_ids(id_set set, int32_t *ids, int64_t count)
     for (int64_t i = 0; i < count; i++) {
         const uint64_t offset = (uint64_t)(ids[i] - set.lowest), bit = UINT64_C(1) << offset % 64;
         uint64_t *word = set.bits + offset / 64;
-        /* Most ids are marked already, and reading first keeps their lines shared. */
-        if (!(SPG_PEEK(*word) & bit))
+        if (!set.shared)
+            *word |= bit;
+        else if (!(SPG_PEEK(*word) & bit)) /* most are marked, and reading keeps a line shared */
             __atomic_fetch_or(word, bit, __ATOMIC_RELAXED);
     }
 }
@@ -133,9 +135,13 @@ static spg_status number_by_bits(spg_edge_list *edges, int64_t lowest, int64_t r
 {
     spg_status status;
     const int64_t words = spg_ceil_div(range, 64);
-    const int64_t copies =
-        spg_min_i64(spg_threads_for(edges->count), 1 + WORDS_IN_COPIES / (words + 1));
-    const id_set set = {lowest, words, copies, spg_alloc_zeroed(copies * words, sizeof *set.bits),
+    const int threads = spg_threads_for(edges->count);
+    const int64_t copies = spg_min_i64(threads, 1 + WORDS_IN_COPIES / (words + 1));
+    const id_set set = {lowest,
+                        words,
+                        copies,
+                        copies < threads,
+                        spg_alloc_zeroed(copies * words, sizeof *set.bits),
                         spg_alloc(words, sizeof *set.before)};
     SPG_TRY_OR_CLEANUP(set.bits && set.before ? SPG_OK : spg_out_of_memory(error));
     for_all_ids(edges, set, mark_ids);

@@ -55,6 +55,23 @@ SPG_INLINE const char *spg_scan_id(const char *at, int32_t *id)
     return at + length;
 }
 
+/* The reverse, into SPG_DECIMAL_ROOM bytes; returns the end. An id of up to eight digits splits
+ * into fours, pairs and digits, side by side in one word. */
+SPG_INLINE char *spg_spell_id(char *at, int64_t id)
+{
+    if (id < 0 || id >= 100000000)
+        return spg_decimal_format_i64(at, id);
+    const uint64_t fours = (uint32_t)id / 10000 | (uint64_t)((uint32_t)id % 10000) << 32;
+    const uint64_t hundreds = fours * 5243 >> 19 & UINT64_C(0x0000007F0000007F); /* ≈ 2^19 / 100 */
+    const uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = pairs * 103 >> 10 & UINT64_C(0x000F000F000F000F); /* ≈ 2^10 / 10 */
+    const uint64_t digits = tens | (pairs - 10 * tens) << 8;
+    const int zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8; /* the last always counts */
+    const uint64_t word = (digits + '0' * UINT64_C(0x0101010101010101)) >> 8 * zeros;
+    memcpy(at, &word, sizeof word);
+    return at + 8 - zeros;
+}
+
 /* The fast path for a line of two ids and, unless `value` is NULL, a number, with one `separator`
  * between them. Returns the next line's start, or NULL for a line that needs the full scanner. */
 SPG_INLINE const char *spg_scan_plain_line(const char *at, const char *end, char separator,

@@ -12,16 +12,16 @@ typedef struct listing {
     spg_csr outflow; /* the edges out of u are in row u */
     const spg_names *nodes;
     spg_name_style style;
+    char delimiter;
 } listing;
 
 /* The edges from `begin` to `end` are all the source's, whose name is spelt only once. */
 static void format_row(const listing *self, int64_t source, int64_t begin, int64_t end,
                        spg_buffer *buffer)
 {
-    const char delimiter = self->style == SPG_STYLE_GUARDED_TSV ? '\t' : ',';
     const int64_t start = buffer->length, guarded = buffer->guarded;
     spg_put_name(buffer, self->nodes, source, self->style);
-    spg_put_char(buffer, delimiter);
+    spg_put_char(buffer, self->delimiter);
     const int64_t length = buffer->length - start;
     buffer->guarded += (buffer->guarded - guarded) * (end - begin - 1);
     for (int64_t edge = begin; edge < end; edge++) {
@@ -29,20 +29,41 @@ static void format_row(const listing *self, int64_t source, int64_t begin, int64
             spg_put_again(buffer, start, length);
         spg_put_name(buffer, self->nodes, spg_column_at(&self->outflow, edge), self->style);
         if (self->outflow.values) {
-            spg_put_char(buffer, delimiter);
+            spg_put_char(buffer, self->delimiter);
             spg_put_number(buffer, self->outflow.values, SPG_FLOAT64, edge);
         }
         spg_put_char(buffer, '\n');
     }
 }
 
+/* The same for integer names and no weights, where a line's greatest length is known. */
+static void format_plain_row(const listing *self, int64_t source, int64_t begin, int64_t end,
+                             spg_buffer *buffer)
+{
+    char lead[SPG_DECIMAL_ROOM] = {0};
+    const int64_t length = spg_spell_id(lead, spg_names_integer(self->nodes, source)) - lead + 1;
+    lead[length - 1] = self->delimiter;
+    if (!spg_buffer_fit(buffer, (end - begin) * 2 * SPG_DECIMAL_ROOM))
+        return;
+    const spg_csr outflow = self->outflow; /* so that the compiler knows that no store changes it */
+    char *at = buffer->bytes + buffer->length;
+    for (int64_t edge = begin; edge < end; edge++) {
+        memcpy(at, lead, sizeof lead);
+        at = spg_spell_id(at + length,
+                          spg_names_integer(self->nodes, spg_column_at(&outflow, edge)));
+        *at++ = '\n';
+    }
+    buffer->length = at - buffer->bytes;
+}
+
 static void format_edges(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
 {
     const listing *self = subject;
+    const bool plain = self->nodes->kind != SPG_NAMES_TEXT && !self->outflow.values;
     for (int64_t source = spg_row_of_entry(&self->outflow, begin); begin < end; source++) {
         const int64_t stop = spg_min_i64(end, spg_row_start(&self->outflow, source + 1));
         if (stop > begin)
-            format_row(self, source, begin, stop, buffer);
+            (plain ? format_plain_row : format_row)(self, source, begin, stop, buffer);
         begin = stop;
     }
 }
@@ -67,9 +88,9 @@ static spg_status write_edge_list(spg_output *output, const spg_graph *graph, sp
     spg_status status;
     spg_sparse *outflow;
     SPG_TRY(spg_sparse_convert(graph->adjacency, &BY_SOURCE, &outflow, error));
-    const listing self = {spg_csr_of(outflow), graph->nodes, style};
     const spg_csr inflow = spg_csr_of(graph->inflow);
     const char *delimiter = style == SPG_STYLE_GUARDED_TSV ? "\t" : ",";
+    const listing self = {spg_csr_of(outflow), graph->nodes, style, *delimiter};
     const bool commented = style == SPG_STYLE_GUARDED_TSV &&
                            !spg_has_extension(output->path, ".tsv") &&
                            graph->nodes->kind != SPG_NAMES_TEXT;

@@ -2,9 +2,9 @@
 #ifndef SPG_IO_WRITE_LINES_H
 #define SPG_IO_WRITE_LINES_H
 
-#include "core/decimal.h"
 #include "graph/names.h"
 #include "io/bytes/output.h"
+#include "io/text/numbers.h"
 
 #include <spargo/dtype.h>
 
@@ -43,8 +43,7 @@ static inline void spg_put_char(spg_buffer *buffer, char character)
 static inline void spg_put_integer(spg_buffer *buffer, int64_t value)
 {
     if (spg_buffer_fit(buffer, SPG_DECIMAL_ROOM))
-        buffer->length =
-            spg_decimal_format_i64(buffer->bytes + buffer->length, value) - buffer->bytes;
+        buffer->length = spg_spell_id(buffer->bytes + buffer->length, value) - buffer->bytes;
 }
 
 /* Repeats `length` bytes that the buffer holds from `start` on. */

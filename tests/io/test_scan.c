@@ -131,6 +131,26 @@ START_TEST(the_fast_path_reads_ids_of_every_length)
 }
 END_TEST
 
+static void assert_spelt_as_printf_does(int64_t id)
+{
+    char spelt[SPG_DECIMAL_ROOM + 1], printed[SPG_DECIMAL_ROOM];
+    *spg_spell_id(spelt, id) = '\0';
+    snprintf(printed, sizeof printed, "%" PRId64, id);
+    ck_assert_str_eq(spelt, printed);
+}
+
+START_TEST(ids_are_spelt_right_with_any_four_digits_in_either_half)
+{
+    static const int64_t ENDS[] = {INT64_MIN, -1, 99999999, 100000000, INT64_MAX};
+    for (int64_t four = 0; four < 10000; four++) {
+        assert_spelt_as_printf_does(four);
+        assert_spelt_as_printf_does(10000 * four + 9999 - four);
+    }
+    for (size_t i = 0; i < SPG_COUNT_OF(ENDS); i++)
+        assert_spelt_as_printf_does(ENDS[i]);
+}
+END_TEST
+
 enum {
     PAIRS = 24,
     PAIR_TEXT = 40 * PAIRS + SPG_PADDING
@@ -194,5 +214,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, ids_far_apart_give_the_graph_of_near_ones);
     tcase_add_loop_test(tests, a_fault_far_down_has_its_line, 0, SPG_COUNT_OF(STYLES));
     tcase_add_test(tests, the_fast_path_reads_ids_of_every_length);
+    tcase_add_test(tests, ids_are_spelt_right_with_any_four_digits_in_either_half);
     tcase_add_loop_test(tests, pairs_are_taken_up_to_the_first_line_that_is_not_plain, 0, 2);
 }
