@@ -11,7 +11,8 @@
 
 enum {
     /* A search through fewer entries loses more to its branches than it saves. */
-    LONGEST_SCANNED = 32,
+    LONG_SCAN = 32,
+    SHORT_SCAN = 8,
     STREAM_LOOKAHEAD = 512
 };
 
@@ -43,16 +44,27 @@ typedef struct normalizer {
     void *loops, *scales;  /* NULL where they are not wanted */
 } normalizer;
 
+/* Reads `scanned` columns whatever the row's length, which is vector code with no branch to miss.
+ */
+SPG_INLINE bool is_among(int32_t wanted, const int32_t *columns, int32_t length, int32_t scanned)
+{
+    int32_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (int32_t i = 0; i < scanned; i++)
+        found |= -(columns[i] == wanted) & -(i < length);
+    return found != 0;
+}
+
 SPG_INLINE bool has_loop(const spg_csr *inflow, int64_t row)
 {
-    const int64_t begin = spg_row_start(inflow, row), end = spg_row_start(inflow, row + 1);
-    if (end - begin > LONGEST_SCANNED)
+    const int64_t begin = spg_row_start(inflow, row),
+                  length = spg_row_start(inflow, row + 1) - begin;
+    if (inflow->wide || length > LONG_SCAN || begin + LONG_SCAN > inflow->entries)
         return spg_csr_find(inflow, row, row) >= 0;
-    spg_prefetch_at(inflow->indices, (begin + STREAM_LOOKAHEAD) * spg_index_size(inflow->wide));
-    bool found = false;
-    for (int64_t entry = begin; entry < end; entry++)
-        found |= spg_column_at(inflow, entry) == row;
-    return found;
+    const int32_t *columns = (const int32_t *)inflow->indices + begin;
+    spg_prefetch_at(columns, STREAM_LOOKAHEAD * sizeof *columns);
+    return length <= SHORT_SCAN ? is_among((int32_t)row, columns, (int32_t)length, SHORT_SCAN)
+                                : is_among((int32_t)row, columns, (int32_t)length, LONG_SCAN);
 }
 
 SPG_INLINE bool gets_loop(const normalizer *self, int64_t row)
