@@ -26,6 +26,13 @@ static double restart_weight(const spg_rough *rough, int64_t row)
     return rough->restart ? rough->restart[row] : 1 / (double)rough->inflow.rows;
 }
 
+/* 1 or 0. Where many nodes dangle, a branch on it would mispredict at every other row. */
+SPG_INLINE double dangles(double out_weight)
+{
+    static const double ANSWERS[] = {0, 1};
+    return ANSWERS[out_weight <= 0];
+}
+
 bool spg_block_is_scattered(const spg_csr *csr, spg_block block)
 {
     const int64_t begin = spg_row_start(csr, block.first_row),
@@ -73,9 +80,9 @@ bool spg_block_start(const spg_rough *rough, spg_block block)
 {
     bool fits = true;
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const double out = rough->out_weights[row];
-        const float weight = out == 0 ? -1 : (float)(out < HEAVIEST ? out : HEAVIEST);
-        fits &= out == 0 || (out > LIGHTEST && out < HEAVIEST);
+        const double out = rough->out_weights[row], signed_out = out - dangles(out);
+        const float weight = (float)(signed_out < HEAVIEST ? signed_out : HEAVIEST);
+        fits &= fabs(signed_out) > LIGHTEST && signed_out < HEAVIEST;
         rough->weights[row] = weight;
         rough->shares[row] = (float)first_guess(rough, row) / fabsf(weight);
     }
@@ -321,7 +328,7 @@ spg_tally spg_block_weigh(const spg_rough *rough, spg_block block)
     for (int64_t row = block.first_row; row < block.end_row; row++) {
         const double out = rough->out_weights[row], share = rough->shares[row];
         sums.total += share * out;
-        sums.dangling += share * (out == 0);
+        sums.dangling += share * dangles(out);
     }
     sums.total += sums.dangling;
     return sums;
@@ -337,7 +344,7 @@ SPG_INLINE double step_rows(const spg_rough *rough, spg_block block, spg_tally s
         const double out = rough->out_weights[row];
         ranks[row] = following * flow_into(rough, row, plain, prefetches) +
                      restarting * restart_weight(rough, row);
-        moved += fabs(ranks[row] - scale * rough->shares[row] * (out + (out == 0)));
+        moved += fabs(ranks[row] - scale * rough->shares[row] * (out + dangles(out)));
     }
     return moved;
 }
