@@ -79,15 +79,20 @@ def small_work(settings: Settings) -> Iterator[str]:
 
 
 def text_speeds(settings: Settings) -> Iterator[str]:
-    """Writing a file, and reading the same one."""
+    """Writing a new file, and reading the same one."""
     graph = list(three_graphs(settings))[1]
     edges, table, features = (settings.scratch / name for name in ("g.txt", "x.tsv", "x.npy"))
     np.save(features, np.random.default_rng(1).random((graph.inflow.shape[0], 16), np.float32))
     copy = ["propagate", *graph.arguments, "--hops", 0, "--features"]
 
-    def best(phases: list[str], *job: object) -> float:
-        runs = [spargo(settings, *job)["seconds"] for _ in range(settings.repeats)]
-        return min(float(sum(run[phase] for phase in phases)) for run in runs)
+    def best(phases: list[str], *job: object, new: Path | None = None) -> float:
+        def once() -> float:
+            if new:  # replacing a file would add the file system's time for flushing and freeing
+                new.unlink(missing_ok=True)
+            seconds = spargo(settings, *job)["seconds"]
+            return float(sum(seconds[phase] for phase in phases))
+
+        return min(once() for _ in range(settings.repeats))
 
     def report(name: str, path: Path, writing: float, reading: float) -> str:
         megabytes = path.stat().st_size / 1e6
@@ -95,10 +100,10 @@ def text_speeds(settings: Settings) -> Iterator[str]:
             f"{name}: written at {megabytes / writing:.0f} MB/s, read at {megabytes / reading:.0f}"
         )
 
-    writing = best(["write"], "convert", *graph.arguments, edges)
+    writing = best(["write"], "convert", *graph.arguments, edges, new=edges)
     reading = best(["read", "build"], "degree", edges, "--top", 1, "-o", "/dev/null")
     yield report("An edge list", edges, writing, reading)
-    writing = best(["write"], *copy, features, "-o", table)
+    writing = best(["write"], *copy, features, "-o", table, new=table)
     with_table, without = (
         best(["read"], *copy, path, "-o", settings.scratch / "y.npy") for path in (table, features)
     )
