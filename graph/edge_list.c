@@ -4,9 +4,10 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-/* Passes over a list share out whole runs, so an array is added as many. */
+/* Passes over a list share out whole runs, and some keep room for a few on each thread. So an array
+ * is added as many, each about as long as a portion of text gives. */
 enum {
-    ENTRIES_PER_RUN = 1 << 16
+    ENTRIES_PER_RUN = 1 << 13
 };
 
 void spg_edge_list_clear(spg_edge_list *edges)
