@@ -4,6 +4,12 @@
 
 #include "core/base.h"
 
+enum {
+    /* The hardware's prefetcher stops at each page's end, which among random reads costs a third of
+     * the time. So a pass over a matrix asks for its streams too, this many entries ahead. */
+    SPG_STREAM_LOOKAHEAD = 512
+};
+
 /* The line `bytes` into an array, or past its end: a prefetch never faults. */
 SPG_INLINE void spg_prefetch_at(const void *array, size_t bytes)
 {

@@ -49,7 +49,7 @@ static spg_status through_mean(const spg_stacked_product *of, const spg_tensor *
     SPG_TRY_OR_CLEANUP(spg_empty_matrix(SPG_INT64, csr.rows, 1, &counts, error));
     int64_t *count = spg_elements(counts);
     for (int64_t row = 0; row < csr.rows; row++)
-        count[row] = spg_max_i64(1, spg_row_start(&csr, row + 1) - spg_row_start(&csr, row));
+        count[row] = spg_max_i64(1, spg_row_length(&csr, row));
     SPG_TRY_OR_CLEANUP(spg_div(g, counts, &shares, error));
     status = through_sum(of, shares, found, error);
 cleanup:

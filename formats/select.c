@@ -39,7 +39,7 @@ static spg_status locate_lines(const spg_csr *csr, const spg_tensor *lines, spg_
     SPG_TRY(spg_zeros(SPG_INT64, 1, (int64_t[]){count + 1}, offsets, error));
     int64_t *starts = spg_elements(*offsets);
     for (int64_t i = 0; i < count; i++)
-        starts[i] = spg_row_start(csr, line[i] + 1) - spg_row_start(csr, line[i]);
+        starts[i] = spg_row_length(csr, line[i]);
     const int64_t total = spg_exclusive_scan(starts, count + 1);
     SPG_TRY(spg_empty_vector(SPG_INT64, total, positions, error));
     int64_t *position = spg_elements(*positions);

@@ -9,8 +9,7 @@
 #include "graph/order.h"
 
 enum {
-    LOOKAHEAD = 64,
-    STREAM_LOOKAHEAD = 512
+    LOOKAHEAD = 64
 };
 
 static void sum_rows(const spg_csr *csr, double *sums)
@@ -80,7 +79,7 @@ static spg_status count_columns(const spg_csr *csr, double *sums, spg_error *err
             const int64_t end = spg_share_start(csr->entries, part + 1, threads);
             for (int64_t entry = spg_share_start(csr->entries, part, threads); entry < end;
                  entry++) {
-                spg_prefetch_at(indices, (entry + STREAM_LOOKAHEAD) * sizeof *indices);
+                spg_prefetch_at(indices, (entry + SPG_STREAM_LOOKAHEAD) * sizeof *indices);
                 if (entry + LOOKAHEAD < end)
                     __builtin_prefetch(own + indices[entry + LOOKAHEAD], 1);
                 if (threads > tallies)

@@ -12,8 +12,7 @@
 enum {
     /* A search through fewer entries loses more to its branches than it saves. */
     LONG_SCAN = 32,
-    SHORT_SCAN = 8,
-    STREAM_LOOKAHEAD = 512
+    SHORT_SCAN = 8 /* holds a mesh's row, for a quarter of the work */
 };
 
 static spg_status refuse_degree(const spg_graph *graph, int64_t row, double degree,
@@ -57,12 +56,11 @@ SPG_INLINE bool is_among(int32_t wanted, const int32_t *columns, int32_t length,
 
 SPG_INLINE bool has_loop(const spg_csr *inflow, int64_t row)
 {
-    const int64_t begin = spg_row_start(inflow, row),
-                  length = spg_row_start(inflow, row + 1) - begin;
+    const int64_t begin = spg_row_start(inflow, row), length = spg_row_length(inflow, row);
     if (inflow->wide || length > LONG_SCAN || begin + LONG_SCAN > inflow->entries)
         return spg_csr_find(inflow, row, row) >= 0;
     const int32_t *columns = (const int32_t *)inflow->indices + begin;
-    spg_prefetch_at(columns, STREAM_LOOKAHEAD * sizeof *columns);
+    spg_prefetch_at(columns, SPG_STREAM_LOOKAHEAD * sizeof *columns);
     return length <= SHORT_SCAN ? is_among((int32_t)row, columns, (int32_t)length, SHORT_SCAN)
                                 : is_among((int32_t)row, columns, (int32_t)length, LONG_SCAN);
 }
@@ -75,9 +73,7 @@ SPG_INLINE bool gets_loop(const normalizer *self, int64_t row)
 
 SPG_INLINE double degree_of(const normalizer *self, int64_t row)
 {
-    return self->degrees ? self->degrees[row]
-                         : (double)(spg_row_start(&self->inflow, row + 1) -
-                                    spg_row_start(&self->inflow, row));
+    return self->degrees ? self->degrees[row] : (double)(spg_row_length(&self->inflow, row));
 }
 
 /* scale = (degree + loop)^(-1), or ^(-1/2), with 1/0 = 0. False for a degree that has none. */

@@ -11,7 +11,7 @@ import numpy as np
 import polars
 import scipy.io
 import torch
-from graphs import spargo, three_graphs
+from graphs import spargo, three_graphs, timed_phases
 from jobs import HOPS, TOLERANCE, power_iteration
 from loading import as_matrix, read_columns, write_files
 from measure import Comparison, Settings, Timer, race, require_agreement, timed
@@ -86,13 +86,13 @@ def text_speeds(settings: Settings) -> Iterator[str]:
     copy = ["propagate", *graph.arguments, "--hops", 0, "--features"]
 
     def best(phases: list[str], *job: object, new: Path | None = None) -> float:
-        def once() -> float:
+        timer = timed_phases(settings, phases, *job)
+        times = []
+        for _ in range(settings.repeats):
             if new:  # replacing a file would add the file system's time for flushing and freeing
                 new.unlink(missing_ok=True)
-            seconds = spargo(settings, *job)["seconds"]
-            return float(sum(seconds[phase] for phase in phases))
-
-        return min(once() for _ in range(settings.repeats))
+            times.append(timer())
+        return min(times)
 
     def report(name: str, path: Path, writing: float, reading: float) -> str:
         megabytes = path.stat().st_size / 1e6

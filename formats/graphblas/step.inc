@@ -86,7 +86,7 @@ static void NAME(finish)(const spg_csr *csr, const spg_step *step, const spg_ten
     const int64_t columns = spg_columns_of(step->y);
 #pragma omp parallel for num_threads(spg_threads_for(csr->rows *columns))
     for (int64_t row = 0; row < csr->rows; row++) {
-        const int64_t terms = spg_row_start(csr, row + 1) - spg_row_start(csr, row);
+        const int64_t terms = spg_row_length(csr, row);
         REAL *folded = (REAL *)sums + row * columns;
         if (may_hide_nans)
             NAME(restore_nans)(csr, source, row, folded);

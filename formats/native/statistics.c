@@ -45,7 +45,7 @@ static spg_status survey_rows(const survey *job, spg_dtype dtype, int64_t first_
     void *room = NULL;
     int64_t capacity = 0;
     for (int64_t row = first_row; row < end_row; row++) {
-        const int64_t terms = spg_row_start(&job->csr, row + 1) - spg_row_start(&job->csr, row);
+        const int64_t terms = spg_row_length(&job->csr, row);
         if (job->statistic == SPG_STATISTIC_MEDIAN)
             SPG_TRY_OR_CLEANUP(spg_reserve(&room, &capacity, terms * median_columns(terms),
                                            spg_dtype_size(dtype), NULL));

@@ -97,8 +97,7 @@ static spg_status mesh_of_skeleton(const spg_csr *edges, spg_balance balance, sp
         return spg_out_of_memory(error);
 #pragma omp parallel for num_threads(spg_threads_for(edges->entries + edges->rows))
     for (int64_t node = 0; node < edges->rows; node++)
-        starts[node] = spg_row_start(edges, node + 1) - spg_row_start(edges, node) -
-                       (spg_csr_find(edges, node, node) >= 0);
+        starts[node] = spg_row_length(edges, node) - (spg_csr_find(edges, node, node) >= 0);
     const int64_t neighbours = spg_exclusive_scan(starts, edges->rows);
     SPG_TRY_OR_CLEANUP(require_to_fit(edges->rows, neighbours, error));
     SPG_TRY_OR_CLEANUP(allocate(edges->rows, neighbours, edges->values != NULL, mesh, error));

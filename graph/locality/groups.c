@@ -22,8 +22,7 @@ enum {
     /* The first round spreads the labels and the second settles them; a third helps where the
      * communities are loose. */
     MOST_ROUNDS = 3,
-    LOOKAHEAD = 48,
-    STREAM_LOOKAHEAD = 512
+    LOOKAHEAD = 48
 };
 
 /* Shares of the edges. */
@@ -41,8 +40,7 @@ bool spg_may_hide_communities(const spg_csr *csr)
     for (int sample = 0; sample < SAMPLES; sample++) {
         const int64_t entry = sampled_entry(csr, sample), row = spg_row_of_entry(csr, entry);
         near += imaxabs(spg_column_at(csr, entry) - row) < NEAR;
-        into_hubs += spg_row_start(csr, row + 1) - spg_row_start(csr, row) >
-                     HUB_FACTOR * csr->entries / csr->rows;
+        into_hubs += spg_row_length(csr, row) > HUB_FACTOR * csr->entries / csr->rows;
     }
     return near < SAMPLES / 2 && into_hubs < MOST * SAMPLES;
 }
@@ -56,7 +54,7 @@ SPG_INLINE void vote_sized(spg_csr csr, int64_t first_row, int64_t end_row, uint
         const int64_t voters = spg_min_i64(MOST_VOTERS, spg_row_start(&csr, row + 1) - begin);
         uint16_t cast[MOST_VOTERS];
         uint32_t best = 0; /* the votes, above the label */
-        spg_prefetch_at(csr.indices, (begin + STREAM_LOOKAHEAD) * spg_index_size(wide));
+        spg_prefetch_at(csr.indices, (begin + SPG_STREAM_LOOKAHEAD) * spg_index_size(wide));
         for (int64_t i = 0; i < voters; i++) {
             __builtin_prefetch(labels +
                                spg_index_at(csr.indices, wide,

@@ -6,9 +6,6 @@
 enum {
     /* A share is one of many that are waited for at once. */
     LOOKAHEAD = 64,
-    /* The hardware's prefetcher stops at each page's end, which among random reads costs a third of
-     * the time. So the streams are asked for too, this many entries ahead. */
-    STREAM_LOOKAHEAD = 512,
     ENTRIES_PER_LINE = SPG_CACHE_LINE / sizeof(int32_t),
     /* Sums run in this many lanes, which the compiler turns into vector code. */
     LANES = 8,
@@ -58,7 +55,7 @@ bool spg_block_is_regular(const spg_csr *csr, spg_block block)
 {
     int64_t surprises = 0, expected = 0;
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const int64_t length = spg_row_start(csr, row + 1) - spg_row_start(csr, row);
+        const int64_t length = spg_row_length(csr, row);
         surprises += length != expected;
         expected = length;
     }
@@ -72,8 +69,7 @@ static double first_guess(const spg_rough *rough, int64_t row)
     if (rough->restart)
         return rough->restart[row] * (double)csr->rows;
     const double per_edge = rough->damping * (double)csr->rows / (double)(csr->entries + 1);
-    return 1 - rough->damping +
-           per_edge * (double)(spg_row_start(csr, row + 1) - spg_row_start(csr, row));
+    return 1 - rough->damping + per_edge * (double)(spg_row_length(csr, row));
 }
 
 bool spg_block_start(const spg_rough *rough, spg_block block)
@@ -102,12 +98,12 @@ SPG_INLINE double flow_along(const spg_rough *rough, int64_t entry, bool plain, 
 SPG_INLINE void prefetch_entries(const spg_csr *csr, int64_t entry, bool plain)
 {
     const bool wide = !plain && csr->wide;
-    spg_prefetch_at(csr->indices, (entry + STREAM_LOOKAHEAD) * spg_index_size(wide));
+    spg_prefetch_at(csr->indices, (entry + SPG_STREAM_LOOKAHEAD) * spg_index_size(wide));
     if (wide)
         spg_prefetch_at(csr->indices,
-                        (entry + STREAM_LOOKAHEAD) * sizeof(int64_t) + SPG_CACHE_LINE);
+                        (entry + SPG_STREAM_LOOKAHEAD) * sizeof(int64_t) + SPG_CACHE_LINE);
     for (int line = 0; line < 2 && !plain && csr->values; line++)
-        spg_prefetch_at(csr->values, (entry + STREAM_LOOKAHEAD) * sizeof(double) +
+        spg_prefetch_at(csr->values, (entry + SPG_STREAM_LOOKAHEAD) * sizeof(double) +
                                          (size_t)line * SPG_CACHE_LINE);
 }
 

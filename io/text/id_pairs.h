@@ -1,4 +1,4 @@
-/* The fast path for lines of two plain ids, where nearly all of a large file's time is spent. */
+/* The fast path for lines of two plain ids, which is what most large files hold. */
 #ifndef SPG_IO_TEXT_ID_PAIRS_H
 #define SPG_IO_TEXT_ID_PAIRS_H
 

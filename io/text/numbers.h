@@ -55,13 +55,13 @@ SPG_INLINE const char *spg_scan_id(const char *at, int32_t *id)
     return at + length;
 }
 
-/* The reverse, into SPG_DECIMAL_ROOM bytes; returns the end. An id of up to eight digits splits
- * into fours, pairs and digits, side by side in one word. */
-SPG_INLINE char *spg_spell_id(char *at, int64_t id)
+/* `spg_decimal_format_i64`, with a fast path: up to eight digits split into fours, pairs and
+ * digits, side by side in one word. */
+SPG_INLINE char *spg_format_integer(char *at, int64_t value)
 {
-    if (id < 0 || id >= 100000000)
-        return spg_decimal_format_i64(at, id);
-    const uint64_t fours = (uint32_t)id / 10000 | (uint64_t)((uint32_t)id % 10000) << 32;
+    if (value < 0 || value >= 100000000)
+        return spg_decimal_format_i64(at, value);
+    const uint64_t fours = (uint32_t)value / 10000 | (uint64_t)((uint32_t)value % 10000) << 32;
     const uint64_t hundreds = fours * 5243 >> 19 & UINT64_C(0x0000007F0000007F); /* ≈ 2^19 / 100 */
     const uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
     const uint64_t tens = pairs * 103 >> 10 & UINT64_C(0x000F000F000F000F); /* ≈ 2^10 / 10 */

@@ -41,7 +41,8 @@ static void format_plain_row(const listing *self, int64_t source, int64_t begin,
                              spg_buffer *buffer)
 {
     char lead[SPG_DECIMAL_ROOM] = {0};
-    const int64_t length = spg_spell_id(lead, spg_names_integer(self->nodes, source)) - lead + 1;
+    const int64_t length =
+        spg_format_integer(lead, spg_names_integer(self->nodes, source)) - lead + 1;
     lead[length - 1] = self->delimiter;
     if (!spg_buffer_fit(buffer, (end - begin) * 2 * SPG_DECIMAL_ROOM))
         return;
@@ -49,8 +50,8 @@ static void format_plain_row(const listing *self, int64_t source, int64_t begin,
     char *at = buffer->bytes + buffer->length;
     for (int64_t edge = begin; edge < end; edge++) {
         memcpy(at, lead, sizeof lead);
-        at = spg_spell_id(at + length,
-                          spg_names_integer(self->nodes, spg_column_at(&outflow, edge)));
+        at = spg_format_integer(at + length,
+                                spg_names_integer(self->nodes, spg_column_at(&outflow, edge)));
         *at++ = '\n';
     }
     buffer->length = at - buffer->bytes;

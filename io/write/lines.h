@@ -43,20 +43,16 @@ static inline void spg_put_char(spg_buffer *buffer, char character)
 static inline void spg_put_integer(spg_buffer *buffer, int64_t value)
 {
     if (spg_buffer_fit(buffer, SPG_DECIMAL_ROOM))
-        buffer->length = spg_spell_id(buffer->bytes + buffer->length, value) - buffer->bytes;
+        buffer->length = spg_format_integer(buffer->bytes + buffer->length, value) - buffer->bytes;
 }
 
 /* Repeats `length` bytes that the buffer holds from `start` on. */
 static inline void spg_put_again(spg_buffer *buffer, int64_t start, int64_t length)
 {
-    enum {
-        WORD = 16
-    }; /* whole words need no call; what they copy too much is written over */
-    if (!spg_buffer_fit(buffer, length + WORD))
-        return;
-    for (int64_t done = 0; done < length; done += WORD)
-        memmove(buffer->bytes + buffer->length + done, buffer->bytes + start + done, WORD);
-    buffer->length += length;
+    if (length > 0 && spg_buffer_fit(buffer, length)) {
+        memcpy(buffer->bytes + buffer->length, buffer->bytes + start, length);
+        buffer->length += length;
+    }
 }
 
 /* An element of int64, float32 or float64; the two parts of a complex128, with a space between. */

@@ -134,7 +134,7 @@ END_TEST
 static void assert_spelt_as_printf_does(int64_t id)
 {
     char spelt[SPG_DECIMAL_ROOM + 1], printed[SPG_DECIMAL_ROOM];
-    *spg_spell_id(spelt, id) = '\0';
+    *spg_format_integer(spelt, id) = '\0';
     snprintf(printed, sizeof printed, "%" PRId64, id);
     ck_assert_str_eq(spelt, printed);
 }

@@ -5,8 +5,8 @@
  *   - A call that can fail returns a status and takes a last `spg_error *`, which may be NULL.
  *     On failure it leaves its results unwritten, unless its comment says otherwise.
  *   - An options struct starts with its own size. Start from its `_INIT` macro; NULL means the
- *     defaults. Such a struct gains fields only at the end, any other never changes, and enums only
- * gain values. */
+ *     defaults. Such a struct gains fields only at the end, any other never changes, and enums
+ *     only gain values. */
 #ifndef SPARGO_BASE_H
 #define SPARGO_BASE_H
 
