@@ -25,6 +25,7 @@ spargo_add_layer(graph
     degree.c
     describe.c
     dictionary.c
+    dictionary_intake.c
     diffusion.c
     diffusion_run.c
     edge_list.c

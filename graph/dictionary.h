@@ -30,9 +30,6 @@ int64_t spg_dictionary_find(const spg_dictionary *dictionary, spg_text text);
 void spg_dictionary_find_many(const spg_dictionary *dictionary, const spg_text *texts,
                               int64_t count, int64_t *numbers);
 
-/* Hints that `text` will soon be looked up or added. */
-void spg_dictionary_prefetch(const spg_dictionary *dictionary, spg_text text);
-
 /* Adds a text, even one that it holds already. */
 SPG_MUST_USE spg_status spg_dictionary_append(spg_dictionary *dictionary, spg_text text,
                                               spg_error *error);
@@ -40,5 +37,10 @@ SPG_MUST_USE spg_status spg_dictionary_append(spg_dictionary *dictionary, spg_te
 /* Finds a text, or else adds it. */
 SPG_MUST_USE spg_status spg_dictionary_intern(spg_dictionary *dictionary, spg_text text,
                                               int64_t *number, spg_error *error);
+
+/* The same for many, with all threads and the numbers that one would give. */
+SPG_MUST_USE spg_status spg_dictionary_intern_many(spg_dictionary *dictionary,
+                                                   const spg_text *texts, int64_t count,
+                                                   int64_t *numbers, spg_error *error);
 
 #endif

@@ -17,8 +17,7 @@ typedef struct reader {
 } reader;
 
 typedef struct piece {
-    spg_entry_run run;
-    spg_id_queue queue;
+    spg_id_queue ends;
     spg_text *cells;
     int64_t cell_capacity;
 } piece;
@@ -37,7 +36,7 @@ static spg_status make_room(const reader *self, spg_portion *portion, piece *own
         cells += row.count;
     } while (row.text.start);
     return spg_edge_list_new_run(&self->file->edges, cells, spg_ids_need_wide(&self->book),
-                                 sizeof(double), &own->run, &portion->error);
+                                 sizeof(double), &own->ends.run, &portion->error);
 }
 
 static spg_status queue_row(const reader *self, const spg_row *row, piece *own, spg_error *error)
@@ -53,10 +52,10 @@ static spg_status queue_row(const reader *self, const spg_row *row, piece *own, 
         if (ends[1].length == 0)
             continue;
         for (int end = 0; end < 2; end++)
-            SPG_TRY(spg_queue_id(&self->book, &own->queue,
-                                 (spg_waiting_id){ends[end], 2 * own->run.count + end, row->line},
-                                 own->run, error));
-        ((double *)own->run.values)[own->run.count++] = i > 0;
+            SPG_TRY(spg_queue_id(
+                &self->book, &own->ends,
+                (spg_waiting_id){ends[end], 2 * own->ends.run.count + end, row->line}, error));
+        ((double *)own->ends.run.values)[own->ends.run.count++] = i > 0;
     }
     return SPG_OK;
 }
@@ -66,33 +65,42 @@ static spg_status parse_portion(void *state, spg_portion *portion, void *result)
     const reader *self = state;
     piece *own = result;
     SPG_TRY(make_room(self, portion, own));
-    own->run.count = 0;
+    own->ends.run.count = 0;
+    own->ends.named = true;
     for (spg_row row = {.cells = own->cells, .capacity = own->cell_capacity};;) {
         SPG_TRY(spg_next_row(&portion->cursor, &self->dialect, &row, &portion->error));
         portion->fault_line = row.line;
         if (!row.text.start)
-            return spg_look_up_ids(&self->book, &own->queue, own->run, &portion->error);
+            return spg_look_up_ids(&self->book, &own->ends, &portion->error);
         SPG_TRY(queue_row(self, &row, own, &portion->error));
     }
+}
+
+static spg_status review_pieces(void *state, spg_portion *portions, void *const *pieces,
+                                int64_t count, spg_error *error)
+{
+    reader *self = state;
+    return spg_review_ids(&self->book, &self->file->edges, portions, pieces, count, error);
 }
 
 static spg_status collect_piece(void *state, spg_portion *portion, void *result)
 {
     reader *self = state;
     piece *own = result;
-    return spg_collect_ids(&self->book, &own->queue, own->run, &self->file->edges, portion);
+    return spg_collect_ids(&self->book, &own->ends, &self->file->edges, portion);
 }
 
 static void release_piece(void *result)
 {
     piece *own = result;
-    spg_free(own->queue.unknown);
+    spg_id_queue_release(&own->ends);
     spg_free(own->cells);
 }
 
 spg_status spg_read_adjacency_list(spg_graph_file *file, spg_error *error)
 {
-    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece};
+    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece,
+                                     review_pieces};
     spg_status status;
     spg_input *input = file->input;
     spg_cursor cursor;

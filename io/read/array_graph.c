@@ -5,6 +5,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "io/read/format.h"
+#include "io/read/spelling.h"
 
 static spg_status add_sparse_edges(spg_graph_file *file, const spg_sparse *matrix, spg_error *error)
 {
@@ -49,19 +50,9 @@ static spg_status copy_ids(const spg_tensor *index, int ends_dim, spg_entry_run 
         ((int32_t *)run.columns)[i] = (int32_t)target;
         narrow = narrow && source == (int32_t)source && target == (int32_t)target;
     }
-    for (int64_t end = 0; !narrow && end < 2 * run.count; end++) {
-        spg_name_buffer buffer;
-        int64_t number;
-        SPG_TRY(spg_dictionary_intern(
-            ids, spg_spell_whole(elements[end / 2 * per_edge + end % 2 * per_end], &buffer),
-            &number, error));
-        if (number > INT32_MAX)
-            return SPG_FAIL(error, SPG_ERROR_INPUT,
-                            "an edge_index has at most %d nodes; write an edge list instead",
-                            INT32_MAX);
-        ((int32_t *)(end % 2 ? run.columns : run.rows))[end / 2] = (int32_t)number;
-    }
-    return SPG_OK;
+    return narrow
+               ? SPG_OK
+               : spg_spell_long_ids((spg_long_ids){elements, per_edge, per_end}, run, ids, error);
 }
 
 /* With a list of names beside the file, the ids are positions in that list. */

@@ -180,7 +180,10 @@ static void release_piece(void *result)
 spg_status spg_read_cells(spg_input *input, const spg_sample *sample, int64_t key, spg_dtype dtype,
                           spg_cells *cells, spg_error *error)
 {
-    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece};
+    static const spg_scan_job JOB = {.piece_size = sizeof(piece),
+                                     .parse = parse_portion,
+                                     .collect = collect_piece,
+                                     .release = release_piece};
     spg_status status;
     *cells = (spg_cells){.dtype = dtype,
                          .columns = sample->columns,

@@ -76,7 +76,8 @@ static spg_status collect_run(void *state, spg_portion *portion, void *run)
 
 spg_status spg_read_dimacs(spg_graph_file *file, spg_error *error)
 {
-    static const spg_scan_job JOB = {sizeof(spg_entry_run), parse_portion, collect_run, NULL};
+    static const spg_scan_job JOB = {
+        .piece_size = sizeof(spg_entry_run), .parse = parse_portion, .collect = collect_run};
     reader self = {.file = file};
     spg_cursor cursor;
     spg_row row = {.cells = (spg_text[4]){{0}}, .capacity = 4};

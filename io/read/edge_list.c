@@ -22,9 +22,7 @@ typedef struct reader {
 } reader;
 
 typedef struct piece {
-    spg_entry_run run;
-    bool named;
-    spg_id_queue queue;
+    spg_id_queue ends;
     spg_text *cells;
     bool *undirected; /* of each row, where a column says */
     int64_t undirected_capacity, undirected_rows, weighted_rows;
@@ -59,7 +57,7 @@ static spg_text find_weight_attribute(spg_text cell)
 static spg_status parse_row_weight(const reader *self, const spg_row *row, piece *own,
                                    spg_error *error)
 {
-    double *weight = (double *)own->run.values + own->run.count;
+    double *weight = (double *)own->ends.run.values + own->ends.run.count;
     const spg_text cell = row->cells[self->columns.weight];
     const spg_text spelt = self->columns.attributes ? find_weight_attribute(cell) : cell;
     *weight = 1; /* NetworkX's default */
@@ -78,9 +76,9 @@ static spg_status parse_row_type(const reader *self, const spg_row *row, piece *
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "the edge's type is \"%.*s\", not Directed or Undirected",
                         SPG_QUOTED(cell));
-    SPG_TRY(spg_reserve(&own->undirected, &own->undirected_capacity, own->run.count + 1,
+    SPG_TRY(spg_reserve(&own->undirected, &own->undirected_capacity, own->ends.run.count + 1,
                         sizeof *own->undirected, error));
-    own->undirected[own->run.count] = type == 0;
+    own->undirected[own->ends.run.count] = type == 0;
     own->undirected_rows += type == 0;
     return SPG_OK;
 }
@@ -105,12 +103,12 @@ static spg_status queue_ends(const reader *self, const spg_row *row, piece *own,
         return SPG_FAIL(
             error, SPG_ERROR_INPUT,
             "the header stands here again, as where files were joined; remove this line");
-    SPG_TRY(spg_queue_id(&self->book, &own->queue,
-                         (spg_waiting_id){cells[source], 2 * own->run.count, row->line}, own->run,
+    SPG_TRY(spg_queue_id(&self->book, &own->ends,
+                         (spg_waiting_id){cells[source], 2 * own->ends.run.count, row->line},
                          error));
-    return spg_queue_id(&self->book, &own->queue,
-                        (spg_waiting_id){cells[target], 2 * own->run.count + 1, row->line},
-                        own->run, error);
+    return spg_queue_id(&self->book, &own->ends,
+                        (spg_waiting_id){cells[target], 2 * own->ends.run.count + 1, row->line},
+                        error);
 }
 
 static void take_plain_pairs(const reader *self, spg_cursor *cursor, spg_entry_run *run)
@@ -145,23 +143,24 @@ static spg_status parse_rows(const reader *self, spg_portion *portion, piece *ow
     const spg_sample *sample = &self->sample;
     spg_cursor cursor = portion->cursor;
     spg_row row = {.cells = own->cells, .capacity = sample->columns};
-    for (own->run.count = own->weighted_rows = own->undirected_rows = 0;; own->run.count++) {
-        if (self->separator && !own->named && sample->columns == 2)
-            take_plain_pairs(self, &cursor, &own->run);
-        else if (self->separator && !own->named)
-            take_plain_triples(self, &cursor, &own->run);
+    for (own->ends.run.count = own->weighted_rows = own->undirected_rows = 0;;
+         own->ends.run.count++) {
+        if (self->separator && !own->ends.named && sample->columns == 2)
+            take_plain_pairs(self, &cursor, &own->ends.run);
+        else if (self->separator && !own->ends.named)
+            take_plain_triples(self, &cursor, &own->ends.run);
         const spg_status status =
             spg_next_full_row(&cursor, &sample->dialect, sample->columns, &row, &portion->error);
         portion->fault_line = row.line;
         if (status != SPG_OK || !row.text.start)
             return status;
-        if (own->named) {
+        if (own->ends.named) {
             SPG_TRY(queue_ends(self, &row, own, &portion->error));
         } else if (!parse_plain_id(row.cells[self->columns.source],
-                                   (int32_t *)own->run.rows + own->run.count) ||
+                                   (int32_t *)own->ends.run.rows + own->ends.run.count) ||
                    !parse_plain_id(row.cells[self->columns.target],
-                                   (int32_t *)own->run.columns + own->run.count)) {
-            own->named = true;
+                                   (int32_t *)own->ends.run.columns + own->ends.run.count)) {
+            own->ends.named = true;
             return SPG_OK;
         }
         if (self->columns.weight >= 0)
@@ -177,15 +176,21 @@ static spg_status parse_portion(void *state, spg_portion *portion, void *result)
     piece *own = result;
     if (!own->cells && !(own->cells = spg_alloc(self->sample.columns, sizeof *own->cells)))
         return spg_out_of_memory(&portion->error);
-    const bool named = own->named = self->start_named || self->book.named;
+    const bool named = own->ends.named = self->start_named || self->book.named;
     SPG_TRY(spg_edge_list_new_run(
         &self->file->edges, portion->lines, named && spg_ids_need_wide(&self->book),
-        self->columns.weight >= 0 ? sizeof(double) : 0, &own->run, &portion->error));
+        self->columns.weight >= 0 ? sizeof(double) : 0, &own->ends.run, &portion->error));
     SPG_TRY(parse_rows(self, portion, own));
-    if (own->named != named) /* a name turned up among the integers, so start over */
+    if (own->ends.named != named) /* a name turned up among the integers, so start over */
         SPG_TRY(parse_rows(self, portion, own));
-    return own->named ? spg_look_up_ids(&self->book, &own->queue, own->run, &portion->error)
-                      : SPG_OK;
+    return own->ends.named ? spg_look_up_ids(&self->book, &own->ends, &portion->error) : SPG_OK;
+}
+
+static spg_status review_pieces(void *state, spg_portion *portions, void *const *pieces,
+                                int64_t count, spg_error *error)
+{
+    reader *self = state;
+    return spg_review_ids(&self->book, &self->file->edges, portions, pieces, count, error);
 }
 
 static spg_status collect_piece(void *state, spg_portion *portion, void *result)
@@ -196,19 +201,18 @@ static spg_status collect_piece(void *state, spg_portion *portion, void *result)
     self->undirected_rows += own->undirected_rows;
     if (self->columns.type >= 0) {
         const int64_t before = self->file->edges.count;
-        SPG_TRY(spg_reserve(&self->undirected, &self->undirected_capacity, before + own->run.count,
-                            sizeof(bool), &portion->error));
-        if (own->run.count > 0)
-            memcpy(self->undirected + before, own->undirected, own->run.count * sizeof(bool));
+        SPG_TRY(spg_reserve(&self->undirected, &self->undirected_capacity,
+                            before + own->ends.run.count, sizeof(bool), &portion->error));
+        if (own->ends.run.count > 0)
+            memcpy(self->undirected + before, own->undirected, own->ends.run.count * sizeof(bool));
     }
-    return spg_collect_ids(&self->book, own->named ? &own->queue : NULL, own->run,
-                           &self->file->edges, portion);
+    return spg_collect_ids(&self->book, &own->ends, &self->file->edges, portion);
 }
 
 static void release_piece(void *result)
 {
     piece *own = result;
-    spg_free(own->queue.unknown);
+    spg_id_queue_release(&own->ends);
     spg_free(own->cells);
     spg_free(own->undirected);
 }
@@ -300,7 +304,8 @@ static spg_status doubt_first_row(const reader *self, spg_error *error)
 
 spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
 {
-    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece};
+    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece,
+                                     review_pieces};
     spg_status status;
     reader self = {.file = file};
     SPG_TRY_OR_CLEANUP(settle_columns(&self, error));

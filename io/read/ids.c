@@ -1,5 +1,6 @@
 #include "io/read/ids.h"
 
+#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/read/spelling.h"
@@ -8,7 +9,7 @@
 #include <stdio.h>
 
 enum {
-    LOOKAHEAD = 12
+    WORK_PER_NAME = 32
 };
 
 bool spg_ids_need_wide(const spg_id_book *book)
@@ -22,8 +23,7 @@ static void set_end(spg_entry_run run, int64_t end, int64_t number)
     spg_set_index(end % 2 ? run.columns : run.rows, run.wide, end / 2, number);
 }
 
-spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue, spg_entry_run run,
-                           spg_error *error)
+spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue, spg_error *error)
 {
     spg_text names[SPG_ID_BATCH] = {0};
     int64_t numbers[SPG_ID_BATCH];
@@ -35,7 +35,7 @@ spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue, spg_ent
         names[i] = queue->batch[i].name;
     spg_dictionary_find_many(&book->ids, names, count, numbers);
     for (int i = 0; i < count; i++) {
-        set_end(run, queue->batch[i].end, numbers[i]);
+        set_end(queue->run, queue->batch[i].end, numbers[i]);
         if (numbers[i] < 0)
             queue->unknown[queue->unknown_count++] = queue->batch[i];
     }
@@ -56,12 +56,13 @@ static spg_status refuse_id(spg_text name, spg_error *error)
         SPG_QUOTED(name));
 }
 
-static spg_status examine_new_id(spg_id_book *book, spg_text name, int64_t line, spg_error *error)
+static spg_status examine_new_id(spg_id_queue *queue, spg_text name, int64_t line, spg_error *error)
 {
+    spg_id_findings *findings = &queue->findings;
     spg_whole value;
     const spg_wholeness wholeness = spg_parse_whole(name, &value);
     const bool rounded = wholeness == SPG_WHOLE_BUT_ROUNDED,
-               missing = wholeness == SPG_NOT_WHOLE && !book->has_text && spg_is_missing(name);
+               missing = wholeness == SPG_NOT_WHOLE && !findings->has_text && spg_is_missing(name);
     /* With a point and a signed exponent it is a number, whatever the other ids are. */
     if (rounded && memchr(name.start, '.', name.length) && memchr(name.start, '+', name.length))
         return refuse_id(name, error);
@@ -69,54 +70,110 @@ static spg_status examine_new_id(spg_id_book *book, spg_text name, int64_t line,
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "a quote here runs on over later rows; write a name that starts with one "
                         "as \"\"\"name\"");
-    book->has_text |= wholeness == SPG_NOT_WHOLE && !missing;
-    if ((rounded || missing) && book->suspect_line == 0) {
-        book->suspect_line = line;
-        snprintf(book->suspect.text, sizeof book->suspect.text, "%.*s", SPG_QUOTED(name));
+    findings->has_text |= wholeness == SPG_NOT_WHOLE && !missing;
+    if ((rounded || missing) && !findings->suspect.text[0]) {
+        findings->suspect_line = line;
+        snprintf(findings->suspect.text, sizeof findings->suspect.text, "%.*s", SPG_QUOTED(name));
     }
-    return spg_require_utf8(&book->checker, name, error);
+    return spg_require_utf8(&queue->checker, name, error);
 }
 
-static spg_status add_unknown_ids(spg_id_book *book, spg_id_queue *queue, spg_entry_run run,
-                                  spg_portion *portion)
+/* New numbers ascend, so a name's first appearance has one above all before it. A queue may also
+ * examine a name that came first in an earlier one, whose verdict is then heard first. */
+static spg_status take_numbers(spg_id_queue *queue, const int64_t *numbers, int64_t first_new,
+                               spg_portion *portion)
 {
     const int64_t count = queue->unknown_count;
     queue->unknown_count = 0;
+    queue->findings = (spg_id_findings){0};
     for (int64_t i = 0; i < count; i++) {
         const spg_waiting_id *id = &queue->unknown[i];
-        const int64_t known = book->ids.count;
-        int64_t number;
-        if (i + LOOKAHEAD < count)
-            spg_dictionary_prefetch(&book->ids, id[LOOKAHEAD].name);
-        SPG_TRY(spg_dictionary_intern(&book->ids, id->name, &number, &portion->error));
-        set_end(run, id->end, number);
-        portion->fault_line = id->line;
-        if (number == known)
-            SPG_TRY(
-                examine_new_id(book, id->name, portion->first_line + id->line, &portion->error));
+        set_end(queue->run, id->end, numbers[i]);
+        if (numbers[i] >= first_new) {
+            first_new = numbers[i] + 1;
+            portion->fault_line = id->line;
+            SPG_TRY(examine_new_id(queue, id->name, id->line, &portion->error));
+        }
     }
     return SPG_OK;
 }
 
-spg_status spg_collect_ids(spg_id_book *book, spg_id_queue *queue, spg_entry_run run,
-                           spg_edge_list *edges, spg_portion *portion)
+static spg_status add_unknown_ids(spg_id_book *book, spg_portion *portions, void *const *pieces,
+                                  int64_t count, spg_error *error)
 {
-    for (spg_window window = {0}; queue && !book->named && spg_next_window(edges, &window);)
-        SPG_TRY(spg_spell_ids(window.runs, window.run_count, &book->ids, &portion->error));
-    book->named |= queue != NULL;
-    if (queue)
-        SPG_TRY(add_unknown_ids(book, queue, run, portion));
-    else if (book->named)
-        SPG_TRY(spg_spell_ids(&run, 1, &book->ids, &portion->error));
-    return spg_edge_list_add_run(edges, run, &portion->error);
+    int64_t total = 0;
+    for (int64_t i = 0; i < count; i++) {
+        spg_id_queue *queue = pieces[i];
+        queue->first_unknown = total;
+        total += queue->unknown_count;
+    }
+    SPG_TRY(spg_reserve(&book->names, &book->name_capacity, total + 1, sizeof *book->names, error));
+    SPG_TRY(spg_reserve(&book->numbers, &book->number_capacity, total + 1, sizeof *book->numbers,
+                        error));
+#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_NAME *total)) schedule(dynamic)
+    for (int64_t i = 0; i < count; i++) {
+        const spg_id_queue *queue = pieces[i];
+        for (int64_t j = 0; j < queue->unknown_count; j++)
+            book->names[queue->first_unknown + j] = queue->unknown[j].name;
+    }
+    const int64_t known = book->ids.count;
+    SPG_TRY(spg_dictionary_intern_many(&book->ids, book->names, total, book->numbers, error));
+#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_NAME *total)) schedule(dynamic)
+    for (int64_t i = 0; i < count; i++) {
+        spg_id_queue *queue = pieces[i];
+        queue->verdict =
+            take_numbers(queue, book->numbers + queue->first_unknown, known, &portions[i]);
+    }
+    return SPG_OK;
+}
+
+/* How many pieces, from the first on, hold names, or else integers. */
+static int64_t count_leading(void *const *pieces, int64_t count, bool named)
+{
+    int64_t leading = 0;
+    while (leading < count && ((const spg_id_queue *)pieces[leading])->named == named)
+        leading++;
+    return leading;
+}
+
+spg_status spg_review_ids(spg_id_book *book, const spg_edge_list *edges, spg_portion *portions,
+                          void *const *pieces, int64_t count, spg_error *error)
+{
+    if (!book->named && count_leading(pieces, count, false) == count)
+        return SPG_OK;
+    for (spg_window window = {0}; !book->named && spg_next_window(edges, &window);)
+        SPG_TRY(spg_spell_ids(window.runs, window.run_count, &book->ids, error));
+    book->named = true;
+    for (int64_t first = 0; first < count;) {
+        const int64_t named = count_leading(pieces + first, count - first, true);
+        const spg_id_queue *queue = pieces[first];
+        SPG_TRY(named > 0 ? add_unknown_ids(book, portions + first, pieces + first, named, error)
+                          : spg_spell_ids(&queue->run, 1, &book->ids, error));
+        first += spg_max_i64(1, named);
+    }
+    return SPG_OK;
+}
+
+spg_status spg_collect_ids(spg_id_book *book, const spg_id_queue *queue, spg_edge_list *edges,
+                           spg_portion *portion)
+{
+    spg_id_findings *findings = &book->findings;
+    SPG_TRY(queue->verdict);
+    findings->has_text |= queue->findings.has_text;
+    if (!findings->suspect.text[0]) {
+        findings->suspect = queue->findings.suspect;
+        findings->suspect_line = portion->first_line + queue->findings.suspect_line;
+    }
+    return spg_edge_list_add_run(edges, queue->run, &portion->error);
 }
 
 spg_status spg_finish_ids(spg_input *input, spg_id_book *book, spg_edge_list *edges,
                           spg_names **nodes, spg_error *error)
 {
-    if (book->suspect_line > 0 && !book->has_text) {
-        input->fault_line = book->suspect_line;
-        return refuse_id(spg_text_of(book->suspect.text), error);
+    const spg_id_findings *findings = &book->findings;
+    if (findings->suspect.text[0] && !findings->has_text) {
+        input->fault_line = findings->suspect_line;
+        return refuse_id(spg_text_of(findings->suspect.text), error);
     }
     if (book->named)
         return spg_number_named_ids(edges, &book->ids, nodes, error);
@@ -126,5 +183,12 @@ spg_status spg_finish_ids(spg_input *input, spg_id_book *book, spg_edge_list *ed
 void spg_id_book_release(spg_id_book *book)
 {
     spg_dictionary_clear(&book->ids);
-    spg_utf8_checker_close(&book->checker);
+    spg_free(book->names);
+    spg_free(book->numbers);
+}
+
+void spg_id_queue_release(spg_id_queue *queue)
+{
+    spg_free(queue->unknown);
+    spg_utf8_checker_close(&queue->checker);
 }

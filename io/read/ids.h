@@ -1,8 +1,7 @@
 /* Numbering the names in a file while threads parse it.
  *
- * Threads only look names up. Those not yet known wait in their portion's piece, and are added when
- * the pieces are collected in order. So the numbers follow first appearance, with no locks, and the
- * serial work follows the nodes and not the edges. */
+ * While parsing, threads only look names up. Those not yet known wait in their portion's piece, and
+ * a whole block's are then added at once. The numbers follow first appearance. */
 #ifndef SPG_IO_READ_IDS_H
 #define SPG_IO_READ_IDS_H
 
@@ -10,14 +9,21 @@
 #include "io/bytes/encoding.h"
 #include "io/text/scan.h"
 
+/* What the ids so far have shown. */
+typedef struct spg_id_findings {
+    bool has_text;           /* some id is no number */
+    int64_t suspect_line;    /* of the first id that is wrong if all others are numbers */
+    spg_name_buffer suspect; /* that id, or empty */
+} spg_id_findings;
+
 /* Starts zeroed. */
 typedef struct spg_id_book {
     spg_dictionary ids;
-    spg_utf8_checker checker;
-    bool named;           /* else the edges so far hold 32-bit integers as they stand in the file */
-    bool has_text;        /* some id is no number */
-    int64_t suspect_line; /* of the first id that is wrong if all others are numbers, or 0 */
-    spg_name_buffer suspect;
+    bool named; /* else the edges so far hold 32-bit integers as they stand in the file */
+    spg_id_findings findings;
+    spg_text *names; /* that wait in all queues of a block */
+    int64_t *numbers;
+    int64_t name_capacity, number_capacity;
 } spg_id_book;
 
 /* End 2i is the source of edge i of a run, and end 2i + 1 its target. */
@@ -30,32 +36,44 @@ enum {
     SPG_ID_BATCH = 128
 };
 
-/* Part of a piece. */
+/* A portion's edges, and the names that they wait for. A piece starts with one. */
 typedef struct spg_id_queue {
+    spg_entry_run run;
+    bool named;                         /* else the run holds 32-bit integers */
     spg_waiting_id batch[SPG_ID_BATCH]; /* not yet looked up */
     int batched;
     spg_waiting_id *unknown;
     int64_t unknown_count, unknown_capacity;
+    int64_t first_unknown; /* among those of the block */
+    spg_utf8_checker checker;
+    spg_id_findings findings; /* of the new names, with lines counted from the portion's first */
+    spg_status verdict;       /* on them */
 } spg_id_queue;
+
+void spg_id_queue_release(spg_id_queue *queue);
 
 /* Whether a run that is being parsed needs 64-bit numbers. */
 bool spg_ids_need_wide(const spg_id_book *book);
 
-/* Sets the batched ends of `run` whose names are known. Call it once more after the last row. */
+/* Sets the batched ends whose names are known. Call it once more after the last row. */
 SPG_MUST_USE spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue,
-                                        spg_entry_run run, spg_error *error);
+                                        spg_error *error);
 
 SPG_MUST_USE static inline spg_status spg_queue_id(const spg_id_book *book, spg_id_queue *queue,
-                                                   spg_waiting_id id, spg_entry_run run,
-                                                   spg_error *error)
+                                                   spg_waiting_id id, spg_error *error)
 {
     queue->batch[queue->batched++] = id;
-    return queue->batched == SPG_ID_BATCH ? spg_look_up_ids(book, queue, run, error) : SPG_OK;
+    return queue->batched == SPG_ID_BATCH ? spg_look_up_ids(book, queue, error) : SPG_OK;
 }
 
-/* Completes a parsed run and adds it to `edges`. `queue` is NULL for a run of integers. The first
- * run of names turns the integers before it into names too. */
-SPG_MUST_USE spg_status spg_collect_ids(spg_id_book *book, spg_id_queue *queue, spg_entry_run run,
+/* Completes the runs of a block's pieces. The first run of names turns the integers before it,
+ * in `edges` too, into names. */
+SPG_MUST_USE spg_status spg_review_ids(spg_id_book *book, const spg_edge_list *edges,
+                                       spg_portion *portions, void *const *pieces, int64_t count,
+                                       spg_error *error);
+
+/* Adds a completed run to `edges`, unless one of its names is at fault. */
+SPG_MUST_USE spg_status spg_collect_ids(spg_id_book *book, const spg_id_queue *queue,
                                         spg_edge_list *edges, spg_portion *portion);
 
 /* Turns the ends of all edges into positions in node order. */

@@ -167,7 +167,8 @@ spg_status spg_read_market_entries(spg_input *input, const spg_market_header *he
                                    const spg_graph_file *graph, spg_edge_list *entries,
                                    spg_dtype *dtype, spg_error *error)
 {
-    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, NULL};
+    static const spg_scan_job JOB = {
+        .piece_size = sizeof(piece), .parse = parse_portion, .collect = collect_piece};
     const bool complex = header->field == SPG_MARKET_COMPLEX;
     reader self = {.header = header,
                    .graph = graph && spg_wants_weights(graph) ? graph : NULL,

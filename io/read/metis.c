@@ -108,7 +108,8 @@ static spg_status parse_counts(const spg_row *row, reader *self, spg_error *erro
 
 spg_status spg_read_metis(spg_graph_file *file, spg_error *error)
 {
-    static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, NULL};
+    static const spg_scan_job JOB = {
+        .piece_size = sizeof(piece), .parse = parse_portion, .collect = collect_piece};
     reader self = {.file = file};
     spg_cursor cursor;
     spg_row row = {.cells = (spg_text[4]){{0}}, .capacity = 4};

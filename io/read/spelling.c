@@ -1,4 +1,3 @@
-/* A round of runs is looked up in parallel, and one thread then adds the ids that were missed. */
 #include "io/read/spelling.h"
 
 #include "core/context.h"
@@ -6,71 +5,73 @@
 #include "core/memory.h"
 
 enum {
-    SPELLED_AT_ONCE = 64
+    /* A thread's spellings fit its second-level cache. */
+    EDGES_PER_THREAD = 1 << 11,
+    WORK_PER_END = 32
 };
 
-/* End 2i is the source of edge i, and end 2i + 1 its target. */
+/* Room for the ends of some edges. End 2i is the source of edge i, and end 2i + 1 its target. */
+typedef struct speller {
+    int64_t most_edges;
+    spg_name_buffer *buffers;
+    spg_text *texts;
+    int64_t *numbers;
+} speller;
+
 static int32_t *end_of(spg_entry_run run, int64_t end)
 {
     return (int32_t *)(end % 2 ? run.columns : run.rows) + end / 2;
 }
 
-static void replace_known(spg_entry_run run, const spg_dictionary *ids, bool *missed)
+static int64_t id_of(spg_long_ids from, spg_entry_run run, int64_t end)
 {
-    for (int64_t first = 0; first < 2 * run.count; first += SPELLED_AT_ONCE) {
-        const int64_t count = spg_min_i64(SPELLED_AT_ONCE, 2 * run.count - first);
-        spg_name_buffer buffers[SPELLED_AT_ONCE];
-        spg_text texts[SPELLED_AT_ONCE];
-        int64_t numbers[SPELLED_AT_ONCE];
-        for (int64_t i = 0; i < count; i++)
-            texts[i] = spg_spell_whole(*end_of(run, first + i), &buffers[i]);
-        spg_dictionary_find_many(ids, texts, count, numbers);
-        for (int64_t i = 0; i < count; i++) {
-            missed[first + i] = numbers[i] < 0;
-            if (numbers[i] >= 0)
-                *end_of(run, first + i) = (int32_t)numbers[i];
-        }
-    }
+    return from.elements ? from.elements[end / 2 * from.per_edge + end % 2 * from.per_end]
+                         : *end_of(run, end);
 }
 
-static spg_status add_missed(spg_entry_run run, spg_dictionary *ids, const bool *missed,
-                             spg_error *error)
+static spg_status spell_from(const speller *self, spg_long_ids from, spg_entry_run run,
+                             int64_t first_edge, spg_dictionary *ids, spg_error *error)
 {
-    const bool *end = missed + 2 * run.count;
-    for (const bool *next = missed; (next = memchr(next, true, end - next)); next++) {
-        spg_name_buffer buffer;
-        int32_t *id = end_of(run, next - missed);
-        int64_t number;
-        SPG_TRY(spg_dictionary_intern(ids, spg_spell_whole(*id, &buffer), &number, error));
-        *id = (int32_t)number;
-    }
+    const int64_t first = 2 * first_edge,
+                  count = 2 * spg_min_i64(self->most_edges, run.count - first_edge);
+#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_END *count))
+    for (int64_t i = 0; i < count; i++)
+        self->texts[i] = spg_spell_whole(id_of(from, run, first + i), &self->buffers[i]);
+    SPG_TRY(spg_dictionary_intern_many(ids, self->texts, count, self->numbers, error));
+    if (ids->count > INT32_MAX)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "these ids may name at most %d nodes; write an edge list with a letter "
+                        "before each id instead",
+                        INT32_MAX);
+#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_END *count))
+    for (int64_t i = 0; i < count; i++)
+        *end_of(run, first + i) = (int32_t)self->numbers[i];
     return SPG_OK;
 }
 
-static spg_status spell_round(const spg_entry_run *runs, int count, spg_dictionary *ids,
+spg_status spg_spell_long_ids(spg_long_ids from, spg_entry_run run, spg_dictionary *ids,
                               spg_error *error)
 {
-    int64_t most_ends = 0;
-    for (int i = 0; i < count; i++)
-        most_ends = spg_max_i64(most_ends, 2 * runs[i].count);
-    bool *missed = spg_alloc(count, most_ends * sizeof *missed);
-    if (!missed)
-        return spg_out_of_memory(error);
-#pragma omp parallel for num_threads(count)
-    for (int i = 0; i < count; i++)
-        replace_known(runs[i], ids, missed + i * most_ends);
-    spg_status status = SPG_OK;
-    for (int i = 0; i < count && status == SPG_OK; i++)
-        status = add_missed(runs[i], ids, missed + i * most_ends, error);
-    spg_free(missed);
+    spg_status status;
+    const int64_t edges = spg_min_i64(run.count, (int64_t)EDGES_PER_THREAD * spg_get_num_threads());
+    const speller self = {edges, spg_alloc(2 * edges, sizeof *self.buffers),
+                          spg_alloc(2 * edges, sizeof *self.texts),
+                          spg_alloc(2 * edges, sizeof *self.numbers)};
+    SPG_TRY_OR_CLEANUP(self.buffers && self.texts && self.numbers ? SPG_OK
+                                                                  : spg_out_of_memory(error));
+    for (int64_t first = 0; first < run.count; first += edges)
+        SPG_TRY_OR_CLEANUP(spell_from(&self, from, run, first, ids, error));
+cleanup:
+    spg_free(self.buffers);
+    spg_free(self.texts);
+    spg_free(self.numbers);
     return status;
 }
 
 spg_status spg_spell_ids(const spg_entry_run *runs, int64_t count, spg_dictionary *ids,
                          spg_error *error)
 {
-    const int round = spg_get_num_threads();
-    for (int64_t first = 0; first < count; first += round)
-        SPG_TRY(spell_round(runs + first, (int)spg_min_i64(round, count - first), ids, error));
+    for (int64_t i = 0; i < count; i++)
+        SPG_TRY(spg_spell_long_ids((spg_long_ids){0}, runs[i], ids, error));
     return SPG_OK;
 }

@@ -1,11 +1,21 @@
-/* Turning 32-bit integer ids into names, in a file that turns out to have other ids too. */
+/* Turning integer ids into names, where 32 bits cannot number them as they stand. */
 #ifndef SPG_IO_READ_SPELLING_H
 #define SPG_IO_READ_SPELLING_H
 
 #include "graph/edge_list.h"
 
-/* Replaces each id with the number of its spelling in `ids`, which gets new ones in order of
- * appearance. */
+/* The ids of some edges: edge i has its source at i · per_edge, and its target per_end further. */
+typedef struct spg_long_ids {
+    const int64_t *elements;
+    int64_t per_edge, per_end;
+} spg_long_ids;
+
+/* Sets the 32-bit ends of `run` to the numbers of their ids' spellings in `ids`, which gets new
+ * ones in order of appearance. */
+SPG_MUST_USE spg_status spg_spell_long_ids(spg_long_ids from, spg_entry_run run,
+                                           spg_dictionary *ids, spg_error *error);
+
+/* The same for runs whose ends are the ids. */
 SPG_MUST_USE spg_status spg_spell_ids(const spg_entry_run *runs, int64_t count, spg_dictionary *ids,
                                       spg_error *error);
 

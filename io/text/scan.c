@@ -27,7 +27,7 @@ typedef struct scan {
     const spg_scan_job *job;
     void *reader;
     int64_t most_portions, next_portions, next_line;
-    char *pieces;
+    void **pieces;
     spg_status *outcomes;
     batch batches[2];
 } scan;
@@ -95,8 +95,8 @@ static void cut_into_portions(batch *self, int64_t most)
     self->rest = spg_text_between(start, end);
 }
 
-/* The first batches are short. A name that is new waits for its batch to be collected, by one
- * thread, as often as it occurs there; and at first all are new. */
+/* The first batches are short. A name that is new waits for its batch to end, as often as it
+ * occurs there; and at first all are new. */
 static spg_status load(scan *self, batch *next, spg_text lead)
 {
     const int64_t portions = self->next_portions;
@@ -115,12 +115,6 @@ static spg_status load(scan *self, batch *next, spg_text lead)
     return SPG_OK;
 }
 
-static void *piece_at(const scan *self, int64_t index)
-{
-    return self->pieces +
-           index * spg_ceil_div((int64_t)self->job->piece_size, SPG_CACHE_LINE) * SPG_CACHE_LINE;
-}
-
 static void parse_and_read_ahead(scan *self, batch *current, batch *next)
 {
 #pragma omp parallel num_threads(spg_threads_for(current->count > 1 ? current->block.length : 0))
@@ -136,10 +130,20 @@ static void parse_and_read_ahead(scan *self, batch *current, batch *next)
             spg_portion *portion = &current->portions[i];
             portion->lines = count_lines(portion->cursor.at, portion->cursor.end);
             self->outcomes[i] = self->job->parse
-                                    ? self->job->parse(self->reader, portion, piece_at(self, i))
+                                    ? self->job->parse(self->reader, portion, self->pieces[i])
                                     : SPG_OK;
         }
     }
+}
+
+static spg_status review(scan *self, batch *current, spg_error *error)
+{
+    int64_t parsed = 0;
+    while (parsed < current->count && self->outcomes[parsed] == SPG_OK)
+        parsed++;
+    return self->job->review
+               ? self->job->review(self->reader, current->portions, self->pieces, parsed, error)
+               : SPG_OK;
 }
 
 static spg_status collect(scan *self, batch *current, spg_error *error)
@@ -150,7 +154,7 @@ static spg_status collect(scan *self, batch *current, spg_error *error)
         self->next_line += portion->lines;
         spg_status status = self->outcomes[i];
         if (status == SPG_OK)
-            status = self->job->collect(self->reader, portion, piece_at(self, i));
+            status = self->job->collect(self->reader, portion, self->pieces[i]);
         if (status == SPG_ERROR_INPUT)
             self->input->fault_line = portion->first_line + portion->fault_line;
         if (status != SPG_OK)
@@ -166,6 +170,7 @@ static spg_status run(scan *self, spg_text lead, spg_error *error)
     while (current->status == SPG_OK && current->count > 0) {
         SPG_TRY(spg_progress("reading", spg_source_fraction(self->input->source), error));
         parse_and_read_ahead(self, current, next);
+        SPG_TRY(review(self, current, error));
         SPG_TRY(collect(self, current, error));
         batch *done = current;
         current = next;
@@ -179,29 +184,35 @@ spg_status spg_scan(spg_input *input, spg_cursor start, const spg_scan_job *job,
 {
     const int64_t most = (int64_t)PORTIONS_PER_THREAD * spg_get_num_threads();
     spg_portion *portions = spg_alloc(2 * most, sizeof *portions);
+    const size_t piece_stride =
+        spg_ceil_div((int64_t)job->piece_size, SPG_CACHE_LINE) * SPG_CACHE_LINE;
+    char *pieces = spg_alloc_zeroed(most, piece_stride);
     scan self = {.input = input,
                  .job = job,
                  .reader = reader,
                  .most_portions = most,
                  .next_portions = most / PORTIONS_PER_THREAD * FIRST_PORTIONS_PER_THREAD,
                  .next_line = start.line,
-                 .pieces = spg_alloc_zeroed(most, job->piece_size + SPG_CACHE_LINE),
+                 .pieces = spg_alloc(most, sizeof *self.pieces),
                  .outcomes = spg_alloc(most, sizeof *self.outcomes)};
     spg_status status;
-    SPG_TRY_OR_CLEANUP(portions && self.pieces && self.outcomes ? SPG_OK
-                                                                : spg_out_of_memory(error));
+    SPG_TRY_OR_CLEANUP(
+        portions && pieces && self.pieces && self.outcomes ? SPG_OK : spg_out_of_memory(error));
+    for (int64_t i = 0; i < most; i++)
+        self.pieces[i] = pieces + i * piece_stride;
     self.batches[0].portions = portions;
     self.batches[1].portions = portions + most;
     const char *head_end = input->head.bytes + input->head.length;
     status =
         run(&self, spg_text_between(start.at < head_end ? start.at : head_end, head_end), error);
 cleanup:
-    for (int64_t i = 0; job->release && self.pieces && i < most; i++)
-        job->release(piece_at(&self, i));
+    for (int64_t i = 0; job->release && pieces && i < most; i++)
+        job->release(pieces + i * piece_stride);
     spg_free(self.batches[0].block.bytes);
     spg_free(self.batches[1].block.bytes);
     spg_free(self.outcomes);
-    spg_free(self.pieces);
+    spg_free((void *)self.pieces);
+    spg_free(pieces);
     spg_free(portions);
     return status;
 }

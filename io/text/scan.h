@@ -20,6 +20,10 @@ typedef struct spg_scan_job {
     spg_status (*collect)(void *reader, spg_portion *portion,
                           void *piece); /* the text is still there */
     void (*release)(void *piece);       /* may be NULL */
+    /* May be NULL. Between parsing and collecting, it gets all of a block's pieces that came before
+     * any failure, and may use the team. */
+    spg_status (*review)(void *reader, spg_portion *portions, void *const *pieces, int64_t count,
+                         spg_error *error);
 } spg_scan_job;
 
 /* Scans from `start`, a place in the head, to the end of the file. The first failure in the file's

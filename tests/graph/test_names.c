@@ -1,6 +1,9 @@
 #include "core/memory.h"
+#include "core/random.h"
 #include "graph/names.h"
 #include "tests/support/support.h"
+
+#include <spargo/context.h>
 
 #include <stdio.h>
 
@@ -63,6 +66,68 @@ START_TEST(a_dictionary_finds_texts_of_every_length)
 }
 END_TEST
 
+enum {
+    MANY = 120000
+};
+
+/* Short and long, with repeats both near each other and far apart. */
+static const spg_text *many_texts(void)
+{
+    static char spellings[MANY][32];
+    static spg_text texts[MANY];
+    for (int i = 0; i < MANY; i++) {
+        const int id = (int)(spg_mix(i) % (i % 3 ? 50000 : 1 + i / 100));
+        texts[i] = (spg_text){
+            spellings[i], (size_t)snprintf(spellings[i], sizeof spellings[i], "%*d", id % 20, id)};
+    }
+    return texts;
+}
+
+START_TEST(many_texts_are_numbered_as_one_by_one)
+{
+    static int64_t numbers[MANY];
+    const spg_text *texts = many_texts();
+    spg_dictionary together = {0}, singly = {0};
+    spg_set_num_threads(1 + 3 * _i);
+    ASSERT_OK(spg_dictionary_intern_many(&together, texts, 0, numbers, &test_error));
+    ASSERT_OK(spg_dictionary_intern_many(&together, texts, 5, numbers, &test_error));
+    ASSERT_OK(spg_dictionary_intern_many(&together, texts + 5, MANY - 5, numbers + 5, &test_error));
+    for (int i = 0; i < MANY; i++) {
+        int64_t number;
+        ASSERT_OK(spg_dictionary_intern(&singly, texts[i], &number, &test_error));
+        if (numbers[i] != number || spg_dictionary_find(&together, texts[i]) != number ||
+            strcmp(spg_dictionary_text(&together, number).start, texts[i].start) != 0)
+            ck_abort_msg("\"%s\" is misplaced", texts[i].start);
+    }
+    ck_assert_int_eq(together.count, singly.count);
+    spg_dictionary_clear(&together);
+    spg_dictionary_clear(&singly);
+}
+END_TEST
+
+/* Whatever fails, the dictionary stays fit for another try. */
+static spg_status intern_twice(void *texts)
+{
+    static int64_t numbers[MANY];
+    spg_dictionary dictionary = {0};
+    const spg_status status =
+        spg_dictionary_intern_many(&dictionary, texts, MANY / 4, numbers, &test_error);
+    if (status != SPG_OK)
+        ck_assert_int_eq(spg_dictionary_intern_many(&dictionary, texts, MANY / 4, numbers, NULL),
+                         SPG_OK);
+    for (int i = 0; i < MANY / 4; i++)
+        if (!spg_text_equal(spg_dictionary_text(&dictionary, numbers[i]), ((spg_text *)texts)[i]))
+            ck_abort_msg("text %d is misplaced", i);
+    spg_dictionary_clear(&dictionary);
+    return status;
+}
+
+START_TEST(adding_many_texts_survives_allocation_failures)
+{
+    assert_survives_allocation_failures(intern_twice, (void *)many_texts());
+}
+END_TEST
+
 static const char *const ORDERS[][2][4] = {
     {{"10", "9.0", "-2", "9"}, {"-2", "9", "10"}},
     {{"10", "09", "-2"}, {"10", "09", "-2"}},
@@ -95,6 +160,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, whole_numbers_are_recognised_in_any_spelling, 0,
                         SPG_COUNT_OF(SPELLINGS));
     tcase_add_test(tests, a_dictionary_finds_texts_of_every_length);
+    tcase_add_loop_test(tests, many_texts_are_numbered_as_one_by_one, 0, 3);
+    tcase_add_test(tests, adding_many_texts_survives_allocation_failures);
     tcase_add_loop_test(tests, integers_ascend_and_other_ids_stay_in_order, 0,
                         SPG_COUNT_OF(ORDERS));
 }
