@@ -4,12 +4,13 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/prefetch.h"
 #include "graph/graph.h"
 #include "graph/order.h"
 
 enum {
-    LOOKAHEAD = 64
+    LOOKAHEAD = 64,
+    /* Of a byte for each node: together they are no larger than the degrees themselves. */
+    MOST_BYTE_TALLIES = 8
 };
 
 static void sum_rows(const spg_csr *csr, double *sums)
@@ -62,38 +63,51 @@ static spg_status sum_columns(const spg_csr *csr, double *sums, spg_error *error
     return SPG_OK;
 }
 
-/* Counts need half the cache that sums do. Threads beyond the tallies share them, atomically. */
+/* A byte that wraps round carries into the sum, which is exact in any order. */
+SPG_INLINE void count_entries(const int32_t *columns, int64_t count, uint8_t *counts, double *sums,
+                              bool shared)
+{
+    for (int64_t i = 0; i < count; i++) {
+        const int32_t column = columns[i];
+        const uint8_t counted =
+            shared ? __atomic_add_fetch(counts + column, 1, __ATOMIC_RELAXED) : ++counts[column];
+        if (counted == 0) {
+#pragma omp atomic
+            sums[column] += UINT8_MAX + 1;
+        }
+    }
+}
+
+/* Bytes need an eighth of the cache that sums do. Threads beyond the tallies share them. */
 static spg_status count_columns(const spg_csr *csr, double *sums, spg_error *error)
 {
     const int threads = spg_threads_for(csr->entries);
-    const int64_t tallies = spg_min_i64(SPG_MOST_TALLIES, threads);
-    const int32_t *indices = csr->indices;
-    uint32_t *counts = spg_alloc_zeroed(csr->columns, tallies * sizeof *counts);
+    const int64_t tallies = spg_min_i64(MOST_BYTE_TALLIES, threads), columns = csr->columns;
+    uint8_t *counts = spg_alloc_zeroed(columns, tallies);
     if (!counts)
         return spg_out_of_memory(error);
 #pragma omp parallel num_threads(threads)
     {
 #pragma omp for
+        for (int64_t column = 0; column < columns; column++)
+            sums[column] = 0;
+#pragma omp for
         for (int part = 0; part < threads; part++) {
-            uint32_t *own = counts + part * tallies / threads * csr->columns;
-            const int64_t end = spg_share_start(csr->entries, part + 1, threads);
-            for (int64_t entry = spg_share_start(csr->entries, part, threads); entry < end;
-                 entry++) {
-                spg_prefetch_at(indices, (entry + SPG_STREAM_LOOKAHEAD) * sizeof *indices);
-                if (entry + LOOKAHEAD < end)
-                    __builtin_prefetch(own + indices[entry + LOOKAHEAD], 1);
-                if (threads > tallies)
-                    __atomic_fetch_add(own + indices[entry], 1, __ATOMIC_RELAXED);
-                else
-                    own[indices[entry]]++;
-            }
+            uint8_t *own = counts + part * tallies / threads * columns;
+            const int64_t begin = spg_share_start(csr->entries, part, threads),
+                          count = spg_share_start(csr->entries, part + 1, threads) - begin;
+            const int32_t *share = (const int32_t *)csr->indices + begin;
+            if (threads > tallies)
+                count_entries(share, count, own, sums, true);
+            else
+                count_entries(share, count, own, sums, false);
         }
 #pragma omp for
-        for (int64_t column = 0; column < csr->columns; column++) {
-            uint32_t count = 0;
+        for (int64_t column = 0; column < columns; column++) {
+            int count = 0;
             for (int64_t i = 0; i < tallies; i++)
-                count += counts[i * csr->columns + column];
-            sums[column] = count;
+                count += counts[i * columns + column];
+            sums[column] += count;
         }
     }
     spg_free(counts);

@@ -1,3 +1,5 @@
+#include "formats/indices.h"
+#include "graph/graph.h"
 #include "tests/graph/sketch.h"
 
 /* 0→1 twice, 1→0 once, and a self-loop at 2. */
@@ -104,10 +106,31 @@ START_TEST(generated_graphs_have_their_shapes)
 }
 END_TEST
 
+/* Hubs wrap a byte's count round many times, and the largest team has to share its tallies. */
+START_TEST(out_degrees_are_exact_at_any_thread_count)
+{
+    spg_graph *graph;
+    spg_tensor *degrees;
+    ASSERT_OK(spg_generate_kronecker(15, 16, 1, &graph, &test_error));
+    const spg_csr csr = spg_csr_of(graph->inflow);
+    int64_t *expected = calloc(csr.columns, sizeof *expected), most = 0;
+    ck_assert_ptr_nonnull(expected);
+    for (int64_t entry = 0; entry < csr.entries; entry++)
+        most = spg_max_i64(most, ++expected[spg_column_at(&csr, entry)]);
+    ck_assert_int_gt(most, 3000);
+    spg_set_num_threads(1 + 5 * _i);
+    ASSERT_OK(spg_graph_degree(graph, SPG_DEGREE_OUT, &degrees, &test_error));
+    ck_assert_mem_eq(spg_tensor_data(degrees), expected, csr.columns * sizeof *expected);
+    free(expected);
+    spg_tensor_release(degrees), spg_graph_release(graph);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, repeats_and_directions_merge_by_the_rules, 0, SPG_COUNT_OF(CASES));
     tcase_add_test(tests, bad_edges_are_named);
     tcase_add_test(tests, other_nodes_keep_the_edges_and_degrees);
+    tcase_add_loop_test(tests, out_degrees_are_exact_at_any_thread_count, 0, 3);
     tcase_add_test(tests, generated_graphs_have_their_shapes);
 }
