@@ -71,6 +71,7 @@ spargo_add_layer(graph
     rank/blocks.c
     rank/pagerank.c
     rank/rough.c
+    rank/stencil.c
     rank/surfer.c
     symmetry.c
     whole_number.c

@@ -1,5 +1,6 @@
 #include "graph/rank/blocks.h"
 #include "core/prefetch.h"
+#include "graph/rank/stencil.h"
 
 #include <string.h>
 
@@ -272,10 +273,15 @@ spg_tally spg_block_update(const spg_rough *rough, spg_block block, double resta
         return spg_block_apply(rough, block, change);
     }
     const spg_rough own = *rough;
-    prefetch_rows(own.inflow.offsets, spg_index_size(own.inflow.wide), following(block));
+    if (block.stencils)
+        __builtin_prefetch(block.stencils + 1);
+    else
+        prefetch_rows(own.inflow.offsets, spg_index_size(own.inflow.wide), following(block));
     prefetch_rows(own.weights, sizeof(float), following(block));
     prefetch_rows(change, sizeof(float), following(block));
-    if (is_plain(&own.inflow))
+    if (block.stencils)
+        spg_stencils_update(&own, block, restarting, change);
+    else if (is_plain(&own.inflow))
         update_rows(&own, block, restarting, change, true);
     else
         update_rows(&own, block, restarting, change, false);

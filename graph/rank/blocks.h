@@ -27,7 +27,8 @@ typedef struct spg_block {
     int64_t first_row, end_row;
     bool scattered; /* its sources lie far away, and there are entries past it to look ahead to */
     bool secluded;  /* it reads no row that another thread may write during its wave */
-    bool regular;   /* and its rows mostly have one length, as those of a stencil do */
+    bool regular;   /* and its rows mostly have one length */
+    const struct spg_stencils *stencils; /* where they also form a lattice */
 } spg_block;
 
 /* Sums of rank. */

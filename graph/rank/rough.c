@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "graph/extrapolate.h"
-#include "graph/rank/blocks.h"
+#include "graph/rank/stencil.h"
 
 int64_t spg_smallest_rough = 1 << 18;
 
@@ -29,6 +29,7 @@ typedef struct solver {
     spg_block *blocks;
     spg_tally *tallies; /* of each block */
     double (*grams)[SPG_ROUGH_CYCLE][SPG_ROUGH_CYCLE];
+    spg_stencils *stencils;
     spg_tally sums;
 } solver;
 
@@ -92,6 +93,8 @@ static void characterize(solver *self, int64_t index)
     block->scattered = spg_block_is_scattered(&self->rough.inflow, *block);
     block->secluded = is_secluded(self, index);
     block->regular = block->secluded && spg_block_is_regular(&self->rough.inflow, *block);
+    if (block->regular && spg_stencils_find(&self->rough.inflow, *block, &self->stencils[index]))
+        block->stencils = &self->stencils[index];
 }
 
 static bool start(solver *self)
@@ -244,6 +247,7 @@ static spg_status allocate(solver *self, spg_error *error)
     bool made = (self->blocks = spg_alloc(self->block_count, sizeof *self->blocks)) &&
                 (self->tallies = spg_alloc(self->block_count, sizeof *self->tallies)) &&
                 (self->grams = spg_alloc(self->block_count, sizeof *self->grams)) &&
+                (self->stencils = spg_alloc(self->block_count, sizeof *self->stencils)) &&
                 (self->rough.weights = spg_alloc(rows, sizeof(float))) &&
                 (self->rough.shares = spg_alloc(rows, sizeof(float)));
     for (int i = 0; made && i < SPG_ROUGH_CYCLE; i++)
@@ -256,6 +260,7 @@ static void release(solver *self)
     spg_free(self->blocks);
     spg_free(self->tallies);
     spg_free(self->grams);
+    spg_free(self->stencils);
     spg_free(self->rough.weights);
     spg_free(self->rough.shares);
     for (int i = 0; i < SPG_ROUGH_CYCLE; i++)
