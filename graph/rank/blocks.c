@@ -73,6 +73,11 @@ static double first_guess(const spg_rough *rough, int64_t row)
     return 1 - rough->damping + per_edge * (double)(spg_row_length(csr, row));
 }
 
+double spg_first_restart(const spg_rough *rough)
+{
+    return (double)rough->inflow.rows * (rough->restart ? 1 : 1 - rough->damping);
+}
+
 bool spg_block_start(const spg_rough *rough, spg_block block)
 {
     bool fits = true;
@@ -220,7 +225,7 @@ SPG_INLINE double dot(const float *x, const float *y, int64_t length, bool of_si
 static spg_tally tally(const float *shares, const float *weights, int64_t rows)
 {
     const double total = dot(shares, weights, rows, true);
-    return (spg_tally){total, (total - dot(shares, weights, rows, false)) / 2, 0};
+    return (spg_tally){.total = total, .dangling = (total - dot(shares, weights, rows, false)) / 2};
 }
 
 static spg_tally tally_after(const spg_rough *rough, spg_block block, const float *change)
@@ -331,6 +336,7 @@ spg_tally spg_block_weigh(const spg_rough *rough, spg_block block)
         const double out = rough->out_weights[row], share = rough->shares[row];
         sums.total += share * out;
         sums.dangling += share * dangles(out);
+        sums.returning += restart_weight(rough, row) * dangles(out);
     }
     sums.total += sums.dangling;
     return sums;

@@ -35,6 +35,8 @@ typedef struct spg_block {
 typedef struct spg_tally {
     double total, dangling;
     double moved; /* the L1 size of a change */
+    double
+        returning; /* the restart vector's weight on dangling nodes, from spg_block_weigh alone */
 } spg_tally;
 
 bool spg_block_is_scattered(const spg_csr *csr, spg_block block);
@@ -47,6 +49,9 @@ bool spg_block_reads_within(const spg_csr *csr, spg_block block, int64_t first_r
 
 /* Sets the weights, and the shares of the restart vector. False where float32 cannot hold them. */
 bool spg_block_start(const spg_rough *rough, spg_block block);
+
+/* The rank in those first shares that came by restarting. */
+double spg_first_restart(const spg_rough *rough);
 
 /* The change that a step would make, where `restarting` rank goes by the restart vector. */
 void spg_block_relax(const spg_rough *rough, spg_block block, double restarting, float *change);

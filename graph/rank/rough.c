@@ -22,6 +22,15 @@ enum {
 /* About what rounding the shares moves, as a part of all rank. No sweep gets below it. */
 static const double NOISE = 4e-8;
 
+/* Solving for more of the returning restart than this overshoots, and magnifies the noise. */
+static const double MOST_RETURNING = 2.0 / 3;
+
+/* The rank that goes by the restart vector in a sweep. It is extrapolated as the shares are. */
+typedef struct restart_flow {
+    double latest, changes[SPG_ROUGH_CYCLE];
+    double returning; /* the part of it that lands on dangling nodes, and so restarts again */
+} restart_flow;
+
 typedef struct solver {
     spg_rough rough;
     int threads;
@@ -31,6 +40,7 @@ typedef struct solver {
     double (*grams)[SPG_ROUGH_CYCLE][SPG_ROUGH_CYCLE];
     spg_stencils *stencils;
     spg_tally sums;
+    restart_flow restart;
 } solver;
 
 static void add_tallies(solver *self)
@@ -39,6 +49,7 @@ static void add_tallies(solver *self)
     for (int64_t i = 0; i < self->block_count; i++) {
         self->sums.total += self->tallies[i].total;
         self->sums.dangling += self->tallies[i].dangling;
+        self->sums.returning += self->tallies[i].returning;
         self->sums.moved += self->tallies[i].moved;
     }
 }
@@ -105,9 +116,12 @@ static bool start(solver *self)
         characterize(self, i);
         fits = spg_block_start(&self->rough, self->blocks[i]) && fits;
     }
-    if (fits)
-        weigh(self);
-    return fits;
+    if (!fits)
+        return false;
+    weigh(self);
+    self->restart = (restart_flow){.latest = spg_first_restart(&self->rough),
+                                   .returning = fmin(self->sums.returning, MOST_RETURNING)};
+    return true;
 }
 
 /* A turn's part before its wave's barrier, while no share changes. */
@@ -127,11 +141,24 @@ static void move(solver *self, int64_t first, double restarting, float *change)
 }
 
 /* The restart follows the total, so any multiple of the ranks is at rest. That spares Gauss-Seidel,
- * which does not keep the total, its slowest mode. Returns the part of all rank that moved. */
-static double sweep(solver *self, float *change)
+ * which does not keep the total, its slowest mode. The part q that returns would settle over many
+ * sweeps, as a geometric series, so a gap is multiplied by the series' sum, 1 / (1 − q). */
+static double next_restart(solver *self, int turn)
 {
     const double damping = self->rough.damping;
-    const double restarting = damping * self->sums.dangling + (1 - damping) * self->sums.total;
+    const double due = damping * self->sums.dangling + (1 - damping) * self->sums.total;
+    restart_flow *restart = &self->restart;
+    const double gap = due - restart->latest;
+    /* What would overshoot to 0 stops at half of what is due. */
+    restart->changes[turn] = fmax(gap / (1 - restart->returning), gap - due / 2);
+    return restart->latest += restart->changes[turn];
+}
+
+/* Returns the part of all rank that moved. */
+static double sweep(solver *self, int turn)
+{
+    const double restarting = next_restart(self, turn);
+    float *change = self->rough.changes[turn];
     const int64_t count = self->block_count, stride = self->waves * BLOCKS_PER_TURN;
 #pragma omp parallel num_threads(self->threads)
     for (int64_t lead = 0; lead < stride; lead += BLOCKS_PER_TURN) {
@@ -168,6 +195,7 @@ static double extrapolate(solver *self)
     double earlier = 0;
     for (int i = 0; i < SPG_ROUGH_CYCLE; earlier += mixture[i++]) {
         undone[i] = (float)earlier;
+        self->restart.latest -= earlier * self->restart.changes[i];
         left += mixture[i] * gram[0][i]; /* every row of gram · mixture is the least square */
     }
 #pragma omp parallel for num_threads(self->threads)
@@ -201,7 +229,7 @@ typedef struct record {
 static void advance(solver *self, record *so_far, double goal)
 {
     const int turn = (int)(so_far->sweeps++ % SPG_ROUGH_CYCLE);
-    const double moved = sweep(self, self->rough.changes[turn]);
+    const double moved = sweep(self, turn);
     if (so_far->sweeps == 1)
         so_far->first_move = moved;
     if (turn > 0)
