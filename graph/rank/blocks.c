@@ -336,7 +336,8 @@ spg_tally spg_block_weigh(const spg_rough *rough, spg_block block)
         const double out = rough->out_weights[row], share = rough->shares[row];
         sums.total += share * out;
         sums.dangling += share * dangles(out);
-        sums.returning += restart_weight(rough, row) * dangles(out);
+        sums.returning +=
+            restart_weight(rough, row) * dangles(out + (double)spg_row_length(&rough->inflow, row));
     }
     sums.total += sums.dangling;
     return sums;

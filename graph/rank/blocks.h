@@ -34,9 +34,8 @@ typedef struct spg_block {
 /* Sums of rank. */
 typedef struct spg_tally {
     double total, dangling;
-    double moved; /* the L1 size of a change */
-    double
-        returning; /* the restart vector's weight on dangling nodes, from spg_block_weigh alone */
+    double moved;     /* the L1 size of a change */
+    double returning; /* the restart vector's part on isolated nodes; only weighing sets it */
 } spg_tally;
 
 bool spg_block_is_scattered(const spg_csr *csr, spg_block block);

@@ -22,13 +22,13 @@ enum {
 /* About what rounding the shares moves, as a part of all rank. No sweep gets below it. */
 static const double NOISE = 4e-8;
 
-/* Solving for more of the returning restart than this overshoots, and magnifies the noise. */
+/* Solving for more of the returning restart than this would magnify the noise too far. */
 static const double MOST_RETURNING = 2.0 / 3;
 
 /* The rank that goes by the restart vector in a sweep. It is extrapolated as the shares are. */
 typedef struct restart_flow {
     double latest, changes[SPG_ROUGH_CYCLE];
-    double returning; /* the part of it that lands on dangling nodes, and so restarts again */
+    double returning; /* the part of it that lands on isolated nodes, and so restarts again */
 } restart_flow;
 
 typedef struct solver {
@@ -142,14 +142,15 @@ static void move(solver *self, int64_t first, double restarting, float *change)
 
 /* The restart follows the total, so any multiple of the ranks is at rest. That spares Gauss-Seidel,
  * which does not keep the total, its slowest mode. The part q that returns would settle over many
- * sweeps, as a geometric series, so a gap is multiplied by the series' sum, 1 / (1 − q). */
+ * sweeps, as a geometric series, so a gap is multiplied by the series' sum, 1 / (1 − q). Counting
+ * other dangling nodes in q would make it swing on trees, where their rank arrives a sweep late. */
 static double next_restart(solver *self, int turn)
 {
     const double damping = self->rough.damping;
     const double due = damping * self->sums.dangling + (1 - damping) * self->sums.total;
     restart_flow *restart = &self->restart;
     const double gap = due - restart->latest;
-    /* What would overshoot to 0 stops at half of what is due. */
+    /* The restart never falls below half of what is due. */
     restart->changes[turn] = fmax(gap / (1 - restart->returning), gap - due / 2);
     return restart->latest += restart->changes[turn];
 }

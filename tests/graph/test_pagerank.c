@@ -140,13 +140,35 @@ START_TEST(a_rough_solve_in_waves_keeps_its_bound)
 }
 END_TEST
 
-/* Most of these nodes dangle. Plain sweeps take 11 passes, waiting for the restart to settle. */
-START_TEST(dangling_nodes_cost_no_passes)
+/* Many of these nodes are isolated. Plain sweeps take 11 passes, waiting for the restart to settle.
+ */
+START_TEST(isolated_nodes_cost_no_passes)
 {
     spg_graph *graph;
     spg_tensor *ranks;
     spg_convergence convergence;
     ASSERT_OK(spg_generate_kronecker(17, 4, 1, &graph, &test_error));
+    ASSERT_OK(spg_pagerank(graph, NULL, &ranks, &convergence, &test_error));
+    ck_assert_int_le(convergence.iterations, 9);
+    spg_tensor_release(ranks), spg_graph_release(graph);
+}
+END_TEST
+
+/* Its leaves dangle, but are not isolated. Hastening the restart for them would take 13 passes. */
+START_TEST(a_tree_takes_few_passes)
+{
+    enum {
+        EDGES = 149999
+    };
+    static int64_t parents[EDGES], children[EDGES];
+    for (int64_t edge = 0; edge < EDGES; edge++) {
+        parents[edge] = edge / 2;
+        children[edge] = edge + 1;
+    }
+    spg_graph *graph;
+    spg_tensor *ranks;
+    spg_convergence convergence;
+    ASSERT_OK(make_graph(EDGES, parents, children, NULL, NULL, &graph));
     ASSERT_OK(spg_pagerank(graph, NULL, &ranks, &convergence, &test_error));
     ck_assert_int_le(convergence.iterations, 9);
     spg_tensor_release(ranks), spg_graph_release(graph);
@@ -363,7 +385,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_error_is_within_the_proved_bound, 0, 48);
     tcase_add_loop_test(tests, a_ring_converges_about_as_plain_steps_would, 0, 2);
     tcase_add_loop_test(tests, a_rough_solve_in_waves_keeps_its_bound, 0, 4);
-    tcase_add_test(tests, dangling_nodes_cost_no_passes);
+    tcase_add_test(tests, isolated_nodes_cost_no_passes);
+    tcase_add_test(tests, a_tree_takes_few_passes);
     tcase_add_loop_test(tests, stencils_stand_for_their_rows, 0, 2);
     tcase_add_loop_test(tests, a_lattice_is_solved_by_its_stencils, 0, 2);
     tcase_add_loop_test(tests, a_band_gets_the_same_bits_at_any_thread_count, 0, 2);
