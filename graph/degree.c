@@ -9,7 +9,7 @@
 
 enum {
     LOOKAHEAD = 64,
-    /* Of a byte for each node: together they are no larger than the degrees themselves. */
+    /* A tally has a byte for each node, so these together are no larger than the degrees. */
     MOST_BYTE_TALLIES = 8
 };
 

@@ -2,8 +2,9 @@
 #ifndef SPG_GRAPH_DEGREE_H
 #define SPG_GRAPH_DEGREE_H
 
-/* Column sums are tallied in parts, each over a share of the entries and with a vector of its own.
- * A few are enough to saturate memory, and their cost stays a bounded multiple of the nodes. */
+/* Weights are tallied down the columns in parts, each over a share of the entries and with a vector
+ * of its own. A few are enough to saturate memory, and their cost stays a bounded multiple of the
+ * nodes. */
 enum {
     SPG_MOST_TALLIES = 6
 };

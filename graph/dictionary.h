@@ -38,7 +38,7 @@ SPG_MUST_USE spg_status spg_dictionary_append(spg_dictionary *dictionary, spg_te
 SPG_MUST_USE spg_status spg_dictionary_intern(spg_dictionary *dictionary, spg_text text,
                                               int64_t *number, spg_error *error);
 
-/* The same for many, with all threads and the numbers that one would give. */
+/* The same for many, in parallel, with the numbers that one thread would give. */
 SPG_MUST_USE spg_status spg_dictionary_intern_many(spg_dictionary *dictionary,
                                                    const spg_text *texts, int64_t count,
                                                    int64_t *numbers, spg_error *error);

@@ -21,6 +21,7 @@ typedef struct piece {
     spg_text *cells;
     int64_t cell_capacity;
 } piece;
+_Static_assert(offsetof(piece, ends) == 0, "spg_review_ids takes a piece for its queue");
 
 static spg_status make_room(const reader *self, spg_portion *portion, piece *own)
 {

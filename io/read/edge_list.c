@@ -27,6 +27,7 @@ typedef struct piece {
     bool *undirected; /* of each row, where a column says */
     int64_t undirected_capacity, undirected_rows, weighted_rows;
 } piece;
+_Static_assert(offsetof(piece, ends) == 0, "spg_review_ids takes a piece for its queue");
 
 /* An id that reads the same as a 32-bit number and as text. */
 static bool parse_plain_id(spg_text cell, int32_t *id)

@@ -9,7 +9,9 @@
 #include <stdio.h>
 
 enum {
-    WORK_PER_NAME = 32
+    WORK_PER_NAME = 32,
+    /* Queues are emptied in groups with about this many names to a thread, to bound the copies. */
+    GROUP_PER_THREAD = 1 << 14
 };
 
 bool spg_ids_need_wide(const spg_id_book *book)
@@ -79,8 +81,8 @@ static spg_status examine_new_id(spg_id_queue *queue, spg_text name, int64_t lin
 }
 
 /* New numbers ascend, so a name's first appearance has one above all before it. A queue may also
- * examine a name that came first in an earlier one, whose verdict is then heard first. */
-static spg_status take_numbers(spg_id_queue *queue, const int64_t *numbers, int64_t first_new,
+ * examine a name that came first in an earlier one, but that one is collected first. */
+static spg_status take_numbers(spg_id_queue *queue, const int64_t *numbers, int64_t next_new,
                                spg_portion *portion)
 {
     const int64_t count = queue->unknown_count;
@@ -89,8 +91,8 @@ static spg_status take_numbers(spg_id_queue *queue, const int64_t *numbers, int6
     for (int64_t i = 0; i < count; i++) {
         const spg_waiting_id *id = &queue->unknown[i];
         set_end(queue->run, id->end, numbers[i]);
-        if (numbers[i] >= first_new) {
-            first_new = numbers[i] + 1;
+        if (numbers[i] >= next_new) {
+            next_new = numbers[i] + 1;
             portion->fault_line = id->line;
             SPG_TRY(examine_new_id(queue, id->name, id->line, &portion->error));
         }
@@ -110,7 +112,7 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_portion *portions, void
     SPG_TRY(spg_reserve(&book->names, &book->name_capacity, total + 1, sizeof *book->names, error));
     SPG_TRY(spg_reserve(&book->numbers, &book->number_capacity, total + 1, sizeof *book->numbers,
                         error));
-#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_NAME *total)) schedule(dynamic)
+#pragma omp parallel for num_threads(spg_threads_for(total *WORK_PER_NAME)) schedule(dynamic)
     for (int64_t i = 0; i < count; i++) {
         const spg_id_queue *queue = pieces[i];
         for (int64_t j = 0; j < queue->unknown_count; j++)
@@ -118,7 +120,7 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_portion *portions, void
     }
     const int64_t known = book->ids.count;
     SPG_TRY(spg_dictionary_intern_many(&book->ids, book->names, total, book->numbers, error));
-#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_NAME *total)) schedule(dynamic)
+#pragma omp parallel for num_threads(spg_threads_for(total *WORK_PER_NAME)) schedule(dynamic)
     for (int64_t i = 0; i < count; i++) {
         spg_id_queue *queue = pieces[i];
         queue->verdict =
@@ -127,29 +129,34 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_portion *portions, void
     return SPG_OK;
 }
 
-/* How many pieces, from the first on, hold names, or else integers. */
-static int64_t count_leading(void *const *pieces, int64_t count, bool named)
+static const spg_id_queue *queue_at(void *const *pieces, int64_t index)
 {
-    int64_t leading = 0;
-    while (leading < count && ((const spg_id_queue *)pieces[leading])->named == named)
-        leading++;
-    return leading;
+    return pieces[index];
+}
+
+/* How many pieces of names, from the first on, make a group. */
+static int64_t count_group(void *const *pieces, int64_t count)
+{
+    int64_t room = (int64_t)GROUP_PER_THREAD * spg_get_num_threads(), members = 0;
+    while (members < count && room > 0 && queue_at(pieces, members)->named)
+        room -= queue_at(pieces, members++)->unknown_count;
+    return members;
 }
 
 spg_status spg_review_ids(spg_id_book *book, const spg_edge_list *edges, spg_portion *portions,
                           void *const *pieces, int64_t count, spg_error *error)
 {
-    if (!book->named && count_leading(pieces, count, false) == count)
-        return SPG_OK;
-    for (spg_window window = {0}; !book->named && spg_next_window(edges, &window);)
+    bool named = book->named;
+    for (int64_t i = 0; i < count; i++)
+        named |= queue_at(pieces, i)->named;
+    for (spg_window window = {0}; named && !book->named && spg_next_window(edges, &window);)
         SPG_TRY(spg_spell_ids(window.runs, window.run_count, &book->ids, error));
-    book->named = true;
-    for (int64_t first = 0; first < count;) {
-        const int64_t named = count_leading(pieces + first, count - first, true);
-        const spg_id_queue *queue = pieces[first];
-        SPG_TRY(named > 0 ? add_unknown_ids(book, portions + first, pieces + first, named, error)
-                          : spg_spell_ids(&queue->run, 1, &book->ids, error));
-        first += spg_max_i64(1, named);
+    book->named = named;
+    for (int64_t first = 0; named && first < count;) {
+        const int64_t group = count_group(pieces + first, count - first);
+        SPG_TRY(group > 0 ? add_unknown_ids(book, portions + first, pieces + first, group, error)
+                          : spg_spell_ids(&queue_at(pieces, first)->run, 1, &book->ids, error));
+        first += spg_max_i64(1, group);
     }
     return SPG_OK;
 }

@@ -1,7 +1,8 @@
 /* Numbering the names in a file while threads parse it.
  *
  * While parsing, threads only look names up. Those not yet known wait in their portion's piece, and
- * a whole block's are then added at once. The numbers follow first appearance. */
+ * are added, again by all threads, once the block is parsed. The numbers follow first appearance.
+ */
 #ifndef SPG_IO_READ_IDS_H
 #define SPG_IO_READ_IDS_H
 
@@ -21,7 +22,7 @@ typedef struct spg_id_book {
     spg_dictionary ids;
     bool named; /* else the edges so far hold 32-bit integers as they stand in the file */
     spg_id_findings findings;
-    spg_text *names; /* that wait in all queues of a block */
+    spg_text *names; /* room for the unknown names of a group of queues */
     int64_t *numbers;
     int64_t name_capacity, number_capacity;
 } spg_id_book;
@@ -36,7 +37,7 @@ enum {
     SPG_ID_BATCH = 128
 };
 
-/* A portion's edges, and the names that they wait for. A piece starts with one. */
+/* A portion's edges, and the names that they wait for. It must be a piece's first member. */
 typedef struct spg_id_queue {
     spg_entry_run run;
     bool named;                         /* else the run holds 32-bit integers */
@@ -44,10 +45,10 @@ typedef struct spg_id_queue {
     int batched;
     spg_waiting_id *unknown;
     int64_t unknown_count, unknown_capacity;
-    int64_t first_unknown; /* among those of the block */
+    int64_t first_unknown; /* among those of its group */
     spg_utf8_checker checker;
     spg_id_findings findings; /* of the new names, with lines counted from the portion's first */
-    spg_status verdict;       /* on them */
+    spg_status verdict;       /* on the new names */
 } spg_id_queue;
 
 void spg_id_queue_release(spg_id_queue *queue);

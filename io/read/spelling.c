@@ -23,6 +23,7 @@ static int32_t *end_of(spg_entry_run run, int64_t end)
     return (int32_t *)(end % 2 ? run.columns : run.rows) + end / 2;
 }
 
+/* With no elements, the ids are the run's own ends. */
 static int64_t id_of(spg_long_ids from, spg_entry_run run, int64_t end)
 {
     return from.elements ? from.elements[end / 2 * from.per_edge + end % 2 * from.per_end]
@@ -34,7 +35,7 @@ static spg_status spell_from(const speller *self, spg_long_ids from, spg_entry_r
 {
     const int64_t first = 2 * first_edge,
                   count = 2 * spg_min_i64(self->most_edges, run.count - first_edge);
-#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_END *count))
+#pragma omp parallel for num_threads(spg_threads_for(count *WORK_PER_END))
     for (int64_t i = 0; i < count; i++)
         self->texts[i] = spg_spell_whole(id_of(from, run, first + i), &self->buffers[i]);
     SPG_TRY(spg_dictionary_intern_many(ids, self->texts, count, self->numbers, error));
@@ -43,7 +44,7 @@ static spg_status spell_from(const speller *self, spg_long_ids from, spg_entry_r
                         "these ids may name at most %d nodes; write an edge list with a letter "
                         "before each id instead",
                         INT32_MAX);
-#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_END *count))
+#pragma omp parallel for num_threads(spg_threads_for(count *WORK_PER_END))
     for (int64_t i = 0; i < count; i++)
         *end_of(run, first + i) = (int32_t)self->numbers[i];
     return SPG_OK;
