@@ -43,4 +43,7 @@ SPG_MUST_USE spg_status spg_dictionary_intern_many(spg_dictionary *dictionary,
                                                    const spg_text *texts, int64_t count,
                                                    int64_t *numbers, spg_error *error);
 
+/* The team for a pass over that many texts. Passes that agree on it keep their threads' caches. */
+int spg_threads_for_texts(int64_t count);
+
 #endif

@@ -36,6 +36,11 @@ enum {
     REPEATED = -2
 };
 
+int spg_threads_for_texts(int64_t count)
+{
+    return spg_threads_for(WORK_PER_TEXT * count);
+}
+
 /* Negative, so as to differ from an empty slot, and least for the earliest. */
 static int64_t claim_of(const intake *self, int64_t place)
 {
@@ -131,7 +136,7 @@ static void withdraw_claims(const intake *self, int64_t begin, int64_t end)
 
 static void for_each_share(const intake *self, void (*visit)(const intake *, int64_t, int64_t))
 {
-#pragma omp parallel for num_threads(spg_threads_for(WORK_PER_TEXT * self->count))
+#pragma omp parallel for num_threads(spg_threads_for_texts(self->count))
     for (int64_t begin = 0; begin < self->count; begin += SHARE)
         visit(self, begin, spg_min_i64(self->count, begin + SHARE));
 }
@@ -158,7 +163,7 @@ spg_status spg_dictionary_intern_many(spg_dictionary *dictionary, const spg_text
                                       int64_t count, int64_t *numbers, spg_error *error)
 {
     spg_status status;
-    const int shares = spg_threads_for(WORK_PER_TEXT * count);
+    const int shares = spg_threads_for_texts(count);
     const int64_t round = spg_min_i64(count, (int64_t)shares * SHARE);
     intake self = {.dictionary = dictionary,
                    .tags = spg_alloc(round, sizeof *self.tags),

@@ -53,9 +53,12 @@ bool spg_stencils_find(const spg_csr *csr, spg_block block, spg_stencils *stenci
 
 static void sum_singly(const float *shares, run rows, float *flows)
 {
-    for (int64_t source = 0; source < rows.length; source++)
-        for (int64_t i = 0; i < rows.rows; i++)
-            flows[i] += shares[rows.sources[source] + i];
+    for (int64_t i = 0; i < rows.rows; i++) {
+        float flow = 0;
+        for (int64_t source = 0; source < rows.length; source++)
+            flow += shares[rows.sources[source] + i];
+        flows[i] = flow;
+    }
 }
 
 /* The last group of rows overlaps the one before it. */
@@ -67,15 +70,13 @@ static void sum_slices(const float *shares, run rows, float *flows)
         for (int64_t source = 0; source < rows.length; source++)
             for (int part = 0; part < QUADS; part++)
                 sums[part] += ((const quad *)(shares + rows.sources[source] + i))[part];
-        for (int part = 0; part < QUADS; part++)
-            ((quad *)(flows + i))[part] = sums[part];
+        memcpy(flows + i, sums, sizeof sums);
     }
 }
 
 static void move_run(const spg_rough *rough, run rows, double restarting, float *change)
 {
-    float flows[SPG_BLOCK_WORK + 1];
-    memset(flows, 0, rows.rows * sizeof *flows);
+    float *flows = change + rows.first_row; /* until each gives way to its change */
     (rows.rows < ROWS_AT_ONCE ? sum_singly : sum_slices)(rough->shares, rows, flows);
     const float damping = (float)rough->damping,
                 even = (float)(restarting / (double)rough->inflow.rows);
@@ -83,7 +84,7 @@ static void move_run(const spg_rough *rough, run rows, double restarting, float 
         const int64_t row = rows.first_row + i;
         const float restarted = rough->restart ? (float)(restarting * rough->restart[row]) : even;
         const float share = (damping * flows[i] + restarted) / fabsf(rough->weights[row]);
-        change[row] = share - rough->shares[row];
+        flows[i] = share - rough->shares[row];
         rough->shares[row] = share;
     }
 }

@@ -9,7 +9,6 @@
 #include <stdio.h>
 
 enum {
-    WORK_PER_NAME = 32,
     /* Queues are emptied in groups with about this many names to a thread, to bound the copies. */
     GROUP_PER_THREAD = 1 << 14
 };
@@ -112,7 +111,7 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_portion *portions, void
     SPG_TRY(spg_reserve(&book->names, &book->name_capacity, total + 1, sizeof *book->names, error));
     SPG_TRY(spg_reserve(&book->numbers, &book->number_capacity, total + 1, sizeof *book->numbers,
                         error));
-#pragma omp parallel for num_threads(spg_threads_for(total *WORK_PER_NAME)) schedule(dynamic)
+#pragma omp parallel for num_threads(spg_threads_for_texts(total)) schedule(dynamic)
     for (int64_t i = 0; i < count; i++) {
         const spg_id_queue *queue = pieces[i];
         for (int64_t j = 0; j < queue->unknown_count; j++)
@@ -120,7 +119,7 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_portion *portions, void
     }
     const int64_t known = book->ids.count;
     SPG_TRY(spg_dictionary_intern_many(&book->ids, book->names, total, book->numbers, error));
-#pragma omp parallel for num_threads(spg_threads_for(total *WORK_PER_NAME)) schedule(dynamic)
+#pragma omp parallel for num_threads(spg_threads_for_texts(total)) schedule(dynamic)
     for (int64_t i = 0; i < count; i++) {
         spg_id_queue *queue = pieces[i];
         queue->verdict =

@@ -6,8 +6,7 @@
 
 enum {
     /* A thread's spellings fit its second-level cache. */
-    EDGES_PER_THREAD = 1 << 11,
-    WORK_PER_END = 32
+    EDGES_PER_THREAD = 1 << 11
 };
 
 /* Room for the ends of some edges. End 2i is the source of edge i, and end 2i + 1 its target. */
@@ -35,7 +34,7 @@ static spg_status spell_from(const speller *self, spg_long_ids from, spg_entry_r
 {
     const int64_t first = 2 * first_edge,
                   count = 2 * spg_min_i64(self->most_edges, run.count - first_edge);
-#pragma omp parallel for num_threads(spg_threads_for(count *WORK_PER_END))
+#pragma omp parallel for num_threads(spg_threads_for_texts(count))
     for (int64_t i = 0; i < count; i++)
         self->texts[i] = spg_spell_whole(id_of(from, run, first + i), &self->buffers[i]);
     SPG_TRY(spg_dictionary_intern_many(ids, self->texts, count, self->numbers, error));
@@ -44,7 +43,7 @@ static spg_status spell_from(const speller *self, spg_long_ids from, spg_entry_r
                         "these ids may name at most %d nodes; write an edge list with a letter "
                         "before each id instead",
                         INT32_MAX);
-#pragma omp parallel for num_threads(spg_threads_for(count *WORK_PER_END))
+#pragma omp parallel for num_threads(spg_threads_for_texts(count))
     for (int64_t i = 0; i < count; i++)
         *end_of(run, first + i) = (int32_t)self->numbers[i];
     return SPG_OK;
