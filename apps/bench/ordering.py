@@ -63,7 +63,7 @@ def run(settings: Settings) -> Iterator[Comparison | str]:
         too_slow = graph.name == "kronecker" and settings.scale > LARGEST_SCALE_WITH_HUBS
         yield from measure(settings, graph, ["degree", "rcm"] + ([] if too_slow else ["metis"]))
     if settings.scale > LARGEST_SCALE_WITH_HUBS:
-        folder = settings.scratch / "smaller"
+        folder = settings.scratch / "hubs"
         folder.mkdir()
         smaller = dataclasses.replace(settings, scale=LARGEST_SCALE_WITH_HUBS, scratch=folder)
         yield from measure(smaller, next(three_graphs(smaller)), ["metis"])
