@@ -116,4 +116,15 @@ SPG_MUST_USE spg_status spg_merge_spilled(spg_edge_list *edges, spg_names **node
 SPG_MUST_USE spg_status spg_graph_options_read(const spg_graph_options *given,
                                                spg_graph_options *options, spg_error *error);
 
+/* End 2i of a run is the source of its edge i, and end 2i + 1 the target. */
+static inline int64_t spg_end_at(spg_entry_run run, int64_t end)
+{
+    return spg_index_at(end % 2 ? run.columns : run.rows, run.wide, end / 2);
+}
+
+static inline void spg_set_end(spg_entry_run run, int64_t end, int64_t node)
+{
+    spg_set_index(end % 2 ? run.columns : run.rows, run.wide, end / 2, node);
+}
+
 #endif

@@ -73,7 +73,7 @@ SPG_INLINE bool gets_loop(const normalizer *self, int64_t row)
 
 SPG_INLINE double degree_of(const normalizer *self, int64_t row)
 {
-    return self->degrees ? self->degrees[row] : (double)(spg_row_length(&self->inflow, row));
+    return self->degrees ? self->degrees[row] : (double)spg_row_length(&self->inflow, row);
 }
 
 /* scale = (degree + loop)^(-1), or ^(-1/2), with 1/0 = 0. False for a degree that has none. */

@@ -70,7 +70,7 @@ static double first_guess(const spg_rough *rough, int64_t row)
     if (rough->restart)
         return rough->restart[row] * (double)csr->rows;
     const double per_edge = rough->damping * (double)csr->rows / (double)(csr->entries + 1);
-    return 1 - rough->damping + per_edge * (double)(spg_row_length(csr, row));
+    return 1 - rough->damping + per_edge * (double)spg_row_length(csr, row);
 }
 
 double spg_first_restart(const spg_rough *rough)

@@ -19,11 +19,6 @@ bool spg_ids_need_wide(const spg_id_book *book)
     return spg_needs_wide(book->ids.count + INT32_MAX / 2);
 }
 
-static void set_end(spg_entry_run run, int64_t end, int64_t number)
-{
-    spg_set_index(end % 2 ? run.columns : run.rows, run.wide, end / 2, number);
-}
-
 spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue, spg_error *error)
 {
     spg_text names[SPG_ID_BATCH] = {0};
@@ -36,7 +31,7 @@ spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue, spg_err
         names[i] = queue->batch[i].name;
     spg_dictionary_find_many(&book->ids, names, count, numbers);
     for (int i = 0; i < count; i++) {
-        set_end(queue->run, queue->batch[i].end, numbers[i]);
+        spg_set_end(queue->run, queue->batch[i].end, numbers[i]);
         if (numbers[i] < 0)
             queue->unknown[queue->unknown_count++] = queue->batch[i];
     }
@@ -89,7 +84,7 @@ static spg_status take_numbers(spg_id_queue *queue, const int64_t *numbers, int6
     queue->findings = (spg_id_findings){0};
     for (int64_t i = 0; i < count; i++) {
         const spg_waiting_id *id = &queue->unknown[i];
-        set_end(queue->run, id->end, numbers[i]);
+        spg_set_end(queue->run, id->end, numbers[i]);
         if (numbers[i] >= next_new) {
             next_new = numbers[i] + 1;
             portion->fault_line = id->line;
@@ -108,6 +103,7 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_portion *portions, void
         queue->first_unknown = total;
         total += queue->unknown_count;
     }
+    /* One more, so that neither array is NULL where no name is unknown. */
     SPG_TRY(spg_reserve(&book->names, &book->name_capacity, total + 1, sizeof *book->names, error));
     SPG_TRY(spg_reserve(&book->numbers, &book->number_capacity, total + 1, sizeof *book->numbers,
                         error));

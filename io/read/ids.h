@@ -27,7 +27,7 @@ typedef struct spg_id_book {
     int64_t name_capacity, number_capacity;
 } spg_id_book;
 
-/* End 2i is the source of edge i of a run, and end 2i + 1 its target. */
+/* `end` is as for `spg_set_end`. */
 typedef struct spg_waiting_id {
     spg_text name;
     int64_t end, line;

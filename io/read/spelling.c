@@ -9,7 +9,7 @@ enum {
     EDGES_PER_THREAD = 1 << 11
 };
 
-/* Room for the ends of some edges. End 2i is the source of edge i, and end 2i + 1 its target. */
+/* Room for the ends of some edges. */
 typedef struct speller {
     int64_t most_edges;
     spg_name_buffer *buffers;
@@ -17,16 +17,11 @@ typedef struct speller {
     int64_t *numbers;
 } speller;
 
-static int32_t *end_of(spg_entry_run run, int64_t end)
-{
-    return (int32_t *)(end % 2 ? run.columns : run.rows) + end / 2;
-}
-
 /* With no elements, the ids are the run's own ends. */
 static int64_t id_of(spg_long_ids from, spg_entry_run run, int64_t end)
 {
     return from.elements ? from.elements[end / 2 * from.per_edge + end % 2 * from.per_end]
-                         : *end_of(run, end);
+                         : spg_end_at(run, end);
 }
 
 static spg_status spell_from(const speller *self, spg_long_ids from, spg_entry_run run,
@@ -45,7 +40,7 @@ static spg_status spell_from(const speller *self, spg_long_ids from, spg_entry_r
                         INT32_MAX);
 #pragma omp parallel for num_threads(spg_threads_for_texts(count))
     for (int64_t i = 0; i < count; i++)
-        *end_of(run, first + i) = (int32_t)self->numbers[i];
+        spg_set_end(run, first + i, self->numbers[i]);
     return SPG_OK;
 }
 
