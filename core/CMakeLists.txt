@@ -9,7 +9,9 @@ spargo_add_layer(core
     loader.c
     memory.c
     radix.c
+    resources.c
     scan.c
     sort.c
     storage.c
+    threads.c
     version.c)

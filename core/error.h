@@ -33,9 +33,13 @@ void spg_error_set_system(spg_error *error, const char *format, ...) SPG_PRINTF(
 /* Puts a place, such as "g.txt, line 3: ", before the message of an error being passed on. */
 void spg_error_prefix(spg_error *error, const char *format, ...) SPG_PRINTF(2, 3);
 
+/* Says "out of memory", and names any limit that the process is under. */
+void spg_error_set_memory(spg_error *error);
+
 static inline spg_status spg_out_of_memory(spg_error *error)
 {
-    return SPG_FAIL(error, SPG_ERROR_MEMORY, "out of memory");
+    spg_error_set_memory(error);
+    return SPG_ERROR_MEMORY;
 }
 
 /* Hands an error that was raised apart, as on another thread, to the caller. */

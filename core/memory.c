@@ -1,6 +1,7 @@
 #include "core/memory.h"
 
 #include "core/error.h"
+#include "core/resources.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -31,6 +32,13 @@ enum {
     SMALLEST_REFUSED = 1 << 18
 };
 
+enum {
+    /* Asking what a control group has free takes far less time than filling such a block. */
+    SMALLEST_CHECKED = 16 << 20,
+    /* For the program itself, its stacks and its small blocks. */
+    CGROUP_RESERVE = 8 << 20
+};
+
 /* Sits in the cache line before each block. */
 typedef struct header {
     char *base;
@@ -41,6 +49,7 @@ typedef struct header {
 uint64_t spg_pretended_memory;
 
 static atomic_int_fast64_t live_allocations;
+static atomic_int_fast64_t large_block_bytes;
 static atomic_int_fast64_t claimed_bytes, claim_ceiling = INT64_MAX;
 static atomic_int_fast64_t successes_left = -1;
 static atomic_bool planned_failure_happened;
@@ -67,7 +76,33 @@ uint64_t spg_memory_limit(void)
         return spg_pretended_memory;
     if (sysinfo(&machine) != 0)
         return SIZE_MAX / 2;
-    return ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
+    const uint64_t installed = ((uint64_t)machine.totalram + machine.totalswap) * machine.mem_unit;
+    return (uint64_t)spg_min_i64((int64_t)installed, spg_first_cgroup_limits()->memory);
+}
+
+/* A control group refuses no allocation: it kills the process once the pages are touched. The
+ * library's own account covers its blocks that are still untouched, and the group's figure covers
+ * what others hold. */
+static bool fits_cgroup(int64_t bytes)
+{
+    const int64_t limit = spg_first_cgroup_limits()->memory;
+    return limit == INT64_MAX ||
+           (bytes <= limit - limit / 64 - CGROUP_RESERVE - large_block_bytes &&
+            (bytes < SMALLEST_CHECKED ||
+             bytes <= spg_read_cgroup_limits(spg_system_root).free_memory - CGROUP_RESERVE));
+}
+
+static bool can_be_held(size_t bytes)
+{
+    return bytes < SMALLEST_REFUSED ||
+           ((bytes < HUGE_PAGE || bytes <= spg_memory_limit()) && fits_cgroup((int64_t)bytes));
+}
+
+static void count_block(int64_t bytes, int sign)
+{
+    atomic_fetch_add_explicit(&live_allocations, sign, memory_order_relaxed);
+    if (bytes >= SMALLEST_REFUSED)
+        atomic_fetch_add_explicit(&large_block_bytes, sign * bytes, memory_order_relaxed);
 }
 
 bool spg_claim_memory(int64_t bytes)
@@ -138,7 +173,7 @@ static void *allocate(int64_t count, size_t item_size, bool zeroed)
     size_t bytes;
     if (count < 0 || __builtin_mul_overflow((size_t)count, item_size, &bytes) || failure_is_due())
         return NULL;
-    if ((bytes >= HUGE_PAGE && bytes > spg_memory_limit()) || !spg_claim_memory((int64_t)bytes))
+    if (!can_be_held(bytes) || !spg_claim_memory((int64_t)bytes))
         return NULL;
     void *block = bytes >= SMALLEST_MAPPED ? map_block(bytes) : malloc_block(bytes, zeroed);
     if (!block) {
@@ -146,7 +181,7 @@ static void *allocate(int64_t count, size_t item_size, bool zeroed)
         return NULL;
     }
     header_of(block)->claimed = (int64_t)bytes;
-    atomic_fetch_add_explicit(&live_allocations, 1, memory_order_relaxed);
+    count_block((int64_t)bytes, 1);
     return block;
 }
 
@@ -164,8 +199,8 @@ void spg_free(void *block)
 {
     if (!block)
         return;
-    atomic_fetch_sub_explicit(&live_allocations, 1, memory_order_relaxed);
     const header owner = *header_of(block);
+    count_block(owner.claimed, -1);
     spg_return_memory(owner.claimed);
     if (owner.mapped_bytes > 0)
         munmap(owner.base, owner.mapped_bytes);

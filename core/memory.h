@@ -5,7 +5,8 @@
 #include "core/base.h"
 
 /* Room for `count` items, aligned to a cache line and, when large, backed by huge pages. NULL only
- * on failure, which includes a size that overflows or that the machine could never hold. */
+ * on failure, which includes a size that overflows or that the machine could never hold, and one
+ * that would take the process past the limit of its control group. */
 SPG_MUST_USE void *spg_alloc(int64_t count, size_t item_size);
 SPG_MUST_USE void *spg_alloc_zeroed(int64_t count, size_t item_size);
 void spg_free(void *block);
@@ -15,7 +16,7 @@ void spg_free(void *block);
 SPG_MUST_USE spg_status spg_reserve(void *array_address, int64_t *capacity, int64_t needed,
                                     size_t item_size, spg_error *error);
 
-/* The machine's memory and swap, in bytes. */
+/* The machine's memory and swap, or a control group's limit where that is less, in bytes. */
 uint64_t spg_memory_limit(void);
 
 /* The process's account of what the library may have resident. The allocator claims each block,

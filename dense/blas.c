@@ -3,9 +3,13 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/loader.h"
+#include "core/resources.h"
 
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* How far apart the rows are, or 0 if the matrix does not lie by rows. */
 static int row_pitch(const spg_matrix *matrix)
@@ -42,6 +46,7 @@ static struct {
     __typeof__(cblas_sgemv) *sgemv;
     __typeof__(cblas_dgemv) *dgemv;
     __typeof__(openblas_get_parallel) *get_parallel;
+    __typeof__(openblas_get_num_threads) *get_num_threads;
     __typeof__(openblas_set_num_threads) *set_num_threads;
 } blas;
 
@@ -53,23 +58,32 @@ static const spg_symbol SYMBOLS[] = {
     {"cblas_sgemv", &blas.sgemv},
     {"cblas_dgemv", &blas.dgemv},
     {"openblas_get_parallel", &blas.get_parallel},
+    {"openblas_get_num_threads", &blas.get_num_threads},
     {"openblas_set_num_threads", &blas.set_num_threads},
 };
 
-/* Idle threads of its own would spin against ours. The OpenMP build has none, and on it this call
- * would shrink our team too. */
-static spg_status keep_to_one_thread(spg_error *error)
+/* The thread count of OpenBLAS belongs to the whole process, and NumPy may share it. So the first
+ * of the products that overlap sets it to one, and the last puts it back. The OpenMP build has no
+ * threads of its own, and on it that call would shrink our team too. */
+static void count_products(int change)
 {
-    (void)error;
-    if (blas.get_parallel() == OPENBLAS_THREAD)
-        blas.set_num_threads(1);
-    return SPG_OK;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static int running, threads_before;
+    if (blas.get_parallel() != OPENBLAS_THREAD)
+        return;
+    pthread_mutex_lock(&lock);
+    if (running == 0)
+        threads_before = blas.get_num_threads();
+    running += change;
+    if (threads_before > 1)
+        blas.set_num_threads(running > 0 ? 1 : threads_before);
+    pthread_mutex_unlock(&lock);
 }
 
 static spg_status load(spg_error *error)
 {
     static spg_library library = {"libopenblas.so.0", "OpenBLAS (libopenblas0)", SYMBOLS,
-                                  SPG_COUNT_OF(SYMBOLS), .start = keep_to_one_thread};
+                                  .symbol_count = SPG_COUNT_OF(SYMBOLS)};
     return spg_library_load(&library, error);
 }
 
@@ -136,6 +150,11 @@ void spg_blas_multiply(spg_dtype dtype, const spg_matrix *a, const spg_matrix *b
 
 #else
 
+static void count_products(int change)
+{
+    (void)change;
+}
+
 static spg_status load(spg_error *error)
 {
     return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE,
@@ -150,19 +169,47 @@ void spg_blas_multiply(spg_dtype dtype, const spg_matrix *a, const spg_matrix *b
 
 #endif
 
-static bool is_usable;
+void spg_blas_begin(void)
+{
+    count_products(1);
+}
+
+void spg_blas_end(void)
+{
+    count_products(-1);
+}
+
+static atomic_bool is_loaded;
 
 static void try_loading(void)
 {
     spg_error error;
-    is_usable = load(&error) == SPG_OK;
-    if (!is_usable)
+    is_loaded = load(&error) == SPG_OK;
+    if (!is_loaded)
         spg_note("plain loops for dense products, since %s", error.message);
 }
 
-bool spg_blas_is_usable(void)
+/* OpenBLAS maps a buffer of 128 MiB for each caller, and on loading one for each of its workers. It
+ * retries for ever where that fails, so under a limit the room is tried out first. */
+static bool has_address_space(int64_t other_bytes)
+{
+    static const int64_t BYTES_PER_THREAD = INT64_C(208)
+                                            << 20; /* with a stack and a malloc arena */
+    if (spg_address_space_limit() == INT64_MAX)
+        return true;
+    const int64_t threads = spg_min_i64(spg_get_num_threads(), SPG_MOST_BLAS_THREADS) +
+                            (is_loaded ? 0 : sysconf(_SC_NPROCESSORS_ONLN));
+    const size_t bytes = (size_t)(threads * BYTES_PER_THREAD) + (size_t)other_bytes;
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room != MAP_FAILED && munmap(room, bytes) == 0;
+}
+
+bool spg_blas_is_usable(int64_t other_bytes)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!has_address_space(other_bytes))
+        return false;
     pthread_once(&once, try_loading);
-    return is_usable;
+    return is_loaded;
 }

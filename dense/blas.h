@@ -17,8 +17,13 @@ typedef struct spg_matrix {
     int64_t row_stride, column_stride; /* in elements */
 } spg_matrix;
 
-/* Loads OpenBLAS. Its absence is reported once, as a note. */
-bool spg_blas_is_usable(void);
+/* Loads OpenBLAS, unless a limited address space has no room for it beside `other_bytes` that are
+ * still to be allocated. Its absence is reported once, as a note. */
+bool spg_blas_is_usable(int64_t other_bytes);
+
+/* These enclose a team's calls, and keep the threads of OpenBLAS from spinning against it. */
+void spg_blas_begin(void);
+void spg_blas_end(void);
 
 /* Whether BLAS can read a matrix where it lies: by whole rows, or by whole columns. */
 bool spg_blas_can_read(const spg_matrix *matrix);

@@ -11,6 +11,7 @@
 #include "dense/promote.h"
 
 #include <limits.h>
+#include <math.h>
 
 enum {
     TILE_ROWS = 256,
@@ -121,7 +122,14 @@ static spg_status multiply_into(spg_tensor *product, const spg_tensor *a, const 
                                 by_blas,
                                 {matrix_of(a), matrix_of(b), matrix_of(product)},
                                 spg_walk_over(&model, MATRICES, operands)};
-    return spg_tensor_numel(product) > 0 ? multiply_tiles(&job, error) : SPG_OK;
+    if (spg_tensor_numel(product) == 0)
+        return SPG_OK;
+    if (by_blas)
+        spg_blas_begin();
+    const spg_status status = multiply_tiles(&job, error);
+    if (by_blas)
+        spg_blas_end();
+    return status;
 }
 
 static spg_status find_product_shape(const spg_tensor *a, const spg_tensor *b, spg_geometry *shape,
@@ -136,11 +144,16 @@ static spg_status find_product_shape(const spg_tensor *a, const spg_tensor *b, s
 }
 
 /* BLAS counts in 32 bits. Tiles keep the rows within that, but not the pitch of a row. */
-static bool suits_blas(const spg_tensor *b)
+static bool suits_blas(const spg_tensor *a, const spg_tensor *b, const spg_geometry *shape)
 {
     const spg_matrix matrix = matrix_of(b);
+    double cells = 1;
+    for (int dim = 0; dim < shape->dims; dim++)
+        cells *= (double)shape->shape[dim];
+    cells += (double)spg_tensor_numel(a) + (double)spg_tensor_numel(b); /* they may be copied */
+    const double bytes = cells * (double)spg_dtype_size(spg_working_dtype(a->dtype));
     return !spg_dtype_is_exact(b->dtype) && matrix.rows > 0 && matrix.rows <= INT_MAX &&
-           matrix.columns <= INT_MAX && spg_blas_is_usable();
+           matrix.columns <= INT_MAX && spg_blas_is_usable((int64_t)fmin(bytes, 0x1p62));
 }
 
 static spg_status prepare(const spg_tensor *tensor, spg_dtype dtype, bool by_blas,
@@ -158,7 +171,7 @@ spg_status spg_multiply(const spg_tensor *a, const spg_tensor *b, spg_tensor **r
 {
     spg_geometry shape;
     SPG_TRY(find_product_shape(a, b, &shape, error));
-    const bool by_blas = suits_blas(b);
+    const bool by_blas = suits_blas(a, b, &shape);
     const spg_dtype dtype =
         by_blas && a->dtype == SPG_COMPLEX64 ? a->dtype : spg_working_dtype(a->dtype);
     spg_status status;

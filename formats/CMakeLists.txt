@@ -45,6 +45,7 @@ spargo_add_layer(formats
     print.c
     products.c
     reduce.c
+    repeats.c
     reshape.c
     select.c
     sparse.c

@@ -27,10 +27,6 @@ static const struct {
     [SPG_BACKEND_CUDA] = {"cuda", &SPG_CUDA_BACKEND, NULL},
 };
 
-/* Costs, in multiply-adds of one native thread. They are estimates, not measured on a GPU. */
-static const double COST_OF_ENTRY = 8; /* of fetching it, besides its columns */
-static const double COST_OF_STARTING_GPU = 4e9, COST_OF_COPYING_BYTE = 1;
-
 static _Thread_local spg_backend chosen_backend, last_backend;
 static _Thread_local spg_isa forced_isa = SPG_ISA_COUNT;
 
@@ -50,10 +46,15 @@ spg_status spg_backend_probe(spg_backend backend, spg_error *error)
                     BACKENDS[backend].name, needs ? "; build it with " : "", needs ? needs : "");
 }
 
+void spg_choose_backend(spg_backend backend)
+{
+    chosen_backend = backend;
+}
+
 spg_status spg_set_backend(spg_backend backend, spg_error *error)
 {
     SPG_TRY(spg_backend_probe(backend, error));
-    chosen_backend = backend;
+    spg_choose_backend(backend);
     return SPG_OK;
 }
 
@@ -96,26 +97,6 @@ size_t spg_device_footprint(const spg_sparse *matrix, spg_dtype dtype)
     const size_t indices = spg_tensor_numel(matrix->offsets) + spg_tensor_numel(matrix->indices);
     return indices * spg_dtype_size(matrix->indices->dtype) +
            spg_tensor_numel(matrix->values) * spg_dtype_size(dtype);
-}
-
-spg_backend spg_fastest_for_job(const spg_sparse *matrix, spg_dtype dtype, int64_t columns,
-                                int64_t passes)
-{
-    /* A job can need this many vectors, even when it takes its columns one at a time. */
-    const size_t vectors = 16 + (columns > 1 ? passes : 0);
-    const size_t vector_bytes = matrix->form.shape[0] * spg_dtype_size(dtype);
-    const size_t matrix_bytes = spg_device_footprint(matrix, dtype);
-    const double on_host = (double)passes * (double)spg_sparse_nnz(matrix) *
-                           (COST_OF_ENTRY + (double)columns) / spg_get_num_threads();
-    const double copied = (double)matrix_bytes + 2 * (double)vector_bytes * (double)columns;
-    size_t available;
-    const bool repays = chosen_backend == SPG_BACKEND_AUTO &&
-                        on_host > COST_OF_STARTING_GPU + COST_OF_COPYING_BYTE * copied;
-    return repays && spg_cuda_open(NULL) == SPG_OK &&
-                   spg_gpu->free_bytes(&available, NULL) == SPG_OK &&
-                   matrix_bytes + vectors * vector_bytes <= available / 4 * 3
-               ? SPG_BACKEND_CUDA
-               : SPG_BACKEND_NATIVE;
 }
 
 void spg_force_isa(spg_isa isa)

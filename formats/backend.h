@@ -129,11 +129,8 @@ const spg_backend_table *spg_backend_for(spg_backend fastest);
 SPG_MUST_USE spg_status spg_backend_at(spg_device device, spg_backend fastest,
                                        const spg_backend_table **backend, spg_error *error);
 
-/* The fastest for a job that multiplies a plain CSR matrix `passes` times by `columns` columns:
- * the GPU only where there is one, the matrix fits it, and the work repays the start and the
- * copies. */
-spg_backend spg_fastest_for_job(const spg_sparse *matrix, spg_dtype dtype, int64_t columns,
-                                int64_t passes);
+/* `spg_set_backend` for one that is known to be usable. */
+void spg_choose_backend(spg_backend backend);
 
 /* The bytes of a compressed matrix on a device, where even a pattern has values. */
 size_t spg_device_footprint(const spg_sparse *matrix, spg_dtype dtype);

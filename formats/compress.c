@@ -84,7 +84,7 @@ static void sort_bucket(const compression *job, workspace *space, int64_t start,
     sort_keys(space, count, by_column >= count ? column_bits : 0, column_bits + buckets->row_bits);
 }
 
-/* Writes the distinct columns back from `start`, and counts each local row's. Returns how many. */
+/* Writes the columns that stay back from `start`, and counts each local row's. Returns how many. */
 static int64_t write_columns(const compression *job, const uint64_t *keys, int64_t start,
                              int64_t count, int64_t first_row, int64_t rows)
 {
@@ -95,9 +95,10 @@ static int64_t write_columns(const compression *job, const uint64_t *keys, int64
     char *row_ends = (char *)job->offsets + (first_row + 1) * spg_index_size(wide);
     memset(row_ends, 0, rows * spg_index_size(wide));
     /* No branch here depends on the data: a repeat overwrites its twin, and so does a row's end. */
+    const bool keeps_all = job->merge == SPG_MERGE_NONE;
     int64_t kept = 0;
     for (int64_t i = 0; i < count; i++) {
-        kept += i == 0 || keys[i] != keys[i - 1];
+        kept += keeps_all | (i == 0 || keys[i] != keys[i - 1]);
         spg_set_index(indices, wide, kept - 1, (int64_t)(keys[i] & column_mask));
         spg_set_index(row_ends, wide, (int64_t)(keys[i] >> column_bits), kept);
     }
@@ -109,21 +110,34 @@ static int64_t write_columns(const compression *job, const uint64_t *keys, int64
     return kept;
 }
 
-static void write_values(const compression *job, const workspace *space, int64_t start,
+/* Returns whether it merged values that differ. */
+static bool write_values(const compression *job, const workspace *space, int64_t start,
                          int64_t count)
 {
     const uint64_t *keys = space->run.keys, *order = space->run.payloads;
     const size_t size = job->value_size;
+    const int64_t merged_end = job->merge == SPG_MERGE_NONE ? 0 : count;
     char *target = job->values + start * size;
+    bool unequal = false;
     for (int64_t i = 0, next = 1; i < count; i = next++, target += size) {
-        while (next < count && keys[next] == keys[i])
-            next++;
+        for (; next < merged_end && keys[next] == keys[i]; next++)
+            unequal = unequal || memcmp(space->values + order[i] * size,
+                                        space->values + order[next] * size, size) != 0;
         if (next == i + 1)
             spg_move_element(target, 0, space->values, (int64_t)order[i], size);
         else
             spg_merge_values(job->buckets->dtype, job->merge, target, space->values, order + i,
                              next - i);
     }
+    return unequal;
+}
+
+static int64_t count_repeats(const uint64_t *keys, int64_t count)
+{
+    int64_t repeats = 0;
+    for (int64_t i = 1; i < count; i++)
+        repeats += keys[i] == keys[i - 1];
+    return repeats;
 }
 
 static int64_t rows_in_bucket(const spg_buckets *buckets, int64_t bucket)
@@ -141,11 +155,10 @@ static void compress_bucket(const compression *job, workspace space, int64_t buc
     const uint64_t *keys = space.run.keys;
     job->kept[bucket] =
         write_columns(job, keys, start, count, first_row, rows_in_bucket(buckets, bucket));
-    if (job->values)
-        write_values(job, &space, start, count);
-
-    job->repeated[bucket].count = count - job->kept[bucket];
-    if (job->kept[bucket] == count)
+    job->repeated[bucket].unequal = job->values && write_values(job, &space, start, count);
+    job->repeated[bucket].count =
+        job->merge == SPG_MERGE_NONE ? count_repeats(keys, count) : count - job->kept[bucket];
+    if (job->repeated[bucket].count == 0)
         return;
     while (keys[0] != keys[1])
         keys++;
@@ -220,12 +233,8 @@ static void finish_offsets(const compression *job)
 static spg_repeats total_repeats(const compression *job)
 {
     spg_repeats total = {0};
-    for (int64_t bucket = 0; bucket < job->buckets->count; bucket++) {
-        if (total.count == 0)
-            total = job->repeated[bucket];
-        else
-            total.count += job->repeated[bucket].count;
-    }
+    for (int64_t bucket = 0; bucket < job->buckets->count; bucket++)
+        spg_add_repeats(&total, job->repeated[bucket]);
     return total;
 }
 
@@ -255,11 +264,13 @@ spg_status spg_compress_buckets(spg_buckets *buckets, spg_merge merge, spg_spars
     if (buckets->pattern)
         SPG_TRY_OR_CLEANUP(spg_pattern_values(buckets->dtype, total, &buckets->values, error));
 
-    const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, buckets->rows, buckets->columns);
+    const spg_repeats found = total_repeats(&job);
+    spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, buckets->rows, buckets->columns);
+    form.coalesced = merge != SPG_MERGE_NONE || found.count == 0;
     SPG_TRY_OR_CLEANUP(
         spg_sparse_assemble(&form, offsets, buckets->indices, buckets->values, result, error));
     if (repeats)
-        *repeats = total_repeats(&job);
+        *repeats = found;
 cleanup:
     spg_tensor_release(offsets);
     spg_free(job.kept);
@@ -278,10 +289,8 @@ spg_status spg_compress(const spg_entries *entries, spg_merge merge, spg_sparse 
     return status;
 }
 
-spg_status spg_expand_rows(const spg_csr *csr, spg_tensor **rows, spg_error *error)
+void spg_fill_rows_of_entries(const spg_csr *csr, void *rows)
 {
-    SPG_TRY(spg_empty_vector(spg_index_dtype(csr->wide), csr->entries, rows, error));
-    void *expanded = spg_elements(*rows);
     const int parts = spg_threads_for(csr->entries + csr->rows);
 #pragma omp parallel for num_threads(parts)
     for (int part = 0; part < parts; part++) {
@@ -290,8 +299,14 @@ spg_status spg_expand_rows(const spg_csr *csr, spg_tensor **rows, spg_error *err
         for (int64_t row = spg_csr_share_start(csr, part, parts); row < end_row; row++) {
             const int64_t end = spg_row_start(&matrix, row + 1);
             for (int64_t entry = spg_row_start(&matrix, row); entry < end; entry++)
-                spg_set_index(expanded, matrix.wide, entry, row);
+                spg_set_index(rows, matrix.wide, entry, row);
         }
     }
+}
+
+spg_status spg_expand_rows(const spg_csr *csr, spg_tensor **rows, spg_error *error)
+{
+    SPG_TRY(spg_empty_vector(spg_index_dtype(csr->wide), csr->entries, rows, error));
+    spg_fill_rows_of_entries(csr, spg_elements(*rows));
     return SPG_OK;
 }

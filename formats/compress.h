@@ -33,13 +33,24 @@ typedef enum spg_merge {
     SPG_MERGE_FIRST,
     SPG_MERGE_MIN,
     SPG_MERGE_MAX,
-    SPG_MERGE_MEAN
+    SPG_MERGE_MEAN,
+    SPG_MERGE_NONE /* all stay, a pattern's too; a result with repeats is not `coalesced` */
 } spg_merge;
 
 typedef struct spg_repeats {
-    int64_t count;       /* entries merged into an earlier one */
+    int64_t count;       /* entries in the place of an earlier one */
     int64_t row, column; /* the first place with any */
+    bool unequal;        /* some entries that were merged had different values */
 } spg_repeats;
+
+/* `more` are those of later rows. */
+static inline void spg_add_repeats(spg_repeats *total, spg_repeats more)
+{
+    if (total->count == 0)
+        *total = (spg_repeats){.row = more.row, .column = more.column};
+    total->count += more.count;
+    total->unequal |= more.unequal;
+}
 
 /* `repeats` may be NULL. */
 SPG_MUST_USE spg_status spg_compress(const spg_entries *entries, spg_merge merge,
@@ -65,7 +76,13 @@ SPG_MUST_USE spg_status spg_compress_buckets(spg_buckets *buckets, spg_merge mer
                                              spg_error *error);
 void spg_buckets_release(spg_buckets *buckets);
 
+/* Adds the repeats that SPG_MERGE_NONE left in a CSR matrix of float64, in their order. Each entry
+ * of a pattern counts as 1. */
+SPG_MUST_USE spg_status spg_sum_repeats(const spg_sparse *matrix, spg_sparse **result,
+                                        spg_error *error);
+
 /* Each entry's row, in the width of the matrix's indices. */
+void spg_fill_rows_of_entries(const spg_csr *csr, void *rows);
 SPG_MUST_USE spg_status spg_expand_rows(const spg_csr *csr, spg_tensor **rows, spg_error *error);
 
 #endif

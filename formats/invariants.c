@@ -49,7 +49,7 @@ static spg_status check_entry(const void *subject, int64_t entry, spg_error *err
     return SPG_OK;
 }
 
-/* The subject of the next two rules is one batch, as the rows of a CSR matrix. */
+/* The subject of the next rules is one batch, as the rows of a CSR matrix. */
 
 static spg_status check_offset(const void *subject, int64_t line, spg_error *error)
 {
@@ -70,9 +70,9 @@ static spg_status check_offset(const void *subject, int64_t line, spg_error *err
     return SPG_OK;
 }
 
-static spg_status check_line(const void *subject, int64_t line, spg_error *error)
+SPG_INLINE spg_status check_indices(const spg_csr *csr, int64_t line, bool may_repeat,
+                                    spg_error *error)
 {
-    const spg_csr *csr = subject;
     const int64_t end = spg_row_start(csr, line + 1);
     int64_t previous = -1;
     for (int64_t entry = spg_row_start(csr, line); entry < end; entry++) {
@@ -82,7 +82,7 @@ static spg_status check_line(const void *subject, int64_t line, spg_error *error
                             "indices[%" PRId64 "] is %" PRId64
                             ", out of range for a dim of size %" PRId64,
                             entry, index, csr->columns);
-        if (index <= previous)
+        if (index < previous + !may_repeat)
             return SPG_FAIL(error, SPG_ERROR_INPUT,
                             "indices[%" PRId64 "] is %" PRId64 " after %" PRId64
                             ", but the indices of a row or column must be sorted and distinct; "
@@ -91,6 +91,16 @@ static spg_status check_line(const void *subject, int64_t line, spg_error *error
         previous = index;
     }
     return SPG_OK;
+}
+
+static spg_status check_line(const void *csr, int64_t line, spg_error *error)
+{
+    return check_indices(csr, line, false, error);
+}
+
+static spg_status check_line_with_repeats(const void *csr, int64_t line, spg_error *error)
+{
+    return check_indices(csr, line, true, error);
 }
 
 static spg_status check_batch(const spg_sparse *sparse, int64_t batch, spg_error *error)
@@ -106,6 +116,8 @@ static spg_status check_batch(const spg_sparse *sparse, int64_t batch, spg_error
                                     batch * (grid.majors + 1) * size,
                          .indices = (char *)spg_elements(sparse->indices) + batch * nnz * size};
     SPG_TRY(check_everywhere(check_offset, &csr, csr.rows + 1, csr.rows, error));
+    if (!sparse->form.coalesced)
+        return check_everywhere(check_line_with_repeats, &csr, csr.rows, csr.rows + nnz, error);
     return check_everywhere(check_line, &csr, csr.rows, csr.rows + nnz, error);
 }
 

@@ -29,6 +29,8 @@ spargo_add_layer(graph
     diffusion.c
     diffusion_run.c
     edge_list.c
+    edge_table.c
+    merge_edges.c
     extrapolate.c
     far_ids.c
     generate.c

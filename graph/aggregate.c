@@ -5,6 +5,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "formats/native/statistics.h"
+#include "graph/edge_table.h"
 
 static const struct {
     const char *name;
@@ -93,6 +94,51 @@ static spg_status aggregate(const spg_diffusion *diffusion, const void *job, spg
     return SPG_OK;
 }
 
+static spg_status aggregate_entries(const spg_graph *graph, const spg_tensor *features,
+                                    request wanted, spg_tensor **result, spg_error *error)
+{
+    spg_status status;
+    spg_diffusion diffusion = {0};
+    SPG_TRY_OR_CLEANUP(
+        spg_diffusion_prepare(graph, features, false, wanted.count, &diffusion, error));
+    for (int i = 0; i < wanted.count; i++)
+        if (wanted.ops[i] == SPG_AGGREGATE_WEIGHTED_MEAN && !diffusion.left)
+            SPG_TRY_OR_CLEANUP(spg_diffusion_average(graph, &diffusion, error));
+    status = spg_diffusion_run(&diffusion, aggregate, &wanted, wanted.count, result, error);
+cleanup:
+    spg_diffusion_release(&diffusion);
+    return status;
+}
+
+/* Such ops give the same for parallel edges as for one edge with the sum of their weights. */
+static bool are_linear(request wanted)
+{
+    for (int i = 0; i < wanted.count; i++)
+        if (wanted.ops[i] != SPG_AGGREGATE_SUM && wanted.ops[i] != SPG_AGGREGATE_WEIGHTED_MEAN)
+            return false;
+    return true;
+}
+
+/* GraphBLAS and cuSPARSE forbid a matrix that repeats an entry. */
+static spg_status aggregate_natively(const spg_graph *messages, const spg_tensor *features,
+                                     request wanted, spg_tensor **result, spg_error *error)
+{
+    spg_status status;
+    const spg_backend chosen = spg_get_backend();
+    spg_tensor *x = NULL, *y = NULL;
+    spg_note("parallel edges are no matrix, so their messages were reduced natively");
+    SPG_TRY_OR_CLEANUP(spg_tensor_to_device(features, SPG_DEVICE_CPU, &x, error));
+    spg_choose_backend(SPG_BACKEND_NATIVE);
+    status = aggregate_entries(messages, x, wanted, &y, error);
+    spg_choose_backend(chosen);
+    if (status == SPG_OK)
+        status = spg_tensor_to_device(y, spg_tensor_device(features), result, error);
+cleanup:
+    spg_tensor_release(x);
+    spg_tensor_release(y);
+    return status;
+}
+
 spg_status spg_aggregate(const spg_graph *graph, const spg_tensor *features,
                          const spg_aggregation *ops, int op_count, spg_tensor **result,
                          spg_error *error)
@@ -103,15 +149,13 @@ spg_status spg_aggregate(const spg_graph *graph, const spg_tensor *features,
         if (!spg_aggregation_name(ops[i]))
             return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not an aggregation", (int)ops[i]);
 
-    spg_status status;
-    spg_diffusion diffusion = {0};
-    SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, features, false, op_count, &diffusion, error));
-    for (int i = 0; i < op_count; i++)
-        if (ops[i] == SPG_AGGREGATE_WEIGHTED_MEAN && !diffusion.left)
-            SPG_TRY_OR_CLEANUP(spg_diffusion_average(graph, &diffusion, error));
-    status = spg_diffusion_run(&diffusion, aggregate, &(request){ops, op_count}, op_count, result,
-                               error);
-cleanup:
-    spg_diffusion_release(&diffusion);
-    return status;
+    const request wanted = {ops, op_count};
+    const bool native =
+        spg_get_backend() <= SPG_BACKEND_NATIVE && spg_tensor_device(features) == SPG_DEVICE_CPU;
+    const spg_graph *messages = graph;
+    if (native || !are_linear(wanted))
+        SPG_TRY(spg_view_messages(graph, &messages, error));
+    return native || messages == graph
+               ? aggregate_entries(messages, features, wanted, result, error)
+               : aggregate_natively(messages, features, wanted, result, error);
 }

@@ -83,10 +83,7 @@ spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *featu
     diffusion->passes = passes;
     SPG_TRY(spg_diffusion_take(diffusion, features, error));
     SPG_TRY(spg_require_weights_fit(graph, dtype, error));
-    SPG_TRY(
-        spg_backend_at(diffusion->home,
-                       spg_fastest_for_job(graph->inflow, dtype, spg_columns_of(features), passes),
-                       &backend, error));
+    SPG_TRY(spg_backend_at(diffusion->home, SPG_BACKEND_NATIVE, &backend, error));
     SPG_TRY(spg_operator_prepare_on(backend, graph->inflow, dtype, &diffusion->inflow, error));
     diffusion->features_expendable = row_normalize; /* which makes a copy */
     return row_normalize ? normalize_rows(&diffusion->features, dtype, error) : SPG_OK;

@@ -126,6 +126,21 @@ cleanup:
     return status;
 }
 
+spg_status spg_edge_list_borrow_matrix(spg_edge_list *edges, const spg_sparse *matrix,
+                                       spg_error *error)
+{
+    const spg_csr csr = spg_csr_of(matrix);
+    void *rows = spg_arena_take(&edges->arena, csr.entries, spg_index_size(csr.wide));
+    if (!rows)
+        return spg_out_of_memory(error);
+    spg_fill_rows_of_entries(&csr, rows);
+    edges->weighted = csr.values != NULL;
+    return spg_edge_list_add_long_run(
+        edges,
+        (spg_entry_run){csr.entries, csr.wide, rows, (void *)csr.indices, (void *)csr.values},
+        error);
+}
+
 static void map_indices(void *indices, bool wide, int64_t count, const int64_t *map)
 {
     for (int64_t i = 0; i < count; i++)
@@ -170,7 +185,7 @@ void spg_edge_list_drop_lighter(spg_edge_list *edges, double min_weight)
     edges->count = kept;
 }
 
-spg_status spg_move_rows(const spg_sparse *matrix, const int64_t *positions, int64_t count,
+spg_status spg_move_rows(const spg_sparse *matrix, const void *positions, int64_t count,
                          spg_sparse **result, spg_error *error)
 {
     spg_status status;
@@ -184,7 +199,7 @@ spg_status spg_move_rows(const spg_sparse *matrix, const int64_t *positions, int
                                  .columns = count,
                                  .dtype = SPG_FLOAT64,
                                  .pattern = !edges.weighted};
-    status = spg_compress(&entries, SPG_MERGE_SUM, result, NULL, error);
+    status = spg_compress(&entries, SPG_MERGE_NONE, result, NULL, error);
 cleanup:
     spg_edge_list_clear(&edges);
     return status;

@@ -4,12 +4,21 @@
 
 #include "core/arena.h"
 #include "formats/compress.h"
-#include "graph/names.h"
+#include "graph/graph.h"
 
-#include <spargo/graph.h>
-
-typedef struct spg_edge_list spg_edge_list;
 typedef struct spg_spill spg_spill;
+
+/* Starts zeroed. A run's rows are the edges' sources and its columns their targets, as in the
+ * adjacency matrix; its values are float64 weights. All of its arrays are in the arena. */
+typedef struct spg_edge_list {
+    spg_arena arena;
+    spg_entry_run *runs;
+    int64_t run_count, run_capacity;
+    int64_t count;
+    bool weighted;
+    bool of_a_matrix; /* repeats are terms of one entry, and so make one message */
+    spg_spill *spill; /* borrowed; NULL for a list in memory */
+} spg_edge_list;
 
 /* A mapped file that stands in for the arena of a list too large to hold. The runs stay valid, but
  * only those touched since the last `evict` take memory. */
@@ -24,17 +33,10 @@ struct spg_spill {
     /* Of the last matrix made so. */
     bool wide;
     int64_t loops;
-};
-
-/* Starts zeroed. A run's rows are the edges' sources and its columns their targets, as in the
- * adjacency matrix; its values are float64 weights. All of its arrays are in the arena. */
-struct spg_edge_list {
-    spg_arena arena;
-    spg_entry_run *runs;
-    int64_t run_count, run_capacity;
-    int64_t count;
-    bool weighted;
-    spg_spill *spill; /* borrowed; NULL for a list in memory */
+    /* Makes `table` a copy of that matrix's entries, which later compressions leave alone. */
+    spg_status (*keep_table)(const spg_edge_list *edges, spg_error *error);
+    spg_edge_list table;
+    bool table_wide;
 };
 
 void spg_edge_list_clear(spg_edge_list *edges);
@@ -71,15 +73,20 @@ SPG_MUST_USE spg_status spg_edge_list_add_matrix(spg_edge_list *edges, const spg
 SPG_MUST_USE spg_status spg_edge_list_add_sparse(spg_edge_list *edges, const spg_sparse *matrix,
                                                  bool wide, spg_error *error);
 
+/* Adds the entries of a CSR matrix of float64 without copying its arrays, which must outlive the
+ * list and may only be read through it. */
+SPG_MUST_USE spg_status spg_edge_list_borrow_matrix(spg_edge_list *edges, const spg_sparse *matrix,
+                                                    spg_error *error);
+
 /* The runs must have values. */
 void spg_edge_list_drop_lighter(spg_edge_list *edges, double min_weight);
 
 /* source ← source_map[source], and likewise each target. */
 void spg_edge_list_map(spg_edge_list *edges, const int64_t *source_map, const int64_t *target_map);
 
-/* A square CSR matrix of float64 with each row and column i moved to positions[i], among `count`.
- * NULL moves none. */
-SPG_MUST_USE spg_status spg_move_rows(const spg_sparse *matrix, const int64_t *positions,
+/* A square CSR or CSC matrix of float64 as CSR, with each row and column i moved to positions[i],
+ * among `count`. The positions are int64, and NULL moves none. Repeats stay, in their order. */
+SPG_MUST_USE spg_status spg_move_rows(const spg_sparse *matrix, const void *positions,
                                       int64_t count, spg_sparse **result, spg_error *error);
 
 /* The next two turn the ids in a list into positions in node order, and give the nodes' names. */
@@ -108,9 +115,11 @@ SPG_MUST_USE spg_status spg_graph_build(spg_edge_list *edges, const spg_names *n
                                         spg_graph **result, spg_error *error);
 
 /* The same for a spilled list of the ids seen, which then holds the entries of the inflow matrix.
- * `nodes` are replaced where the graph is bipartite. */
+ * Its spill holds those of any edge table, and `table` gets that table's rules. `nodes` are
+ * replaced where the graph is bipartite. */
 SPG_MUST_USE spg_status spg_merge_spilled(spg_edge_list *edges, spg_names **nodes,
-                                          const spg_graph_options *options, spg_error *error);
+                                          const spg_graph_options *options, spg_edge_table *table,
+                                          spg_error *error);
 
 /* The caller's options over the defaults, checked. */
 SPG_MUST_USE spg_status spg_graph_options_read(const spg_graph_options *given,

@@ -25,6 +25,31 @@ cleanup:
     return status;
 }
 
+spg_status spg_graph_with_inflow(const spg_graph *graph, const spg_sparse *inflow,
+                                 spg_graph **result, spg_error *error)
+{
+    SPG_TRY(spg_graph_assemble(inflow, graph->nodes, result, error));
+    (*result)->node_of_row = spg_tensor_retain(graph->node_of_row);
+    (*result)->row_of_node = spg_tensor_retain(graph->row_of_node);
+    (*result)->undirected = graph->undirected;
+    (*result)->nodes_declared = graph->nodes_declared;
+    return SPG_OK;
+}
+
+spg_status spg_cached_view(const spg_graph *graph, const _Atomic(spg_graph *) *cache,
+                           spg_derive_fn derive, const spg_graph **view, spg_error *error)
+{
+    _Atomic(spg_graph *) *place = (_Atomic(spg_graph *) *)cache;
+    if (!*place) {
+        spg_graph *built, *absent = NULL;
+        SPG_TRY(derive(graph, &built, error));
+        if (!atomic_compare_exchange_strong(place, &absent, built))
+            spg_graph_release(built); /* another thread was first */
+    }
+    *view = *place;
+    return SPG_OK;
+}
+
 spg_graph *spg_graph_retain(const spg_graph *graph)
 {
     spg_graph *shared = (spg_graph *)graph;
@@ -42,6 +67,9 @@ void spg_graph_release(spg_graph *graph)
     spg_tensor_release(graph->node_of_row);
     spg_tensor_release(graph->row_of_node);
     spg_graph_release(graph->in_node_order);
+    spg_graph_release(graph->messages);
+    spg_graph_release(graph->lengths);
+    spg_sparse_release(graph->table.edges);
     spg_sparse_release(graph->outflow);
     spg_names_release(graph->nodes);
     spg_sparse_release(graph->adjacency);

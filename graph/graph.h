@@ -11,6 +11,16 @@ enum {
     SPG_DEGREE_KINDS = SPG_DEGREE_OUT_WEIGHT + 1
 };
 
+/* The edges as they were listed, where the adjacency matrix does not tell all about them: some are
+ * parallel, or the two directions of an undirected edge differ. graph/edge_table.h has its uses. */
+typedef struct spg_edge_table {
+    /* CSR like `inflow`, with parallel edges side by side in their listed order; else NULL. An
+     * undirected edge may stand in one direction, or in both. */
+    spg_sparse *edges;
+    spg_symmetrize symmetrize; /* how the two directions of an undirected edge combine */
+    bool has_messages;         /* parallel edges are messages of their own, and not one sum */
+} spg_edge_table;
+
 struct spg_graph {
     atomic_long references;
     spg_names *nodes;
@@ -21,13 +31,24 @@ struct spg_graph {
     bool nodes_declared; /* by a matrix's size or a list, and not just the ids that occurred */
     _Atomic(spg_tensor *) degrees[SPG_DEGREE_KINDS];
     spg_tensor *node_of_row, *row_of_node; /* int64; NULL where rows are nodes */
-    _Atomic(spg_graph *) in_node_order;
+    spg_edge_table table;
+    _Atomic(spg_graph *) in_node_order, messages, lengths;
     _Atomic(spg_sparse *) outflow;
 };
 
 /* A graph whose edges are `inflow`, with the two flags still to be set. */
 SPG_MUST_USE spg_status spg_graph_assemble(const spg_sparse *inflow, const spg_names *nodes,
                                            spg_graph **result, spg_error *error);
+
+/* A graph with the nodes, the stored order and the flags of `graph`, whose edges are `inflow`. */
+SPG_MUST_USE spg_status spg_graph_with_inflow(const spg_graph *graph, const spg_sparse *inflow,
+                                              spg_graph **result, spg_error *error);
+
+/* Fills one of the graph's caches of derived graphs on first use. `view` is borrowed from it. */
+typedef spg_status (*spg_derive_fn)(const spg_graph *graph, spg_graph **result, spg_error *error);
+SPG_MUST_USE spg_status spg_cached_view(const spg_graph *graph, const _Atomic(spg_graph *) *cache,
+                                        spg_derive_fn derive, const spg_graph **view,
+                                        spg_error *error);
 
 /* CSR with the edges out of u in row u, borrowed from the graph. The first call on a directed graph
  * copies its edges. */

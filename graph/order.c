@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "graph/edge_list.h"
+#include "graph/edge_table.h"
 
 static spg_status permute(const spg_tensor *tensor, const spg_tensor *sources, spg_tensor **result,
                           spg_error *error)
@@ -87,32 +88,27 @@ spg_status spg_graph_in_order(const spg_graph *graph, const spg_tensor *node_of_
     }
     spg_status status;
     spg_tensor *moves = NULL;
-    spg_sparse *inflow = NULL;
     spg_graph *moved = NULL;
     SPG_TRY_OR_CLEANUP(spg_plan_moves(graph, node_of_row, &moves, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_move_rows(graph->inflow, spg_elements(moves), graph->nodes->count, &inflow, error));
-    SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, graph->nodes, &moved, error));
+    SPG_TRY_OR_CLEANUP(spg_graph_transform(graph, spg_move_rows, spg_elements(moves), graph->nodes,
+                                           &moved, error));
     SPG_TRY_OR_CLEANUP(spg_graph_set_order(moved, node_of_row, error));
-    moved->undirected = graph->undirected;
-    moved->nodes_declared = graph->nodes_declared;
     *result = spg_graph_retain(moved);
 cleanup:
     spg_tensor_release(moves);
-    spg_sparse_release(inflow);
     spg_graph_release(moved);
     return status;
 }
 
+static spg_status sort_back(const spg_graph *graph, spg_graph **result, spg_error *error)
+{
+    return spg_graph_in_order(graph, NULL, result, error);
+}
+
 spg_status spg_in_node_order(const spg_graph *graph, const spg_graph **plain, spg_error *error)
 {
-    _Atomic(spg_graph *) *cache = &((spg_graph *)graph)->in_node_order;
-    if (spg_is_reordered(graph) && !*cache) {
-        spg_graph *built, *absent = NULL;
-        SPG_TRY(spg_graph_in_order(graph, NULL, &built, error));
-        if (!atomic_compare_exchange_strong(cache, &absent, built))
-            spg_graph_release(built); /* another thread was first */
-    }
-    *plain = spg_is_reordered(graph) ? *cache : graph;
-    return SPG_OK;
+    *plain = graph;
+    return spg_is_reordered(graph)
+               ? spg_cached_view(graph, &graph->in_node_order, sort_back, plain, error)
+               : SPG_OK;
 }

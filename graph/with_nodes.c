@@ -1,5 +1,6 @@
 /* A graph's edges among other nodes. */
 #include "graph/edge_list.h"
+#include "graph/edge_table.h"
 #include "graph/order.h"
 
 #include "core/error.h"
@@ -9,11 +10,7 @@
 static spg_status move_nodes(const spg_graph *graph, const spg_names *nodes,
                              const spg_tensor *positions, spg_graph **result, spg_error *error)
 {
-    spg_sparse *inflow;
-    SPG_TRY(spg_move_rows(graph->inflow, spg_elements(positions), nodes->count, &inflow, error));
-    const spg_status status = spg_graph_assemble(inflow, nodes, result, error);
-    spg_sparse_release(inflow);
-    return status;
+    return spg_graph_transform(graph, spg_move_rows, spg_elements(positions), nodes, result, error);
 }
 
 /* The nodes of the old rows, which are now at `positions`, and then the new nodes. */
@@ -36,9 +33,10 @@ static spg_status extend_order(const spg_graph *graph, const spg_tensor *positio
 }
 
 /* A square matrix with empty rows and columns added, up to `count`. */
-static spg_status pad(const spg_sparse *matrix, int64_t count, spg_sparse **result,
-                      spg_error *error)
+static spg_status pad(const spg_sparse *matrix, const void *unused, int64_t count,
+                      spg_sparse **result, spg_error *error)
 {
+    (void)unused;
     const spg_csr csr = spg_csr_of(matrix);
     if (!csr.wide && spg_needs_wide(count))
         return spg_move_rows(matrix, NULL, count, result, error);
@@ -47,7 +45,8 @@ static spg_status pad(const spg_sparse *matrix, int64_t count, spg_sparse **resu
     for (int64_t row = 0; row <= count; row++)
         spg_set_index(spg_elements(offsets), csr.wide, row,
                       spg_row_start(&csr, spg_min_i64(row, csr.rows)));
-    const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, count, count);
+    spg_sparse_form form = matrix->form;
+    form.shape[0] = form.shape[1] = count;
     const spg_status status =
         spg_sparse_assemble(&form, offsets, matrix->indices, matrix->values, result, error);
     spg_tensor_release(offsets);
@@ -60,23 +59,20 @@ static spg_status rename_rows(const spg_graph *graph, const spg_names *nodes,
 {
     spg_status status;
     spg_tensor *order = NULL;
-    spg_sparse *inflow = NULL;
     SPG_TRY_OR_CLEANUP(extend_order(graph, positions, nodes->count, &order, error));
-    SPG_TRY_OR_CLEANUP(pad(graph->inflow, nodes->count, &inflow, error));
-    SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, nodes, result, error));
+    SPG_TRY_OR_CLEANUP(spg_graph_transform(graph, pad, NULL, nodes, result, error));
     status = spg_graph_set_order(*result, order, error);
 cleanup:
     spg_tensor_release(order);
-    spg_sparse_release(inflow);
     return status;
 }
 
 /* The same graph under another handle, with the degrees that it has counted so far. */
 static spg_status share(const spg_graph *graph, spg_graph **result, spg_error *error)
 {
-    SPG_TRY(spg_graph_assemble(graph->inflow, graph->nodes, result, error));
-    (*result)->node_of_row = spg_tensor_retain(graph->node_of_row);
-    (*result)->row_of_node = spg_tensor_retain(graph->row_of_node);
+    SPG_TRY(spg_graph_with_inflow(graph, graph->inflow, result, error));
+    (*result)->table = graph->table;
+    spg_sparse_retain(graph->table.edges);
     for (int kind = 0; kind < SPG_DEGREE_KINDS; kind++)
         (*result)->degrees[kind] = spg_tensor_retain(graph->degrees[kind]);
     return SPG_OK;
@@ -96,7 +92,6 @@ spg_status spg_graph_with_nodes(const spg_graph *graph, const spg_names *nodes, 
         SPG_TRY_OR_CLEANUP((spg_is_reordered(graph) ? rename_rows : move_nodes)(
             graph, nodes, positions, &made, error));
     }
-    made->undirected = graph->undirected;
     made->nodes_declared = true;
     *result = spg_graph_retain(made);
 cleanup:

@@ -3,7 +3,6 @@ spargo_add_layer(io
     bounded/convert.c
     bounded/destinations.c
     bounded/disk.c
-    bounded/free_memory.c
     bounded/inputs.c
     bounded/panels.c
     bounded/plan.c
@@ -58,6 +57,7 @@ spargo_add_layer(io
     read/reverses.c
     read/spelling.c
     read/spg.c
+    read/spg_header.c
     read/spg_part.c
     spg_format.c
     table.c

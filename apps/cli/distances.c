@@ -68,11 +68,7 @@ static spg_status run_bfs(session *self)
 
 static spg_status run_sssp(session *self)
 {
-    settings *given = &self->given;
-    given->graph_file.nonnegative = true;
-    given->graph.symmetrize = given->analytics.two_way_length;
-    if (given->graph.duplicates == SPG_DUPLICATES_AUTO)
-        given->graph.duplicates = SPG_DUPLICATES_MIN;
+    self->given.graph_file.nonnegative = true;
     return measure_distances(self, spg_sssp, "distance");
 }
 
@@ -81,14 +77,6 @@ static const flag_group SEARCH_FLAGS = {"The search", (const flag[]){
     {"source", WORDS, SETTING(sources), "NODE",
      .help = "start here (required); if repeated, at the nearest"},
     {"top", INTEGER, SETTING(top), "K", "only the K nearest, ascending", 1, 1e18},
-    {0}}};
-
-/* These come first, and so stand in for the graph's flags of the same names. */
-static const flag_group LENGTH_FLAGS = {"Weights are lengths", (const flag[]){
-    {"duplicates", CHOICE, SETTING(graph.duplicates), "sum|first|min|max|error",
-     "the length of a repeated edge (min)", .lowest = SPG_DUPLICATES_SUM},
-    {"symmetrize", CHOICE, SETTING(analytics.two_way_length), "max|sum|mean|min",
-     .help = "the length where both directions are listed (min)"},
     {0}}};
 
 const command BFS = {
@@ -101,8 +89,9 @@ const command BFS = {
 const command SSSP = {
     "sssp", "GRAPH", "measure the shortest paths from a node",
     "The least sum of weights on a path from the source to each node, or inf where there is none.\n"
-    "No weight may be negative, and an unweighted edge has length 1.",
+    "No weight may be negative, and an unweighted edge has length 1. Of repeated edges the shortest\n"
+    "counts, and so does the shorter direction of an undirected edge.",
     "  spargo sssp roads.gr --source 1 -o distances.tsv\n"
     "  spargo sssp routes.csv --undirected --weight-column km --source Oslo --source Rome\n",
-    {&SEARCH_FLAGS, &LENGTH_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &RUN_FLAGS}, run_sssp};
+    {&SEARCH_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &RUN_FLAGS}, run_sssp};
 // clang-format on

@@ -43,7 +43,7 @@ static const settings DEFAULTS = {
     .propagate = SPG_PROPAGATE_OPTIONS_INIT,
     .learning = LEARNING_SETTINGS_INIT,
     .each_source.approximate = -1,
-    .analytics = {SPG_SYMMETRIZE_MIN, SPG_CONNECTION_WEAK, SPG_COMMUNITIES_OPTIONS_INIT},
+    .analytics = {SPG_CONNECTION_WEAK, SPG_COMMUNITIES_OPTIONS_INIT},
     .partition.options = SPG_PARTITION_OPTIONS_INIT,
     .layout = -1,
     .generate = {.scale = 16,

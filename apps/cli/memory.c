@@ -38,10 +38,7 @@ static spg_status apply_budget(session *self)
         return fail(&self->error, SPG_ERROR_ARGUMENT,
                     "--memory takes a size such as 512M or 16G, not \"%s\"", size);
     spg_set_memory_budget((int64_t)bytes);
-    /* The GPU's libraries take memory that no budget sees. */
-    return self->given.backend == SPG_BACKEND_AUTO
-               ? spg_set_backend(SPG_BACKEND_NATIVE, &self->error)
-               : SPG_OK;
+    return SPG_OK;
 }
 
 static spg_bounded_options bounded_options(const settings *given)

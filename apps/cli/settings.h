@@ -23,7 +23,6 @@ typedef struct each_source_settings {
 } each_source_settings;
 
 typedef struct analytics_settings {
-    spg_symmetrize two_way_length;
     spg_connection connection;
     spg_communities_options communities;
 } analytics_settings;

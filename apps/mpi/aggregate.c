@@ -52,7 +52,8 @@ static void divide_by_counts(Vec sums, int64_t width, const PetscInt *counts, Pe
     VecRestoreArray(sums, &cells);
 }
 
-static PetscInt *count_messages(const job *self)
+/* `listed` has the counts of the file's rows where some edges are parallel, and is else NULL. */
+static PetscInt *count_messages(const job *self, const spg_tensor *listed)
 {
     PetscInt *counts, first;
     PetscMalloc1(own_rows(self), &counts);
@@ -62,6 +63,8 @@ static PetscInt *count_messages(const job *self)
         counts[row] = count;
         MatRestoreRow(self->inflow, first + row, &count, NULL, NULL);
     }
+    for (int64_t row = 0; listed && row < spg_tensor_numel(listed); row++)
+        counts[row] = (PetscInt)((const int64_t *)spg_tensor_data(listed))[row];
     return counts;
 }
 
@@ -84,7 +87,13 @@ static spg_status run(job *self)
     request wanted = {.blocks = {-1, -1}};
     TRY(read_ops(own->given.ops, &wanted, &own->error));
     TRY(prepare_panels(self, SPG_LOOPS_NONE));
-    wanted.messages = count_messages(self);
+    spg_tensor *listed = NULL;
+    if (wanted.blocks[SPG_AGGREGATE_MEAN] >= 0 && !own->given.graph.unweighted)
+        TRY(agree(spg_read_message_counts(own->given.operands[0], this_rank(), rank_count(),
+                                          &listed, &own->error),
+                  &own->error));
+    wanted.messages = count_messages(self, listed);
+    spg_tensor_release(listed);
     for_each_panel(self, wanted.count, aggregate, &wanted);
     (void)PetscFree(wanted.messages);
     say(&own->journal, "%s over incoming edges", wanted.count > 1 ? "sum and mean" : *wanted.names);

@@ -8,6 +8,7 @@
 #include "graph/analytics/agenda.h"
 
 #include "core/random.h"
+#include "graph/edge_table.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -168,6 +169,7 @@ static spg_status step_to_the_end(stepping *self, spg_error *error)
 spg_status spg_sssp(const spg_graph *graph, const int64_t *sources, int64_t source_count,
                     spg_tensor **distances, spg_error *error)
 {
+    SPG_TRY(spg_view_lengths(graph, &graph, error));
     if (!spg_graph_is_weighted(graph))
         return spg_bfs(graph, sources, source_count, distances, error);
     spg_status status;

@@ -140,7 +140,7 @@ spg_status spg_gathered_matrix(spg_gathered *gathered, const spg_roster *columns
                                  .columns = columns->count,
                                  .dtype = SPG_FLOAT64,
                                  .pattern = !gathered->weights};
-    const spg_status status = spg_compress(&entries, SPG_MERGE_FIRST, result, NULL, error);
+    const spg_status status = spg_compress(&entries, SPG_MERGE_NONE, result, NULL, error);
     spg_free(rows);
     return status;
 }

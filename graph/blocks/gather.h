@@ -15,7 +15,7 @@ typedef struct spg_gathered {
 /* Which edges each target gets. */
 typedef struct spg_selection {
     const spg_graph *graph;
-    const spg_sparse *edges;  /* its inflow or its outflow */
+    const spg_sparse *edges;  /* its inflow, its outflow or its edge table */
     const spg_roster *within; /* only those from these nodes; or NULL, and then... */
     int64_t fanout;           /* ...this many, drawn by position in the row; negative for all */
     spg_random stream;

@@ -3,26 +3,34 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "graph/edge_table.h"
 
 #include <spargo/subgraph.h>
+
+/* The entries of `matrix` between the nodes that a selection is `within`. */
+static spg_status select_entries(const spg_sparse *matrix, const void *selection, int64_t count,
+                                 spg_sparse **result, spg_error *error)
+{
+    spg_selection between = *(const spg_selection *)selection;
+    spg_gathered gathered = {0};
+    between.edges = matrix;
+    spg_status status = spg_gather_edges(&between, between.within->nodes, count, &gathered, error);
+    if (status == SPG_OK)
+        status = spg_gathered_matrix(&gathered, between.within, result, error);
+    spg_gathered_release(&gathered);
+    return status;
+}
 
 static spg_status induce(const spg_graph *graph, const spg_roster *kept, spg_graph **result,
                          spg_error *error)
 {
-    spg_status status;
-    const spg_selection between = {.graph = graph, .edges = graph->inflow, .within = kept};
-    spg_gathered gathered = {0};
-    spg_sparse *inflow = NULL;
-    spg_names *names = NULL;
-    SPG_TRY_OR_CLEANUP(spg_gather_edges(&between, kept->nodes, kept->count, &gathered, error));
-    SPG_TRY_OR_CLEANUP(spg_gathered_matrix(&gathered, kept, &inflow, error));
-    SPG_TRY_OR_CLEANUP(spg_names_pick(graph->nodes, kept->nodes, kept->count, &names, error));
-    SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, names, result, error));
-    (*result)->undirected = graph->undirected;
-    (*result)->nodes_declared = true;
-cleanup:
-    spg_gathered_release(&gathered);
-    spg_sparse_release(inflow);
+    const spg_selection between = {.graph = graph, .within = kept};
+    spg_names *names;
+    SPG_TRY(spg_names_pick(graph->nodes, kept->nodes, kept->count, &names, error));
+    const spg_status status =
+        spg_graph_transform(graph, select_entries, &between, names, result, error);
+    if (status == SPG_OK)
+        (*result)->nodes_declared = true;
     spg_names_release(names);
     return status;
 }

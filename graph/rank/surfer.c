@@ -8,11 +8,6 @@
 
 #include <float.h>
 
-enum {
-    /* About what a ranking takes. It serves only to choose the back end. */
-    USUAL_STEPS = 20
-};
-
 /* Moves a host tensor to the back end, in place of itself. */
 static spg_status import(const spg_surfer *self, spg_tensor **tensor, spg_error *error)
 {
@@ -117,8 +112,7 @@ spg_status spg_surfer_prepare(const spg_graph *graph, double damping,
     SPG_TRY(spg_require_weights_within(
         graph, 0, DBL_MAX,
         "PageRank takes no negative or non-finite weight (--unweighted ignores weights)", error));
-    self->backend =
-        spg_backend_for(spg_fastest_for_job(graph->inflow, SPG_FLOAT64, 1, USUAL_STEPS));
+    self->backend = spg_backend_for(SPG_BACKEND_NATIVE);
     return prepare_restart(graph, personalization, &self->restart, error);
 }
 

@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "core/resources.h"
 #include "io/text/scan.h"
 
 #include <stdio.h>
@@ -42,7 +43,8 @@ spg_budget spg_current_budget(void)
     if (chosen_budget.chosen)
         return chosen_budget;
     const int64_t resident = resident_bytes();
-    return (spg_budget){resident + spg_free_memory(""), measure_unclaimed(resident), false};
+    return (spg_budget){resident + spg_free_memory(spg_system_root), measure_unclaimed(resident),
+                        false};
 }
 
 int64_t spg_room_in(const spg_budget *budget)

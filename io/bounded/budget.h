@@ -31,10 +31,6 @@ spg_size_text spg_spell_budget(const spg_budget *budget);
 /* A budget with `room`, even in another run, which will start a little differently. */
 spg_size_text spg_spell_budget_for(const spg_budget *budget, int64_t room);
 
-/* The least that the machine and the process's control groups have free, counting the page cache.
- * `root` is "" but in tests. */
-int64_t spg_free_memory(const char *root);
-
 /* The most that a list of names takes while it is built. */
 static inline int64_t spg_reckon_names(int64_t count, int64_t text_bytes)
 {

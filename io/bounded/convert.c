@@ -27,6 +27,7 @@ typedef struct conversion {
     spg_input input;
     spg_graph_file file;
     spg_spill_file spill;
+    spg_edge_table table; /* its rules; the spill has its edges */
     spg_output output;
     int64_t text_bytes;   /* at most; negative for a pipe */
     int64_t rows, nodes;  /* at most, and exactly once they are read; else negative */
@@ -107,25 +108,45 @@ static spg_status read_and_merge(conversion *self, spg_error *error)
     self->rows = file->edges.count;
     self->nodes = file->nodes->count;
     self->held = file->nodes->texts.byte_capacity;
-    SPG_TRY(spg_merge_spilled(&file->edges, &file->nodes, &file->rules, error));
+    SPG_TRY(spg_merge_spilled(&file->edges, &file->nodes, &file->rules, &self->table, error));
     file->rules.undirected |= file->rules.bipartite;
     spg_note_graph_kind(&file->rules, file->edges.weighted, file->rules.undirected);
     return SPG_OK;
 }
 
+static spg_status move_entries(spg_edge_list *edges, const int64_t *positions, int64_t nodes,
+                               spg_error *error)
+{
+    spg_repeats repeats;
+    spg_edge_list_map(edges, positions, positions);
+    return spg_sort_spilled(edges, nodes, false, SPG_MERGE_NONE, &repeats, error);
+}
+
+/* The table goes first, so that the spill ends with the facts of the inflow matrix. */
+static spg_status move_matrices(conversion *self, const int64_t *positions, int64_t nodes,
+                                spg_error *error)
+{
+    spg_spill *hooks = &self->spill.hooks;
+    if (hooks->table.count > 0) {
+        spg_pin_spilled(&self->spill);
+        SPG_TRY(move_entries(&hooks->table, positions, nodes, error));
+        hooks->table_wide = hooks->wide;
+        spg_pin_spilled(&self->spill);
+    }
+    return move_entries(&self->file.edges, positions, nodes, error);
+}
+
 /* As `spg_graph_with_nodes` does. */
 static spg_status move_to(conversion *self, const spg_names *listed, spg_error *error)
 {
-    spg_edge_list *edges = &self->file.edges;
     spg_tensor *positions;
-    spg_repeats repeats;
     SPG_TRY(spg_require_distinct_nodes(listed, error));
     if (spg_names_equal(self->file.nodes, listed))
         return SPG_OK;
     SPG_TRY(spg_names_locate(listed, self->file.nodes, &positions, error));
-    spg_edge_list_map(edges, spg_elements(positions), spg_elements(positions));
+    const spg_status status = move_matrices(self, spg_elements(positions), listed->count, error);
     spg_tensor_release(positions);
-    SPG_TRY(spg_sort_spilled(edges, listed->count, false, SPG_MERGE_SUM, &repeats, error));
+    SPG_TRY(status);
     spg_names_release(self->file.nodes);
     self->file.nodes = spg_names_retain(listed);
     return SPG_OK;
@@ -156,7 +177,7 @@ static spg_status store(conversion *self, spg_error *error)
                            (self->options.nodes ? SPG_FILE_NODES_DECLARED : 0);
     SPG_TRY(spg_output_open(self->output_path, &self->output, error));
     const spg_disk_file target = spg_borrow_file(self->output.descriptor, self->output_path);
-    SPG_TRY(spg_store_spilled(&file->edges, file->nodes, flags, &target, error));
+    SPG_TRY(spg_store_spilled(&file->edges, &self->table, file->nodes, flags, &target, error));
     spg_note("%" PRId64 " nodes, %" PRId64 " edges, sorted on disk to fit %s", file->nodes->count,
              file->edges.count, spg_spell_budget(&self->budget).text);
     return spg_output_commit(&self->output, error);

@@ -6,6 +6,7 @@
 #include "io/bytes/archive.h"
 #include "io/read/features.h"
 #include "io/read/graph_file.h"
+#include "io/read/spg.h"
 
 static const char NOT_STORED[] =
     "work in panels needs the graph as a plain .spg file, which `spargo convert GRAPH graph.spg "
@@ -26,11 +27,8 @@ static spg_status examine_graph(spg_panel_job *job, const spg_graph_file *file, 
         job->obstacle = NOT_STORED;
         return SPG_OK;
     }
-    memcpy(&job->header, file->input->head.bytes,
-           (size_t)spg_min_i64(sizeof job->header, file->input->head.length));
-    const uint32_t flags = job->header.flags;
-    if (job->options.nodes ||
-        !spg_leaves_as_it_is(&file->rules, flags & SPG_FILE_WEIGHTED, flags & SPG_FILE_UNDIRECTED))
+    SPG_TRY(spg_read_spg_header(file->input, &job->header, error));
+    if (job->options.nodes || !spg_leaves_as_it_is(&file->rules, &job->header))
         job->obstacle = REBUILT;
     return SPG_OK;
 }
@@ -47,11 +45,7 @@ static spg_status survey_graph(spg_panel_job *job, spg_error *error)
         spg_open_graph_file(job->graph_path, job->options.graph, &input, &file, error);
     if (status == SPG_OK)
         status = examine_graph(job, &file, error);
-    SPG_TRY(spg_input_close(&input, status, error));
-    if (job->obstacle == NOT_STORED)
-        return SPG_OK;
-    spg_graph_facts facts = SPG_GRAPH_FACTS_INIT; /* reading them verifies the header */
-    return spg_read_graph_facts(job->graph_path, &facts, error);
+    return spg_input_close(&input, status, error);
 }
 
 /* Ends a failure that concerns the features' file, whose name it then bears. */

@@ -72,6 +72,8 @@ static double reckon_inputs(const spg_panel_job *job, dimensions *size, double *
         held += section_bytes(job, SPG_SECTION_PERMUTATION) > 0
                     ? 24 * size->nodes
                     : 8 * size->nodes + section_bytes(job, SPG_SECTION_INDICES);
+    if (size->grown && spg_stores_table(&job->header))
+        held += 8 * size->nodes + section_bytes(job, SPG_SECTION_TABLE_INDICES);
     if (size->grown && size->gathered) /* the nodes are named anew */
         held += 256 * size->nodes + 3 * section_bytes(job, SPG_SECTION_NAME_TEXT);
     if (job->options.names)
@@ -81,17 +83,29 @@ static double reckon_inputs(const spg_panel_job *job, dimensions *size, double *
     return held;
 }
 
+/* The entries beyond the matrix's that spg_view_messages may have. */
+static double count_parallel_edges(const spg_panel_job *job)
+{
+    if (!job->ops || !(job->header.flags & SPG_FILE_TABLE_MESSAGES))
+        return 0;
+    const double listed = (double)spg_stored_entries(&job->header, &SPG_STORED_TABLE);
+    return (job->header.flags & SPG_FILE_UNDIRECTED ? 2 : 1) * listed - (double)job->header.edges;
+}
+
 /* spg_propagate or spg_aggregate, whatever the number of columns. */
 static double reckon_operator(const spg_panel_job *job, const dimensions *size)
 {
-    const double edges = (double)job->header.edges, cell = cell_bytes(job);
+    const double parallel = count_parallel_edges(job);
+    const double edges = (double)job->header.edges + parallel, cell = cell_bytes(job);
     double bytes =
         JOB_VECTORS * size->nodes * (job->widens ? 8 : cell) + (edges + size->nodes) / 32;
     if (job->header.flags & SPG_FILE_WEIGHTED && job->array.dtype == SPG_FLOAT32)
         bytes += edges * cell;
     if (size->grown) /* degrees are counted again, those of sources in several tallies */
         bytes += (!job->ops && job->rules.norm == SPG_NORMALIZATION_WALK ? 48 : 8) * size->nodes;
-    const double longest = (double)job->header.degrees[0][1];
+    if (parallel > 0) /* the view counts its own degrees, and is a copy where it is mirrored */
+        bytes += 24 * size->nodes + (job->header.flags & SPG_FILE_UNDIRECTED ? 16 * edges : 0);
+    const double longest = (double)job->header.degrees[0][1] + parallel;
     for (int64_t i = 0; job->ops && i < job->parts; i++)
         if (job->ops[i] == SPG_AGGREGATE_MEDIAN) /* each thread sorts rows in room that doubles */
             bytes += 3 * cell * spg_get_num_threads() * fmax(longest, fmin(16 * longest, 1 << 18));
@@ -124,7 +138,7 @@ static double reckon_column(const spg_panel_job *job, const dimensions *size, br
     /* A narrow panel goes into a stored order whole. */
     const double working = count_spares(job) + (reordered ? operands : 0);
     const double copies = operands + fmax(working, may_arrange ? ARRANGING_PANELS : 0);
-    const double hub_chunks = (double)job->header.edges / 4096;
+    const double hub_chunks = ((double)job->header.edges + count_parallel_edges(job)) / 4096;
     const double cells = copies * size->nodes + hub_chunks;
     return cell_bytes(job) * ((job->widens ? 2 * cells + size->nodes : cells) +
                               (size->gathered ? (double)job->array.rows : 0));
@@ -178,7 +192,8 @@ static double reckon_in_memory(const spg_panel_job *job, const dimensions *size)
                           (job->options.only ? size->kept * (double)job->parts : 0);
     const double working = columns * (reckon_column(job, size, ANY_WIDTH) + copied * cell);
     const double degrees = 72 * size->nodes;
-    const double sorting = size->grown ? 64 * (double)job->header.edges : 0;
+    const int64_t entries = job->header.edges + spg_stored_entries(&job->header, &SPG_STORED_TABLE);
+    const double sorting = size->grown ? 64 * (double)entries : 0;
     return fmax(reading, working) + reckon_operator(job, size) + reckon_writing(job, size) +
            degrees + sorting;
 }

@@ -59,9 +59,8 @@ static spg_status merge_slab(const spg_slabs *slabs, int64_t slab, spg_merge mer
                                  .pattern = !slabs->weighted};
     SPG_TRY_OR_CLEANUP(spg_load_slab(slabs, slab, &run, error));
     SPG_TRY_OR_CLEANUP(spg_compress(&entries, merge, &matrix, &found, error));
-    if (repeats->count == 0)
-        *repeats = (spg_repeats){0, first_row + found.row, found.column};
-    repeats->count += found.count;
+    found.row += first_row;
+    spg_add_repeats(repeats, found);
     const spg_csr csr = spg_csr_of(matrix);
     status = append_slab(edges, &csr, first_row, slabs->wide, error);
 cleanup:

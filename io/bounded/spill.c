@@ -33,7 +33,7 @@ static spg_status add_segment(spg_spill_file *self, int64_t least, spg_error *er
 
 static spg_status take_alone(spg_spill_file *self, int64_t bytes, char **room, spg_error *error)
 {
-    if (self->segment_count == 0 ||
+    if (self->segment_count == self->pinned ||
         self->used + bytes > self->segments[self->segment_count - 1].size)
         SPG_TRY(add_segment(self, bytes + 1, error));
     *room = self->segments[self->segment_count - 1].start + self->used;
@@ -59,6 +59,22 @@ static void evict(spg_spill *hooks)
     malloc_trim(0);
 }
 
+void spg_pin_spilled(spg_spill_file *spill)
+{
+    spill->pinned = spill->segment_count;
+}
+
+static spg_status keep_table(const spg_edge_list *edges, spg_error *error)
+{
+    spg_spill *hooks = edges->spill;
+    spg_pin_spilled((spg_spill_file *)hooks);
+    hooks->table = (spg_edge_list){.weighted = edges->weighted, .spill = hooks};
+    hooks->table_wide = hooks->wide;
+    for (int64_t i = 0; i < edges->run_count; i++)
+        SPG_TRY(spg_edge_list_add_run(&hooks->table, edges->runs[i], error));
+    return SPG_OK;
+}
+
 int64_t spg_reckon_spill(int threads)
 {
     return (int64_t)threads * RUNS_PER_THREAD * SPG_RUN_BYTES + 3 * (int64_t)HUGE_PAGE;
@@ -70,7 +86,7 @@ spg_status spg_open_spill(const char *output, spg_budget budget, spg_spill_file 
     const int threads = spg_get_num_threads();
     /* A pass may add a run for each that it reads. */
     spill->hooks = (spg_spill){(int64_t)threads * RUNS_PER_THREAD / 2, take, evict,
-                               .compress = spg_sort_spilled};
+                               .compress = spg_sort_spilled, .keep_table = keep_table};
     spill->output = output;
     spill->budget = budget;
     if (!spg_claim_memory(spg_reckon_spill(threads)))
@@ -81,9 +97,9 @@ spg_status spg_open_spill(const char *output, spg_budget budget, spg_spill_file 
 
 static void unmap_segments(spg_spill_file *self)
 {
-    for (int i = 0; i < self->segment_count; i++)
+    for (int i = self->pinned; i < self->segment_count; i++)
         munmap(self->segments[i].start, self->segments[i].size);
-    self->segment_count = 0;
+    self->segment_count = self->pinned;
     self->size = 0;
 }
 
@@ -100,6 +116,8 @@ spg_status spg_empty_spilled(spg_edge_list *edges, spg_error *error)
 
 void spg_close_spill(spg_spill_file *spill)
 {
+    spg_edge_list_clear(&spill->hooks.table);
+    spill->pinned = 0;
     unmap_segments(spill);
     spg_close_disk_file(&spill->file);
     spg_return_memory(spill->claimed);

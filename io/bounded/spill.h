@@ -10,7 +10,7 @@ enum {
     /* No run is larger: neither one of a portion of text, nor one of sorted entries. */
     SPG_RUN_BYTES = 384 << 10,
     SPG_RUN_ENTRIES = 1 << 14,
-    SPG_MOST_SEGMENTS = 128,
+    SPG_MOST_SEGMENTS = 256,
     /* What storing the sorted entries needs for each node. */
     SPG_STORING_BYTES_PER_NODE = 16
 };
@@ -28,6 +28,8 @@ typedef struct spg_spill_file {
         int64_t size;
     } segments[SPG_MOST_SEGMENTS];
     int segment_count;
+    int pinned; /* the first segments, which stay mapped and so keep their own, closed files alive
+                 */
     int64_t size, used; /* of the file, and of its last segment */
 } spg_spill_file;
 
@@ -39,7 +41,10 @@ SPG_MUST_USE spg_status spg_open_spill(const char *output, spg_budget budget, sp
                                        spg_error *error);
 void spg_close_spill(spg_spill_file *spill);
 
-/* Drops all runs of a spilled list, and gives their room on disk back. */
+/* Keeps the runs made so far valid until the spill is closed. */
+void spg_pin_spilled(spg_spill_file *spill);
+
+/* Drops all runs of a spilled list, and gives the room of those not pinned back to the disk. */
 SPG_MUST_USE spg_status spg_empty_spilled(spg_edge_list *edges, spg_error *error);
 
 /* The `compress` of the hooks. */
@@ -47,9 +52,9 @@ SPG_MUST_USE spg_status spg_sort_spilled(spg_edge_list *edges, int64_t nodes, bo
                                          spg_merge merge, spg_repeats *repeats, spg_error *error);
 
 /* Writes the sorted entries of an inflow matrix as `spg_write_spg` would write their graph. `flags`
- * are the header's that the entries do not show. */
-SPG_MUST_USE spg_status spg_store_spilled(const spg_edge_list *edges, const spg_names *nodes,
-                                          uint32_t flags, const spg_disk_file *file,
-                                          spg_error *error);
+ * are the header's that the entries do not show, and `table` has the rules of any edge table. */
+SPG_MUST_USE spg_status spg_store_spilled(const spg_edge_list *edges, const spg_edge_table *table,
+                                          const spg_names *nodes, uint32_t flags,
+                                          const spg_disk_file *file, spg_error *error);
 
 #endif

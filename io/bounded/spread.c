@@ -3,6 +3,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "graph/edge_table.h"
 #include "graph/order.h"
 
 static bool ascend(const int64_t *positions, int64_t count)
@@ -33,33 +34,38 @@ static void fill(const spg_csr *old, const int64_t *positions, spg_tensor *offse
     }
 }
 
+/* `spg_move_rows` for ascending positions, which leave the entries in their order. */
+static spg_status spread_rows(const spg_sparse *matrix, const void *positions, int64_t count,
+                              spg_sparse **result, spg_error *error)
+{
+    spg_status status;
+    const spg_csr old = spg_csr_of(matrix);
+    const spg_dtype dtype = spg_index_dtype(old.wide || spg_needs_wide(count));
+    spg_sparse_form form = matrix->form;
+    form.shape[0] = form.shape[1] = count;
+    spg_tensor *offsets = NULL, *indices = NULL;
+    SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, count + 1, &offsets, error));
+    SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, old.entries, &indices, error));
+    fill(&old, positions, offsets, indices);
+    status = spg_sparse_assemble(&form, offsets, indices, matrix->values, result, error);
+cleanup:
+    spg_tensor_release(indices);
+    spg_tensor_release(offsets);
+    return status;
+}
+
 spg_status spg_spread_graph(const spg_graph *graph, const spg_names *nodes, spg_graph **result,
                             spg_error *error)
 {
     if (spg_is_reordered(graph) || nodes->count == graph->nodes->count)
         return spg_graph_with_nodes(graph, nodes, result, error);
-    spg_status status;
-    const spg_csr old = spg_csr_of(graph->inflow);
-    const spg_dtype dtype = spg_index_dtype(old.wide || spg_needs_wide(nodes->count));
-    const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, nodes->count, nodes->count);
-    spg_tensor *positions = NULL, *offsets = NULL, *indices = NULL;
-    spg_sparse *inflow = NULL;
-    SPG_TRY(spg_names_locate(nodes, graph->nodes, &positions, error));
-    if (!ascend(spg_elements(positions), old.rows)) {
-        status = spg_graph_with_nodes(graph, nodes, result, error);
-        goto cleanup;
-    }
-    SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes->count + 1, &offsets, error));
-    SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, old.entries, &indices, error));
-    fill(&old, spg_elements(positions), offsets, indices);
-    SPG_TRY_OR_CLEANUP(
-        spg_sparse_assemble(&form, offsets, indices, graph->inflow->values, &inflow, error));
-    SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, nodes, result, error));
-    (*result)->undirected = graph->undirected;
-cleanup:
-    spg_sparse_release(inflow);
-    spg_tensor_release(indices);
-    spg_tensor_release(offsets);
-    spg_tensor_release(positions);
+    spg_tensor *located;
+    SPG_TRY(spg_names_locate(nodes, graph->nodes, &located, error));
+    const int64_t *positions = spg_elements(located);
+    const spg_status status =
+        ascend(positions, graph->nodes->count)
+            ? spg_graph_transform(graph, spread_rows, positions, nodes, result, error)
+            : spg_graph_with_nodes(graph, nodes, result, error);
+    spg_tensor_release(located);
     return status;
 }

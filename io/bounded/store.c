@@ -51,12 +51,12 @@ static void tally_window(const spg_window *window, int64_t first, tally of, int6
     }
 }
 
-static void add_up(const store *self, tally of, double *sums)
+static void add_up(const spg_edge_list *edges, tally of, int64_t nodes, double *sums)
 {
     int64_t first = 0;
-    memset(sums, 0, self->header.nodes * sizeof *sums);
-    for (spg_window window = {0}; spg_next_window(self->edges, &window); first += window.count)
-        tally_window(&window, first, of, self->header.nodes, sums);
+    memset(sums, 0, nodes * sizeof *sums);
+    for (spg_window window = {0}; spg_next_window(edges, &window); first += window.count)
+        tally_window(&window, first, of, nodes, sums);
 }
 
 static void add_up_out_weights(const store *self, double *sums, double *others)
@@ -66,7 +66,7 @@ static void add_up_out_weights(const store *self, double *sums, double *others)
     for (int64_t part = 0; part < parts; part++) {
         const tally share = {true, true, spg_share_start(entries, part, parts),
                              spg_share_start(entries, part + 1, parts)};
-        add_up(self, share, part == 0 ? sums : others);
+        add_up(self->edges, share, nodes, part == 0 ? sums : others);
         for (int64_t node = 0; part > 0 && node < nodes; node++)
             sums[node] += others[node];
     }
@@ -82,25 +82,34 @@ static void survey_degrees(const double *counts, int64_t nodes, int64_t facts[3]
     }
 }
 
+/* Leaves the length of each row in `lengths`. */
+static spg_status put_offsets(const store *self, const spg_edge_list *edges,
+                              const spg_stored_csr *csr, double *lengths, void *spare,
+                              spg_error *error)
+{
+    const int64_t nodes = self->header.nodes;
+    add_up(edges, (tally){.end = edges->count}, nodes, lengths);
+    for (int64_t node = 0, start = 0; node <= nodes; node++) {
+        spg_set_index(spare, self->header.flags & csr->wide, node, start);
+        start += node < nodes ? (int64_t)lengths[node] : 0;
+    }
+    return put(self, csr->offsets, spare, error);
+}
+
 /* The offsets and the degrees, by way of two vectors with room for a word more than the nodes. */
 static spg_status put_node_sections(store *self, double *sums, void *spare, spg_error *error)
 {
     spg_file_header *header = &self->header;
     const bool weighted = header->flags & SPG_FILE_WEIGHTED;
-    add_up(self, (tally){.end = header->edges}, sums);
+    SPG_TRY(put_offsets(self, self->edges, &SPG_STORED_INFLOW, sums, spare, error));
     survey_degrees(sums, header->nodes, header->degrees[0]);
-    for (int64_t node = 0, start = 0; node <= header->nodes; node++) {
-        spg_set_index(spare, header->flags & SPG_FILE_WIDE, node, start);
-        start += node < header->nodes ? (int64_t)sums[node] : 0;
-    }
-    SPG_TRY(put(self, SPG_SECTION_OFFSETS, spare, error));
     if (weighted)
-        add_up(self, (tally){.weighted = true, .end = header->edges}, sums);
+        add_up(self->edges, (tally){.weighted = true, .end = header->edges}, header->nodes, sums);
     SPG_TRY(put(self, SPG_SECTION_IN_WEIGHTS, sums, error));
     if (header->flags & SPG_FILE_UNDIRECTED) {
         memcpy(header->degrees[1], header->degrees[0], sizeof header->degrees[0]);
     } else {
-        add_up(self, (tally){.by_source = true, .end = header->edges}, sums);
+        add_up(self->edges, (tally){.by_source = true, .end = header->edges}, header->nodes, sums);
         survey_degrees(sums, header->nodes, header->degrees[1]);
         if (weighted)
             add_up_out_weights(self, sums, spare);
@@ -108,29 +117,37 @@ static spg_status put_node_sections(store *self, double *sums, void *spare, spg_
     return put(self, SPG_SECTION_OUT_WEIGHTS, sums, error);
 }
 
-static spg_status put_run(const store *self, spg_entry_run run, int64_t first, void *buffer,
-                          spg_error *error)
+static spg_status put_run(const store *self, const spg_stored_csr *csr, spg_entry_run run,
+                          int64_t first, void *buffer, spg_error *error)
 {
     const spg_section *sections = self->header.sections;
-    const bool wide = self->header.flags & SPG_FILE_WIDE;
+    const bool wide = self->header.flags & csr->wide;
     const int64_t size = (int64_t)spg_index_size(wide);
     for (int64_t i = 0; wide != run.wide && i < run.count; i++)
         spg_set_index(buffer, wide, i, spg_index_at(run.columns, run.wide, i));
-    SPG_TRY(spg_write_at(self->file, sections[SPG_SECTION_INDICES].offset + first * size,
+    SPG_TRY(spg_write_at(self->file, sections[csr->indices].offset + first * size,
                          wide != run.wide ? buffer : run.columns, run.count * size, error));
-    return spg_write_at(self->file, sections[SPG_SECTION_WEIGHTS].offset + first * 8, run.values,
+    return spg_write_at(self->file, sections[csr->weights].offset + first * 8, run.values,
                         run.values ? run.count * 8 : 0, error);
 }
 
-static spg_status put_edge_sections(const store *self, void *buffer, spg_error *error)
+static spg_status put_entries(const store *self, const spg_edge_list *edges,
+                              const spg_stored_csr *csr, void *buffer, spg_error *error)
 {
     int64_t first = 0;
-    for (spg_window window = {0}; spg_next_window(self->edges, &window);) {
-        SPG_TRY(spg_progress("writing", (double)first / (double)self->header.edges, error));
+    for (spg_window window = {0}; spg_next_window(edges, &window);) {
+        SPG_TRY(spg_progress("writing", (double)first / (double)edges->count, error));
         for (int64_t r = 0; r < window.run_count; first += window.runs[r++].count)
-            SPG_TRY(put_run(self, window.runs[r], first, buffer, error));
+            SPG_TRY(put_run(self, csr, window.runs[r], first, buffer, error));
     }
     return SPG_OK;
+}
+
+static spg_status put_table(const store *self, double *sums, void *spare, spg_error *error)
+{
+    const spg_edge_list *table = &self->edges->spill->table;
+    SPG_TRY(put_offsets(self, table, &SPG_STORED_TABLE, sums, spare, error));
+    return put_entries(self, table, &SPG_STORED_TABLE, spare, error);
 }
 
 /* Looking up each edge's reverse would be a seek for each. Instead the hashes of the edges and of
@@ -183,44 +200,50 @@ static spg_status seal(store *self, spg_error *error)
     return spg_write_at(self->file, 0, &self->header, sizeof self->header, error);
 }
 
-static spg_file_header lay_out(const spg_edge_list *edges, const spg_names *nodes, uint32_t flags)
+static spg_file_header lay_out(const spg_edge_list *edges, const spg_edge_table *table,
+                               const spg_names *nodes, uint32_t flags)
 {
-    const bool wide = edges->spill->wide;
-    const int64_t count = nodes->count, index_size = (int64_t)spg_index_size(wide);
-    flags |= (wide ? SPG_FILE_WIDE : 0) | (edges->weighted ? SPG_FILE_WEIGHTED : 0) |
-             (flags & SPG_FILE_UNDIRECTED || is_symmetric(edges) ? SPG_FILE_SYMMETRIC : 0);
+    const spg_spill *spill = edges->spill;
+    const int64_t count = nodes->count;
+    flags |= flags & SPG_FILE_UNDIRECTED || is_symmetric(edges) ? SPG_FILE_SYMMETRIC : 0;
     spg_file_header header = {
         .version = SPG_FILE_VERSION,
         .flags = flags,
         .nodes = count,
         .edges = edges->count,
-        .self_loops = edges->spill->loops,
+        .self_loops = spill->loops,
         .first_name = nodes->first,
-        .sections = {[SPG_SECTION_OFFSETS].bytes = (count + 1) * index_size,
-                     [SPG_SECTION_INDICES].bytes = edges->count * index_size,
-                     [SPG_SECTION_WEIGHTS].bytes = edges->weighted ? 8 * edges->count : 0,
-                     [SPG_SECTION_IN_WEIGHTS].bytes = 8 * count,
+        .sections = {[SPG_SECTION_IN_WEIGHTS].bytes = 8 * count,
                      [SPG_SECTION_OUT_WEIGHTS].bytes = 8 * count,
                      [SPG_SECTION_NAME_NUMBERS].bytes = nodes->integers ? 8 * count : 0,
                      [SPG_SECTION_NAME_TEXT].bytes =
                          nodes->kind == SPG_NAMES_TEXT ? nodes->texts.starts[count] : 0}};
     memcpy(header.magic, SPG_FILE_MAGIC, sizeof header.magic);
+    spg_declare_csr(&header, &SPG_STORED_INFLOW, edges->count, spill->wide, edges->weighted);
+    if (spill->table.count > 0) {
+        spg_declare_csr(&header, &SPG_STORED_TABLE, spill->table.count, spill->table_wide,
+                        spill->table.weighted);
+        spg_declare_table(&header, table);
+    }
     spg_place_sections(&header);
     return header;
 }
 
-spg_status spg_store_spilled(const spg_edge_list *edges, const spg_names *nodes, uint32_t flags,
-                             const spg_disk_file *file, spg_error *error)
+spg_status spg_store_spilled(const spg_edge_list *edges, const spg_edge_table *table,
+                             const spg_names *nodes, uint32_t flags, const spg_disk_file *file,
+                             spg_error *error)
 {
     spg_status status;
-    store self = {edges, file, lay_out(edges, nodes, flags), NULL};
+    store self = {edges, file, lay_out(edges, table, nodes, flags), NULL};
     const int64_t words = spg_max_i64(nodes->count + 1, SPG_RUN_ENTRIES);
     double *vectors = spg_alloc(words, SPG_STORING_BYTES_PER_NODE);
     if (!vectors)
         return spg_out_of_memory(error);
     SPG_TRY_OR_CLEANUP(spg_reserve_disk(file, self.header.file_bytes, error));
     SPG_TRY_OR_CLEANUP(put_node_sections(&self, vectors, vectors + words, error));
-    SPG_TRY_OR_CLEANUP(put_edge_sections(&self, vectors, error));
+    SPG_TRY_OR_CLEANUP(put_entries(&self, edges, &SPG_STORED_INFLOW, vectors, error));
+    if (spg_stores_table(&self.header))
+        SPG_TRY_OR_CLEANUP(put_table(&self, vectors, vectors + words, error));
     SPG_TRY_OR_CLEANUP(put(&self, SPG_SECTION_NAME_NUMBERS, nodes->integers, error));
     SPG_TRY_OR_CLEANUP(put(&self, SPG_SECTION_NAME_TEXT, nodes->texts.bytes, error));
     status = seal(&self, error);

@@ -3,6 +3,7 @@
 #define SPG_IO_READ_GRAPH_FILE_H
 
 #include "graph/edge_list.h"
+#include "io/spg_format.h"
 #include "io/text/rows.h"
 
 typedef struct spg_graph_file {
@@ -20,8 +21,8 @@ SPG_MUST_USE spg_status spg_open_graph_file(const char *path, const spg_read_gra
                                             spg_input *input, spg_graph_file *file,
                                             spg_error *error);
 
-/* Whether a stored graph of this kind needs no rebuilding under `rules`. */
-bool spg_leaves_as_it_is(const spg_graph_options *rules, bool weighted, bool undirected);
+/* Whether a stored graph needs no rebuilding under `rules`. */
+bool spg_leaves_as_it_is(const spg_graph_options *rules, const spg_file_header *header);
 
 void spg_note_graph_kind(const spg_graph_options *rules, bool weighted, bool undirected);
 

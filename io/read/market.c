@@ -170,6 +170,7 @@ spg_status spg_read_market_graph(spg_graph_file *file, spg_error *error)
     SPG_TRY(spg_declare_nodes(file, header.rows, header.columns, 1, error));
     SPG_TRY(spg_read_market_entries(file->input, &header, file, &file->edges, &dtype, error));
     spg_note("Matrix Market");
+    file->edges.of_a_matrix = true;
     if (header.is_array)
         SPG_TRY(convert_array_to_edges(file, &header, dtype, error));
     else if (header.symmetry == SPG_MARKET_SKEW)

@@ -7,62 +7,11 @@
 #include "graph/order.h"
 #include "io/bytes/encoding.h"
 
-static bool sections_fit(const spg_file_header *header)
-{
-    const int64_t nodes = header->nodes, edges = header->edges,
-                  index_size = header->flags & SPG_FILE_WIDE ? 8 : 4;
-    const spg_section *sections = header->sections;
-    int64_t end = sizeof *header;
-    for (const spg_section *section = sections; section < sections + SPG_SECTION_COUNT; section++) {
-        if (section->offset < end || section->offset % SPG_FILE_ALIGNMENT != 0 ||
-            section->offset > header->file_bytes || section->bytes < 0 ||
-            section->bytes > header->file_bytes - section->offset)
-            return false;
-        end = section->offset + section->bytes;
-    }
-    const int64_t numbers = sections[SPG_SECTION_NAME_NUMBERS].bytes,
-                  order = sections[SPG_SECTION_PERMUTATION].bytes;
-    return nodes >= 0 && nodes < INT64_MAX / 16 && edges >= 0 && edges < INT64_MAX / 16 &&
-           sections[SPG_SECTION_OFFSETS].bytes == (nodes + 1) * index_size &&
-           sections[SPG_SECTION_INDICES].bytes == edges * index_size &&
-           sections[SPG_SECTION_WEIGHTS].bytes ==
-               (header->flags & SPG_FILE_WEIGHTED ? 8 * edges : 0) &&
-           sections[SPG_SECTION_IN_WEIGHTS].bytes == 8 * nodes &&
-           sections[SPG_SECTION_OUT_WEIGHTS].bytes == 8 * nodes &&
-           (numbers == 0 || numbers == 8 * nodes) && (order == 0 || order == 8 * nodes) &&
-           sections[SPG_SECTION_CHECKSUMS].bytes == 8 * spg_count_chunks(header);
-}
-
-static spg_status read_header(const spg_input *input, spg_file_header *header, spg_error *error)
-{
-    if (!spg_has_spg_magic(input))
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "this is not a .spg file; `spargo convert` makes them");
-    if (input->head.length < (int64_t)sizeof *header)
-        return spg_damaged("header", error);
-    memcpy(header, input->head.bytes, sizeof *header);
-    const bool intact =
-        header->checksum == spg_checksum(header, offsetof(spg_file_header, checksum));
-    if (header->version > SPG_FILE_VERSION || (intact && header->flags & ~SPG_FILE_KNOWN_FLAGS))
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the file (format version %" PRIu32
-                        ") was written by a newer spargo than this one, %s; "
-                        "upgrade, or convert its source again",
-                        header->version, spg_version());
-    if (!intact || header->version == 0 || !sections_fit(header))
-        return spg_damaged("header", error);
-    if (input->source->size >= 0 && input->source->size != header->file_bytes)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the file should have %" PRId64 " bytes, but has %" PRId64
-                        "; it may be truncated",
-                        header->file_bytes, input->source->size);
-    return SPG_OK;
-}
-
-static spg_status load_bytes(spg_input *input, spg_stored *file, spg_error *error)
+static spg_status load_bytes(spg_input *input, bool mapped, spg_stored *file, spg_error *error)
 {
     const size_t size = (size_t)file->header.file_bytes;
-    SPG_TRY(spg_source_map(input->source, &file->bytes, error));
+    if (mapped)
+        SPG_TRY(spg_source_map(input->source, &file->bytes, error));
     if (!file->bytes) {
         SPG_TRY(spg_storage_create(&SPG_HOST_MEMORY, size, &file->bytes, error));
         SPG_TRY(spg_input_read(input, file->bytes->data, size, error));
@@ -73,10 +22,10 @@ static spg_status load_bytes(spg_input *input, spg_stored *file, spg_error *erro
     return SPG_OK;
 }
 
-spg_status spg_stored_open(spg_input *input, spg_stored *file, spg_error *error)
+spg_status spg_stored_open(spg_input *input, bool mapped, spg_stored *file, spg_error *error)
 {
-    SPG_TRY(read_header(input, &file->header, error));
-    SPG_TRY(load_bytes(input, file, error));
+    SPG_TRY(spg_read_spg_header(input, &file->header, error));
+    SPG_TRY(load_bytes(input, mapped, file, error));
     const uint64_t found = spg_checksum(file->contents[SPG_SECTION_CHECKSUMS],
                                         file->header.sections[SPG_SECTION_CHECKSUMS].bytes);
     return found == file->header.checksum_of_checksums ? SPG_OK : spg_damaged("checksums", error);
@@ -109,21 +58,23 @@ spg_status spg_stored_section(const spg_stored *file, spg_section_kind kind, spg
     return SPG_OK;
 }
 
-static spg_status view_inflow(const spg_stored *file, spg_sparse **inflow, spg_error *error)
+static spg_status view_matrix(const spg_stored *file, const spg_stored_csr *csr,
+                              spg_sparse **matrix, spg_error *error)
 {
     spg_status status;
     const spg_file_header *header = &file->header;
-    const spg_dtype index_dtype = spg_index_dtype(header->flags & SPG_FILE_WIDE);
-    const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, header->nodes, header->nodes);
+    const spg_dtype index_dtype = spg_index_dtype(header->flags & csr->wide);
+    spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, header->nodes, header->nodes);
+    form.coalesced = csr != &SPG_STORED_TABLE;
     spg_tensor *offsets = NULL, *indices = NULL, *weights = NULL;
-    SPG_TRY_OR_CLEANUP(spg_stored_section(file, SPG_SECTION_OFFSETS, index_dtype, &offsets, error));
-    SPG_TRY_OR_CLEANUP(spg_stored_section(file, SPG_SECTION_INDICES, index_dtype, &indices, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_section(file, csr->offsets, index_dtype, &offsets, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_section(file, csr->indices, index_dtype, &indices, error));
     SPG_TRY_OR_CLEANUP(
-        header->flags & SPG_FILE_WEIGHTED
-            ? spg_stored_section(file, SPG_SECTION_WEIGHTS, SPG_FLOAT64, &weights, error)
-            : spg_pattern_values(SPG_FLOAT64, header->edges, &weights, error));
-    SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&form, offsets, indices, weights, inflow, error));
-    if (spg_check_invariants(*inflow, NULL) != SPG_OK)
+        header->flags & csr->weighted
+            ? spg_stored_section(file, csr->weights, SPG_FLOAT64, &weights, error)
+            : spg_pattern_values(SPG_FLOAT64, spg_stored_entries(header, csr), &weights, error));
+    SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&form, offsets, indices, weights, matrix, error));
+    if (spg_check_invariants(*matrix, NULL) != SPG_OK)
         status = spg_damaged("edges", error);
 cleanup:
     spg_tensor_release(offsets);
@@ -191,7 +142,16 @@ static spg_status view_order(const spg_stored *file, spg_graph *graph, spg_error
     return status == SPG_ERROR_INPUT ? spg_damaged("order", error) : status;
 }
 
-spg_status spg_read_spg(spg_input *input, spg_graph **result, spg_error *error)
+static spg_status view_table(const spg_stored *file, spg_edge_table *table, spg_error *error)
+{
+    if (!spg_stores_table(&file->header))
+        return SPG_OK;
+    table->symmetrize = (spg_symmetrize)file->header.table_symmetrize;
+    table->has_messages = file->header.flags & SPG_FILE_TABLE_MESSAGES;
+    return view_matrix(file, &SPG_STORED_TABLE, &table->edges, error);
+}
+
+spg_status spg_read_spg(spg_input *input, bool mapped, spg_graph **result, spg_error *error)
 {
     spg_status status;
     spg_stored file = {0};
@@ -199,9 +159,9 @@ spg_status spg_read_spg(spg_input *input, spg_graph **result, spg_error *error)
     spg_names *names = NULL;
     spg_graph *graph = NULL;
     spg_tensor *in_weights = NULL, *out_weights = NULL;
-    SPG_TRY_OR_CLEANUP(spg_stored_open(input, &file, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_open(input, mapped, &file, error));
     SPG_TRY_OR_CLEANUP(verify_checksums(&file, error));
-    SPG_TRY_OR_CLEANUP(view_inflow(&file, &inflow, error));
+    SPG_TRY_OR_CLEANUP(view_matrix(&file, &SPG_STORED_INFLOW, &inflow, error));
     SPG_TRY_OR_CLEANUP(spg_stored_names(&file, &names, error));
     SPG_TRY_OR_CLEANUP(
         spg_stored_section(&file, SPG_SECTION_IN_WEIGHTS, SPG_FLOAT64, &in_weights, error));
@@ -209,6 +169,7 @@ spg_status spg_read_spg(spg_input *input, spg_graph **result, spg_error *error)
         spg_stored_section(&file, SPG_SECTION_OUT_WEIGHTS, SPG_FLOAT64, &out_weights, error));
     SPG_TRY_OR_CLEANUP(spg_graph_assemble(inflow, names, &graph, error));
     SPG_TRY_OR_CLEANUP(view_order(&file, graph, error));
+    SPG_TRY_OR_CLEANUP(view_table(&file, &graph->table, error));
     graph->undirected = file.header.flags & SPG_FILE_UNDIRECTED;
     graph->nodes_declared = file.header.flags & SPG_FILE_NODES_DECLARED;
     graph->degrees[SPG_DEGREE_IN_WEIGHT] = spg_tensor_retain(in_weights);
@@ -231,7 +192,7 @@ spg_status spg_read_graph_facts(const char *path, spg_graph_facts *facts, spg_er
     spg_input input;
     spg_file_header header;
     SPG_TRY_OR_CLEANUP(spg_input_open(path, NULL, &input, error));
-    SPG_TRY_OR_CLEANUP(read_header(&input, &header, error));
+    SPG_TRY_OR_CLEANUP(spg_read_spg_header(&input, &header, error));
     const spg_section *sections = header.sections;
     const bool weighted = header.flags & SPG_FILE_WEIGHTED;
     const spg_graph_facts found = {

@@ -11,8 +11,14 @@ static inline bool spg_has_spg_magic(const spg_input *input)
     return spg_input_starts_with(input, SPG_FILE_MAGIC, strlen(SPG_FILE_MAGIC));
 }
 
-/* The graph's arrays are the file's own bytes, mapped where it is a plain file. */
-SPG_MUST_USE spg_status spg_read_spg(spg_input *input, spg_graph **result, spg_error *error);
+/* Verifies the header, and gives it in the layout of today's version. */
+SPG_MUST_USE spg_status spg_read_spg_header(const spg_input *input, spg_file_header *header,
+                                            spg_error *error);
+
+/* The graph's arrays are the file's own bytes. Only a plain file can be `mapped`; any other is read
+ * all the same. */
+SPG_MUST_USE spg_status spg_read_spg(spg_input *input, bool mapped, spg_graph **result,
+                                     spg_error *error);
 
 /* An open file. Starts zeroed; release `bytes` whatever the outcome. */
 typedef struct spg_stored {
@@ -22,7 +28,8 @@ typedef struct spg_stored {
 } spg_stored;
 
 /* Verifies the header and the list of checksums, but no other section. */
-SPG_MUST_USE spg_status spg_stored_open(spg_input *input, spg_stored *file, spg_error *error);
+SPG_MUST_USE spg_status spg_stored_open(spg_input *input, bool mapped, spg_stored *file,
+                                        spg_error *error);
 
 /* A read-only vector over the file's own bytes. */
 SPG_MUST_USE spg_status spg_stored_section(const spg_stored *file, spg_section_kind kind,

@@ -3,7 +3,7 @@
 #include "io/read/spg.h"
 
 #include "formats/invariants.h"
-#include "graph/graph.h"
+#include "graph/edge_table.h"
 
 typedef struct range {
     int64_t begin, end;
@@ -136,21 +136,28 @@ static spg_status read_nodes_of_rows(const spg_stored *file, range rows, spg_ten
     return SPG_OK;
 }
 
+/* Close the input and release the file's bytes whatever the outcome. */
+static spg_status open_part(const char *path, int part, int parts, spg_input *input,
+                            spg_stored *file, range *rows, spg_error *error)
+{
+    SPG_TRY(spg_input_open_plain(path, input, error));
+    if (part < 0 || part >= parts)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "there is no part %d of %d", part, parts);
+    SPG_TRY(spg_stored_open(input, true, file, error));
+    SPG_TRY(find_first_row(file, part, parts, &rows->begin, error));
+    return find_first_row(file, part + 1, parts, &rows->end, error);
+}
+
 spg_status spg_read_graph_part(const char *path, int part, int parts, spg_sparse **inflow,
                                spg_tensor **nodes, spg_error *error)
 {
-    if (part < 0 || part >= parts)
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "there is no part %d of %d", part, parts);
     spg_status status;
     spg_input input;
     spg_stored file = {0};
     range rows;
     spg_sparse *matrix = NULL;
     spg_tensor *order = NULL;
-    SPG_TRY_OR_CLEANUP(spg_input_open_plain(path, &input, error));
-    SPG_TRY_OR_CLEANUP(spg_stored_open(&input, &file, error));
-    SPG_TRY_OR_CLEANUP(find_first_row(&file, part, parts, &rows.begin, error));
-    SPG_TRY_OR_CLEANUP(find_first_row(&file, part + 1, parts, &rows.end, error));
+    SPG_TRY_OR_CLEANUP(open_part(path, part, parts, &input, &file, &rows, error));
     SPG_TRY_OR_CLEANUP(read_rows(&file, rows, &matrix, error));
     SPG_TRY_OR_CLEANUP(read_nodes_of_rows(&file, rows, &order, error));
     *inflow = spg_sparse_retain(matrix);
@@ -158,6 +165,56 @@ spg_status spg_read_graph_part(const char *path, int part, int parts, spg_sparse
 cleanup:
     spg_sparse_release(matrix);
     spg_tensor_release(order);
+    spg_storage_release(file.bytes);
+    return spg_input_close(&input, status, error);
+}
+
+static spg_status count_listed(const spg_stored *file, range rows, int64_t *counts,
+                               spg_error *error)
+{
+    const bool wide = file->header.flags & SPG_FILE_TABLE_WIDE;
+    const int64_t size = (int64_t)spg_index_size(wide);
+    const void *offsets = file->contents[SPG_SECTION_TABLE_OFFSETS];
+    SPG_TRY(verify(file, SPG_SECTION_TABLE_OFFSETS,
+                   (range){rows.begin * size, (rows.end + 1) * size}, error));
+    for (int64_t row = rows.begin; row < rows.end; row++) {
+        const int64_t begin = spg_index_at(offsets, wide, row),
+                      end = spg_index_at(offsets, wide, row + 1);
+        if (begin < 0 || end < begin)
+            return spg_damaged("edges", error);
+        counts[row - rows.begin] = end - begin;
+    }
+    return SPG_OK;
+}
+
+/* An undirected edge may be listed in the row of either end. */
+static spg_status count_mirrored(spg_input *input, range rows, int64_t *counts, spg_error *error)
+{
+    spg_graph *graph;
+    SPG_TRY(spg_read_spg(input, true, &graph, error));
+    spg_count_messages(graph, rows.begin, rows.end - rows.begin, counts);
+    spg_graph_release(graph);
+    return SPG_OK;
+}
+
+spg_status spg_read_message_counts(const char *path, int part, int parts, spg_tensor **counts,
+                                   spg_error *error)
+{
+    spg_status status;
+    spg_input input;
+    spg_stored file = {0};
+    range rows;
+    spg_tensor *found = NULL;
+    SPG_TRY_OR_CLEANUP(open_part(path, part, parts, &input, &file, &rows, error));
+    if (file.header.flags & SPG_FILE_TABLE_MESSAGES) {
+        SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT64, rows.end - rows.begin, &found, error));
+        SPG_TRY_OR_CLEANUP(file.header.flags & SPG_FILE_UNDIRECTED
+                               ? count_mirrored(&input, rows, spg_elements(found), error)
+                               : count_listed(&file, rows, spg_elements(found), error));
+    }
+    *counts = spg_tensor_retain(found);
+cleanup:
+    spg_tensor_release(found);
     spg_storage_release(file.bytes);
     return spg_input_close(&input, status, error);
 }
@@ -178,7 +235,7 @@ spg_status spg_read_graph_nodes(const char *path, spg_graph **result, spg_error 
     spg_stored file = {0};
     spg_names *names = NULL;
     SPG_TRY_OR_CLEANUP(spg_input_open_plain(path, &input, error));
-    SPG_TRY_OR_CLEANUP(spg_stored_open(&input, &file, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_open(&input, true, &file, error));
     for (spg_section_kind kind = SPG_SECTION_NAME_NUMBERS; kind <= SPG_SECTION_NAME_TEXT; kind++)
         SPG_TRY_OR_CLEANUP(
             verify(&file, kind, (range){0, file.header.sections[kind].bytes}, error));

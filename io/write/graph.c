@@ -4,6 +4,8 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "graph/edge_list.h"
+#include "graph/edge_table.h"
 #include "graph/order.h"
 
 static const spg_sparse_target BY_SOURCE = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
@@ -81,6 +83,14 @@ static void note_isolated_nodes(const spg_csr *inflow, const spg_csr *outflow)
                  isolated, spg_plural(isolated));
 }
 
+/* CSR with a row for each source. Parallel edges stay apart, which a conversion would not do. */
+static spg_status sort_by_source(const spg_graph *graph, spg_sparse **outflow, spg_error *error)
+{
+    return graph->inflow->form.coalesced
+               ? spg_sparse_convert(graph->adjacency, &BY_SOURCE, outflow, error)
+               : spg_move_rows(graph->adjacency, NULL, graph->nodes->count, outflow, error);
+}
+
 /* Both directions of an undirected edge are listed, so any tool reads the same graph. Outside
  * .csv and .tsv the header is a comment, as in SNAP's files. */
 static spg_status write_edge_list(spg_output *output, const spg_graph *graph, spg_name_style style,
@@ -88,7 +98,7 @@ static spg_status write_edge_list(spg_output *output, const spg_graph *graph, sp
 {
     spg_status status;
     spg_sparse *outflow;
-    SPG_TRY(spg_sparse_convert(graph->adjacency, &BY_SOURCE, &outflow, error));
+    SPG_TRY(sort_by_source(graph, &outflow, error));
     const spg_csr inflow = spg_csr_of(graph->inflow);
     const char *delimiter = style == SPG_STYLE_GUARDED_TSV ? "\t" : ",";
     const listing self = {spg_csr_of(outflow), graph->nodes, style, *delimiter};
@@ -105,6 +115,27 @@ cleanup:
     return status;
 }
 
+/* Release `index` whatever the outcome. */
+static spg_status make_edge_index(const spg_graph *graph, spg_tensor **index, spg_error *error)
+{
+    spg_status status;
+    spg_sparse *outflow;
+    SPG_TRY(sort_by_source(graph, &outflow, error));
+    const spg_csr csr = spg_csr_of(outflow);
+    SPG_TRY_OR_CLEANUP(spg_empty_matrix(SPG_INT64, 2, csr.entries, index, error));
+    int64_t *sources = spg_elements(*index), *targets = sources + csr.entries;
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries + csr.rows))
+    for (int64_t row = 0; row < csr.rows; row++) {
+        for (int64_t edge = spg_row_start(&csr, row); edge < spg_row_start(&csr, row + 1); edge++) {
+            sources[edge] = row;
+            targets[edge] = spg_column_at(&csr, edge);
+        }
+    }
+cleanup:
+    spg_sparse_release(outflow);
+    return status;
+}
+
 static spg_status write_edge_index(const char *path, const spg_graph *graph, spg_file_pair *pair,
                                    spg_error *error)
 {
@@ -114,14 +145,12 @@ static spg_status write_edge_index(const char *path, const spg_graph *graph, spg
             "%.400s: an edge_index has no room for weights; write .npz, or pass --unweighted",
             path);
     spg_status status;
-    spg_sparse_target coordinates = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_COO);
-    coordinates.index_dtype = SPG_INT64;
-    spg_sparse *edges;
-    SPG_TRY(spg_sparse_convert(graph->adjacency, &coordinates, &edges, error));
+    spg_tensor *index = NULL;
+    SPG_TRY_OR_CLEANUP(make_edge_index(graph, &index, error));
     SPG_TRY_OR_CLEANUP(spg_open_numbered(path, graph->nodes, 0, pair, error));
-    status = spg_write_npy(&pair->file, edges->indices, error);
+    status = spg_write_npy(&pair->file, index, error);
 cleanup:
-    spg_sparse_release(edges);
+    spg_tensor_release(index);
     return status;
 }
 
@@ -163,6 +192,21 @@ static spg_status write_into(const char *path, const spg_graph *graph, spg_name_
                            style == SPG_STYLE_TSV ? SPG_STYLE_GUARDED_TSV : style, error);
 }
 
+/* A .spg holds the graph as it is, a matrix the sums of parallel edges, and a list each of them. */
+static spg_status choose_view(const char *path, const spg_graph *graph, const spg_graph **view,
+                              spg_error *error)
+{
+    *view = graph;
+    if (spg_has_extension(path, ".spg"))
+        return SPG_OK;
+    SPG_TRY(spg_in_node_order(graph, view, error));
+    if (!spg_has_extension(path, ".mtx") && !spg_has_extension(path, ".npz"))
+        return spg_view_messages(*view, view, error);
+    if (graph->table.has_messages)
+        spg_note("a matrix holds the sum of parallel edges, which .spg and edge lists keep apart");
+    return SPG_OK;
+}
+
 spg_status spg_write_graph(const char *path, const spg_graph *graph,
                            const spg_write_options *options, spg_error *error)
 {
@@ -170,8 +214,7 @@ spg_status spg_write_graph(const char *path, const spg_graph *graph,
     spg_write_options rules;
     SPG_TRY(spg_write_options_read(options, &rules, error));
     SPG_TRY(check_extension(path, error));
-    if (!spg_has_extension(path, ".spg"))
-        SPG_TRY(spg_in_node_order(graph, &graph, error));
+    SPG_TRY(choose_view(path, graph, &graph, error));
     rules.rows = graph->nodes;
     rules.layout = rules.layout ? rules.layout : &BY_SOURCE;
     if (spg_has_extension(path, ".npz"))

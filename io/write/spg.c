@@ -19,14 +19,21 @@ static void set_section(layout *file, spg_section_kind kind, const void *content
     file->header.sections[kind].bytes = contents ? count * (int64_t)item_size : 0;
 }
 
+static void set_matrix(layout *file, const spg_stored_csr *stored, const spg_sparse *matrix)
+{
+    const spg_csr csr = spg_csr_of(matrix);
+    spg_declare_csr(&file->header, stored, csr.entries, csr.wide, csr.values);
+    file->contents[stored->offsets] = csr.offsets;
+    file->contents[stored->indices] = csr.indices;
+    file->contents[stored->weights] = csr.values;
+}
+
 static spg_status describe(const spg_graph *graph, spg_file_header *header, spg_error *error)
 {
     spg_graph_facts facts = SPG_GRAPH_FACTS_INIT;
     SPG_TRY(spg_graph_describe(graph, &facts, error));
     *header = (spg_file_header){.version = SPG_FILE_VERSION,
-                                .flags = (spg_csr_of(graph->inflow).wide ? SPG_FILE_WIDE : 0) |
-                                         (facts.weighted ? SPG_FILE_WEIGHTED : 0) |
-                                         (graph->undirected ? SPG_FILE_UNDIRECTED : 0) |
+                                .flags = (graph->undirected ? SPG_FILE_UNDIRECTED : 0) |
                                          (facts.symmetric ? SPG_FILE_SYMMETRIC : 0) |
                                          (graph->nodes_declared ? SPG_FILE_NODES_DECLARED : 0),
                                 .nodes = facts.nodes,
@@ -61,22 +68,26 @@ void spg_seal_header(spg_file_header *header, const uint64_t *checksums)
 
 static spg_status lay_out(const spg_graph *graph, layout *file, spg_error *error)
 {
-    const spg_csr csr = spg_csr_of(graph->inflow);
     const spg_names *names = graph->nodes;
     const spg_tensor *in_weights, *out_weights;
     SPG_TRY(describe(graph, &file->header, error));
     SPG_TRY(spg_cached_degree(graph, SPG_DEGREE_IN_WEIGHT, &in_weights, error));
     SPG_TRY(spg_cached_degree(graph, SPG_DEGREE_OUT_WEIGHT, &out_weights, error));
-    set_section(file, SPG_SECTION_OFFSETS, csr.offsets, csr.rows + 1, spg_index_size(csr.wide));
-    set_section(file, SPG_SECTION_INDICES, csr.indices, csr.entries, spg_index_size(csr.wide));
-    set_section(file, SPG_SECTION_WEIGHTS, csr.values, csr.entries, sizeof(double));
-    set_section(file, SPG_SECTION_IN_WEIGHTS, spg_elements(in_weights), csr.rows, sizeof(double));
-    set_section(file, SPG_SECTION_OUT_WEIGHTS, spg_elements(out_weights), csr.rows, sizeof(double));
-    set_section(file, SPG_SECTION_PERMUTATION, spg_nodes_of_rows(graph), csr.rows, sizeof(int64_t));
-    set_section(file, SPG_SECTION_NAME_NUMBERS, names->integers, csr.rows, sizeof(int64_t));
+    set_matrix(file, &SPG_STORED_INFLOW, graph->inflow);
+    if (graph->table.edges) {
+        set_matrix(file, &SPG_STORED_TABLE, graph->table.edges);
+        spg_declare_table(&file->header, &graph->table);
+    }
+    set_section(file, SPG_SECTION_IN_WEIGHTS, spg_elements(in_weights), names->count,
+                sizeof(double));
+    set_section(file, SPG_SECTION_OUT_WEIGHTS, spg_elements(out_weights), names->count,
+                sizeof(double));
+    set_section(file, SPG_SECTION_PERMUTATION, spg_nodes_of_rows(graph), names->count,
+                sizeof(int64_t));
+    set_section(file, SPG_SECTION_NAME_NUMBERS, names->integers, names->count, sizeof(int64_t));
     if (names->kind == SPG_NAMES_TEXT)
-        set_section(file, SPG_SECTION_NAME_TEXT, names->texts.bytes, names->texts.starts[csr.rows],
-                    1);
+        set_section(file, SPG_SECTION_NAME_TEXT, names->texts.bytes,
+                    names->texts.starts[names->count], 1);
     spg_place_sections(&file->header);
     return SPG_OK;
 }

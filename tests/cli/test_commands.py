@@ -126,7 +126,7 @@ class Commands(CommandTest):
             '"from" to "to"',
             '"km"',
             'ignored column "note"',
-            "merged 1",
+            "kept 1 repeated edge",
             "directed",
             "by name",
             "native",

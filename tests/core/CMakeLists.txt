@@ -1,1 +1,1 @@
-spargo_add_suites(core memory primitives services)
+spargo_add_suites(core memory primitives resources services)

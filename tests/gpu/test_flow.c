@@ -128,22 +128,14 @@ START_TEST(a_starved_sparse_product_turns_frugal)
     finish(&of);
 }
 
-START_TEST(auto_takes_the_gpu_only_for_a_large_job_that_fits)
+START_TEST(auto_leaves_the_gpu_alone_for_operands_on_the_host)
 {
     const job of = draw_job(APPNP, 400, 4, SPG_FLOAT32, true);
-    const int64_t very_many = 100000000;
-    spg_set_num_threads(2);
     result_on(SPG_BACKEND_AUTO, &of);
     ck_assert_msg(spg_last_backend() == SPG_BACKEND_NATIVE && !spg_gpu, "the plug-in was loaded");
-    ck_assert_int_eq(spg_fastest_for_job(of.matrix, SPG_FLOAT32, 1, very_many), SPG_BACKEND_CUDA);
-    /* As much work again, but each column is copied for just one product. */
-    ck_assert_int_eq(spg_fastest_for_job(of.matrix, SPG_FLOAT32, 9 * very_many, 1),
-                     SPG_BACKEND_NATIVE);
-    fake_gpu.devices = 0;
-    ck_assert_int_eq(spg_fastest_for_job(of.matrix, SPG_FLOAT32, 1, very_many), SPG_BACKEND_NATIVE);
-    fake_gpu.devices = 1;
-    fake_gpu.capacity = spg_device_footprint(of.matrix, SPG_FLOAT32);
-    ck_assert_int_eq(spg_fastest_for_job(of.matrix, SPG_FLOAT32, 1, very_many), SPG_BACKEND_NATIVE);
+    result_on(SPG_BACKEND_CUDA, &of);
+    result_on(SPG_BACKEND_AUTO, &of);
+    ck_assert_int_eq(spg_last_backend(), SPG_BACKEND_NATIVE);
     finish(&of);
 }
 
@@ -173,6 +165,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_graph_too_large_is_a_clear_error);
     tcase_add_test(tests, only_square_blocks_stay_blocks);
     tcase_add_test(tests, a_starved_sparse_product_turns_frugal);
-    tcase_add_test(tests, auto_takes_the_gpu_only_for_a_large_job_that_fits);
+    tcase_add_test(tests, auto_leaves_the_gpu_alone_for_operands_on_the_host);
     tcase_add_test(tests, what_is_missing_is_named);
 }

@@ -37,7 +37,10 @@ void draw_sketch(uint64_t seed, bool weighted, sketch *drawn)
         *weight = weighted ? *weight + weights[i] : 1;
         drawn->has[targets[i]][sources[i]] = true;
     }
-    ASSERT_OK(make_graph(EDGES, sources, targets, weighted ? weights : NULL, NULL, &drawn->graph));
+    spg_graph_options options = SPG_GRAPH_OPTIONS_INIT;
+    options.duplicates = weighted ? SPG_DUPLICATES_SUM : SPG_DUPLICATES_AUTO;
+    ASSERT_OK(
+        make_graph(EDGES, sources, targets, weighted ? weights : NULL, &options, &drawn->graph));
 }
 
 double cell_of(const spg_tensor *tensor, int64_t row, int64_t column)

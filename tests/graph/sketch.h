@@ -16,7 +16,8 @@ typedef struct sketch {
     double weight[SKETCH_NODES][SKETCH_NODES];
 } sketch;
 
-/* Directed, with repeats, self-loops, dangling and isolated nodes, and some weights of zero. */
+/* Directed, with merged repeats, self-loops, dangling and isolated nodes, and some weights of zero.
+ */
 void draw_sketch(uint64_t seed, bool weighted, sketch *drawn);
 
 /* `weights` and `options` may be NULL. */

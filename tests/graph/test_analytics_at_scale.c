@@ -221,7 +221,9 @@ START_TEST(a_trap_for_delta_stepping_is_solved)
             sources[count] = node, targets[count] = node - back, lengths[count++] = 1e12;
     }
     spg_graph *graph;
-    ASSERT_OK(make_graph(count, sources, targets, lengths, NULL, &graph));
+    spg_graph_options shortest = SPG_GRAPH_OPTIONS_INIT;
+    shortest.duplicates = SPG_DUPLICATES_MIN; /* the check below reads the matrix */
+    ASSERT_OK(make_graph(count, sources, targets, lengths, &shortest, &graph));
     verify_distances(graph, 0, true, run(SSSP, graph, 0));
     spg_graph_release(graph);
 }

@@ -8,9 +8,7 @@
 #include "io/text/scan.h"
 #include "tests/io/files.h"
 
-#include <ftw.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum {
     NODES = 40
@@ -82,6 +80,11 @@ START_TEST(converting_on_disk_gives_the_same_file)
         {.undirected = true, .duplicates = SPG_DUPLICATES_MIN},
         {.undirected = true, .symmetrize = SPG_SYMMETRIZE_SUM},
         {.undirected = true, .unweighted = true, .symmetrize = SPG_SYMMETRIZE_MEAN},
+        {.duplicates = SPG_DUPLICATES_KEEP},
+        {.undirected = true, .symmetrize = SPG_SYMMETRIZE_AUTO},
+        {.undirected = true, .duplicates = SPG_DUPLICATES_KEEP},
+        {.undirected = true, .duplicates = SPG_DUPLICATES_KEEP, .symmetrize = SPG_SYMMETRIZE_AUTO},
+        {.undirected = true, .duplicates = SPG_DUPLICATES_MAX, .symmetrize = SPG_SYMMETRIZE_AUTO},
         {.bipartite = true, .duplicates = SPG_DUPLICATES_FIRST}};
     /* Narrow throughout; wide for the entries before they are merged; and wide for the nodes. */
     static const int64_t LIMITS[] = {INT32_MAX, 1400, 7};
@@ -172,44 +175,6 @@ START_TEST(a_budget_refuses_what_would_pass_it)
 }
 END_TEST
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
-{
-    (void)facts, (void)kind, (void)place;
-    return remove(path);
-}
-
-START_TEST(free_memory_heeds_each_control_group)
-{
-    static const char *const FOLDERS[] = {"proc",
-                                          "proc/self",
-                                          "sys",
-                                          "sys/fs",
-                                          "sys/fs/cgroup",
-                                          "sys/fs/cgroup/a",
-                                          "sys/fs/cgroup/a/b",
-                                          "sys/fs/cgroup/memory"};
-    for (size_t i = 0; i < SPG_COUNT_OF(FOLDERS); i++)
-        ck_assert_int_eq(mkdir(FOLDERS[i], 0700), 0);
-    put_file("proc/meminfo", "MemTotal: 99 kB\nMemAvailable:      50 kB\n");
-    put_file("proc/self/cgroup", "4:memory:/outside\n3:cpu:/\n0::/a/b\n");
-    put_file("sys/fs/cgroup/a/b/memory.max", "max\n");
-    put_file("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
-    ck_assert_int_eq(spg_free_memory("."), 51200);
-
-    put_file("sys/fs/cgroup/a/memory.max", "9000\n");
-    put_file("sys/fs/cgroup/a/memory.current", "5000\n");
-    put_file("sys/fs/cgroup/a/memory.stat", "anon 1\ninactive_file 300\nactive_file 20\n");
-    ck_assert_int_eq(spg_free_memory("."), 4320);
-
-    put_file("sys/fs/cgroup/memory/memory.limit_in_bytes", "3000\n");
-    put_file("sys/fs/cgroup/memory/memory.usage_in_bytes", "1000\n");
-    put_file("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 100\n");
-    ck_assert_int_eq(spg_free_memory("."), 2100);
-    ck_assert_int_eq(nftw("proc", remove_entry, 8, FTW_DEPTH), 0);
-    ck_assert_int_eq(nftw("sys", remove_entry, 8, FTW_DEPTH), 0);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     work_in_scratch_folders(tests);
@@ -217,5 +182,4 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_job_on_files_gives_the_same_file_at_either_width, 0, 2);
     tcase_add_test(tests, allocation_failures_are_survived);
     tcase_add_test(tests, a_budget_refuses_what_would_pass_it);
-    tcase_add_test(tests, free_memory_heeds_each_control_group);
 }

@@ -23,6 +23,7 @@ static spg_status read_file(const argument *in, call *self)
     options.source_column = in[3].text;
     options.target_column = in[4].text;
     options.weight_column = in[5].text;
+    options.mmap = in[18].flag;
     options.graph = &graph;
     options.text = &text;
     if (in[1].flag)
@@ -188,7 +189,7 @@ static spg_status aggregate_bounded(const argument *in, call *self)
 
 // clang-format off
 const operation FILE_OPERATIONS[] = {
-    {"read_file", "ubiu?u?u?bbbbiiriu?u?u?b>tsg", .run = read_file},
+    {"read_file", "ubiu?u?u?bbbbiiriu?u?u?bb>tsg", .run = read_file},
     {"read_features", "ugdiiiibu?iu?u?u?b>tnn", .run = read_features},
     {"read_raw_features", "ugdiiiibu?iu?u?u?bu?bb>tnns", .run = read_raw_features},
     {"read_labels", "ugn?iiiu?u?iu?u?u?b>tnn", .run = read_labels},

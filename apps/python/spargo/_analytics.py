@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 __all__ = ["bfs", "clustering_coefficient", "communities", "components", "sssp", "triangle_count"]
 
-_LENGTHS = {"duplicates": "min", "symmetrize": "min"}
-
 
 class _CountFlags(FileFlags, total=False):
     backend: str
@@ -63,11 +61,10 @@ def sssp(graph: Any, source: Any, **flags: Unpack[JobFlags]) -> Tensor:
     """The least sum of weights from `source` to each node; otherwise as `bfs`.
 
     No weight may be negative, and an unweighted edge weighs 1. Of repeated edges, and of the two
-    directions of an undirected one, the shortest counts; but a Graph has merged its own already,
-    so make it with duplicates="min" and symmetrize="min".
+    directions of an undirected one, the shortest counts.
     """
     with _job(flags, JobFlags):
-        made = _graph_from(graph, flags if isinstance(graph, Graph) else {**_LENGTHS, **flags})
+        made = _graph_from(graph, flags)
         sources = _sources(made, source)
         return _analyse(made, lambda handle: _native.sssp(handle, sources), "distance", flags)
 

@@ -20,7 +20,7 @@ class GraphFlags(TypedDict, total=False):
     bipartite: bool
     nodes: int | Iterable[Hashable] | Path
     min_weight: float
-    duplicates: Literal["sum", "first", "min", "max", "error"]
+    duplicates: Literal["sum", "first", "min", "max", "error", "keep"]
     symmetrize: Literal["max", "sum", "mean", "min"]
 
 
@@ -36,6 +36,7 @@ class FileFlags(GraphFlags, total=False):
     comment: str
     encoding: str
     decimal_comma: bool
+    mmap: bool
 
 
 class JobFlags(FileFlags, total=False):
@@ -110,9 +111,11 @@ def graph_options(flags: Flags) -> tuple[object, ...]:
     return (
         *(flags.get(switch) for switch in ("undirected", "reverse", "unweighted", "bipartite")),
         choice(
-            "duplicates", flags.get("duplicates"), (None, "sum", "first", "min", "max", "error")
+            "duplicates",
+            flags.get("duplicates"),
+            (None, "sum", "first", "min", "max", "error", "keep"),
         ),
-        choice("symmetrize", flags.get("symmetrize", "max"), ("max", "sum", "mean", "min")),
+        choice("symmetrize", flags.get("symmetrize"), ("max", "sum", "mean", "min", None)),
         flags.get("min_weight", -math.inf),
     )
 
@@ -137,6 +140,7 @@ def file_options(flags: Flags) -> tuple[object, ...]:
         *(_text(flags.get(f"{role}_column")) for role in ("source", "target", "weight")),
         *graph_options(flags),
         *text_options(flags, flags.get("header"), flags.get("delimiter")),
+        bool(flags.get("mmap")),
     )
 
 

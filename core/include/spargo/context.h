@@ -11,7 +11,8 @@ SPG_BEGIN_DECLARATIONS
 
 #define SPG_MAX_THREADS 1024
 
-/* Zero or less restores the default: OMP_NUM_THREADS, else the CPUs that the process may use. */
+/* Zero or less restores the default: OMP_NUM_THREADS, else the CPUs that the process may use,
+ * within the quota of its control group. */
 SPG_API void spg_set_num_threads(int threads);
 SPG_API int spg_get_num_threads(void);
 

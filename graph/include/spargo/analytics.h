@@ -20,8 +20,8 @@ SPG_API SPG_MUST_USE spg_status spg_bfs(const spg_graph *graph, const int64_t *s
                                         spg_error *error);
 
 /* Likewise the least sum of weights, added from the source on. An unweighted edge weighs 1, and a
- * negative or NaN weight is SPG_ERROR_INPUT. A graph of lengths is best built with
- * SPG_DUPLICATES_MIN and SPG_SYMMETRIZE_MIN. About linear time, and at worst edges × log(nodes). */
+ * negative or NaN weight is SPG_ERROR_INPUT. Of parallel edges the shortest counts. About linear
+ * time, and at worst edges × log(nodes). */
 SPG_API SPG_MUST_USE spg_status spg_sssp(const spg_graph *graph, const int64_t *sources,
                                          int64_t source_count, spg_tensor **distances,
                                          spg_error *error);

@@ -12,14 +12,16 @@ SPG_BEGIN_DECLARATIONS
 /* Never changes once it is built, so threads may share it. */
 typedef struct spg_graph spg_graph;
 
-/* What an edge that is listed more than once weighs. */
+/* What becomes of an edge that is listed more than once. Parallel edges that are kept add up in the
+ * adjacency matrix, are a message each for `spg_aggregate`, and give `spg_sssp` their shortest. */
 typedef enum spg_duplicates {
-    SPG_DUPLICATES_AUTO = 0, /* weights add; an unweighted edge counts once */
-    SPG_DUPLICATES_SUM,      /* and an unweighted edge weighs as many as its listings */
+    SPG_DUPLICATES_AUTO = 0, /* weighted edges are kept; an unweighted edge counts once */
+    SPG_DUPLICATES_SUM,      /* one edge; an unweighted one weighs as many as its listings */
     SPG_DUPLICATES_FIRST,
     SPG_DUPLICATES_MIN,
     SPG_DUPLICATES_MAX,
-    SPG_DUPLICATES_ERROR
+    SPG_DUPLICATES_ERROR,
+    SPG_DUPLICATES_KEEP /* all are kept, weighted or not */
 } spg_duplicates;
 
 /* What an undirected edge weighs where both u→v and v→u are listed. */
@@ -27,7 +29,9 @@ typedef enum spg_symmetrize {
     SPG_SYMMETRIZE_MAX = 0,
     SPG_SYMMETRIZE_SUM,
     SPG_SYMMETRIZE_MEAN,
-    SPG_SYMMETRIZE_MIN
+    SPG_SYMMETRIZE_MIN,
+    /* The larger weight, and the shorter length; with SPG_DUPLICATES_KEEP they are two edges. */
+    SPG_SYMMETRIZE_AUTO
 } spg_symmetrize;
 
 typedef struct spg_graph_options {
@@ -44,7 +48,7 @@ typedef struct spg_graph_options {
 #define SPG_GRAPH_OPTIONS_INIT                                                      \
     {                                                                               \
         sizeof(spg_graph_options), false, false, false, false, SPG_DUPLICATES_AUTO, \
-            SPG_SYMMETRIZE_MAX, -INFINITY                                           \
+            SPG_SYMMETRIZE_AUTO, -INFINITY                                          \
     }
 
 /* Edge i runs from sources[i] to targets[i]: integer vectors of positions in `nodes`. NULL `nodes`
@@ -71,7 +75,8 @@ SPG_API void spg_graph_release(spg_graph *graph);
 
 SPG_API int64_t spg_graph_node_count(const spg_graph *graph);
 
-/* Directed edges, after merging: an undirected edge between two nodes counts twice. */
+/* The entries of the adjacency matrix: parallel edges count once, and an undirected edge between
+ * two nodes counts twice. */
 SPG_API int64_t spg_graph_edge_count(const spg_graph *graph);
 SPG_API int64_t spg_graph_self_loop_count(const spg_graph *graph);
 SPG_API bool spg_graph_is_weighted(const spg_graph *graph);

@@ -19,6 +19,12 @@ SPG_API SPG_MUST_USE spg_status spg_read_graph_part(const char *path, int part, 
                                                     spg_sparse **inflow, spg_tensor **nodes,
                                                     spg_error *error);
 
+/* How many messages `spg_aggregate` takes for each row of that part, as int64. It is NULL where
+ * each entry is one message, as in a graph without parallel edges. Of an undirected graph that has
+ * some, the whole file is mapped and verified. */
+SPG_API SPG_MUST_USE spg_status spg_read_message_counts(const char *path, int part, int parts,
+                                                        spg_tensor **counts, spg_error *error);
+
 /* A .spg file's graph without its edges, in time and memory that follow the nodes. */
 SPG_API SPG_MUST_USE spg_status spg_read_graph_nodes(const char *path, spg_graph **result,
                                                      spg_error *error);

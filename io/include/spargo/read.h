@@ -57,11 +57,15 @@ typedef struct spg_read_graph_options {
     const spg_text_options *text;
     /* Of an edge list: a header's word, or a number counted from 1. */
     const char *source_column, *target_column, *weight_column;
+    /* Map a .spg instead of reading it, so that processes share its pages. The file must then stay
+     * as it is for as long as the graph lives. */
+    bool mmap;
 } spg_read_graph_options;
 
-#define SPG_READ_GRAPH_OPTIONS_INIT                                                          \
-    {                                                                                        \
-        sizeof(spg_read_graph_options), SPG_FORMAT_AUTO, false, NULL, NULL, NULL, NULL, NULL \
+#define SPG_READ_GRAPH_OPTIONS_INIT                                                           \
+    {                                                                                         \
+        sizeof(spg_read_graph_options), SPG_FORMAT_AUTO, false, NULL, NULL, NULL, NULL, NULL, \
+            false                                                                             \
     }
 
 SPG_API SPG_MUST_USE spg_status spg_read_graph(const char *path,
