@@ -14,12 +14,18 @@ spargo_add_layer(io
     bounded/store.c
     bounded/tiles.c
     bytes/archive.c
+    bytes/commit.c
     bytes/encoding.c
+    bytes/folders.c
     bytes/gzip.c
     bytes/input.c
     bytes/libarchive.c
     bytes/output.c
+    bytes/paths.c
+    bytes/permissions.c
+    bytes/signals.c
     bytes/source.c
+    node_list.c
     plot/canvas.c
     plot/escape.c
     plot/plot.c
@@ -55,6 +61,7 @@ spargo_add_layer(io
     read/npy.c
     read/npz.c
     read/reverses.c
+    read/row_names.c
     read/spelling.c
     read/spg.c
     read/spg_header.c
@@ -68,6 +75,7 @@ spargo_add_layer(io
     text/rows.c
     text/sample.c
     text/scan.c
+    write/distinct.c
     write/draft.c
     write/graph.c
     write/lines.c

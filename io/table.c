@@ -163,12 +163,3 @@ cleanup:
     spg_names_release(rows);
     return status;
 }
-
-char *spg_node_list_path(const char *path)
-{
-    const size_t size = strlen(path) + sizeof SPG_NODE_LIST_SUFFIX;
-    char *joined = spg_alloc(1, size);
-    if (joined)
-        snprintf(joined, size, "%s%s", path, SPG_NODE_LIST_SUFFIX);
-    return joined;
-}

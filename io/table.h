@@ -14,10 +14,4 @@ struct spg_table {
     spg_name_buffer key;   /* the heading of the rows' names */
 };
 
-/* What is added to a file's path for the list of its rows' names. */
-#define SPG_NODE_LIST_SUFFIX ".nodes.txt"
-
-/* `path` and that suffix, to be freed with spg_free; NULL when memory runs out. */
-SPG_MUST_USE char *spg_node_list_path(const char *path);
-
 #endif

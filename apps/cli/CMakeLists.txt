@@ -9,6 +9,7 @@ add_executable(spargo_cli
     degree.c
     distances.c
     each_source.c
+    file_version.c
     flags.c
     generate.c
     groups.c
@@ -21,6 +22,7 @@ add_executable(spargo_cli
     main.c
     memory.c
     messages.c
+    outputs.c
     pagerank.c
     partition.c
     pictures.c

@@ -1,3 +1,4 @@
+#include "file_version.h"
 #include "memory.h"
 
 #include <stdlib.h>
@@ -72,7 +73,9 @@ static spg_status reorder(session *self)
 
 static spg_status run_in_memory(session *self, const char *out, const spg_sparse_target *target)
 {
+    const file_version input = version_of(self->given.operands[0]);
     TRY(read_input(self));
+    TRY(require_unchanged(&input, &self->error));
     if (self->given.reorder)
         TRY(reorder(self));
 

@@ -2,6 +2,7 @@
 #include "session.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -38,6 +39,15 @@ static bool is_same_file(const char *input, const struct stat *output)
     return found && facts.st_dev == output->st_dev && facts.st_ino == output->st_ino;
 }
 
+static bool is_node_list_of(const char *input, const struct stat *output)
+{
+    char list[PATH_MAX];
+    struct stat facts;
+    snprintf(list, sizeof list, "%s.nodes.txt", input);
+    return stat(list, &facts) == 0 && facts.st_dev == output->st_dev &&
+           facts.st_ino == output->st_ino;
+}
+
 static spg_status refuse_input(session *self, const char *path)
 {
     struct stat output;
@@ -45,20 +55,27 @@ static spg_status refuse_input(session *self, const char *path)
         return SPG_OK;
     const char *input = self->given.operands[0] ? self->given.operands[0] : "-";
     for (int n = 0; input; input = nth_input_flag(self->command, &self->given, n++))
-        if (is_same_file(input, &output))
+        if (is_same_file(input, &output) || is_node_list_of(input, &output))
             return fail(&self->error, SPG_ERROR_INPUT,
                         "%s is an input too, and would be overwritten; choose another name", path);
     return SPG_OK;
+}
+
+static spg_status refuse_node_list(session *self, const char *array)
+{
+    char list[PATH_MAX + sizeof ".nodes.txt"];
+    snprintf(list, sizeof list, "%s.nodes.txt", array);
+    return refuse_input(self, list);
 }
 
 spg_status protect_inputs(session *self, const char *path)
 {
     if (!path)
         return SPG_OK;
-    char node_list[PATH_MAX];
-    snprintf(node_list, sizeof node_list, "%s.nodes.txt", path);
+    char resolved[PATH_MAX];
     TRY(refuse_input(self, path));
-    return refuse_input(self, node_list);
+    TRY(refuse_node_list(self, path));
+    return realpath(path, resolved) ? refuse_node_list(self, resolved) : SPG_OK;
 }
 
 spg_text_options side_file_options(const session *self)

@@ -1,5 +1,5 @@
 /* The spargo command. */
-#include "session.h"
+#include "outputs.h"
 
 #include <limits.h>
 #include <locale.h>
@@ -101,11 +101,7 @@ static spg_status run_command(session *self)
     spg_set_num_threads((int)given->threads);
     if (given->backend != SPG_BACKEND_AUTO)
         TRY(spg_set_backend(given->backend, &self->error));
-    TRY(protect_inputs(self, given->stats));
-    if (given->stats)
-        TRY(spg_check_path(given->stats, &self->error));
-    if (given->stats && given->output && strcmp(given->stats, given->output) == 0)
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "--stats and -o name the same file");
+    TRY(check_outputs(self));
 
     const spg_status status = self->command->run(self);
     clear_progress(&self->journal);

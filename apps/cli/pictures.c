@@ -11,8 +11,6 @@ spg_status check_plot_path(session *self)
         return fail(&self->error, SPG_ERROR_ARGUMENT,
                     "--plot writes an SVG, so its name must end in .svg, unlike \"%s\"",
                     given->plot);
-    if (given->stats && strcmp(given->stats, given->plot) == 0)
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "--stats and --plot name the same file");
     TRY(protect_inputs(self, given->plot));
     return spg_check_path(given->plot, &self->error);
 }

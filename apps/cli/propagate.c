@@ -1,43 +1,18 @@
 #include "memory.h"
+#include "outputs.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char HOP_MARK[] = "{hop}";
-
-static spg_status spell_hop_path(session *self, int64_t hop, char path[PATH_MAX])
-{
-    const char *pattern = self->given.output, *mark = strstr(pattern, HOP_MARK);
-    if (snprintf(path, PATH_MAX, "%.*s%" PRId64 "%s", (int)(mark - pattern), pattern, hop,
-                 mark + strlen(HOP_MARK)) >= PATH_MAX)
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "the output's path is too long");
-    return SPG_OK;
-}
-
-static spg_status check_hop_paths(session *self)
-{
-    if (self->given.propagate.method != SPG_METHOD_SIGN)
-        return fail(&self->error, SPG_ERROR_ARGUMENT,
-                    "%s in -o needs --method sign, which keeps every hop", HOP_MARK);
-    for (int64_t hop = 0; hop <= self->given.propagate.hops; hop++) {
-        char path[PATH_MAX];
-        TRY(spell_hop_path(self, hop, path));
-        TRY(check_result_path(self, path));
-    }
-    return SPG_OK;
-}
 
 static spg_status deliver_each_hop(session *self)
 {
     const int64_t width = spg_names_count(self->columns);
     for (int64_t hop = 0; hop <= self->given.propagate.hops; hop++) {
-        char path[PATH_MAX];
+        file_path path;
         spg_tensor *panel;
-        TRY(spell_hop_path(self, hop, path));
         TRY(spg_slice(self->values, 1, hop * width, (hop + 1) * width, 1, &panel, &self->error));
-        const spg_status status = deliver(self, panel, path);
+        const spg_status status = deliver(self, panel, result_path(&self->given, hop, &path));
         spg_tensor_release(panel);
         TRY(status);
     }
@@ -84,21 +59,30 @@ static spg_status run_in_memory(session *self, bool file_each)
         TRY(name_columns_by_hop(self));
     else
         self->columns = spg_names_retain(spg_table_columns(self->features));
-    return file_each ? deliver_each_hop(self) : deliver(self, self->values, given->output);
+    if (!file_each)
+        return deliver(self, self->values, given->output);
+    spg_begin_output_set();
+    return spg_end_output_set(deliver_each_hop(self), &self->error);
 }
 
 static spg_status run(session *self)
 {
     const char *output = self->given.output;
-    const bool file_each = output && strstr(output, HOP_MARK);
+    const bool file_each = writes_each_hop(&self->given);
     bool left;
     TRY(require_features_or_labels(self));
-    TRY(file_each ? check_hop_paths(self) : check_result_path(self, output));
+    if (output && strstr(output, HOP_MARK) && !file_each)
+        return fail(&self->error, SPG_ERROR_ARGUMENT,
+                    "%s in -o needs --method sign, which keeps every hop", HOP_MARK);
+    TRY(check_result_paths(self));
     TRY(propagate_in_panels(self, &left));
-    if (left)
-        return explain_shortage(self, run_in_memory(self, file_each));
-    describe_propagation(self);
-    say_what_was_written(self);
+    if (left) {
+        TRY(explain_shortage(self, run_in_memory(self, file_each)));
+    } else {
+        describe_propagation(self);
+        say_what_was_written(self);
+    }
+    mention_older_hops(self);
     return SPG_OK;
 }
 

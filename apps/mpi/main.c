@@ -1,5 +1,6 @@
 /* spargo-mpi: some of spargo's jobs, shared among the ranks of an MPI run. */
 #include "job.h"
+#include "outputs.h"
 #include "sweeper.h"
 
 #include <limits.h>
@@ -23,22 +24,11 @@ static void print_overview(void)
          "  spargo-mpi propagate --help");
 }
 
-static spg_status check_stats_path(session *self)
-{
-    const settings *given = &self->given;
-    if (!given->stats)
-        return SPG_OK;
-    if (given->output && strcmp(given->stats, given->output) == 0)
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "--stats and -o name the same file");
-    TRY(protect_inputs(self, given->stats));
-    return spg_check_path(given->stats, &self->error);
-}
-
 static spg_status run_command(job *self, const mpi_command *chosen)
 {
     session *own = &self->session;
     open_journal(&own->journal, own->given.quiet || this_rank() > 0);
-    TRY(ON_FIRST_RANK(check_stats_path(own), &own->error));
+    TRY(ON_FIRST_RANK(check_outputs(own), &own->error));
     const spg_status status = chosen->run(self);
     if (status != SPG_OK && status != SPG_ERROR_NOT_CONVERGED)
         return status;

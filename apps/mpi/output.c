@@ -1,62 +1,28 @@
 /* Writing the result: a .npy by all ranks at once, and anything else by rank 0. */
 #include "job.h"
+#include "outputs.h"
 #include "sweeper.h"
 
-#include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
-
-#define HOP_MARK "{hop}"
 
 bool is_written_in_slabs(const settings *given)
 {
     return given->output && has_extension(given->output, ".npy") && given->top == 0;
 }
 
-static const char *find_hop_mark(const settings *given)
-{
-    return given->output && given->features ? strstr(given->output, HOP_MARK) : NULL;
-}
-
-static int64_t count_files(const settings *given)
-{
-    return find_hop_mark(given) ? given->propagate.hops + 1 : 1;
-}
-
-/* A path that is cut short here is still too long for the system, which then says so. */
-typedef struct file_path {
-    char text[PATH_MAX + 2];
-} file_path;
-
-static const char *spell_path(const settings *given, int64_t file, file_path *path)
-{
-    const char *mark = find_hop_mark(given);
-    if (!mark)
-        return given->output;
-    snprintf(path->text, sizeof path->text, "%.*s%" PRId64 "%s", (int)(mark - given->output),
-             given->output, file, mark + strlen(HOP_MARK));
-    return path->text;
-}
-
-static spg_status check_paths(session *self)
-{
-    for (int64_t file = 0; file < count_files(&self->given); file++)
-        TRY(check_result_path(self, spell_path(&self->given, file, &(file_path){0})));
-    return SPG_OK;
-}
-
 spg_status check_output(job *self)
 {
     const settings *given = &self->session.given;
     spg_error *error = &self->session.error;
-    if (find_hop_mark(given) && given->propagate.method != SPG_METHOD_SIGN)
+    if (given->features && given->output && strstr(given->output, HOP_MARK) &&
+        !writes_each_hop(given))
         return fail(error, SPG_ERROR_ARGUMENT, HOP_MARK " in -o needs propagate --method sign");
     if (given->features && !given->only && !is_written_in_slabs(given))
         return fail(error, SPG_ERROR_ARGUMENT,
                     "no rank holds the whole result, so write it with -o FILE.npy, or pick the "
                     "rows of a table with --only");
-    return ON_FIRST_RANK(check_paths(&self->session), error);
+    return ON_FIRST_RANK(check_result_paths(&self->session), error);
 }
 
 /* From here on the session's `shown` names the result's rows, with --only applied. */
@@ -83,7 +49,7 @@ static void name_rows(session *self)
 
 static spg_tensor *columns_for(const job *self, int64_t file)
 {
-    if (!find_hop_mark(&self->session.given))
+    if (!writes_each_hop(&self->session.given))
         return spg_tensor_retain(self->result);
     spg_tensor *block;
     const int64_t width = spg_tensor_shape(self->features)[1];
@@ -109,9 +75,9 @@ static spg_status write_draft(job *self, const char *path, const spg_tensor *sla
 
 static spg_status commit_drafts(session *self, spg_draft **drafts)
 {
-    for (int64_t file = 0; file < count_files(&self->given); file++) {
+    for (int64_t file = 0; file < count_result_files(&self->given); file++) {
         TRY(spg_draft_commit(drafts[file], self->shown, &self->error));
-        say(&self->journal, "wrote %s", spell_path(&self->given, file, &(file_path){0}));
+        say(&self->journal, "wrote %s", result_path(&self->given, file, &(file_path){0}));
     }
     return SPG_OK;
 }
@@ -120,14 +86,14 @@ static spg_status commit_drafts(session *self, spg_draft **drafts)
 static spg_status write_slabs(job *self)
 {
     session *own = &self->session;
-    const int64_t files = count_files(&own->given);
+    const int64_t files = count_result_files(&own->given);
     spg_draft **drafts;
     PetscCalloc1(files, &drafts);
     spg_status status = SPG_OK;
     for (int64_t file = 0; file < files && status == SPG_OK; file++) {
         spg_tensor *slab = columns_for(self, file);
         status =
-            write_draft(self, spell_path(&own->given, file, &(file_path){0}), slab, &drafts[file]);
+            write_draft(self, result_path(&own->given, file, &(file_path){0}), slab, &drafts[file]);
         spg_tensor_release(slab);
     }
     if (status == SPG_OK)
@@ -141,13 +107,13 @@ static spg_status write_slabs(job *self)
 static spg_status write_gathered(job *self, const char *const *prefixes, int64_t blocks)
 {
     session *own = &self->session;
-    if (prefixes && !find_hop_mark(&own->given)) {
+    if (prefixes && !writes_each_hop(&own->given)) {
         TRY(spg_table_create(self->features, NULL, NULL, &own->features, &own->error));
         TRY(name_side_by_side(own, prefixes, blocks));
     }
-    for (int64_t file = 0; file < count_files(&own->given); file++) {
+    for (int64_t file = 0; file < count_result_files(&own->given); file++) {
         file_path spelt;
-        const char *path = spell_path(&own->given, file, &spelt);
+        const char *path = result_path(&own->given, file, &spelt);
         /* mpirun gives its ranks a terminal even where its own output goes to a file, which must
          * get every row and not the view that is meant for a screen. */
         if ((!path || strcmp(path, "-") == 0) && isatty(STDOUT_FILENO))
@@ -167,7 +133,11 @@ spg_status send_result(job *self, const char *const *prefixes, int64_t blocks)
     enter_phase(&own->journal, WRITE);
     if (this_rank() == 0)
         name_rows(own);
-    return is_written_in_slabs(&own->given)
-               ? write_slabs(self)
-               : ON_FIRST_RANK(write_gathered(self, prefixes, blocks), &own->error);
+    spg_begin_output_set();
+    spg_status status = is_written_in_slabs(&own->given)
+                            ? write_slabs(self)
+                            : ON_FIRST_RANK(write_gathered(self, prefixes, blocks), &own->error);
+    status = spg_end_output_set(status, &own->error);
+    mention_older_hops(own);
+    return agree(status, &own->error);
 }

@@ -1,5 +1,6 @@
 /* Reading each rank's share of the inputs. Only rank 0 knows the nodes' names: it matches the
  * features' rows to them, and the other ranks fetch what concerns their own rows. */
+#include "file_version.h"
 #include "job.h"
 
 #include <string.h>
@@ -167,7 +168,11 @@ static spg_status read_matched(job *self, matching *match)
 spg_status read_shares(job *self)
 {
     matching match = {0};
-    const spg_status status = read_matched(self, &match);
+    spg_error *error = &self->session.error;
+    const file_version features = version_of(self->session.given.features);
+    spg_status status = read_matched(self, &match);
+    if (status == SPG_OK) /* the rows must come from the file that was matched */
+        status = ON_FIRST_RANK(require_unchanged(&features, error), error);
     spg_tensor_release(match.places);
     spg_tensor_release(match.rows);
     return status == SPG_OK ? plan_outlet(self) : status;

@@ -35,10 +35,10 @@ static spg_status spell_path(const spg_panel_job *job, int64_t hop, char path[PA
 static spg_status open_array(const spg_panel_job *job, spg_destination *self, spg_error *error)
 {
     spg_tiles *tiles = &self->tiles;
-    const spg_npy_header header =
-        spg_make_npy_header(spg_npy_code(job->array.dtype), 2,
-                            (int64_t[]){tiles->rows, tiles->parts * tiles->cut.columns});
     SPG_TRY(spg_open_numbered(self->path, job->row_names, 0, &self->pair, error));
+    const spg_npy_header header = spg_make_npy_header(
+        spg_npy_code(job->array.dtype), 2,
+        (int64_t[]){tiles->rows, tiles->parts * tiles->cut.columns}, self->pair.file.mark.text);
     tiles->file = spg_borrow_file(self->pair.file.descriptor, self->path);
     tiles->start = (int64_t)header.length;
     return spg_write_at(&tiles->file, 0, header.bytes, tiles->start, error);
@@ -178,7 +178,7 @@ static spg_status write_from_scratch(const spg_panel_job *job, spg_destination *
     return status;
 }
 
-spg_status spg_deliver_results(spg_panel_job *job, spg_error *error)
+static spg_status write_results(spg_panel_job *job, spg_error *error)
 {
     spg_destination *const end = job->destinations + job->destination_count;
     spg_close_disk_file(&job->features.file);
@@ -186,11 +186,16 @@ spg_status spg_deliver_results(spg_panel_job *job, spg_error *error)
         SPG_TRY(spg_interleave(&self->tiles, error));
         if (self->tiles.file.owned)
             SPG_TRY(write_from_scratch(job, self, error));
-    }
-    for (spg_destination *self = job->destinations; self < end; self++)
         if (self->pair.file.open)
             SPG_TRY(spg_commit_pair(&self->pair, error));
+    }
     return SPG_OK;
+}
+
+spg_status spg_deliver_results(spg_panel_job *job, spg_error *error)
+{
+    spg_begin_output_set();
+    return spg_end_output_set(write_results(job, error), error);
 }
 
 void spg_close_destinations(spg_panel_job *job)

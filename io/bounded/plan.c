@@ -48,9 +48,10 @@ static double foresee_matching(const spg_panel_job *job, dimensions *size)
 {
     const spg_read_features_options *rules = &job->reading;
     const int64_t nodes = job->header.nodes, rows = job->array.rows;
-    char list[PATH_MAX];
+    spg_list_places places;
+    spg_find_list_places(job->features_path, &places);
+    const char *list = spg_existing_list(&places);
     int64_t lines = 0;
-    snprintf(list, sizeof list, "%s%s", job->features_path, SPG_NODE_LIST_SUFFIX);
     const int64_t keys =
         rules->transpose || rules->ids == SPG_CHOICE_NO ? 0 : spg_reckon_name_file(list, &lines);
     const bool may_lack = rules->missing_rows == SPG_MISSING_ROWS_ZERO,

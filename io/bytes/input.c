@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/bytes/archive.h"
+#include "io/node_list.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -124,6 +125,7 @@ spg_status spg_input_open(const char *path, const spg_text_options *options, spg
     SPG_TRY(open_path(path, &input->source, &member, error));
     SPG_TRY(read_head_afresh(input, error));
     SPG_TRY(unpack(input, member, error));
+    input->list_checksum = spg_parse_list_mark(spg_block_text(&input->head));
     input->name =
         without_compression_suffix(spg_text_of(input->source->name ? input->source->name : path));
     if (spg_input_starts_with(input, "\x93NUMPY", 6) || spg_input_starts_with(input, "\x89SPG", 4))

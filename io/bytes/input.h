@@ -44,9 +44,10 @@ typedef struct spg_input {
     spg_text name; /* of the contents, without a compression's suffix: "g.mtx" for "g.mtx.gz" */
     spg_text_options text;
     spg_source *source;
-    spg_block head;     /* enough lines to judge by; they stay where they are */
-    int64_t consumed;   /* of the head, by `spg_input_read` */
-    int64_t fault_line; /* where the error being raised lies; 0 for the file as a whole */
+    spg_block head;        /* enough lines to judge by; they stay where they are */
+    int64_t consumed;      /* of the head, by `spg_input_read` */
+    int64_t fault_line;    /* where the error being raised lies; 0 for the file as a whole */
+    int64_t list_checksum; /* of the node list that an array was written with, or SPG_UNMARKED */
 } spg_input;
 
 /* Close the input whatever the outcome. */

@@ -1,6 +1,8 @@
 #include "io/bytes/output.h"
 
 #include "core/error.h"
+#include "io/bytes/paths.h"
+#include "io/bytes/permissions.h"
 
 #include <spargo/write.h>
 
@@ -14,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static spg_status cannot_write(const spg_output *output, spg_error *error)
+spg_status spg_cannot_write(const spg_output *output, spg_error *error)
 {
     return SPG_FAIL_SYSTEM(error, "cannot write %.400s",
                            strcmp(output->path, "-") == 0 ? "to standard output" : output->path);
@@ -32,58 +34,63 @@ bool spg_is_stream(const char *path)
 static bool name_temporary(const spg_output *output, char name[PATH_MAX])
 {
     static atomic_uint serial;
-    char copy[PATH_MAX];
-    memcpy(copy, output->target, sizeof copy);
+    char buffer[PATH_MAX];
     errno = ENAMETOOLONG;
-    return snprintf(name, PATH_MAX, "%s/.spargo-%d-%u.tmp", dirname(copy), (int)getpid(),
-                    serial++) < PATH_MAX;
+    return snprintf(name, PATH_MAX, "%s/.spargo-%d-%u.tmp", spg_folder_of(output->target, buffer),
+                    (int)getpid(), serial++) < PATH_MAX;
 }
 
-static int create_unseen(spg_output *output)
+static int create_unseen(spg_output *output, mode_t mode)
 {
     char name[PATH_MAX];
     if (!name_temporary(output, name))
         return -1;
-    int descriptor = open(dirname(name), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    int descriptor = open(dirname(name), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
     if (descriptor >= 0 || (errno != EOPNOTSUPP && errno != EISDIR) ||
         !name_temporary(output, name))
         return descriptor;
     /* Some file systems, NFS among them, have no unnamed files. */
-    descriptor = open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
+    descriptor = open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
     if (descriptor >= 0)
         memcpy(output->temporary, name, sizeof name);
     return descriptor;
 }
 
-static int create_replacement(spg_output *output)
+static int create_replacement(spg_output *output, const char *model)
 {
     struct stat old;
     const bool exists = stat(output->path, &old) == 0;
-    if (!exists && errno != ENOENT)
+    if ((!exists && errno != ENOENT) || !spg_follow_links(output->path, output->target))
         return -1;
     if (exists && S_ISDIR(old.st_mode))
         return errno = EISDIR, -1;
-    if (exists && (access(output->path, W_OK) != 0 || !realpath(output->path, output->target)))
+    if (exists && access(output->target, W_OK) != 0)
         return -1;
-    if (!exists)
-        snprintf(output->target, sizeof output->target, "%s", output->path);
-    const int descriptor = create_unseen(output);
-    if (descriptor >= 0 && exists)
-        fchmod(descriptor, old.st_mode & 0777);
+    if (!exists && (!model || stat(model, &old) != 0))
+        return create_unseen(output, DEFFILEMODE);
+    const int descriptor = create_unseen(output, S_IRUSR | S_IWUSR);
+    if (descriptor >= 0)
+        spg_copy_permissions(descriptor, exists ? output->target : model, &old);
     return descriptor;
 }
 
 spg_status spg_output_open(const char *path, spg_output *output, spg_error *error)
 {
+    return spg_output_open_like(path, NULL, output, error);
+}
+
+spg_status spg_output_open_like(const char *path, const char *model, spg_output *output,
+                                spg_error *error)
+{
     *output = (spg_output){.path = path, .direct = spg_is_stream(path)};
     if (!output->direct)
-        output->descriptor = create_replacement(output);
+        output->descriptor = create_replacement(output, model);
     else if (strcmp(path, "-") == 0)
         output->descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     else
         output->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     output->open = output->descriptor >= 0;
-    return output->open ? SPG_OK : cannot_write(output, error);
+    return output->open ? SPG_OK : spg_cannot_write(output, error);
 }
 
 spg_status spg_output_write(spg_output *output, const void *bytes, size_t size, spg_error *error)
@@ -91,7 +98,7 @@ spg_status spg_output_write(spg_output *output, const void *bytes, size_t size, 
     for (size_t done = 0; done < size;) {
         const ssize_t written = write(output->descriptor, (const char *)bytes + done, size - done);
         if (written < 0 && errno != EINTR)
-            return cannot_write(output, error);
+            return spg_cannot_write(output, error);
         done += written > 0 ? (size_t)written : 0;
     }
     return SPG_OK;
@@ -103,42 +110,61 @@ spg_status spg_output_print(spg_output *output, spg_error *error, const char *fo
     va_start(arguments, format);
     const int written = vdprintf(output->descriptor, format, arguments);
     va_end(arguments);
-    return written >= 0 ? SPG_OK : cannot_write(output, error);
+    return written >= 0 ? SPG_OK : spg_cannot_write(output, error);
 }
 
-/* An unnamed file can be linked only to a new name. Where an old file is in the way, it takes a
- * temporary one for the instant before the rename. */
-static bool give_name(spg_output *output)
+/* Some file systems have nothing to sync, and say so. */
+bool spg_sync(int descriptor)
 {
-    char own[64], name[PATH_MAX];
+    return fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
+}
+
+static bool link_as(const spg_output *output, const char *name)
+{
+    char own[64];
     snprintf(own, sizeof own, "/proc/self/fd/%d", output->descriptor);
-    if (linkat(AT_FDCWD, own, AT_FDCWD, output->target, AT_SYMLINK_FOLLOW) == 0)
-        return true;
-    if (errno != EEXIST || !name_temporary(output, name) ||
-        linkat(AT_FDCWD, own, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
-        return false;
-    memcpy(output->temporary, name, sizeof name);
+    return linkat(AT_FDCWD, own, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* A killed process with the same id may have left a name taken. */
+bool spg_output_name_hidden(spg_output *output)
+{
+    for (char name[PATH_MAX]; !*output->temporary;) {
+        if (name_temporary(output, name) && link_as(output, name))
+            memcpy(output->temporary, name, sizeof name);
+        else if (errno != EEXIST)
+            return false;
+    }
     return true;
 }
 
-spg_status spg_output_commit(spg_output *output, spg_error *error)
+bool spg_output_close_descriptor(spg_output *output)
 {
-    if (!output->direct && !*output->temporary && !give_name(output))
-        return cannot_write(output, error);
+    const bool was_open = output->open;
     output->open = false;
-    if (close(output->descriptor) != 0 ||
+    return !was_open || close(output->descriptor) == 0;
+}
+
+/* An unnamed file can be linked only to a new name. Where an old file is in the way, it takes a
+ * hidden one for the instant before the rename. */
+bool spg_output_name_target(spg_output *output)
+{
+    if (!*output->temporary && !link_as(output, output->target) &&
+        (errno != EEXIST || !spg_output_name_hidden(output)))
+        return false;
+    if (!spg_output_close_descriptor(output) ||
         (*output->temporary && rename(output->temporary, output->target) != 0))
-        return cannot_write(output, error);
+        return false;
     *output->temporary = '\0';
-    return SPG_OK;
+    return true;
 }
 
 void spg_output_close(spg_output *output)
 {
-    if (output->open)
-        close(output->descriptor);
+    spg_output_close_descriptor(output);
     if (*output->temporary)
         unlink(output->temporary);
+    *output->temporary = '\0';
 }
 
 spg_status spg_write_bytes(const char *path, const void *bytes, size_t size, spg_error *error)

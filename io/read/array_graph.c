@@ -5,6 +5,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "io/read/format.h"
+#include "io/read/row_names.h"
 #include "io/read/spelling.h"
 
 static spg_status add_sparse_edges(spg_graph_file *file, const spg_sparse *matrix, spg_error *error)
@@ -62,7 +63,7 @@ static spg_status apply_listed_names(spg_graph_file *file, spg_error *error)
     spg_names *listed, *ids = file->nodes;
     spg_tensor *positions = NULL;
     spg_names *numbers = NULL;
-    SPG_TRY(spg_read_row_names(file->input->path, -1, &listed, error));
+    SPG_TRY(spg_read_listed_names(file->input, -1, &listed, error));
     if (!listed)
         return SPG_OK;
     file->nodes = listed;

@@ -5,6 +5,7 @@
 #include "dense/cast.h"
 #include "dense/reals.h"
 #include "io/read/features.h"
+#include "io/read/row_names.h"
 
 static spg_status check_length(const spg_feature_array *array, int64_t held, spg_error *error)
 {
@@ -125,7 +126,7 @@ spg_status spg_match_row_numbers(spg_input *input, const spg_read_features_optio
     spg_status status;
     spg_feature_file file = {.input = input, .graph = graph, .options = *options};
     if (!options->transpose && options->ids != SPG_CHOICE_NO)
-        SPG_TRY(spg_read_row_names(input->path, rows, &file.keys, error));
+        SPG_TRY(spg_read_row_keys(input, rows, graph, &file.keys, error));
     SPG_TRY_OR_CLEANUP(number_rows(rows, &file.values, error));
     SPG_TRY_OR_CLEANUP(spg_match_features(&file, matched, error));
     *moved = spg_table_values(*matched) != file.values;

@@ -7,6 +7,7 @@
 #include "dense/reals.h"
 #include "formats/backend.h"
 #include "io/read/format.h"
+#include "io/read/row_names.h"
 
 /* Keeps the outcome of an operation on the values, in their place. */
 static spg_status replace_values(spg_feature_file *file, spg_status status,
@@ -148,8 +149,8 @@ static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
     SPG_TRY(is_tensor ? read_tensor_values(file, format, options->dtype, error)
                       : spg_read_feature_table(file, error));
     if (is_tensor && !options->transpose && options->ids != SPG_CHOICE_NO)
-        SPG_TRY(spg_read_row_names(file->input->path, spg_size_of(file->values, 0), &file->keys,
-                                   error));
+        SPG_TRY(spg_read_row_keys(file->input, spg_size_of(file->values, 0), file->graph,
+                                  &file->keys, error));
     if (file->sparse)
         return SPG_OK;
     if (options->transpose)

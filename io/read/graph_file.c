@@ -7,6 +7,7 @@
 #include "io/read/format.h"
 
 #include "graph/order.h"
+#include "io/read/row_names.h"
 #include "io/read/spg.h"
 #include "io/text/numbers.h"
 
@@ -35,7 +36,7 @@ spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, int64_t columns
     file->shape[1] = columns;
     SPG_TRY(spg_check_graph_shape(file->shape, file->rules.bipartite, error));
     if (rows == columns)
-        SPG_TRY(spg_read_row_names(file->input->path, rows, &file->nodes, error));
+        SPG_TRY(spg_read_listed_names(file->input, rows, &file->nodes, error));
     return file->nodes ? SPG_OK
                        : spg_names_range(first, spg_max_i64(rows, columns), &file->nodes, error);
 }

@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "formats/backend.h"
 #include "io/read/format.h"
+#include "io/read/row_names.h"
 #include "io/text/numbers.h"
 
 #include <spargo/learning.h>
@@ -72,7 +73,8 @@ static spg_status read_array(spg_label_file *labels, spg_file_format format, spg
     SPG_TRY_OR_CLEANUP(spg_pack_on(SPG_DEVICE_CPU, stored, SPG_FLOAT64, &column, error));
     SPG_TRY_OR_CLEANUP(number_values(labels, column, error));
     if (labels->options.ids != SPG_CHOICE_NO)
-        status = spg_read_row_names(file->input->path, spg_size_of(column, 0), &file->keys, error);
+        status =
+            spg_read_row_keys(file->input, spg_size_of(column, 0), file->graph, &file->keys, error);
 cleanup:
     spg_tensor_release(stored);
     spg_tensor_release(column);

@@ -1,13 +1,9 @@
 #include "io/read/name_list.h"
 
-#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
-#include "io/table.h"
 #include "io/text/scan.h"
-
-#include <unistd.h>
 
 typedef struct reader {
     spg_dialect dialect;
@@ -130,8 +126,7 @@ spg_status spg_read_split_names(const char *path, const spg_text_options *option
     return open_and_read(path, options, true, result, error);
 }
 
-/* spargo wrote this list, so every line is a name: it has no header and no comments. */
-static spg_status read_own_list(const char *path, int64_t count, spg_names **names,
+spg_status spg_read_plain_names(const char *path, int64_t count, spg_names **names,
                                 spg_error *error)
 {
     spg_status status;
@@ -155,18 +150,4 @@ static spg_status read_own_list(const char *path, int64_t count, spg_names **nam
 cleanup:
     spg_names_release(listed);
     return spg_input_close(&input, status, error);
-}
-
-spg_status spg_read_row_names(const char *path, int64_t count, spg_names **result, spg_error *error)
-{
-    char *list = spg_node_list_path(path);
-    if (!list)
-        return spg_out_of_memory(error);
-    *result = NULL;
-    const spg_status status =
-        access(list, F_OK) == 0 ? read_own_list(list, count, result, error) : SPG_OK;
-    if (*result)
-        spg_note("names from %s", list);
-    spg_free(list);
-    return status;
 }

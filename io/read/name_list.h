@@ -9,4 +9,9 @@
 SPG_MUST_USE spg_status spg_sample_name_list(spg_input *input, spg_sample *sample,
                                              spg_error *error);
 
+/* A list as the writers leave it beside an array, with no header and no comments. It must hold
+ * distinct names, and `count` of them unless that is negative. */
+SPG_MUST_USE spg_status spg_read_plain_names(const char *path, int64_t count, spg_names **names,
+                                             spg_error *error);
+
 #endif

@@ -21,8 +21,10 @@ enum {
 };
 
 struct spg_draft {
-    spg_output output;
-    int64_t rows;
+    spg_file_pair pair;
+    const char *code;
+    int dims;
+    int64_t shape[2];
     char path[];
 };
 
@@ -43,11 +45,22 @@ static spg_status reveal(spg_output *output, spg_error *error)
     return SPG_OK;
 }
 
+/* It is written once for the other processes to find their places, and again with its mark. */
+static spg_status write_header(spg_draft *draft, spg_error *error)
+{
+    spg_output *output = &draft->pair.file;
+    const spg_npy_header header =
+        spg_make_npy_header(draft->code, draft->dims, draft->shape, output->mark.text);
+    if (lseek(output->descriptor, 0, SEEK_SET) < 0)
+        return spg_cannot_write(output, error);
+    return spg_output_write(output, header.bytes, header.length, error);
+}
+
 static spg_status begin_file(spg_draft *draft, const spg_tensor *model, spg_error *error)
 {
-    const int dims = model->geometry.dims;
-    const char *code = spg_npy_code(model->dtype);
-    if (!code || dims < 1 || dims > 2 || draft->rows < 0)
+    draft->dims = model->geometry.dims;
+    draft->code = spg_npy_code(model->dtype);
+    if (!draft->code || draft->dims < 1 || draft->dims > 2 || draft->shape[0] < 0)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "a draft is a matrix or a vector, in a dtype that NumPy has");
     if (spg_is_stream(draft->path))
@@ -55,11 +68,10 @@ static spg_status begin_file(spg_draft *draft, const spg_tensor *model, spg_erro
             error, SPG_ERROR_INPUT,
             "%.400s is a pipe or a device, which cannot be written in parts; name a file",
             draft->path);
-    const spg_npy_header header =
-        spg_make_npy_header(code, dims, (int64_t[]){draft->rows, spg_columns_of(model)});
-    spg_output *output = &draft->output;
+    draft->shape[1] = spg_columns_of(model);
+    spg_output *output = &draft->pair.file;
     SPG_TRY(spg_output_open(draft->path, output, error));
-    SPG_TRY(spg_output_write(output, header.bytes, header.length, error));
+    SPG_TRY(write_header(draft, error));
     if (fdatasync(output->descriptor) != 0) /* other machines are about to read the header */
         return SPG_FAIL_SYSTEM(error, "cannot write %.400s", draft->path);
     return *output->temporary ? SPG_OK : reveal(output, error);
@@ -72,7 +84,7 @@ spg_status spg_draft_create(const char *path, const spg_tensor *model, int64_t r
     if (!draft)
         return spg_out_of_memory(error);
     memcpy(draft->path, path, strlen(path) + 1);
-    draft->rows = row_count;
+    draft->shape[0] = row_count;
     const spg_status status = begin_file(draft, model, error);
     if (status == SPG_OK)
         *result = draft;
@@ -83,7 +95,7 @@ spg_status spg_draft_create(const char *path, const spg_tensor *model, int64_t r
 
 const char *spg_draft_path(const spg_draft *draft)
 {
-    return draft->output.temporary;
+    return draft->pair.file.temporary;
 }
 
 /* Where in the file the rows go. */
@@ -148,24 +160,17 @@ cleanup:
 
 spg_status spg_draft_commit(spg_draft *draft, const spg_names *nodes, spg_error *error)
 {
-    if (!draft->output.open || (nodes && spg_names_count(nodes) != draft->rows))
+    if (!draft->pair.file.open || (nodes && spg_names_count(nodes) != draft->shape[0]))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "a draft is committed once, with a name for each row or none");
-    spg_file_pair pair = {0};
-    spg_status status = spg_open_numbered(draft->path, nodes, 0, &pair, error);
-    if (status == SPG_OK) { /* the draft stands in for the pair's own, empty file */
-        spg_output_close(&pair.file);
-        pair.file = draft->output;
-        draft->output = (spg_output){0};
-        status = spg_commit_pair(&pair, error);
-    }
-    spg_close_pair(&pair);
-    return status;
+    SPG_TRY(spg_number_rows(&draft->pair, nodes, 0, error));
+    SPG_TRY(write_header(draft, error));
+    return spg_commit_pair(&draft->pair, error);
 }
 
 void spg_draft_release(spg_draft *draft)
 {
     if (draft)
-        spg_output_close(&draft->output);
+        spg_close_pair(&draft->pair);
     spg_free(draft);
 }

@@ -10,16 +10,22 @@
 
 /* A file, and the list of node names beside it. Starts zeroed. */
 typedef struct spg_file_pair {
-    spg_output file, list;
-    char *list_path; /* NULL for a format that has room for names */
+    spg_output file;
+    bool numbered;           /* the format has no room for names */
+    const spg_names *listed; /* borrowed until the commit; NULL where no list is needed */
+    int64_t checksum;
 } spg_file_pair;
 
-/* For a format that numbers nodes from `first`: writes the list where `nodes` differ from that.
- * With NULL `nodes` there is none. Close the pair whatever the outcome. */
+/* For an open file in a format that numbers nodes from `first`: plans a list where `nodes` differ
+ * from that, and sets the file's mark. With NULL `nodes` there is no list. */
+SPG_MUST_USE spg_status spg_number_rows(spg_file_pair *pair, const spg_names *nodes, int64_t first,
+                                        spg_error *error);
+
+/* Opens the file, and does that. Close the pair whatever the outcome. */
 SPG_MUST_USE spg_status spg_open_numbered(const char *path, const spg_names *nodes, int64_t first,
                                           spg_file_pair *pair, spg_error *error);
 
-/* Puts both in place, and removes a list that an older file left. */
+/* Writes the list, or removes one that an older file left, and commits all as one set. */
 SPG_MUST_USE spg_status spg_commit_pair(spg_file_pair *pair, spg_error *error);
 void spg_close_pair(spg_file_pair *pair);
 
@@ -37,11 +43,13 @@ static inline bool spg_has_extension(const char *path, const char *extension)
 
 typedef struct spg_npy_header {
     size_t length;
-    char bytes[192 + 24 * SPG_MAX_DIMS];
+    char bytes[256 + 24 * SPG_MAX_DIMS];
 } spg_npy_header;
 
-/* `code` is NumPy's for the elements, such as "f4". */
-spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *shape);
+/* `code` is NumPy's for the elements, such as "f4". The padding ends with `mark`, and has room
+ * for one even where that is "". */
+spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *shape,
+                                   const char *mark);
 
 /* Contiguous, and in a dtype that NumPy has. */
 SPG_MUST_USE spg_status spg_as_numpy_holds_it(const spg_tensor *array, spg_tensor **plain,

@@ -40,8 +40,9 @@ spg_status spg_write_market_array(spg_output *output, const spg_tensor *array, s
                         array->geometry.dims);
     SPG_TRY(spg_to_dtype(array, stored_dtype(array->dtype), &printable, error));
     SPG_TRY_OR_CLEANUP(spg_output_print(
-        output, error, "%%%%MatrixMarket matrix array %s general\n%" PRId64 " %" PRId64 "\n",
-        field_of(printable->dtype), spg_size_of(array, 0), spg_columns_of(array)));
+        output, error, "%%%%MatrixMarket matrix array %s general%s\n%" PRId64 " %" PRId64 "\n",
+        field_of(printable->dtype), output->mark.text, spg_size_of(array, 0),
+        spg_columns_of(array)));
     status = spg_write_items(output, spg_tensor_numel(array), 1, format_cells, printable, error);
 cleanup:
     spg_tensor_release(printable);
@@ -88,9 +89,9 @@ spg_status spg_write_market_coordinates(spg_output *output, const spg_sparse *ma
                             symmetric};
     SPG_TRY_OR_CLEANUP(spg_output_print(
         output, error,
-        "%%%%MatrixMarket matrix coordinate %s %s\n%" PRId64 " %" PRId64 " %" PRId64 "\n",
+        "%%%%MatrixMarket matrix coordinate %s %s%s\n%" PRId64 " %" PRId64 " %" PRId64 "\n",
         listed.csr.values ? field_of(dtype) : "pattern", symmetric ? "symmetric" : "general",
-        matrix->form.shape[0], matrix->form.shape[1],
+        output->mark.text, matrix->form.shape[0], matrix->form.shape[1],
         symmetric ? (listed.csr.entries + spg_count_diagonal(&listed.csr)) / 2
                   : listed.csr.entries));
     status = spg_write_items(output, listed.csr.entries, 3, format_entries, &listed, error);

@@ -13,7 +13,8 @@ enum {
     BYTES_PER_REPORT = 1 << 26
 };
 
-spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *shape)
+spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *shape,
+                                   const char *mark)
 {
     spg_npy_header header = {.bytes = SPG_NPY_MAGIC "\1"};
     char *text = header.bytes;
@@ -23,8 +24,8 @@ spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *sh
                                  has_order ? '<' : '|', code);
     for (int dim = 0; dim < dims; dim++)
         length += snprintf(text + length, sizeof header.bytes - length, "%" PRId64 ",", shape[dim]);
-    const int total = (int)spg_ceil_div(length + 3, ALIGNMENT) * ALIGNMENT;
-    snprintf(text + length, sizeof header.bytes - length, "%-*s\n", total - length - 1, ")}");
+    const int total = (int)spg_ceil_div(length + 3 + SPG_MARK_LENGTH, ALIGNMENT) * ALIGNMENT;
+    snprintf(text + length, sizeof header.bytes - length, ")}%*s\n", total - length - 3, mark);
     memcpy(text + LEAD - 2, &(uint16_t){(uint16_t)(total - LEAD)}, 2);
     header.length = (size_t)total;
     return header;
@@ -45,8 +46,8 @@ spg_status spg_write_npy(spg_output *output, const spg_tensor *array, spg_error 
     spg_status status;
     spg_tensor *plain;
     SPG_TRY(spg_as_numpy_holds_it(array, &plain, error));
-    const spg_npy_header header = spg_make_npy_header(spg_npy_code(plain->dtype),
-                                                      plain->geometry.dims, plain->geometry.shape);
+    const spg_npy_header header = spg_make_npy_header(
+        spg_npy_code(plain->dtype), plain->geometry.dims, plain->geometry.shape, output->mark.text);
     SPG_TRY_OR_CLEANUP(spg_output_write(output, header.bytes, header.length, error));
     const int64_t total = spg_tensor_numel(plain) * (int64_t)spg_dtype_size(plain->dtype);
     for (int64_t done = 0; done < total; done += BYTES_PER_REPORT) {

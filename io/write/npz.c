@@ -65,8 +65,8 @@ static spg_status pack_array(const packer *self, const char *name, const spg_ten
 {
     spg_tensor *plain;
     SPG_TRY(spg_as_numpy_holds_it(array, &plain, error));
-    const spg_npy_header header = spg_make_npy_header(spg_npy_code(plain->dtype),
-                                                      plain->geometry.dims, plain->geometry.shape);
+    const spg_npy_header header = spg_make_npy_header(
+        spg_npy_code(plain->dtype), plain->geometry.dims, plain->geometry.shape, "");
     const spg_status status = pack(
         self, name, &header,
         (spg_text){spg_elements(plain), spg_tensor_numel(plain) * spg_dtype_size(plain->dtype)},
@@ -91,8 +91,8 @@ static spg_status pack_matrix(packer *self, const spg_sparse *matrix, spg_error 
         spg_archive.write_set_bytes_in_last_block(self->archive, 1) != ARCHIVE_OK ||
         spg_archive.write_open(self->archive, self, NULL, drain, NULL) != ARCHIVE_OK)
         return failure(self, error);
-    const spg_npy_header word = spg_make_npy_header("S3", 0, NULL),
-                         pair = spg_make_npy_header("i8", 1, (int64_t[]){2});
+    const spg_npy_header word = spg_make_npy_header("S3", 0, NULL, self->output->mark.text),
+                         pair = spg_make_npy_header("i8", 1, (int64_t[]){2}, "");
     SPG_TRY(
         pack(self, "format.npy", &word, spg_text_of(spg_layout_name(matrix->form.layout)), error));
     SPG_TRY(pack(self, "shape.npy", &pair,

@@ -97,6 +97,65 @@ class Safety(CommandTest):
         self.put("y.npy.nodes.txt", "0\n")
         self.refused("degree g.txt --only y.npy.nodes.txt -o y.npy", "is an input too")
 
+    def test_the_node_list_of_an_input_is_never_the_output(self):
+        self.spargo("degree - -o x.npy", stdin=b"a b\n")
+        self.refused("aggregate - --features x.npy -o x.npy.nodes.txt", "is an input too")
+
+    def test_two_outputs_are_never_one_file(self):
+        (self.folder / "soft.json").symlink_to("out.tsv")
+        (self.folder / "hard.json").hardlink_to(self.folder / "out.tsv")
+        (self.folder / "ahead.svg").symlink_to("new.tsv")
+        (self.folder / "here").symlink_to(".")
+        (self.folder / "h2.tsv").symlink_to("h0.tsv")
+        sign = "propagate absent.txt --features absent.npy --method sign"
+        for line in [
+            "degree absent.txt -o new.tsv --stats new.tsv",
+            "degree absent.txt -o new.tsv --stats ./new.tsv",
+            f"degree absent.txt -o new.tsv --stats {self.folder}/here/new.tsv",
+            "degree absent.txt -o out.tsv --stats soft.json",
+            "degree absent.txt -o out.tsv --stats hard.json",
+            "degree absent.txt -o y.npy --stats y.npy.nodes.txt",
+            "degree absent.txt -o y.mtx --stats y.mtx.nodes.sum",
+            "pagerank absent.txt -o new.tsv --plot ahead.svg",
+            "info absent.txt --stats ./p.svg --plot p.svg",
+            "convert absent.txt g.spg --stats g.spg",
+            "generate grid -o g.spg --stats here/g.spg",
+            sign + " -o x{hop}.npy --stats x2.npy",
+            sign + " -o h{hop}.tsv",
+        ]:
+            self.refused(line, "name the same file", status=2)
+        with (self.folder / "out.tsv").open("a") as redirected:
+            line = [SPARGO, "degree", "g.txt", "--stats", "out.tsv"]
+            done = subprocess.run(line, cwd=self.folder, stdout=redirected, stderr=subprocess.PIPE)
+        self.assertIn(b"name the same file", done.stderr)
+        self.assert_untouched("soft.json", "hard.json", "ahead.svg", "here", "h2.tsv")
+
+    def test_hops_are_replaced_together(self):
+        self.spargo("convert g.txt g.spg")
+        self.spargo("generate features --nodes 10000 --columns 2 -o x.npy")
+        for extension in ["tsv", "npy", "json", "mtx"]:
+            self.put(f"h0.{extension}", "old\n")
+            (self.folder / f"h2.{extension}").symlink_to("/dev/full")
+            for budget in ["", "--memory 1G"]:
+                line = f"propagate g.spg --features x.npy --method sign -o h{{hop}}.{extension}"
+                self.refused(f"{line} {budget}", "No space")
+                self.assertEqual(self.text_of(f"h0.{extension}"), "old\n")
+                self.assertEqual(list(self.folder.glob("h1*")), [])
+
+    def test_more_hops_than_descriptors_and_then_fewer(self):
+        def limit_descriptors():
+            resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32))
+
+        self.put("n.txt", "a b\nb a\n")
+        self.put("x.csv", "node,x\na,1\nb,2\n")
+        line = "propagate n.txt --features x.csv --method sign -o h{hop}.npy"
+        self.spargo(f"{line} --hops 40", preexec_fn=limit_descriptors)
+        self.assertNotIn("not from this run", self.messages)
+        self.spargo(f"{line} --hops 3")
+        self.assertIn("h4.npy is not from this run", self.messages)
+        self.assertEqual(len(list(self.folder.glob("h*"))), 3 * 41)
+        self.assertEqual(list(self.folder.glob(".*")), [])
+
     def test_a_replaced_file_keeps_its_mode_and_its_links(self):
         (self.folder / "out.tsv").chmod(0o600)
         (self.folder / "link.tsv").symlink_to("out.tsv")

@@ -112,6 +112,26 @@ class BadInput(FailureTest):
         )
 
 
+class Outputs(FailureTest):
+    SIGN = "propagate g.spg --features x.npy --method sign"
+
+    def test_two_outputs_are_never_one_file(self):
+        self.fails(2, self.SIGN + " -o y{hop}.npy --stats ./y1.npy", "the same file", status=2)
+
+    def test_hops_are_replaced_together(self):
+        self.put_graph("g.spg", list(range(1, 61)))
+        self.put("y0.npy", "an older result")
+        (self.folder / "y2.npy.nodes.txt").mkdir()
+        self.fails(2, self.SIGN + " -o y{hop}.npy", "cannot write y2.npy.nodes.txt")
+
+    def test_a_list_is_checked_against_its_array(self):
+        self.put_graph("g.spg", list(range(1, 61)))
+        self.mpi(2, "propagate g.spg --features x.npy -o y.npy")
+        self.mpi(2, "propagate g.spg --features y.npy -o z.npy")
+        self.put("y.npy.nodes.txt", "".join(f"{node}\n" for node in range(60, 0, -1)))
+        self.fails(2, "propagate g.spg --features y.npy -o z.npy", "is not the list")
+
+
 class Death(FailureTest):
     """A list of nodes that is a pipe with no reader holds rank 0 up once the slabs are written."""
 

@@ -83,7 +83,7 @@ SPG_API SPG_MUST_USE spg_status spg_read_graph_facts(const char *path, spg_graph
                                                      spg_error *error);
 
 /* The names that a writer left in PATH.nodes.txt, or NULL where there is no such file. There must
- * be `count` of them, unless that is negative. */
+ * be `count` of them, unless that is negative. A list that is not PATH's is SPG_ERROR_INPUT. */
 SPG_API SPG_MUST_USE spg_status spg_read_row_names(const char *path, int64_t count,
                                                    spg_names **result, spg_error *error);
 

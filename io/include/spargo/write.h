@@ -2,7 +2,8 @@
  *
  * A file appears whole or not at all, and an older one survives any failure. Numbers have the
  * fewest digits that read back exactly. Where a format has no room for names, and they differ from
- * its own numbering, PATH.nodes.txt is written beside it, and the readers use it. */
+ * its own numbering, PATH.nodes.txt is written beside it, and the readers use it. The file holds
+ * the list's checksum, and PATH.nodes.sum repeats it, so that no other list is read with it. */
 #ifndef SPARGO_WRITE_H
 #define SPARGO_WRITE_H
 
@@ -57,6 +58,20 @@ SPG_API SPG_MUST_USE spg_status spg_write_bytes(const char *path, const void *by
 
 /* `spg_check_table_path` for `spg_write_bytes`. */
 SPG_API SPG_MUST_USE spg_status spg_check_path(const char *path, spg_error *error);
+
+/* Fails where two of the paths, or the node lists beside them, are one file by any spelling or
+ * link. It skips a NULL path. */
+SPG_API SPG_MUST_USE spg_status spg_check_distinct_paths(const char *const *paths, int64_t count,
+                                                         spg_error *error);
+
+/* The files that the calling thread writes between these two calls replace their older ones
+ * together. Pass the outcome of the writing as `status`: a failure discards them all, and is
+ * returned. A set that is begun within another is part of that one.
+ *
+ * While any writer renames its files, the library holds back SIGINT, SIGTERM and their kin with a
+ * handler of its own. It then restores the program's handlers, and raises what arrived. */
+SPG_API void spg_begin_output_set(void);
+SPG_API SPG_MUST_USE spg_status spg_end_output_set(spg_status status, spg_error *error);
 
 SPG_END_DECLARATIONS
 

@@ -1,0 +1,19 @@
+#include "file_version.h"
+
+file_version version_of(const char *path)
+{
+    file_version version = {0};
+    if (path && stat(path, &version.facts) == 0 && S_ISREG(version.facts.st_mode))
+        version.path = path;
+    return version;
+}
+
+spg_status require_unchanged(const file_version *before, spg_error *error)
+{
+    const struct stat then = before->facts, now = version_of(before->path).facts;
+    if (!before->path || (now.st_ino == then.st_ino && now.st_mtim.tv_sec == then.st_mtim.tv_sec &&
+                          now.st_mtim.tv_nsec == then.st_mtim.tv_nsec))
+        return SPG_OK;
+    return fail(error, SPG_ERROR_INPUT, "%s changed while it was being read; run the job again",
+                before->path);
+}
