@@ -15,24 +15,25 @@ enum {
     NPY_LEAD = 10 /* the binary bytes before the text of a .npy header */
 };
 
-static uint64_t hash_name(const spg_names *names, int64_t row)
+SPG_INLINE uint64_t hash_name(const spg_names *names, int64_t row)
 {
     char digits[SPG_DECIMAL_ROOM];
     const spg_text name =
         names->kind == SPG_NAMES_TEXT
             ? spg_dictionary_text(&names->texts, row)
             : spg_text_between(digits, spg_format_integer(digits, spg_names_integer(names, row)));
-    const uint64_t words[] = {XXH3_64bits(name.start, name.length), (uint64_t)row};
-    return XXH3_64bits(words, sizeof words);
+    return XXH3_64bits(name.start, name.length);
 }
 
+/* A multilinear hash, whose terms threads can add in any order. Each row has its own odd factor,
+ * which loses no bit of the name's hash. */
 int64_t spg_checksum_names(const spg_names *names)
 {
     uint64_t sum = 0;
 #pragma omp parallel for num_threads(spg_threads_for(4 * names->count)) reduction(+ : sum)
     for (int64_t row = 0; row < names->count; row++)
-        sum += hash_name(names, row);
-    return (int64_t)(sum % (UINT64_C(1) << SPG_CHECKSUM_BITS));
+        sum += (2 * (uint64_t)row + 1) * hash_name(names, row);
+    return (int64_t)(sum >> (64 - SPG_CHECKSUM_BITS));
 }
 
 spg_list_mark spg_format_list_mark(int64_t checksum)

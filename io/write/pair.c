@@ -12,8 +12,7 @@ static void format_names(const void *names, int64_t begin, int64_t end, spg_buff
     }
 }
 
-/* A matrix that came with no names says nothing about nodes, and is marked only to disown a list
- * that is there already. */
+/* A .mtx that came with no names keeps the standard banner, unless there is a list to disown. */
 spg_status spg_number_rows(spg_file_pair *pair, const spg_names *nodes, int64_t first,
                            spg_error *error)
 {
@@ -24,7 +23,7 @@ spg_status spg_number_rows(spg_file_pair *pair, const spg_names *nodes, int64_t 
     pair->numbered = true;
     pair->listed = nodes && !spg_names_count_from(nodes, first) ? nodes : NULL;
     pair->checksum = pair->listed ? spg_checksum_names(nodes) : SPG_NO_LIST;
-    if (nodes || spg_existing_list(&places))
+    if (nodes || !spg_has_extension(pair->file.path, ".mtx") || spg_existing_list(&places))
         pair->file.mark = spg_format_list_mark(pair->checksum);
     if (pair->listed)
         spg_note("node names in %s", places.at[0].list);
