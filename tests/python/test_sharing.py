@@ -58,7 +58,7 @@ def test_sparse_torch_tensors(layout):
     )
     theirs = theirs.coalesce() if theirs.is_sparse else theirs
     addresses = theirs.values().data_ptr(), index_address(theirs)
-    back = spargo.as_tensor(theirs).to_torch()
+    back = spargo.from_dlpack(theirs, share_indices=True).to_torch(share_indices=True)
     shared = theirs.values().is_contiguous()
     del theirs
     gc.collect()
@@ -71,13 +71,59 @@ def test_sparse_torch_tensors(layout):
 def test_scipy_matrices(name):
     theirs = getattr(scipy.sparse, f"{name}_array")(MATRIX)
     theirs.sum_duplicates()
-    back = spargo.from_scipy(theirs).to_scipy()
+    back = spargo.from_scipy(theirs, share_indices=True).to_scipy(share_indices=True)
     assert back.format == name
     assert np.shares_memory(back.data, theirs.data)
     assert name == "coo" or np.shares_memory(back.indices, theirs.indices)
     del theirs
     gc.collect()
     assert (back @ np.eye(4)).tolist() == (back + back - back).toarray().tolist() == MATRIX.tolist()
+
+
+@pytest.mark.parametrize("name", ["csr", "csc", "bsr"])
+@pytest.mark.parametrize("convert", [spargo.from_scipy, spargo.as_tensor])
+def test_scipy_cannot_change_a_tensors_indices(name, convert):
+    theirs = getattr(scipy.sparse, f"{name}_array")(MATRIX)
+    theirs.sum_duplicates()
+    ours = convert(theirs)
+    back = ours.to_scipy()
+    for matrix in theirs, back:
+        matrix.indices[:] = matrix.indptr[:] = 2**30
+    assert (ours @ spargo.eye(4)).tolist() == MATRIX.tolist()
+    assert np.shares_memory(back.data, theirs.data) == theirs.data.all()
+
+
+def test_eliminating_zeros_changes_only_scipys_matrix():
+    theirs = scipy.sparse.csr_array(([0.0, 2, 3], [0, 1, 1], [0, 2, 3]))
+    ours, graph = spargo.from_scipy(theirs), spargo.Graph(theirs)
+    for matrix in theirs, ours.to_scipy(), graph.adjacency.to_scipy():
+        matrix.eliminate_zeros()
+        assert matrix.nnz == 2
+    assert ours.values().tolist() == [0, 2, 3]
+    assert ours.to_dense().tolist() == graph.adjacency.to_dense().tolist() == [[0, 2], [0, 3]]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS[:3])
+def test_torch_cannot_change_a_tensors_indices(layout):
+    theirs = torch.tensor(MATRIX).to_sparse(layout=layout)
+    ours = spargo.as_tensor(theirs)
+    name = {"o": "indices", "r": "col_indices", "c": "row_indices"}[str(layout)[-1]]
+    for tensor in theirs, ours.to_torch():
+        getattr(tensor, name)().fill_(2**30)
+    assert (ours @ spargo.eye(4)).tolist() == MATRIX.tolist()
+
+
+@pytest.mark.parametrize("array", [np.array, torch.tensor, spargo.tensor])
+def test_the_factories_copy_indices_unless_told_to_share(array):
+    offsets, columns, coordinates = array([0, 1, 2]), array([1, 0]), array([[0, 1], [1, 0]])
+    shared = spargo.sparse_csr_tensor(offsets, columns, [1.0, 2], share_indices=True)
+    assert shared.col_indices().data_ptr() == spargo.as_tensor(columns).data_ptr()
+    made = [
+        spargo.sparse_csr_tensor(offsets, columns, [1.0, 2]),
+        spargo.sparse_coo_tensor(coordinates, [1.0, 2]),
+    ]
+    offsets[:] = columns[:] = coordinates[:] = 2**30
+    assert [each.to_dense().tolist() for each in made] == [[[0, 1], [2, 0]]] * 2
 
 
 def test_scipy_matrices_that_need_tidying():

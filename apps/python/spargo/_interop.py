@@ -101,12 +101,36 @@ def _shared(data: Any) -> Tensor | None:
 
 
 def as_tensor(data: Any, dtype: DType = None, device: object = None) -> Tensor:
-    """Like `tensor`, but it shares the memory of a NumPy, SciPy or PyTorch object where it can."""
+    """Like `tensor`, but it shares the memory of a NumPy, SciPy or PyTorch object where it can.
+
+    The indices of another library's sparse tensor are copied, and gradients do not follow.
+    """
     require_cpu(device)
     shared = _shared(data)
     if shared is None:
         return _from_sequence(data, dtype)
     return shared if dtype is None else shared.to(dtype=dtype)
+
+
+def require_no_gradient(*operands: Any) -> None:
+    """A result that is cut off from autograd would leave a model's earlier layers untrained."""
+    for operand in operands:
+        if is_torch(operand) and operand.requires_grad and sys.modules["torch"].is_grad_enabled():
+            raise RuntimeError(
+                "spargo records no gradients, and this tensor requires them; pass tensor.detach() "
+                "or work under torch.no_grad(), or use spargo.torch.spmm, which has gradients"
+            )
+
+
+def as_operand(data: Any, dtype: DType = None) -> Tensor:
+    """`as_tensor` for an argument of which a model might differentiate the result."""
+    require_no_gradient(data)
+    return as_tensor(data, dtype)
+
+
+def detached(data: Any) -> Any:
+    """For an argument that no gradient could reach."""
+    return data.detach() if is_torch(data) else data
 
 
 def copy_of(data: Any, dtype: DType) -> Tensor:
@@ -129,15 +153,16 @@ def numpy(self: Tensor) -> np.ndarray[Any, Any]:
     return to_array(self)
 
 
-def from_dlpack(ext_tensor: Any) -> Tensor:
+def from_dlpack(ext_tensor: Any, *, share_indices: bool = False) -> Tensor:
     """A tensor over the memory of a DLPack capsule, an object that gives one, or a torch tensor.
 
     A torch tensor may be sparse, and may require gradients, which do not follow it here.
+    `share_indices` is as for `from_scipy`.
     """
     if is_torch(ext_tensor):
         ext_tensor = ext_tensor.detach()
         if ext_tensor.layout is not sys.modules["torch"].strided:
-            return _from_torch_sparse(ext_tensor)
+            return _from_torch_sparse(ext_tensor, share_indices)
         ext_tensor = ext_tensor.resolve_conj().resolve_neg()
     if not hasattr(ext_tensor, "__dlpack__"):
         return _native.from_capsule(ext_tensor)
@@ -174,22 +199,28 @@ def dlpack_device(self: Tensor) -> tuple[int, int]:
     return _DLPACK_CUDA if self.is_cuda else _DLPACK_CPU
 
 
-def _from_torch_sparse(source: Any) -> Tensor:
+def own_indices(indices: Tensor, share: bool) -> Tensor:
+    """Kernels trust indices that were checked once, so nobody else may be able to change them."""
+    return indices if share else indices.clone()
+
+
+def _from_torch_sparse(source: Any, share_indices: bool) -> Tensor:
+    def take(indices: Any) -> Tensor:
+        return own_indices(from_dlpack(indices), share_indices)
+
     if source.is_cuda:  # only the host can check its indices
-        return _from_torch_sparse(source.cpu()).to(device=source.device)
+        return _from_torch_sparse(source.cpu(), True).to(device=source.device)
     name = str(source.layout).removeprefix("torch.")
     layout = choice("the layout", name, [each._name for each in _types.SPARSE_LAYOUTS])
     if name == "sparse_coo":
-        arrays = source._indices(), source._values()
-        return _native.sparse_coo(
-            *map(from_dlpack, arrays), source.shape, True, source.is_coalesced()
-        )
+        arrays = take(source._indices()), from_dlpack(source._values())
+        return _native.sparse_coo(*arrays, source.shape, True, source.is_coalesced())
     if name.endswith("r"):
         offsets, indices = source.crow_indices(), source.col_indices()
     else:
         offsets, indices = source.ccol_indices(), source.row_indices()
     return _native.sparse_compressed(
-        layout, *map(from_dlpack, (offsets, indices, source.values())), source.shape, True, True
+        layout, take(offsets), take(indices), from_dlpack(source.values()), source.shape, True, True
     )
 
 
@@ -197,11 +228,11 @@ def _writable(tensor: Tensor) -> Tensor:
     return tensor.to(copy=_native.is_read_only(tensor))
 
 
-def to_torch(self: Tensor) -> Any:
-    """A torch tensor over the same memory, dense or sparse.
+def to_torch(self: Tensor, *, share_indices: bool = False) -> Any:
+    """A torch tensor over the same elements or stored values, unless those are read-only.
 
-    PyTorch has no read-only tensors, so read-only values are copied. So are the int32 indices of a
-    COO tensor, which it wants as int64. Other indices are shared, and must be left alone.
+    A sparse tensor's indices are copied. With `share_indices` they are not, and nothing may change
+    them; but PyTorch wants those of COO as int64, so int32 ones are copied even then.
     """
     import torch
 
@@ -213,15 +244,15 @@ def to_torch(self: Tensor) -> Any:
     offsets, indices, values = _native.sparse_arrays(self)
     if offsets is None:
         return torch.sparse_coo_tensor(
-            lend(indices.long()),
+            lend(own_indices(indices.long(), share_indices or indices.dtype is _types.int32)),
             to_torch(values),
             self._shape,
             check_invariants=False,
             is_coalesced=self.is_coalesced(),
         )
     return torch.sparse_compressed_tensor(
-        lend(offsets),
-        lend(indices),
+        lend(own_indices(offsets, share_indices)),
+        lend(own_indices(indices, share_indices)),
         to_torch(values),
         self._shape,
         layout=getattr(torch, self.layout._name),
@@ -229,11 +260,17 @@ def to_torch(self: Tensor) -> Any:
     )
 
 
-def from_scipy(matrix: Any) -> Tensor:
-    """A sparse tensor over the arrays of a SciPy matrix, whose indices must not change afterwards.
+def _unmovable(values: np.ndarray[Any, Any], share_indices: bool) -> np.ndarray[Any, Any]:
+    """SciPy's eliminate_zeros moves values in place, which would part them from copied indices."""
+    return values if share_indices or values.all() else values.copy()
 
-    CSR, CSC and BSR are shared whole, unless their indices are unsorted or repeat. COO shares its
-    values, since its rows and columns have to be joined. Other formats become CSR.
+
+def from_scipy(matrix: Any, *, share_indices: bool = False) -> Tensor:
+    """A sparse tensor over the values of a SciPy matrix, with a copy of its indices.
+
+    With `share_indices`, those of CSR, CSC and BSR are not copied, and a change to them may then
+    crash the process. Formats other than these and COO become CSR. A matrix whose indices are
+    unsorted or repeat is copied whole, and so by default is one that stores a zero.
     """
     if not is_scipy(matrix):
         raise TypeError(f"expected a SciPy sparse matrix, not {type(matrix).__name__}")
@@ -241,7 +278,11 @@ def from_scipy(matrix: Any) -> Tensor:
         matrix = matrix.tocoo()
         coordinates = np.stack(matrix.coords if matrix.ndim != 2 else (matrix.row, matrix.col))
         return _native.sparse_coo(
-            from_numpy(coordinates), as_tensor(matrix.data), matrix.shape, True, False
+            from_numpy(coordinates),
+            as_tensor(_unmovable(matrix.data, share_indices)),
+            matrix.shape,
+            True,
+            False,
         )
     if matrix.format not in ("csr", "csc", "bsr"):
         matrix = matrix.tocsr()
@@ -249,15 +290,17 @@ def from_scipy(matrix: Any) -> Tensor:
         matrix = matrix.copy()
         matrix.sum_duplicates()
     count = matrix.indptr[-1]  # SciPy may keep spare room after it
-    arrays = matrix.indptr, matrix.indices[:count], matrix.data[:count]
+    indices = [
+        own_indices(as_tensor(each), share_indices)
+        for each in (matrix.indptr, matrix.indices[:count])
+    ]
+    values = as_tensor(_unmovable(matrix.data[:count], share_indices))
     layout = getattr(_types, f"sparse_{matrix.format}")
-    return _native.sparse_compressed(
-        layout._value, *map(as_tensor, arrays), matrix.shape, True, True
-    )
+    return _native.sparse_compressed(layout._value, *indices, values, matrix.shape, True, True)
 
 
-def to_scipy(self: Tensor) -> Any:
-    """A SciPy sparse array over this matrix's arrays. BSC, which SciPy lacks, is copied to BSR."""
+def to_scipy(self: Tensor, *, share_indices: bool = False) -> Any:
+    """A SciPy sparse array, which shares what `from_scipy` does. BSC is copied to BSR."""
     import scipy.sparse
 
     if self.ndim != 2 or self.sparse_dim() != 2:
@@ -265,13 +308,15 @@ def to_scipy(self: Tensor) -> Any:
     if self.layout is _types.sparse_bsc:
         self = self.to_sparse(layout=_types.sparse_bsr)
     offsets, indices, values = _native.sparse_arrays(self)
-    data = numpy(values.contiguous())
-    arrays = (
-        (data, tuple(numpy(indices))) if offsets is None else (data, numpy(indices), numpy(offsets))
-    )
+    data = _unmovable(numpy(values.contiguous()), share_indices)
+    plain = numpy(own_indices(indices, share_indices))
+    if offsets is None:
+        arrays: tuple[Any, ...] = data, tuple(plain)
+    else:
+        arrays = data, plain, numpy(own_indices(offsets, share_indices))
     make = getattr(scipy.sparse, self.layout._name.removeprefix("sparse_") + "_array")
     matrix = make(arrays, shape=self._shape)
-    # Else SciPy would try to sort the read-only indices in place.
+    # Else SciPy would try to sort shared indices, which are read-only, in place.
     matrix.has_canonical_format = self.is_coalesced()
     return matrix
 

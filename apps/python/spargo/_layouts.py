@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _native, _types
-from ._interop import as_tensor
+from ._interop import as_operand, as_tensor, own_indices
 from ._types import DType, Sizes, require_cpu
 
 if TYPE_CHECKING:
@@ -17,12 +17,13 @@ _BY_ROWS = (_types.sparse_csr, _types.sparse_bsr)
 _BY_COLUMNS = (_types.sparse_csc, _types.sparse_bsc)
 
 
-def _as_indices(data: Any) -> Tensor:
+def _as_indices(data: Any, share: bool) -> Tensor:
     indices = as_tensor(data)
     # An empty list has no integer to show its dtype by.
     is_int32 = indices.dtype is _types.int32
     is_whole = not (indices.dtype.is_floating_point or indices.dtype.is_complex)
-    return indices.long() if not is_int32 and (is_whole or indices.numel() == 0) else indices
+    cast = indices.long() if not is_int32 and (is_whole or indices.numel() == 0) else indices
+    return own_indices(cast, share or cast is not indices)
 
 
 def sparse_coo_tensor(
@@ -34,19 +35,20 @@ def sparse_coo_tensor(
     device: object = None,
     check_invariants: bool | None = None,
     is_coalesced: bool | None = None,
+    share_indices: bool = False,
 ) -> Tensor:
     """From a row of indices for each dim, and values. Repeated entries mean their sum.
 
-    Contiguous arrays are shared, and the indices must not change afterwards. They are checked
-    unless `check_invariants` is False, when wrong ones may crash the process.
+    Contiguous values are shared. The indices are copied unless `share_indices` is True, and checked
+    unless `check_invariants` is False; indices that change, or are wrong, may crash the process.
     """
     require_cpu(device)
     if values is None:
         shape = indices if size is None else size
         return _native.sparse_zeros(dtype, shape, _types.sparse_coo._value, 0, 0, 0, _types.int64)
     return _native.sparse_coo(
-        _as_indices(indices),
-        as_tensor(values, dtype=dtype),
+        _as_indices(indices, share_indices),
+        as_operand(values, dtype),
         size,
         check_invariants is not False,
         is_coalesced,
@@ -63,6 +65,7 @@ def sparse_compressed_tensor(
     layout: _types.layout,
     device: object = None,
     check_invariants: bool | None = None,
+    share_indices: bool = False,
 ) -> Tensor:
     """A CSR, CSC, BSR or BSC tensor, whose indices are sorted and distinct within each line.
 
@@ -71,9 +74,9 @@ def sparse_compressed_tensor(
     require_cpu(device)
     return _native.sparse_compressed(
         layout._value,
-        _as_indices(compressed_indices),
-        _as_indices(plain_indices),
-        as_tensor(values, dtype=dtype),
+        _as_indices(compressed_indices, share_indices),
+        _as_indices(plain_indices, share_indices),
+        as_operand(values, dtype),
         size,
         check_invariants is not False,
         True,
@@ -89,12 +92,18 @@ def sparse_csr_tensor(
     dtype: DType = None,
     device: object = None,
     check_invariants: bool | None = None,
+    share_indices: bool = False,
 ) -> Tensor:
     """From where each row starts, and each entry's column. See `sparse_compressed_tensor`."""
     require_cpu(device)
     arrays = crow_indices, col_indices, values
     return sparse_compressed_tensor(
-        *arrays, size, dtype=dtype, layout=_types.sparse_csr, check_invariants=check_invariants
+        *arrays,
+        size,
+        dtype=dtype,
+        layout=_types.sparse_csr,
+        check_invariants=check_invariants,
+        share_indices=share_indices,
     )
 
 
@@ -107,12 +116,18 @@ def sparse_csc_tensor(
     dtype: DType = None,
     device: object = None,
     check_invariants: bool | None = None,
+    share_indices: bool = False,
 ) -> Tensor:
     """From each column's start and each entry's row. See `sparse_compressed_tensor`."""
     require_cpu(device)
     arrays = ccol_indices, row_indices, values
     return sparse_compressed_tensor(
-        *arrays, size, dtype=dtype, layout=_types.sparse_csc, check_invariants=check_invariants
+        *arrays,
+        size,
+        dtype=dtype,
+        layout=_types.sparse_csc,
+        check_invariants=check_invariants,
+        share_indices=share_indices,
     )
 
 
@@ -125,12 +140,18 @@ def sparse_bsr_tensor(
     dtype: DType = None,
     device: object = None,
     check_invariants: bool | None = None,
+    share_indices: bool = False,
 ) -> Tensor:
     """From each block row's start and each block's column. See `sparse_compressed_tensor`."""
     require_cpu(device)
     arrays = crow_indices, col_indices, values
     return sparse_compressed_tensor(
-        *arrays, size, dtype=dtype, layout=_types.sparse_bsr, check_invariants=check_invariants
+        *arrays,
+        size,
+        dtype=dtype,
+        layout=_types.sparse_bsr,
+        check_invariants=check_invariants,
+        share_indices=share_indices,
     )
 
 
@@ -143,12 +164,18 @@ def sparse_bsc_tensor(
     dtype: DType = None,
     device: object = None,
     check_invariants: bool | None = None,
+    share_indices: bool = False,
 ) -> Tensor:
     """From each block column's start and each block's row. See `sparse_compressed_tensor`."""
     require_cpu(device)
     arrays = ccol_indices, row_indices, values
     return sparse_compressed_tensor(
-        *arrays, size, dtype=dtype, layout=_types.sparse_bsc, check_invariants=check_invariants
+        *arrays,
+        size,
+        dtype=dtype,
+        layout=_types.sparse_bsc,
+        check_invariants=check_invariants,
+        share_indices=share_indices,
     )
 
 

@@ -6,7 +6,7 @@ import operator
 from typing import TYPE_CHECKING, Any
 
 from . import _native, _types
-from ._interop import as_tensor
+from ._interop import as_operand, as_tensor
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -149,7 +149,7 @@ def _sparse_rows(tensor: Tensor, key: Any) -> Tensor:
 
 def _fitted(value: Any, dtype: _types.dtype, ndim: int) -> Tensor:
     """Assignment lets a value have more dims than its place, if they lead and have size 1."""
-    source = as_tensor(value, dtype=dtype)
+    source = as_operand(value, dtype)
     while source.ndim > ndim and source._shape[0] == 1:
         source = source[0]
     return source

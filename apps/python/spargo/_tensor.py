@@ -43,7 +43,7 @@ def _operator(function: Callable[[Any, Any], Tensor], reflected: bool = False) -
         if not isinstance(other, _OPERANDS):
             if not isinstance(other, np.ndarray) and not _interop.is_torch(other):
                 return NotImplemented
-            other = _interop.as_tensor(other)
+            other = _interop.as_operand(other)
         return function(other, self) if reflected else function(self, other)
 
     return method

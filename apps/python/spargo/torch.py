@@ -18,7 +18,8 @@ class _Product(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, a: Any, x: torch.Tensor, reduction: int) -> Any:
         # Autograd sums a gradient's repeated entries, so each entry must have its gradient once.
-        context.matrix, context.reduction = as_tensor(a).coalesce(), reduction
+        matrix = from_dlpack(a, share_indices=True) if isinstance(a, torch.Tensor) else as_tensor(a)
+        context.matrix, context.reduction = matrix.coalesce(), reduction
         # Saving the operands has autograd notice if either is changed before the backward pass.
         context.save_for_backward(x, *([a] if isinstance(a, torch.Tensor) else []))
         return _native.sparse_matmul_reduce(context.matrix, from_dlpack(x), reduction).to_torch()
@@ -35,7 +36,9 @@ class _Product(torch.autograd.Function):  # type: ignore[misc]
             from_dlpack(gradient),
             *context.needs_input_grad[:2],
         )
-        return *(None if each is None else each.to_torch() for each in gradients), None
+        return *(
+            None if each is None else each.to_torch(share_indices=True) for each in gradients
+        ), None
 
 
 def spmm(a: torch.Tensor | Tensor, x: torch.Tensor, reduce: str = "sum") -> torch.Tensor:
