@@ -64,3 +64,41 @@ def test_the_module_comes_on_first_use():
 def test_the_example_learns():
     example = runpy.run_path(str(Path(__file__).parents[2] / "apps/examples/gcn.py"))
     assert example["train"]() > 0.9
+
+
+RING = spargo.Graph([(0, 1), (1, 2), (2, 0)])
+
+
+def assign(x):
+    spargo.zeros(3, 3)[:] = x
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x: spargo.propagate(RING, x),
+        lambda x: spargo.propagate(RING, x.detach(), method="appnp", restart=x[0, 0]),
+        lambda x: spargo.aggregate(RING, x),
+        lambda x: spargo.impute(RING, x),
+        lambda x: spargo.correct_and_smooth(RING, x, [0, 1, 2]),
+        lambda x: spargo.pagerank(RING, personalize=x[0]),
+        lambda x: spargo.Propagator(RING) @ x,
+        lambda x: spargo.attention(RING, x.detach(), x.detach(), x),
+        lambda x: spargo.attention(RING, *[x.detach()] * 3, scale=x[0, 0]),
+        lambda x: spargo.edge_softmax(x.to_sparse()),
+        lambda x: spargo.Graph(x.to_sparse()),
+        lambda x: spargo.Graph([0, 1, 2], [1, 2, 0], x[0]),
+        lambda x: spargo.sparse_coo_tensor([[0, 1, 2]], x[0]),
+        lambda x: RING.adjacency.float() @ x,
+        lambda x: x * spargo.ones(3),
+        assign,
+    ],
+)
+def test_nothing_is_detached_silently(call):
+    x = torch.full((3, 3), 1 / 3, requires_grad=True)
+    with pytest.raises(RuntimeError, match=r"detach\(\)"):
+        call(x)
+    call(x.detach())
+    for gradients_off in torch.no_grad, torch.inference_mode:
+        with gradients_off():
+            call(x)

@@ -12,26 +12,11 @@ DATA = Path(__file__).resolve().parents[2] / "apps/examples/data"
 PATH = spargo.Graph(list("abcde"), list("bcdef"), undirected=True)
 
 
-class Series(list):
-    """As much of pandas's as labels use."""
-
-    ndim = 1
-
-    def __init__(self, values, index):
-        super().__init__(values)
-        self.index = list(index)
-
-    def to_dict(self):
-        return dict(zip(self.index, self, strict=True))
-
-
 @pytest.mark.parametrize(
     ("labels", "keywords"),
     [
         ({"a": "red", "f": "blue"}, {}),
         (["red", "", "", "", "", "blue"], {}),
-        (Series(["blue", None, None, None, None, "red"], "fedcba"), {}),
-        (Series(["red", None, None, None, None, "blue"], range(6)), {}),
         (["red", None, float("nan"), None, None, "blue"], {}),
         (np.array(["red", "?", "?", "?", "?", "blue"]), {"unlabeled": "?"}),
         (["red", "x", "x", "x", "x", "blue"], {"train": {"f", "a"}}),
@@ -89,8 +74,6 @@ def test_mistakes_are_named():
     x = np.ones((6, 2))
     with pytest.raises(ValueError, match="5 labels for 6 nodes"):
         spargo.classify(PATH, x, [0] * 5)
-    with pytest.raises(ValueError, match="to_dict"):
-        spargo.classify(PATH, x, Series([0, 1] * 3, range(5, -1, -1)))
     with pytest.raises(ValueError, match="one column"):
         spargo.classify(PATH, x, np.eye(6))
     with pytest.raises(ValueError, match="not finite"):

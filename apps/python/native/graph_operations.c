@@ -58,6 +58,21 @@ static spg_status names_find(const argument *in, call *self)
     return SPG_OK;
 }
 
+/* As names_locate, but a name that is absent gets -1. */
+static spg_status names_find_each(const argument *in, call *self)
+{
+    const int64_t count = spg_names_count(in[1].names);
+    const spg_status status = spg_empty(SPG_INT64, 1, &count, &self->out[0].tensor, &self->error);
+    if (status != SPG_OK)
+        return status;
+    int64_t *positions = spg_tensor_mutable_data(self->out[0].tensor);
+    for (int64_t i = 0; i < count; i++) {
+        spg_name_buffer buffer;
+        positions[i] = spg_names_find(in[0].names, spg_names_at(in[1].names, i, &buffer));
+    }
+    return SPG_OK;
+}
+
 static spg_status names_locate(const argument *in, call *self)
 {
     return spg_names_locate(in[0].names, in[1].names, &self->out[0].tensor, &self->error);
@@ -97,6 +112,7 @@ const operation GRAPH_OPERATIONS[] = {
     {"graph_adjacency", "g>s", .run = adjacency},
     {"names_range", "l>n", .run = names_range},
     {"names_find", "nu>l", .run = names_find},
+    {"names_find_each", "nn>t", .run = names_find_each},
     {"names_locate", "nn>t", .run = names_locate},
 
     {"pagerank", "grrllt?>tlr", .run = pagerank},

@@ -10,6 +10,7 @@ from . import _flags, _native
 from ._flags import FileFlags, Flags, JobFlags
 from ._graph import Graph
 from ._jobs import _deliver, _graph_from, _job, _kept_rows, _log
+from ._node_sets import sources_of
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -39,12 +40,6 @@ def _analyse(
     )
 
 
-def _sources(graph: Graph, source: Any) -> Tensor:
-    source = source.tolist() if hasattr(source, "tolist") else source
-    # A tuple is one node, as NetworkX's grids have them.
-    return graph._locate(source if isinstance(source, (list, set, range)) else [source])
-
-
 def bfs(graph: Any, source: Any, **flags: Unpack[JobFlags]) -> Tensor:
     """The fewest edges from `source` to each node: float64 in node order, inf where unreachable.
 
@@ -53,7 +48,7 @@ def bfs(graph: Any, source: Any, **flags: Unpack[JobFlags]) -> Tensor:
     """
     with _job(flags, JobFlags):
         made = _structure_of(graph, flags)
-        sources = _sources(made, source)
+        sources = sources_of(made, source)
         return _analyse(made, lambda handle: _native.bfs(handle, sources), "depth", flags)
 
 
@@ -65,7 +60,7 @@ def sssp(graph: Any, source: Any, **flags: Unpack[JobFlags]) -> Tensor:
     """
     with _job(flags, JobFlags):
         made = _graph_from(graph, flags)
-        sources = _sources(made, source)
+        sources = sources_of(made, source)
         return _analyse(made, lambda handle: _native.sssp(handle, sources), "distance", flags)
 
 

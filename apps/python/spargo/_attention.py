@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _native
 from ._graph import Graph
-from ._interop import as_tensor
+from ._interop import as_operand, detached, require_no_gradient
+from ._node_tables import operand
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
 
 
 def _by_target(edges: Any) -> Tensor:
-    matrix = edges.adjacency.t() if isinstance(edges, Graph) else as_tensor(edges)
+    matrix = edges.adjacency.t() if isinstance(edges, Graph) else as_operand(edges)
     if matrix._is_dense:
         raise TypeError(
             "expected a Graph or a sparse matrix; for an edge_index, pass spargo.Graph(edge_index)"
@@ -66,7 +67,11 @@ def attention(
     weights play no part. The others are matrices, or of shape [nodes, heads, length]. `scale` is
     1 / sqrt(length) by default. `return_weights` adds the softmax, as a CSR matrix.
     """
-    operands = map(as_tensor, (queries, keys, values))
+    require_no_gradient(scale)
+    graph = edges if isinstance(edges, Graph) else None
+    given = {"queries": queries, "keys": keys, "values": values}
+    operands = [operand(data, graph, what) for what, data in given.items()]
     factor = math.nan if scale is None else scale
-    sums, weights = _native.attention(_by_target(edges), *operands, factor, return_weights)
+    matrix = _by_target(detached(edges))  # its values play no part
+    sums, weights = _native.attention(matrix, *operands, factor, return_weights)
     return (sums, weights) if return_weights else sums

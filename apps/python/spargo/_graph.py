@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import os
 import pathlib
 import sys
@@ -13,9 +14,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 import numpy as np
 
-from . import _flags, _native, _types
+from . import _edge_lists, _flags, _frames, _native, _types
 from ._flags import FileFlags, Flags, GraphFlags
-from ._interop import as_tensor
+from ._frames import Array, listed
+from ._interop import as_operand, as_tensor
 from ._types import Path
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ class Graph:
     """Nodes, and edges between them. It never changes, so threads may share it.
 
     Graph(edge_index, weights=w)   integers of shape [2, edges]: sources above targets
+    Graph([(u, v), ...])           pairs of names, or triples with a weight
     Graph(matrix)                  a spargo, SciPy or torch sparse matrix; (u, v) is u -> v
     Graph(sources, targets)        two columns of names, of any hashable type
     Graph(networkx_graph)          `weights` may name the attribute, which is "weight" by default
@@ -46,24 +49,38 @@ class Graph:
         networkx = sys.modules.get("networkx")
         if _flags.is_path(edges):
             raise TypeError("to read a graph from a file, use spargo.read_graph")
+        is_declared = flags.get("nodes") is not None
         if targets is not None:
             handle, nodes = _from_columns(edges, targets, weights, flags)
         elif networkx and isinstance(edges, networkx.Graph):
             handle, nodes = _from_networkx(edges, weights or "weight", flags)
+        elif _edge_lists.is_collection(edges):
+            handle, nodes = _from_items(_edge_lists.items_of(edges), weights, flags)
+        elif _frames.frame_of(edges):
+            raise TypeError('give the columns of a table, as in Graph(table["from"], table["to"])')
+        elif (tensor := as_operand(edges))._is_dense:
+            handle, nodes = _from_edge_index(tensor, weights, flags)
         else:
-            handle, nodes = _from_tensor(as_tensor(edges), weights, flags)
+            (handle, nodes), is_declared = _from_matrix(tensor, weights, flags), True
         # A bipartite graph's nodes get new names, L:name and R:name.
-        self._adopt(handle, None if flags.get("bipartite") else nodes)
+        self._adopt(handle, None if flags.get("bipartite") else nodes, is_declared)
 
-    def _adopt(self, handle: object, nodes: Sequence[Hashable] | None) -> None:
-        self._handle, self._objects = handle, nodes
+    def _adopt(
+        self, handle: object, nodes: Sequence[Hashable] | None, is_declared: bool | None
+    ) -> None:
+        self._handle, self._objects, self._is_declared = handle, nodes, is_declared
         facts = _native.graph_describe(handle)
         self._node_count, self._edge_count, self._is_weighted, self._names = facts
 
     @classmethod
-    def _wrap(cls, handle: object, nodes: Sequence[Hashable] | None = None) -> Graph:
+    def _wrap(
+        cls,
+        handle: object,
+        nodes: Sequence[Hashable] | None = None,
+        is_declared: bool | None = None,
+    ) -> Graph:
         graph = cls.__new__(cls)
-        graph._adopt(handle, nodes)
+        graph._adopt(handle, nodes, is_declared)
         return graph
 
     @property
@@ -97,6 +114,22 @@ class Graph:
     def _positions(self) -> dict[Hashable, int]:
         return {node: position for position, node in enumerate(self.nodes)}
 
+    @functools.cached_property
+    def _integer_ids(self) -> Array | None:
+        """The nodes as int64, if there are any and all are such integers."""
+        kinds = set(map(type, self.nodes))
+        if kinds and all(kind is int or issubclass(kind, np.integer) for kind in kinds):
+            with contextlib.suppress(OverflowError):
+                return np.array(self.nodes, np.int64)
+        return None
+
+    @property
+    def _has_declared_order(self) -> bool:
+        """Whether a matrix or `nodes` gave the order. The integers of a file's edges ascend."""
+        if self._is_declared is None and (ids := self._integer_ids) is not None:
+            return bool((ids[:-1] > ids[1:]).any())
+        return bool(self._is_declared)
+
     def _find(self, node: Hashable) -> int:
         if self._objects is None:
             position = _native.names_find(self._names, str(node).encode())
@@ -113,20 +146,22 @@ class Graph:
         """A pickle holds the graph as the bytes of a .spg file."""
         with tempfile.NamedTemporaryFile(suffix=".spg") as file:
             _native.write_graph(os.fsencode(file.name), self._handle)
-            return restore, (pathlib.Path(file.name).read_bytes(), self._objects)
+            return restore, (pathlib.Path(file.name).read_bytes(), self._objects, self._is_declared)
 
     def __repr__(self) -> str:
         kind = "weighted edges" if self._is_weighted else "edges"
         return f"<spargo.Graph of {self.num_nodes} nodes and {self.num_edges} {kind}>"
 
 
-def restore(stored: bytes, nodes: Sequence[Hashable] | None) -> Graph:
+def restore(
+    stored: bytes, nodes: Sequence[Hashable] | None, is_declared: bool | None = None
+) -> Graph:
     """Undoes `Graph.__reduce__`. Pickles name this function, so it has to stay where it is."""
     with tempfile.NamedTemporaryFile(suffix=".spg") as file:
         file.write(stored)
         file.flush()
         graph = read_graph(file.name)
-    graph._adopt(graph._handle, nodes)
+    graph._adopt(graph._handle, nodes, is_declared)
     return graph
 
 
@@ -142,14 +177,9 @@ def read_graph(path: Path, **flags: Unpack[FileFlags]) -> Graph:
 
 def with_listed_nodes(handle: object, flags: Flags) -> Graph:
     nodes = _listed_nodes(flags)
-    if nodes is not None:
-        handle = _native.graph_with_nodes(handle, _names_for(nodes))
-    return Graph._wrap(handle)
-
-
-def listed(column: Any) -> list[Any]:
-    """Python's own objects, where an array would give its scalars."""
-    return list(column.tolist() if hasattr(column, "tolist") else column)
+    if nodes is None:
+        return Graph._wrap(handle)
+    return Graph._wrap(_native.graph_with_nodes(handle, _names_for(nodes)), is_declared=True)
 
 
 def read_names(path: Path, flags: Flags, of_a_split: bool = False) -> object:
@@ -178,22 +208,33 @@ def _from_positions(
 ) -> _Built:
     ends = [as_tensor(end, None if len(end) else _types.int64) for end in (sources, targets)]
     if weights is not None:
-        weights = as_tensor(weights, _types.float64)
+        weights = as_operand(weights, _types.float64)
     handle = _native.graph_from_edges(
         *ends, weights, _names_for(nodes), *_flags.graph_options(flags)
     )
     return handle, None if isinstance(nodes, range) else nodes
 
 
-def _from_tensor(edges: Tensor, weights: Any, flags: Flags) -> _Built:
+def _from_edge_index(edges: Tensor, weights: Any, flags: Flags) -> _Built:
+    if edges.ndim != 2 or len(edges) != 2 or (edges.is_floating_point() and edges.numel()):
+        raise ValueError(
+            f"an edge_index is integers of shape [2, edges], not {edges.dtype} of shape "
+            f"{list(edges.shape)}; for an adjacency matrix, pass its to_sparse()"
+        )
+    return _from_positions(edges[0], edges[1], weights, _listed_nodes(flags), flags)
+
+
+def _from_items(items: list[Any], weights: Any, flags: Flags) -> _Built:
+    if not _edge_lists.is_edge_index(items, weights is not None):
+        return _from_columns(*_edge_lists.columns_of(items, weights), flags)
+    *rows, weights = _frames.aligned(*items, weights)
+    if any(isinstance(cell, str) for row in rows for cell in itertools.islice(row, 1)):
+        raise ValueError("an edge_index is integers; for names, write Graph(sources, targets)")
+    return _from_edge_index(as_tensor(rows), weights, flags)
+
+
+def _from_matrix(edges: Tensor, weights: Any, flags: Flags) -> _Built:
     nodes = _listed_nodes(flags)
-    if edges._is_dense:
-        if edges.ndim != 2 or len(edges) != 2 or (edges.is_floating_point() and edges.numel()):
-            raise ValueError(
-                f"an edge_index is integers of shape [2, edges], not {edges.dtype} of shape "
-                f"{list(edges.shape)}; for an adjacency matrix, pass its to_sparse()"
-            )
-        return _from_positions(edges[0], edges[1], weights, nodes, flags)
     if weights is not None:
         raise ValueError("a matrix has its own weights")
     handle = _native.graph_from_adjacency(edges, _names_for(nodes), *_flags.graph_options(flags))
@@ -206,10 +247,22 @@ def _is_integer_array(column: Any) -> bool:
     return name.startswith("int") and column.ndim == 1
 
 
+def _ends_in(column: Any) -> Any:
+    """A table's column as an array, whatever its library and dtype."""
+    if not _frames.is_series(column):
+        return column
+    cells = _frames.Column(None, column)
+    if cells.missing.any():
+        raise ValueError(f"an end of edge {np.argmax(cells.missing)} is missing")
+    return cells.values
+
+
 def _from_columns(sources: Any, targets: Any, weights: Any, flags: Flags) -> _Built:
     """As in a file, integer nodes ascend, and others come in order of first appearance."""
     if len(sources) != len(targets):
         raise ValueError(f"there are {len(sources)} sources but {len(targets)} targets")
+    sources, targets, weights = _frames.aligned(sources, targets, weights)
+    sources, targets = _ends_in(sources), _ends_in(targets)
     nodes = _listed_nodes(flags)
     if nodes is None and _is_integer_array(sources) and _is_integer_array(targets):
         ids, positions = np.unique(np.concatenate([sources, targets]), return_inverse=True)
@@ -218,7 +271,7 @@ def _from_columns(sources: Any, targets: Any, weights: Any, flags: Flags) -> _Bu
     sources, targets = listed(sources), listed(targets)
     if nodes is None:
         seen = dict.fromkeys(node for edge in zip(sources, targets, strict=True) for node in edge)
-        if any(node is None or node != node for node in seen):
+        if any(map(_frames.is_missing, seen)):
             raise ValueError("an end of an edge is missing: it is None or NaN")
         nodes = tuple(sorted(seen) if all(isinstance(node, int) for node in seen) else seen)
     position = {node: index for index, node in enumerate(nodes)}
@@ -232,14 +285,10 @@ def _from_columns(sources: Any, targets: Any, weights: Any, flags: Flags) -> _Bu
 def _from_networkx(graph: Any, attribute: str, flags: Flags) -> _Built:
     """As in NetworkX's own algorithms, a missing weight is 1 and parallel edges add up."""
     edges = list(graph.edges(data=attribute))
-    weights = None
-    if any(weight is not None for _, _, weight in edges):
-        weights = [1 if weight is None else weight for _, _, weight in edges]
+    sources, targets, values = ([edge[place] for edge in edges] for place in range(3))
     defaults = {
         "nodes": list(graph),
         "undirected": not graph.is_directed(),
         "duplicates": "sum" if graph.is_multigraph() and not flags.get("unweighted") else None,
     }
-    return _from_columns(
-        [edge[0] for edge in edges], [edge[1] for edge in edges], weights, {**defaults, **flags}
-    )
+    return _from_columns(sources, targets, _edge_lists.weights_from(values), {**defaults, **flags})

@@ -6,14 +6,18 @@ import contextlib
 import logging
 import math
 import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack, get_args, overload
 
-from . import _flags, _labels, _native, _types
+import numpy as np
+
+from . import _flags, _labels, _native, _node_sets, _node_tables, _types
 from ._context import running_with
 from ._flags import FeatureFlags, FileFlags, Flags, JobFlags, LabelFlags, NodeDataFlags
+from ._frames import frame_of
 from ._graph import Graph, read_graph, read_names
-from ._interop import as_tensor
+from ._interop import as_operand, as_tensor, require_no_gradient
+from ._matching import Keyed
 from ._types import Path, choice
 
 if TYPE_CHECKING:
@@ -27,9 +31,10 @@ Norm = Literal["sym", "mean", "walk", "none"]
 
 class _Features(NamedTuple):
     values: Tensor
-    graph: Graph  # with a node for each row, which a file may have added
-    columns: object  # their names, if a file gave them
+    graph: Graph  # with a node for each row, which a file or a table may have added
+    columns: object  # their names, if a file or a table gave them
     bare_graph: Graph  # before any nodes were added
+    keyed: Sequence[Keyed] = ()
 
 
 @contextlib.contextmanager
@@ -55,12 +60,29 @@ def _graph_from(graph: Any, flags: Flags) -> Graph:
     return graph
 
 
+def _lacks_node_count(graph: Any, flags: Flags) -> bool:
+    """An edge_index cannot show isolated last nodes, but data with a row for each node can."""
+    is_edge_index = hasattr(graph, "__dlpack__") and str(
+        getattr(graph, "layout", "strided")
+    ).endswith("strided")
+    return is_edge_index and "nodes" not in flags and not flags.get("bipartite")
+
+
 def _graph_with_rows(graph: Any, rows: int | None, flags: Flags) -> Graph:
-    """An edge_index cannot show isolated last nodes, but an array with a row for each node can."""
-    is_edge_index = hasattr(graph, "__dlpack__") and as_tensor(graph)._is_dense
-    if is_edge_index and rows is not None and not flags.get("bipartite"):
+    if rows is not None and _lacks_node_count(graph, flags):
         flags = {"nodes": rows, **flags}
     return _graph_from(graph, flags)
+
+
+def _table_flags(graph: Any, flags: Flags) -> Flags:
+    """An edge_index counts its nodes from 0, and so do a table's rows beside it."""
+    return {"index_base": 0, **flags} if _lacks_node_count(graph, flags) else flags
+
+
+def _require_usable(flags: Flags, usable: Iterable[str]) -> None:
+    if misplaced := flags.keys() - {*JobFlags.__annotations__, "dtype", *usable}:
+        source = "a file or a table" if min(misplaced) in _node_tables.FEATURE_FLAGS else "a file"
+        raise TypeError(f"{min(misplaced)} is for features that come from {source}")
 
 
 def _inputs_from(
@@ -71,6 +93,7 @@ def _inputs_from(
     label_column: bytes | None = None,
     allow_missing: bool = False,
     keep_sparse: bool = False,
+    beside: Callable[[Graph], Sequence[Keyed]] = lambda _: (),
 ) -> _Features:
     if _flags.is_path(features):
         made = _graph_from(graph, flags)
@@ -80,9 +103,24 @@ def _inputs_from(
         )
         grown = _labels.with_rows(made, rows, len(values))
         return _Features(values if sparse is None else sparse, grown, columns, made)
-    if misplaced := flags.keys() - {*JobFlags.__annotations__, "dtype"}:
-        raise TypeError(f"{min(misplaced)} is for features that come from a file")
-    values = as_tensor(features, _flags.feature_dtype(flags))
+    if frame := frame_of(features):
+        _require_usable(flags, _node_tables.FEATURE_FLAGS)
+        made = _graph_from(graph, flags)
+        array, grown, headings, keyed = _node_tables.features(
+            features,
+            frame,
+            made,
+            _table_flags(graph, flags),
+            label_column=label_column and label_column.decode(),
+            allow_missing=allow_missing,
+            beside=beside(made),
+        )
+        columns = headings and _native.names_from(headings)
+        return _Features(as_tensor(array, _flags.feature_dtype(flags)), grown, columns, made, keyed)
+    _require_usable(flags, ())
+    # as_tensor would round Python's floats to float32, as PyTorch does.
+    features = np.array(features) if isinstance(features, (list, tuple)) else features
+    values = as_operand(features, _flags.feature_dtype(flags))
     values = values if keep_sparse else values.to_dense()
     made = _graph_with_rows(graph, values.shape[0] if values.ndim > 0 else None, flags)
     return _Features(values, made, None, made)
@@ -90,9 +128,11 @@ def _inputs_from(
 
 def _labels_from(graph: Any, labels: Any, flags: Flags) -> _labels.Labels:
     """For a job with no features."""
-    is_column = not _flags.is_path(labels) and not isinstance(labels, Mapping)
-    made = _graph_with_rows(graph, len(labels) if is_column else None, flags)
-    return _labels.take(labels, made, None, flags)
+    if _flags.is_path(labels):
+        return _labels.take(labels, _graph_from(graph, flags), None, flags)
+    is_table = frame_of(labels) is not None
+    made = _graph_with_rows(graph, None if is_table else len(labels), flags)
+    return _labels.take(labels, made, None, _table_flags(graph, flags))
 
 
 def _features_or_labels(graph: Any, features: Any, labels: Any, flags: Flags) -> _Features:
@@ -102,7 +142,7 @@ def _features_or_labels(graph: Any, features: Any, labels: Any, flags: Flags) ->
     if labels is None:
         return _inputs_from(graph, features, flags)
     given = _labels_from(graph, labels, flags)
-    known, classes = given.keep(given.node_set(flags.get("train")))
+    known, classes = given.keep(given.node_set(flags.get("train"), "train"))
     count = len(_native.names_to_list(classes))
     one_hot = _native.encode_labels(known, count, _flags.feature_dtype(flags))
     return _Features(one_hot, given.graph, classes, given.bare_graph)
@@ -117,6 +157,7 @@ def _propagation(
     add_loops: str | None,
     row_normalize: bool,
 ) -> tuple[object, ...]:
+    require_no_gradient(restart, time)
     return (
         choice("method", method, get_args(Method)),
         _flags.norm_option("norm", norm),
@@ -151,7 +192,7 @@ def _kept_rows(graph: Graph, given: Any, flags: Flags) -> Tensor | None:
         return _native.names_locate(graph._names, given._names) if grew else None
     if _flags.is_path(only):
         return _native.names_locate(graph._names, read_names(only, flags))
-    return graph._locate(only)
+    return _node_sets.positions_among(graph, only, "only", flags)
 
 
 def _deliver(
@@ -191,17 +232,16 @@ def _restart_vector(graph: Graph, source: Any, personalize: Any, flags: Flags) -
     if source is not None and personalize is not None:
         raise ValueError("source and personalize both set the restart vector; give one")
     if source is not None:
-        source = source.tolist() if hasattr(source, "tolist") else source
-        # A tuple is one node, as NetworkX's grids have them.
-        personalize = dict.fromkeys(
-            source if isinstance(source, (list, set, range)) else [source], 1.0
-        )
+        sources = _node_sets.sources_of(graph, source)
+        return _native.zeros(_types.float64, (graph.num_nodes,)).scatter_(0, sources, 1.0)
     if isinstance(personalize, Mapping):
         weights = as_tensor(list(personalize.values()), _types.float64)
         return weights.new_zeros(graph.num_nodes).index_add_(0, graph._locate(personalize), weights)
     if _flags.is_path(personalize):
         return _read_restart_vector(personalize, graph, flags)
-    return None if personalize is None else as_tensor(personalize, _types.float64)
+    if frame := frame_of(personalize):
+        personalize = _node_tables.weights(frame, graph, "personalize")
+    return None if personalize is None else as_operand(personalize, _types.float64)
 
 
 def _read_restart_vector(path: Path, graph: Graph, flags: Flags) -> Tensor:
@@ -258,7 +298,7 @@ def pagerank(
     `graph` is a Graph, anything that makes one, or a path. `tol` is a proved bound on the L1
     error; if `max_iterations` do not reach it, the result comes with a RuntimeWarning.
     `iterations` instead takes exactly that many plain steps. Walks restart at `source`, a node or
-    a list of nodes, or by `personalize`: a weight for each node, a dict or a file.
+    a list of nodes, or by `personalize`: a weight for each node, a dict, a table or a file.
     With `top`, the result is a dict of that many nodes and their ranks, highest first.
     """
     if (iterations is not None and iterations < 0) or (top is not None and top < 1):
@@ -336,7 +376,8 @@ def propagate(
     by default, but "none" for "sign". `row_normalize` first divides each row of X by its sum.
 
     `graph` is a Graph, anything that makes one, or a path. `features` is any library's array with
-    a row for each node, or a path. The result is float64 if they are, and else float32.
+    a row for each node; or a path, a dict or a table, whose rows are matched to the nodes by name.
+    The result is float64 if they are, and else float32.
     In their place `labels`, as `label_propagate` takes them, give a one-hot column for each class.
 
     With `memory`, the process stays within that many bytes: the job goes from a .spg and a .npy

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _flags, _native
+from . import _flags, _native, _node_sets, _node_tables
 from ._flags import Flags
-from ._graph import Graph, listed, read_names
+from ._frames import Frame, frame_of, is_missing, listed
+from ._graph import Graph, read_names
 from ._interop import as_tensor
+from ._matching import Keyed
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -28,25 +30,33 @@ class Labels:
     bare_graph: Graph
     objects: Mapping[str, Hashable]  # the caller's own classes, by name
     flags: Flags
+    tables: Sequence[Keyed]  # of the features and the labels
 
-    def node_set(self, nodes: Any) -> Tensor | None:
+    def node_set(self, nodes: Any, what: str) -> Tensor | None:
         """A mask of the nodes that a path, a mask or a list names."""
         if nodes is None:
             return None
         mask = np.zeros(self.graph.num_nodes, bool)
         if _flags.is_path(nodes):
             names = read_names(nodes, self.flags, of_a_split=True)
-            _refuse_mask(_native.names_to_list(names))
-            positions = _native.names_locate(self.graph._names, names)
-        else:
+            _node_sets.refuse_numeric_mask(_native.names_to_list(names))
+            positions: Any = _native.names_locate(self.graph._names, names)
+        elif (positions := self._picked_by(nodes, what)) is None:
             items = listed(nodes)
-            if items and all(isinstance(item, (bool, np.bool_)) for item in items):
+            if _node_sets.is_mask(items):
                 mask[_places(len(items), "bools", self.bare_graph, self.graph)] = items
                 return as_tensor(mask)
-            _refuse_mask(items)
+            _node_sets.refuse_numeric_mask(items)
             positions = self.graph._locate(items)
         mask[np.asarray(positions)] = True
         return as_tensor(mask)
+
+    def _picked_by(self, mask: Any, what: str) -> Any:
+        graph = _graph_for(frame_of(mask), self.bare_graph, self.graph, self.tables)
+        picked = _node_sets.labelled_mask(mask, graph, what, self.flags, self.tables)
+        if picked is None or graph is self.graph:
+            return picked
+        return _places(graph.num_nodes, "bools", graph, self.graph)[picked]
 
     def keep(self, nodes: Tensor | None) -> tuple[Tensor, object]:
         """The labels of just these nodes, and their classes."""
@@ -73,36 +83,23 @@ def with_rows(graph: Graph, rows: object, count: int) -> Graph:
 def _places(count: int, what: str, bare_graph: Graph, graph: Graph) -> Any:
     """Where items go that come one for each node, with or without the nodes that files added."""
     if count == graph.num_nodes:
-        return slice(None)
+        return np.arange(count)
     if count == bare_graph.num_nodes:
         return np.asarray(_native.names_locate(graph._names, bare_graph._names))
     raise ValueError(f"there are {count} {what} for {graph.num_nodes} nodes")
 
 
-def _refuse_mask(nodes: list[Any]) -> None:
-    """A mask's 0s and 1s would pass for two nodes, each listed many times."""
-    if len(nodes) > 2 and all(node in (0, 1, "0", "1") for node in nodes):
-        raise ValueError("this looks like a mask of 0s and 1s; give bools, or list the nodes")
+def _graph_for(
+    frame: Frame | None, bare_graph: Graph, graph: Graph, beside: Sequence[Keyed]
+) -> Graph:
+    """A Series with no labels may, like an array, leave out the nodes that other inputs added."""
+    if frame is None or frame.index or not frame.is_series or frame.length != bare_graph.num_nodes:
+        return graph
+    return graph if any(other.length == frame.length for other, _ in beside) else bare_graph
 
 
 def _is_label(item: object, unlabeled: object) -> bool:
-    """None, NaN, pandas's NA and empty text are missing."""
-    return item is not None and (item == item) is True and item not in ("", unlabeled)
-
-
-def _keyed_by_index(labels: Any, graph: Graph) -> Any:
-    """A pandas Series, as a dict where its index has names. Shuffled numbers may be either."""
-    if not (hasattr(labels, "to_dict") and getattr(labels, "ndim", None) == 1):
-        return labels
-    index = listed(labels.index)
-    if index in (list(range(len(index))), list(graph.nodes)):
-        return labels
-    if all(isinstance(key, str) for key in index) and len(set(index)) == len(index):
-        return labels.to_dict()
-    raise ValueError(
-        "the labels' index may name the nodes or not; pass labels.to_dict() if it does, and "
-        "labels.to_numpy() if they are in node order"
-    )
+    return not is_missing(item) and item not in ("", unlabeled)
 
 
 def _distinct(column: Any) -> tuple[list[Any], Any]:
@@ -114,14 +111,27 @@ def _distinct(column: Any) -> tuple[list[Any], Any]:
             raise ValueError("labels are one column, with each node's class; see argmax")
         items, positions = np.unique(column.ravel(), return_inverse=True)
         return items.tolist(), positions
-    seen: dict[Any, int] = {}
-    plain = (item.item() if isinstance(item, np.generic) else item for item in listed(column))
-    positions = np.array([seen.setdefault(item, len(seen)) for item in plain], np.int64)
-    return list(seen), positions
+    cells = listed(column)
+    seen = {item: position for position, item in enumerate(dict.fromkeys(cells))}
+    plain = [item.item() if isinstance(item, np.generic) else item for item in seen]
+    return plain, np.fromiter(map(seen.__getitem__, cells), np.int64, len(cells))
 
 
-def take(labels: Any, bare_graph: Graph, grown: Graph | None, flags: Flags) -> Labels:
-    """`grown` has the nodes of the features, if there are any."""
+def _from_frame(
+    frame: Frame, bare_graph: Graph, grown: Graph | None, flags: Flags, beside: Sequence[Keyed]
+) -> _node_tables.Labels:
+    own = _graph_for(frame, bare_graph, grown or bare_graph, beside)
+    found = _node_tables.labels(frame, own, grown is None, flags, beside)
+    if grown is None or grown is own:
+        return found
+    places = _places(own.num_nodes, "labels", own, grown)[found.places]
+    return found._replace(places=places, graph=grown)
+
+
+def take(
+    labels: Any, bare_graph: Graph, grown: Graph | None, flags: Flags, beside: Sequence[Keyed] = ()
+) -> Labels:
+    """`grown` has the nodes of the features, if there are any, and `beside` their table."""
     if _flags.is_path(labels):
         values, rows, classes = _native.read_labels(
             os.fsencode(labels),
@@ -130,14 +140,16 @@ def take(labels: Any, bare_graph: Graph, grown: Graph | None, flags: Flags) -> L
             *_flags.label_options(flags),
         )
         graph = grown or with_rows(bare_graph, rows, len(values))
-        return Labels(values, classes, graph, bare_graph, {}, flags)
-    if misplaced := flags.keys() & {"label_column", "label_header", "label_ids"}:
+        return Labels(values, classes, graph, bare_graph, {}, flags, beside)
+    frame = frame_of(labels)
+    unusable = {"label_header"} if frame else {"label_column", "label_header", "label_ids"}
+    if misplaced := flags.keys() & unusable:
         raise TypeError(f"{min(misplaced)} is for labels that come from a file")
-    graph = grown or bare_graph
-    labels = _keyed_by_index(labels, bare_graph)
-    if isinstance(labels, Mapping):
-        places, labels = np.asarray(graph._locate(labels)), list(labels.values())
+    if frame:
+        labels, places, graph, keyed = _from_frame(frame, bare_graph, grown, flags, beside)
+        beside = [*beside, *keyed]
     else:
+        graph = grown or bare_graph
         places = _places(len(labels), "labels", bare_graph, graph)
     items, positions = _distinct(labels)
     numbers = [i if _is_label(item, flags.get("unlabeled")) else -1 for i, item in enumerate(items)]
@@ -145,4 +157,4 @@ def take(labels: Any, bare_graph: Graph, grown: Graph | None, flags: Flags) -> L
     class_of[places] = np.array(numbers, np.int64)[positions]
     classes = _native.names_from(map(str, items))
     objects = {str(item): item for item in items}
-    return Labels(as_tensor(class_of), classes, graph, bare_graph, objects, flags)
+    return Labels(as_tensor(class_of), classes, graph, bare_graph, objects, flags, beside)

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 import numpy as np
 
-from . import _flags, _labels, _native
+from . import _flags, _labels, _native, _node_tables
 from ._flags import FeatureFlags, Flags, LabelFlags, NodeDataFlags
-from ._interop import as_tensor
+from ._frames import frame_of
+from ._interop import as_tensor, detached
 from ._jobs import (
     Method,
     Norm,
@@ -25,6 +26,7 @@ from ._jobs import (
     _labels_from,
     _log,
     _propagation,
+    _table_flags,
 )
 from ._views import cat
 
@@ -73,7 +75,8 @@ class _Task:
 
     def __init__(self, given: _labels.Labels, valid: Any, test: Any, seed: int | None) -> None:
         self.given, self.graph = given, given.graph
-        train, valid, test = map(given.node_set, (given.flags.get("train"), valid, test))
+        train = given.node_set(given.flags.get("train"), "train")
+        valid, test = given.node_set(valid, "valid"), given.node_set(test, "test")
         held_out = [np.asarray(nodes) for nodes in (valid, test) if nodes is not None]
         if train is None and held_out:
             train = as_tensor(~np.logical_or.reduce(held_out))
@@ -110,19 +113,34 @@ class _Task:
         )
 
 
+def _has_keys(data: Any) -> bool:
+    return _flags.is_path(data) or frame_of(data) is not None
+
+
+def _hold_the_labels(features: Any, labels: Any, column: object) -> bool:
+    """Whether the labels' column is one of the features', which have to leave it out."""
+    if _flags.is_path(features) and _flags.is_path(labels):
+        return pathlib.Path(features).resolve() == pathlib.Path(labels).resolve()
+    frame = frame_of(features)
+    return frame is not None and (
+        features is labels or any(each.is_headed(str(column).lower()) for each in frame.columns)
+    )
+
+
 def _features_and_labels(
     graph: Any, features: Any, labels: Any, flags: Flags, keep_sparse: bool
 ) -> tuple[_Features, _labels.Labels]:
     own = _flags.among(flags, FeatureFlags)
-    if _flags.is_path(labels) and not _flags.is_path(features):
+    if _has_keys(labels) and not _has_keys(features):
         own = {key: own[key] for key in own.keys() - {"index_base", "extra_rows"}}
-    both_files = _flags.is_path(features) and _flags.is_path(labels)
-    column = _flags.label_column(flags) if both_files else None
-    one_file = column and pathlib.Path(features).resolve() == pathlib.Path(labels).resolve()
+    column = _flags.label_column(flags)
+    column = column if column and _hold_the_labels(features, labels, column.decode()) else None
+    beside = functools.partial(_node_tables.keyed_labels, labels, flags)
     inputs = _inputs_from(
-        graph, features, own, label_column=column if one_file else None, keep_sparse=keep_sparse
+        graph, features, own, label_column=column, keep_sparse=keep_sparse, beside=beside
     )
-    return inputs, _labels.take(labels, inputs.bare_graph, inputs.graph, flags)
+    flags = flags if _flags.is_path(labels) else _table_flags(graph, flags)
+    return inputs, _labels.take(labels, inputs.bare_graph, inputs.graph, flags, inputs.keyed)
 
 
 def _smoothing(flags: Flags) -> tuple[object, ...]:
@@ -172,9 +190,10 @@ def label_propagate(
 ) -> Prediction:
     """From the one-hot labels Y, repeats H = clamp(damping S H + (1 - damping) Y, 0, 1).
 
-    `labels` is a path, a dict from node to class, or a class for each node; None, NaN, "" and the
-    value `unlabeled` mean no label. `train`, `valid` and `test` are each a path, a list of nodes or
-    a bool mask. The job sees only the labels in `train`: by default, all that are not held out.
+    `labels` is a path, a dict, a Series or a table, all matched to the nodes by name; or a class
+    for each node. None, NaN, "" and the value `unlabeled` mean no label. `train`, `valid` and
+    `test` are each a path, a list of nodes or a bool mask, which goes by label if it is a Series.
+    The job sees only the labels in `train`: by default, all that are not held out.
     """
     options = (hops, damping, _flags.norm_option("norm", norm), _flags.feature_dtype(flags))
     with _job(flags, LabelFlags):
@@ -242,7 +261,7 @@ def classify(
     if not correct_and_smooth and smoothing != _smoothing({}):
         raise TypeError("scale and the keywords of each stage need correct_and_smooth=True")
     with _job(flags, _ModelFlags):
-        inputs, given = _features_and_labels(graph, features, labels, flags, True)
+        inputs, given = _features_and_labels(graph, detached(features), labels, flags, True)
         task = _Task(given, valid, test, seed)
         handle, values = task.graph._handle, inputs.values
         scores = _native.classify(

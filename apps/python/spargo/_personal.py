@@ -13,7 +13,7 @@ from ._flags import Flags, JobFlags
 from ._graph import Graph, read_names
 from ._interop import as_tensor
 from ._jobs import _graph_from, _job, _kept_rows, _log
-from ._subgraphs import positions_of
+from ._node_sets import positions_of
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -74,7 +74,7 @@ def personalized_pagerank(
         if _flags.is_path(sources):
             positions = _native.names_locate(made._names, read_names(sources, flags))
         else:
-            positions = positions_of(made, sources)
+            positions = positions_of(made, sources, "sources")
         rules = (damping, tol, max_iterations, approximate or 0.0, _kept_rows(made, None, flags))
         found = Rankings(*_native.personalized_pagerank(made._handle, positions, top, *rules))
         _log.info("PageRank from %d sources, L1 error at most %.1e", len(positions), found[2])

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native, _types
 from ._context import running_with
-from ._interop import as_tensor
 from ._jobs import _graph_from
+from ._node_tables import operand
 from ._types import choice
 
 if TYPE_CHECKING:
@@ -45,8 +45,9 @@ class Propagator:
             self._handle = _native.propagator_create(self.graph._handle, *rules, dtype, transpose)
 
     def __call__(self, features: Any, hops: int = 1, *, out: Tensor | None = None) -> Tensor:
-        """S^hops times any library's array with a row for each node. `out` receives it."""
-        result = _native.propagator_apply(self._handle, as_tensor(features).to_dense(), hops, out)
+        """S^hops times an array with a row for each node, or a table. `out` receives it."""
+        rows = operand(features, self.graph, "features").to_dense()
+        result = _native.propagator_apply(self._handle, rows, hops, out)
         return result if out is None else out
 
     def __matmul__(self, features: Any) -> Tensor:

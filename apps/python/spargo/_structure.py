@@ -7,11 +7,12 @@ import pathlib
 from collections.abc import Hashable, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from . import _flags, _native, _types
+from . import _edge_lists, _flags, _native, _node_tables, _types
 from ._files import load
 from ._flags import FileFlags, GraphFlags, JobFlags
+from ._frames import frame_of
 from ._graph import Graph
-from ._interop import as_tensor
+from ._interop import as_tensor, detached
 from ._jobs import _deliver, _graph_from, _job, _kept_rows, _log
 from ._types import Path, choice
 
@@ -62,11 +63,20 @@ def reorder(
     _flags.require_known(flags, FileFlags)
     ordering = choice("order", order, ("none", "degree", "rcm", "metis"))
     made = _graph_from(graph, flags)
-    return Graph._wrap(_native.graph_reorder(made._handle, ordering), made._objects)
+    return Graph._wrap(
+        _native.graph_reorder(made._handle, ordering), made._objects, made._is_declared
+    )
 
 
 def _encoded(title: str | None) -> bytes | None:
     return None if title is None else title.replace("\0", "\ufffd").encode(errors="replace")
+
+
+def _lists_edges(source: Any) -> bool:
+    """Lists within a list are a matrix's rows, but tuples are edges."""
+    if isinstance(source, (list, tuple)):
+        return all(isinstance(item, tuple) and len(item) in (2, 3) for item in source)
+    return _edge_lists.is_collection(source)
 
 
 def _subject_from(source: Any, flags: FileFlags) -> Graph | Tensor:
@@ -75,7 +85,7 @@ def _subject_from(source: Any, flags: FileFlags) -> Graph | Tensor:
         return _graph_from(source, flags)
     if _flags.is_path(source):
         source = load(source, **flags)
-    elif flags or hasattr(source, "is_multigraph"):
+    elif flags or _lists_edges(source):
         return _graph_from(source, flags)
     if isinstance(source, Graph):
         return source
@@ -97,13 +107,13 @@ def plot(
 ) -> None:
     """Draws the degree distribution and the sparsity pattern to an .svg file.
 
-    `subject` is a Graph, a NetworkX graph, an edge_index, any library's matrix, or a path.
+    `subject` is a Graph, anything that makes one, any library's matrix, or a path.
     `stored_order` shows a reordered graph as it is stored.
     """
     _flags.require_known(flags, FileFlags)
     if title is None and _flags.is_path(subject):
         title = pathlib.Path(subject).name
-    drawn = _subject_from(subject, flags)
+    drawn = _subject_from(detached(subject), flags)
     if isinstance(drawn, Graph):
         _native.plot_graph(os.fsencode(path), drawn._handle, _encoded(title), stored_order)
     else:
@@ -122,13 +132,17 @@ def plot_ranking(
     """Draws the `top` highest values, at most 100, as bars to an .svg file.
 
     `values` is a dict such as `pagerank(..., top=10)` gives, all of which is drawn by default; or a
-    vector, whose highest 20 are, under the names of `graph`. `label` names the axis.
+    vector, whose highest 20 are, under the names of `graph`, or under its own labels if it is a
+    Series or a table. `label` names the axis.
     """
     names = None if graph is None else graph._names
     if isinstance(values, Mapping):
         names = _native.names_from(map(str, values))
         top = max(len(values), 1) if top is None else top
         values = list(values.values())
+    elif frame := frame_of(values):
+        values, keys = _node_tables.ranking(frame, graph)
+        names = names if keys is None else _native.names_from(map(str, keys.tolist()))
     _native.plot_ranking(
         os.fsencode(path),
         as_tensor(values, _types.float64),

@@ -6,11 +6,10 @@ import operator
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-import numpy as np
-
-from . import _native, _types
-from ._graph import Graph, listed
-from ._interop import as_tensor
+from . import _native
+from ._frames import listed
+from ._graph import Graph
+from ._node_sets import positions_of
 from ._types import choice
 
 if TYPE_CHECKING:
@@ -31,28 +30,10 @@ class Sample(NamedTuple):
     blocks: list[Tensor]
 
 
-def positions_of(graph: Graph, nodes: Any) -> Tensor:
-    """For one node, several, or a mask."""
-    if not isinstance(graph, Graph):
-        raise TypeError("expected a Graph; make it once, with spargo.Graph or spargo.read_graph")
-    nodes = nodes.tolist() if hasattr(nodes, "tolist") else nodes
-    # A tuple may be one node, as NetworkX's grids have them.
-    is_one = isinstance(nodes, tuple) and graph._objects is not None and nodes in graph._positions
-    if is_one or isinstance(nodes, str) or not isinstance(nodes, Iterable):
-        return graph._locate([nodes])
-    nodes = list(nodes)
-    if not nodes or not all(isinstance(node, bool) for node in nodes):
-        return graph._locate(nodes)
-    if len(nodes) != graph.num_nodes:
-        raise ValueError(f"a mask has an element for each of the {graph.num_nodes} nodes")
-    return as_tensor(np.flatnonzero(nodes), _types.int64)
-
-
 def _part_of(graph: Graph, handle: object, positions: Tensor) -> Graph:
-    part = Graph._wrap(handle)
-    if graph._objects is not None:
-        part._adopt(handle, tuple(graph._objects[position] for position in positions.tolist()))
-    return part
+    objects = graph._objects
+    nodes = None if objects is None else tuple(objects[position] for position in positions.tolist())
+    return Graph._wrap(handle, nodes, is_declared=False)
 
 
 def subgraph(graph: Graph, nodes: Any) -> Graph:
@@ -70,7 +51,7 @@ def k_hop_subgraph(
     each hop's new nodes.
     """
     way = choice("direction", direction, ("in", "out", "both"))
-    starts = positions_of(graph, seeds)
+    starts = positions_of(graph, seeds, "seeds")
     handle, positions = _native.k_hop_subgraph(graph._handle, starts, hops, way)
     return Neighborhood(_part_of(graph, handle, positions), positions)
 
@@ -87,7 +68,7 @@ def sample_neighbors(graph: Graph, seeds: Any, fanouts: Iterable[int], *, seed: 
 
     The same `seed` gives the same sample, so give each batch another.
     """
-    nodes, blocks = positions_of(graph, seeds), []
+    nodes, blocks = positions_of(graph, seeds, "seeds"), []
     signed_seed = (operator.index(seed) + 2**63) % 2**64 - 2**63
     for hop, fanout in enumerate(listed(fanouts)):
         nodes, block = _native.sample_hop(graph._handle, nodes, fanout, signed_seed, hop)
