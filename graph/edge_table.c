@@ -4,6 +4,8 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/scan.h"
+#include "formats/compress.h"
+#include "graph/order.h"
 
 enum {
     ROWS_PER_TASK = 256,
@@ -262,6 +264,27 @@ spg_status spg_view_messages(const spg_graph *graph, const spg_graph **view, spg
     return graph->table.has_messages
                ? spg_cached_view(graph, &graph->messages, derive_messages, view, error)
                : SPG_OK;
+}
+
+spg_status spg_graph_multiplicities(const spg_graph *graph, spg_sparse **result, spg_error *error)
+{
+    spg_status status;
+    SPG_TRY(spg_in_node_order(graph, &graph, error));
+    SPG_TRY(spg_view_messages(graph, &graph, error));
+    const spg_sparse *messages = graph->inflow;
+    spg_tensor *ones;
+    spg_sparse *pattern = NULL, *counts = NULL;
+    SPG_TRY(spg_pattern_values(SPG_FLOAT64, spg_sparse_nnz(messages), &ones, error));
+    SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&messages->form, messages->offsets, messages->indices,
+                                           ones, &pattern, error));
+    if (!messages->form.coalesced)
+        SPG_TRY_OR_CLEANUP(spg_sum_repeats(pattern, &counts, error));
+    status = spg_matrix_transpose(counts ? counts : pattern, result, error);
+cleanup:
+    spg_tensor_release(ones);
+    spg_sparse_release(pattern);
+    spg_sparse_release(counts);
+    return status;
 }
 
 spg_status spg_graph_transform(const spg_graph *graph, spg_transform_fn transform,

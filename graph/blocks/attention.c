@@ -1,6 +1,7 @@
 /* Attention: an SDDMM for the scores, a softmax of each row's, and an SpMM. */
 #include "core/context.h"
 #include "core/error.h"
+#include "dense/reals.h"
 #include "formats/multiply.h"
 #include "graph/blocks/softmax.h"
 
@@ -18,7 +19,24 @@ typedef struct layer {
     spg_sparse *places; /* the same, on the operands' device */
     const spg_tensor *operands[OPERANDS];
     double scale;
+    spg_tensor *multiplicities; /* float64, or NULL where each is 1 */
 } layer;
+
+/* With c copies of an edge, α becomes c·α / Σ c·α. */
+static void count_parallel_edges(const spg_csr *csr, const double *counts, spg_tensor *weights)
+{
+    void *alpha = spg_elements(weights);
+    const spg_dtype dtype = weights->dtype;
+#pragma omp parallel for num_threads(spg_threads_for(csr->rows + csr->entries))
+    for (int64_t row = 0; row < csr->rows; row++) {
+        const int64_t begin = spg_row_start(csr, row), end = spg_row_start(csr, row + 1);
+        double total = 0;
+        for (int64_t i = begin; i < end; i++)
+            total += counts[i] * spg_real_at(alpha, dtype, i);
+        for (int64_t i = begin; total != 0 && i < end; i++)
+            spg_set_real(alpha, dtype, i, counts[i] * spg_real_at(alpha, dtype, i) / total);
+    }
+}
 
 static spg_status attend(const layer *self, const spg_tensor *const *operands, spg_tensor **result,
                          spg_tensor **weights, spg_error *error)
@@ -30,6 +48,8 @@ static spg_status attend(const layer *self, const spg_tensor *const *operands, s
     SPG_TRY(spg_multiply_sampled(self->places, operands[QUERIES], operands[KEYS], &scores, error));
     SPG_TRY_OR_CLEANUP(spg_tensor_to_device(scores, SPG_DEVICE_CPU, weights, error));
     spg_soften_rows(&csr, *weights, 1, self->scale, *weights);
+    if (self->multiplicities)
+        count_parallel_edges(&csr, spg_elements(self->multiplicities), *weights);
     SPG_TRY_OR_CLEANUP(
         spg_edges_with_weights(self->edges, *weights, spg_device_of(self->places), &matrix, error));
     status = spg_multiply_dense(matrix, operands[VALUES], (spg_algebra){.reduce = SPG_REDUCE_SUM},
@@ -120,13 +140,17 @@ static spg_status check_operands(const layer *self, spg_error *error)
     return SPG_OK;
 }
 
-static spg_status prepare_edges(layer *self, const spg_sparse *edges, spg_error *error)
+static spg_status prepare_edges(layer *self, const spg_sparse *edges, bool counted,
+                                spg_error *error)
 {
     spg_status status;
     spg_sparse *rows;
     spg_tensor *ones = NULL;
     const spg_tensor *queries = self->operands[QUERIES];
     SPG_TRY(spg_edges_by_target(edges, &rows, error));
+    if (counted && !spg_sparse_is_pattern(rows))
+        SPG_TRY_OR_CLEANUP(
+            spg_pack_on(SPG_DEVICE_CPU, rows->values, SPG_FLOAT64, &self->multiplicities, error));
     SPG_TRY_OR_CLEANUP(spg_pattern_values(queries->dtype, spg_sparse_nnz(rows), &ones, error));
     SPG_TRY_OR_CLEANUP(spg_edges_with_weights(rows, ones, SPG_DEVICE_CPU, &self->edges, error));
     status = spg_sparse_to_device(self->edges, spg_tensor_device(queries), &self->places, error);
@@ -145,7 +169,7 @@ spg_status spg_attention(const spg_sparse *edges, const spg_tensor *queries, con
     layer self = {.operands = {queries, keys, values}};
     spg_tensor *sums = NULL, *shares = NULL;
     SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
-    SPG_TRY_OR_CLEANUP(prepare_edges(&self, edges, error));
+    SPG_TRY_OR_CLEANUP(prepare_edges(&self, edges, rules.multiplicities, error));
     SPG_TRY_OR_CLEANUP(check_operands(&self, error));
     const int64_t length = spg_size_of(keys, keys->geometry.dims - 1);
     self.scale = isnan(rules.scale) ? 1 / sqrt((double)spg_max_i64(1, length)) : rules.scale;
@@ -158,6 +182,7 @@ spg_status spg_attention(const spg_sparse *edges, const spg_tensor *queries, con
 cleanup:
     spg_sparse_release(self.edges);
     spg_sparse_release(self.places);
+    spg_tensor_release(self.multiplicities);
     spg_tensor_release(shares);
     return spg_deliver(status, sums, result);
 }

@@ -32,6 +32,7 @@ def test_pairs_and_triples_are_edges(collection, count):
         ([[0, 1], [1, 0]], {}, {(0, 1): 1, (1, 0): 1}),
         ([[0], [3]], {}, {(0, 3): 1}),
         ([[0, 0, 0, 0], [1, 2, 3, 4]], {}, {(0, v): 1 for v in (1, 2, 3, 4)}),
+        ([[0, 1, 2], [1, 2, 0]], {}, {(0, 1): 1, (1, 2): 1, (2, 0): 1}),
         ([[0, 0, 0], [1, 2, 3]], {"weights": [1, 2, 3]}, {(0, v): v for v in (1, 2, 3)}),
     ],
 )
@@ -43,7 +44,6 @@ def test_what_has_one_reading(given, keywords, edges):
     ("given", "words"),
     [
         ([[0, 1], [2, 3]], "two edges or an edge_index"),
-        ([[0, 1, 2], [1, 2, 0]], "two edges or an edge_index"),
         ([(0, 1), (1, 2, 3)], "edge 1 is"),
         ([list("abcd"), list("bcde")], "sources, targets"),
         (["ab", "cd"], "edge 0 is"),

@@ -27,6 +27,7 @@ static spg_status attention(const argument *in, call *self)
 {
     spg_attention_options options = SPG_ATTENTION_OPTIONS_INIT;
     options.scale = in[4].real;
+    options.multiplicities = in[6].flag;
     return spg_attention(in[0].sparse, in[1].tensor, in[2].tensor, in[3].tensor, &options,
                          &self->out[0].tensor, in[5].flag ? &self->out[1].sparse : NULL,
                          &self->error);
@@ -77,7 +78,7 @@ static spg_status sample_hop(const argument *in, call *self)
 const operation BLOCKS_OPERATIONS[] = {
     {"personalized_pagerank", "gtlrrlrt?>ttr", .run = personalized_pagerank},
     {"edge_softmax", "s>s", .run = edge_softmax},
-    {"attention", "stttrb>ts", .run = attention},
+    {"attention", "stttrbb>ts", .run = attention},
     {"propagator_create", "giidb>p", .run = propagator_create},
     {"propagator_apply", "ptlt?>t", .run = propagator_apply},
     {"subgraph", "gt>g", .run = subgraph},

@@ -47,6 +47,11 @@ static spg_status adjacency(const argument *in, call *self)
     return spg_graph_adjacency(in[0].graph, &self->out[0].sparse, &self->error);
 }
 
+static spg_status multiplicities(const argument *in, call *self)
+{
+    return spg_graph_multiplicities(in[0].graph, &self->out[0].sparse, &self->error);
+}
+
 static spg_status names_range(const argument *in, call *self)
 {
     return spg_names_range(0, in[0].integer, &self->out[0].names, &self->error);
@@ -110,6 +115,7 @@ const operation GRAPH_OPERATIONS[] = {
     {"graph_with_nodes", "gn>g", .run = with_nodes},
     {"graph_describe", "g>llbn", .run = describe},
     {"graph_adjacency", "g>s", .run = adjacency},
+    {"graph_multiplicities", "g>s", .run = multiplicities},
     {"names_range", "l>n", .run = names_range},
     {"names_find", "nu>l", .run = names_find},
     {"names_find_each", "nn>t", .run = names_find_each},

@@ -64,14 +64,18 @@ def attention(
     """Each target's sum of its sources' values, weighted by the softmax of scale * query . key.
 
     `edges` is a Graph, or a sparse matrix with a row for each target, such as a sampled block; its
-    weights play no part. The others are matrices, or of shape [nodes, heads, length]. `scale` is
-    1 / sqrt(length) by default. `return_weights` adds the softmax, as a CSR matrix.
+    weights play no part, but each of a Graph's parallel edges counts. The others are matrices, or
+    of shape [nodes, heads, length]. `scale` is 1 / sqrt(length) by default. `return_weights` adds
+    the softmax, as a CSR matrix.
     """
     require_no_gradient(scale)
     graph = edges if isinstance(edges, Graph) else None
     given = {"queries": queries, "keys": keys, "values": values}
     operands = [operand(data, graph, what) for what, data in given.items()]
     factor = math.nan if scale is None else scale
-    matrix = _by_target(detached(edges))  # its values play no part
-    sums, weights = _native.attention(matrix, *operands, factor, return_weights)
+    if graph is None:
+        matrix = _by_target(detached(edges))  # its values play no part
+    else:
+        matrix = _native.graph_multiplicities(graph._handle).t()
+    sums, weights = _native.attention(matrix, *operands, factor, return_weights, graph is not None)
     return (sums, weights) if return_weights else sums

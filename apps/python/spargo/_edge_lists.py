@@ -49,10 +49,12 @@ def is_edge_index(items: list[Any], has_weights: bool) -> bool:
         return True
     if all(isinstance(item, tuple) for item in items):
         return False
-    if length == 2 and cells[1] == cells[2] and len(set(cells)) == max(cells) + 1:
+    if length == 3:
+        return True  # the usual way to type a small edge_index
+    if cells[1] == cells[2] and len(set(cells)) == max(cells) + 1:
         return True  # both readings give the same graph
     raise ValueError(
-        f"two rows of {length} integers may be two edges or an edge_index; write each edge as a "
+        "two rows of two integers may be two edges or an edge_index; write each edge as a "
         "tuple, or pass the edge_index as numpy.array(rows)"
     )
 

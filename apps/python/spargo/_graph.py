@@ -90,12 +90,12 @@ class Graph:
 
     @property
     def num_edges(self) -> int:
-        """The number of directed edges, after merging: an undirected one counts twice."""
+        """The number of directed edges: parallel ones count once, and an undirected one twice."""
         return self._edge_count
 
     @property
     def adjacency(self) -> Tensor:
-        """The read-only float64 CSC matrix whose entry (u, v) is the weight of u -> v."""
+        """The read-only float64 CSC matrix whose entry (u, v) sums the weights of u -> v."""
         return _native.graph_adjacency(self._handle)
 
     @functools.cached_property
@@ -216,12 +216,18 @@ def _from_positions(
 
 
 def _from_edge_index(edges: Tensor, weights: Any, flags: Flags) -> _Built:
+    """As in PyTorch Geometric, each repeat of an edge counts."""
     if edges.ndim != 2 or len(edges) != 2 or (edges.is_floating_point() and edges.numel()):
         raise ValueError(
             f"an edge_index is integers of shape [2, edges], not {edges.dtype} of shape "
             f"{list(edges.shape)}; for an adjacency matrix, pass its to_sparse()"
         )
-    return _from_positions(edges[0], edges[1], weights, _listed_nodes(flags), flags)
+    defaults: Flags = {}
+    if weights is None and not flags.get("unweighted") and "duplicates" not in flags:
+        # An edge_index lists an undirected edge both ways, which makes no repeat.
+        is_undirected = flags.get("undirected")
+        defaults = {"duplicates": "keep", "symmetrize": "max" if is_undirected else None}
+    return _from_positions(edges[0], edges[1], weights, _listed_nodes(flags), {**defaults, **flags})
 
 
 def _from_items(items: list[Any], weights: Any, flags: Flags) -> _Built:
@@ -283,12 +289,13 @@ def _from_columns(sources: Any, targets: Any, weights: Any, flags: Flags) -> _Bu
 
 
 def _from_networkx(graph: Any, attribute: str, flags: Flags) -> _Built:
-    """As in NetworkX's own algorithms, a missing weight is 1 and parallel edges add up."""
+    """As in NetworkX's own algorithms, a missing weight is 1 and parallel edges count."""
     edges = list(graph.edges(data=attribute))
     sources, targets, values = ([edge[place] for edge in edges] for place in range(3))
+    is_multigraph = graph.is_multigraph() and not flags.get("unweighted")
     defaults = {
         "nodes": list(graph),
         "undirected": not graph.is_directed(),
-        "duplicates": "sum" if graph.is_multigraph() and not flags.get("unweighted") else None,
+        "duplicates": "keep" if is_multigraph else None,
     }
     return _from_columns(sources, targets, _edge_lists.weights_from(values), {**defaults, **flags})

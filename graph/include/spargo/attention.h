@@ -20,15 +20,18 @@ SPG_API SPG_MUST_USE spg_status spg_edge_softmax(const spg_sparse *scores, spg_s
 typedef struct spg_attention_options {
     size_t size;
     double scale; /* NaN for 1 / √(the length of a key) */
+    /* Each stored value is a number of parallel edges, as `spg_graph_multiplicities` gives them.
+     * All of those take part in the softmax, and α is their sum. */
+    bool multiplicities;
 } spg_attention_options;
 
-#define SPG_ATTENTION_OPTIONS_INIT         \
-    {                                      \
-        sizeof(spg_attention_options), NAN \
+#define SPG_ATTENTION_OPTIONS_INIT                \
+    {                                             \
+        sizeof(spg_attention_options), NAN, false \
     }
 
 /* result[v] = Σ α(v, u) · values[u], where α is the edge softmax of scale · queries[v] · keys[u].
- * A target with no edge gets 0, and the values stored in `edges` play no part.
+ * A target with no edge gets 0, and by default the values stored in `edges` play no part.
  *
  * `queries` has a row for each target, and `keys` and `values` one for each source. All three are
  * matrices of one dtype, or all have the shape [nodes, heads, length]. Unless it is NULL, `weights`

@@ -92,6 +92,10 @@ SPG_API const spg_names *spg_graph_nodes(const spg_graph *graph);
 SPG_API SPG_MUST_USE spg_status spg_graph_adjacency(const spg_graph *graph, spg_sparse **result,
                                                     spg_error *error);
 
+/* The same entries, with the number of parallel edges that each stands for as its value. */
+SPG_API SPG_MUST_USE spg_status spg_graph_multiplicities(const spg_graph *graph,
+                                                         spg_sparse **result, spg_error *error);
+
 typedef enum spg_degree {
     SPG_DEGREE_IN, /* edges, as int64 */
     SPG_DEGREE_OUT,
