@@ -30,6 +30,8 @@ typedef struct spg_step {
     spg_tensor *y;
     double lowest, highest;
     const spg_tensor *reset;
+    /* Unless this is NULL, the native back end fails where the step overflows, and advises this. */
+    const char *overflow_remedy;
 } spg_step;
 
 enum {

@@ -48,7 +48,12 @@ spargo_add_layer(graph
     learning/correct_and_smooth.c
     learning/dense_design.c
     learning/factored.c
+    learning/impute.c
     learning/labels.c
+    learning/measurements.c
+    learning/own_aggregates.c
+    learning/own_labels.c
+    learning/two_hops.c
     learning/regression.c
     learning/sparse_design.c
     learning/spread.c
@@ -69,6 +74,7 @@ spargo_add_layer(graph
     personal/shortlist.c
     personal/solve.c
     personal/sweep.c
+    precision.c
     propagate.c
     rank/blocks.c
     rank/pagerank.c

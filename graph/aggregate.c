@@ -75,7 +75,8 @@ static spg_status aggregate_into(const spg_diffusion *diffusion, spg_aggregation
                            .scale = 1,
                            .left = op == SPG_AGGREGATE_WEIGHTED_MEAN ? diffusion->left : NULL,
                            .x = diffusion->x,
-                           .y = panel};
+                           .y = panel,
+                           .overflow_remedy = SPG_RESCALING_REMEDY};
     return spg_operator_step(&diffusion->inflow, &step, error);
 }
 
@@ -100,7 +101,7 @@ static spg_status aggregate_entries(const spg_graph *graph, const spg_tensor *fe
     spg_status status;
     spg_diffusion diffusion = {0};
     SPG_TRY_OR_CLEANUP(
-        spg_diffusion_prepare(graph, features, false, wanted.count, &diffusion, error));
+        spg_diffusion_prepare(graph, features, SPG_PRECISION_FULL, false, wanted.count, &diffusion, error));
     for (int i = 0; i < wanted.count; i++)
         if (wanted.ops[i] == SPG_AGGREGATE_WEIGHTED_MEAN && !diffusion.left)
             SPG_TRY_OR_CLEANUP(spg_diffusion_average(graph, &diffusion, error));

@@ -22,23 +22,33 @@ static spg_status check_features(const spg_graph *graph, const spg_tensor *featu
     return SPG_OK;
 }
 
-void spg_divide_by_sum(void *row, spg_dtype dtype, int64_t columns)
+static spg_status refuse_row_sums(spg_dtype dtype, spg_error *error)
+{
+    return spg_refuse_overflow(dtype, "leave out --row-normalize", error);
+}
+
+spg_status spg_divide_by_sum(void *row, spg_dtype dtype, int64_t columns, spg_error *error)
 {
     double sum = 0;
+    spg_take_overflow_flag();
     for (int64_t column = 0; column < columns; column++)
         sum += spg_real_at(row, dtype, column);
     for (int64_t column = 0; sum != 0 && column < columns; column++)
         spg_set_real(row, dtype, column, spg_real_at(row, dtype, column) / sum);
+    return spg_take_overflow_flag() ? refuse_row_sums(dtype, error) : SPG_OK;
 }
 
-static void divide_rows_by_sums(spg_tensor *matrix)
+static spg_status divide_rows_by_sums(spg_tensor *matrix, spg_error *error)
 {
     const int64_t rows = spg_size_of(matrix, 0), columns = spg_size_of(matrix, 1);
     const size_t row_bytes = columns * spg_dtype_size(matrix->dtype);
     char *cells = spg_elements(matrix);
-#pragma omp parallel for num_threads(spg_threads_for(rows *columns))
+    bool overflowed = false;
+#pragma omp parallel for num_threads(spg_threads_for(rows *columns)) reduction(|| : overflowed)
     for (int64_t row = 0; row < rows; row++)
-        spg_divide_by_sum(cells + row * row_bytes, matrix->dtype, columns);
+        if (spg_divide_by_sum(cells + row * row_bytes, matrix->dtype, columns, NULL) != SPG_OK)
+            overflowed = true;
+    return overflowed ? refuse_row_sums(matrix->dtype, error) : SPG_OK;
 }
 
 /* Replaces the features with a normalised copy on the host. */
@@ -48,9 +58,9 @@ static spg_status normalize_rows(spg_tensor **features, spg_dtype dtype, spg_err
     SPG_TRY(spg_tensor_to_device(*features, SPG_DEVICE_CPU, &host, error));
     spg_tensor_release(*features);
     *features = NULL;
-    const spg_status status = spg_clone_as(host, dtype, features, error);
+    spg_status status = spg_clone_as(host, dtype, features, error);
     if (status == SPG_OK)
-        divide_rows_by_sums(*features);
+        status = divide_rows_by_sums(*features, error);
     spg_tensor_release(host);
     return status;
 }
@@ -74,14 +84,15 @@ spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *featur
 }
 
 spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,
-                                 bool row_normalize, int64_t passes, spg_diffusion *diffusion,
-                                 spg_error *error)
+                                 spg_precision precision, bool row_normalize, int64_t passes,
+                                 spg_diffusion *diffusion, spg_error *error)
 {
-    const spg_dtype dtype = features->dtype == SPG_FLOAT64 ? SPG_FLOAT64 : SPG_FLOAT32;
+    spg_dtype dtype;
     const spg_backend_table *backend;
     diffusion->graph = graph;
     diffusion->passes = passes;
     SPG_TRY(spg_diffusion_take(diffusion, features, error));
+    SPG_TRY(spg_choose_dtype(features, false, precision, &dtype, error));
     SPG_TRY(spg_require_weights_fit(graph, dtype, error));
     SPG_TRY(spg_backend_at(diffusion->home, SPG_BACKEND_NATIVE, &backend, error));
     SPG_TRY(spg_operator_prepare_on(backend, graph->inflow, dtype, &diffusion->inflow, error));

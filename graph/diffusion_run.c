@@ -30,8 +30,8 @@ static int64_t cells_per_line(const run *self)
 
 static spg_status fit_device(const run *self, int64_t *widest, spg_error *error)
 {
-    /* X, the job's spare, and the back end's stand-ins for X and Y. */
-    const int64_t panels = self->count + 4;
+    /* X, the job's spares, and the back end's stand-ins for X and Y. */
+    const int64_t panels = self->count + 4 + self->diffusion->extra_spares;
     const spg_operator *inflow = &self->diffusion->inflow;
     size_t available;
     SPG_TRY(inflow->backend->device->free_bytes(&available, error));
@@ -148,7 +148,7 @@ static spg_status run_in_blocks(const run *self, int64_t widest, spg_tensor **wh
 static int64_t fit_host(const run *self, int64_t taken)
 {
     /* X, the panels and the spares. */
-    const int64_t buffers = 2 + self->count + self->diffusion->holds_two_spares;
+    const int64_t buffers = 2 + self->count + self->diffusion->extra_spares;
     const int64_t cells =
         2 * self->columns - spg_ceil_div(taken, (int64_t)spg_dtype_size(self->dtype));
     return spg_min_i64(cells / buffers, spg_widest_strip(self->columns, self->dtype));
@@ -215,6 +215,21 @@ static bool can_overwrite_features(const spg_diffusion *diffusion)
            spg_tensor_is_contiguous(features) && !spg_tensor_is_read_only(features);
 }
 
+/* Only the native back end notices overflow as it works. Another's result is searched, unless that
+ * would fetch it from a GPU. The features are searched first, since the result may replace them. */
+static spg_status run_checked(const run *self, spg_tensor **whole, spg_error *error)
+{
+    const spg_diffusion *diffusion = self->diffusion;
+    bool must_be_finite = false, finite = true;
+    if (diffusion->inflow.backend->id != SPG_BACKEND_NATIVE && diffusion->home == SPG_DEVICE_CPU)
+        SPG_TRY(spg_is_all_finite(diffusion->features, &must_be_finite, error));
+    SPG_TRY(run_as_suits(self, whole, error));
+    if (must_be_finite)
+        SPG_TRY(spg_is_all_finite(*whole, &finite, error));
+    return finite ? SPG_OK
+                  : spg_refuse_overflow(self->dtype, spg_overflow_remedy(diffusion), error);
+}
+
 spg_status spg_diffusion_run(spg_diffusion *diffusion, spg_diffusion_fn fill, const void *job,
                              int64_t count, spg_tensor **result, spg_error *error)
 {
@@ -230,7 +245,7 @@ spg_status spg_diffusion_run(spg_diffusion *diffusion, spg_diffusion_fn fill, co
                       .row_of_node = diffusion->graph->row_of_node,
                       .overwrites = count == 1 && can_overwrite_features(diffusion),
                       .fills_over_x = diffusion->fills_over_x};
-    SPG_TRY_OR_CLEANUP(run_as_suits(&self, &whole, error));
+    SPG_TRY_OR_CLEANUP(run_checked(&self, &whole, error));
     const int64_t shape[] = {spg_size_of(diffusion->features, 0), count * self.columns};
     status = spg_view(whole, diffusion->of_vector && count == 1 ? 1 : 2, shape, result, error);
 cleanup:

@@ -122,21 +122,3 @@ spg_status spg_plan_heat(const spg_diffusion *diffusion, const spg_propagate_opt
     count_terms((is_double ? 1e-13 : 1e-7) / bound.slack / stages, series);
     return SPG_OK;
 }
-
-spg_status spg_require_finite_heat(const spg_tensor *result, spg_error *error)
-{
-    spg_status status;
-    spg_tensor *host = NULL, *largest = NULL;
-    if (spg_tensor_numel(result) == 0)
-        return SPG_OK;
-    SPG_TRY_OR_CLEANUP(spg_operator_export(result, &host, error));
-    SPG_TRY_OR_CLEANUP(spg_norm(host, SPG_ALL_DIMS, false, INFINITY, &largest, error));
-    if (!isfinite(spg_real_at(spg_elements(largest), largest->dtype, 0)))
-        status = SPG_FAIL(error, SPG_ERROR_INPUT,
-                          "the heat grows past what %s holds; shorten --time, or see --norm",
-                          spg_dtype_name(result->dtype));
-cleanup:
-    spg_tensor_release(host);
-    spg_tensor_release(largest);
-    return status;
-}

@@ -18,7 +18,4 @@ SPG_MUST_USE spg_status spg_plan_heat(const spg_diffusion *diffusion,
                                       const spg_propagate_options *rules, spg_heat_series *series,
                                       spg_error *error);
 
-/* Fails where a result has outgrown its dtype. */
-SPG_MUST_USE spg_status spg_require_finite_heat(const spg_tensor *result, spg_error *error);
-
 #endif

@@ -124,6 +124,7 @@ spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization nor
     const int64_t nodes = spg_graph_node_count(graph);
     const spg_dtype dtype = spg_sparse_dtype(diffusion->inflow.matrix);
     spg_tensor *loops = NULL, *scales = NULL;
+    diffusion->amplifies = norm == SPG_NORMALIZATION_NONE;
     if (add_loops != SPG_LOOPS_NONE)
         SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes, &loops, error));
     if (norm != SPG_NORMALIZATION_NONE)

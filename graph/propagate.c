@@ -89,8 +89,10 @@ static spg_status run_passes(const spg_diffusion *diffusion, const spg_filter *f
     for (int64_t left_to_go = passes; left_to_go > 0; left_to_go--) {
         next.result = left_to_go % 2 == 1 ? result : between;
         SPG_TRY_OR_CLEANUP(iterate(diffusion, filter, next, error));
+        /* Heat that grows may have very many stages left, so overflow must end it at once. */
         if (is_heat && filter->heat.growth > 1)
-            SPG_TRY_OR_CLEANUP(spg_require_finite_heat(next.result, error));
+            SPG_TRY_OR_CLEANUP(spg_require_no_overflow(next.x, next.result,
+                                                       spg_overflow_remedy(diffusion), error));
         next.x = next.result;
         next.hops_before += next.hops;
     }
@@ -168,8 +170,8 @@ spg_status spg_filter_prepare(const spg_graph *graph, const spg_tensor *features
     *filter = (spg_filter){0};
     const spg_propagate_options *rules = &filter->rules;
     SPG_TRY(spg_settle_propagation(options, &filter->rules, error));
-    SPG_TRY(spg_diffusion_prepare(graph, features, rules->row_normalize, spg_likely_products(rules),
-                                  diffusion, error));
+    SPG_TRY(spg_diffusion_prepare(graph, features, SPG_PRECISION_COMPACT, rules->row_normalize,
+                                  spg_likely_products(rules), diffusion, error));
     SPG_TRY(spg_diffusion_normalize(graph, rules->norm, rules->add_loops, diffusion, error));
     return rules->method == SPG_METHOD_HEAT ? spg_plan_heat(diffusion, rules, &filter->heat, error)
                                             : SPG_OK;
@@ -181,7 +183,7 @@ static spg_status run_filter(spg_diffusion *diffusion, const spg_filter *filter,
     if (filter->rules.method == SPG_METHOD_HEAT)
         spg_note("%" PRId64 " products in %s", spg_filter_products(filter),
                  spg_dtype_name(spg_sparse_dtype(diffusion->inflow.matrix)));
-    diffusion->holds_two_spares = filter->heat.stages > 1;
+    diffusion->extra_spares = filter->heat.stages > 1;
     /* Only SGC never looks at X again. An odd number of single steps could not end in it. */
     diffusion->fills_over_x = filter->rules.method == SPG_METHOD_SGC && filter->rules.hops > 0 &&
                               filter->rules.hops % 2 == 0;
@@ -204,8 +206,7 @@ static spg_status propagate_widely(const spg_graph *graph, const spg_tensor *fea
         spg_filter_prepare(graph, wide_features, options, &diffusion, &filter, error));
     SPG_TRY_OR_CLEANUP(run_filter(&diffusion, &filter, &wide, error));
     SPG_TRY_OR_CLEANUP(spg_pack_on(home, wide, SPG_FLOAT32, &narrow, error));
-    if (filter.heat.growth > 1)
-        status = spg_require_finite_heat(narrow, error);
+    status = spg_require_no_overflow(wide, narrow, spg_overflow_remedy(&diffusion), error);
 cleanup:
     spg_diffusion_release(&diffusion);
     spg_tensor_release(wide_features);
@@ -220,7 +221,8 @@ static spg_status propagate(const spg_graph *graph, const spg_tensor *features, 
     spg_diffusion diffusion = {0};
     spg_filter filter;
     spg_status status = spg_filter_prepare(graph, features, options, &diffusion, &filter, error);
-    const bool widens = features->dtype != SPG_FLOAT64 && spg_filter_needs_float64(&filter);
+    const bool widens = status == SPG_OK && spg_filter_needs_float64(&filter) &&
+                        spg_sparse_dtype(diffusion.inflow.matrix) == SPG_FLOAT32;
     diffusion.features_expendable |= expendable;
     if (status == SPG_OK && !widens)
         status = run_filter(&diffusion, &filter, result, error);

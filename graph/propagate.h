@@ -62,7 +62,8 @@ static inline spg_step spg_plain_hop(const spg_diffusion *diffusion)
                       .left = diffusion->left,
                       .loops = diffusion->loops,
                       .right = diffusion->right,
-                      .x = diffusion->x};
+                      .x = diffusion->x,
+                      .overflow_remedy = spg_overflow_remedy(diffusion)};
 }
 
 #endif

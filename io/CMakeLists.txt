@@ -41,6 +41,7 @@ spargo_add_layer(io
     read/edge_list.c
     read/edge_rules.c
     read/feature_array.c
+    read/feature_columns.c
     read/feature_gaps.c
     read/feature_match.c
     read/feature_rows.c

@@ -34,13 +34,26 @@ static void describe(session *self, const op_list *list)
         list->count == 1 ? list->names[0] : counted(list->count, "aggregate").text);
 }
 
+static spg_status compute(session *self, const op_list *list)
+{
+    if (removes_own_labels(self))
+        return spg_aggregate_labels(self->graph, self->labels.known,
+                                    spg_names_count(self->labels.classes), self->given.dtype,
+                                    list->ops, list->count, &self->values, &self->error);
+    return spg_aggregate(self->graph, spg_table_values(self->features), list->ops, list->count,
+                         &self->values, &self->error);
+}
+
 static spg_status run_in_memory(session *self, const op_list *list)
 {
+    settings *given = &self->given;
+    given->feature_file.precision = SPG_PRECISION_FULL;
+    if (given->learning.labels && given->dtype == SPG_DTYPE_AUTO)
+        given->dtype = SPG_FLOAT64;
     TRY(read_inputs(self));
     TRY(use_labels_as_features(self));
     enter_phase(&self->journal, COMPUTE);
-    TRY(spg_aggregate(self->graph, spg_table_values(self->features), list->ops, list->count,
-                      &self->values, &self->error));
+    TRY(compute(self, list));
     describe(self, list);
     say_how_it_ran(self);
     TRY(hint_at_direction(self));
@@ -48,7 +61,7 @@ static spg_status run_in_memory(session *self, const op_list *list)
         TRY(name_side_by_side(self, list->names, list->count));
     else
         self->columns = spg_names_retain(spg_table_columns(self->features));
-    return deliver(self, self->values, self->given.output);
+    return deliver(self, self->values, given->output);
 }
 
 static spg_status run(session *self)
@@ -87,6 +100,6 @@ const command AGGREGATE = {
     "  median          the lower middle",
     "  spargo aggregate payments.csv --features accounts.csv --op mean,max,std\n"
     "  spargo aggregate matrix.mtx --reverse --features x.npy --op sum -o product.npy\n",
-    {&FLAGS, &FEATURE_FLAGS, &LABEL_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS,
+    {&FLAGS, &FEATURE_FLAGS, &LABEL_FLAGS, &OWN_LABEL_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS,
      &TEXT_FLAGS, &MEMORY_FLAGS, &RUN_FLAGS}, run};
 // clang-format on

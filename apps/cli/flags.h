@@ -36,7 +36,8 @@ typedef struct flag_group {
 
 extern const flag_group GRAPH_FLAGS, TEXT_FLAGS, FEATURE_FLAGS, RESULT_FLAGS, RUN_FLAGS;
 extern const flag_group FEATURE_FILE_FLAGS; /* FEATURE_FLAGS without --features itself */
-extern const flag_group PROPAGATION_FLAGS, LABEL_FLAGS, SCORING_FLAGS, SMOOTHING_FLAGS;
+extern const flag_group PROPAGATION_FLAGS, LABEL_FLAGS, OWN_LABEL_FLAGS, SCORING_FLAGS,
+    SMOOTHING_FLAGS;
 
 struct session;
 

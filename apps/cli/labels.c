@@ -100,8 +100,11 @@ spg_status choose_known_labels(session *self, bool splits)
     label_inputs *labels = &self->labels;
     const spg_tensor *all = spg_table_values(labels->all);
     TRY(choose_parts(self, splits));
-    TRY(spg_keep_labels(all, spg_table_categories(labels->all), labels->parts[TRAIN],
-                        &labels->known, &labels->classes, &self->error));
+    const spg_status status =
+        spg_keep_labels(all, spg_table_categories(labels->all), labels->parts[TRAIN],
+                        &labels->known, &labels->classes, &self->error);
+    if (status != SPG_OK)
+        return fail(&self->error, status, "%s: %s", title_of(given->labels), self->error.message);
     const int64_t classes = spg_names_count(labels->classes);
     if (classes == 0)
         return fail(&self->error, SPG_ERROR_INPUT, "%s: none of the %s has a label",
@@ -126,7 +129,16 @@ spg_status require_features_or_labels(session *self)
                     self->command->name, given->labels ? ", but not both" : "");
     if (given->parts[TRAIN] && !given->labels)
         return fail(&self->error, SPG_ERROR_ARGUMENT, "--train hides labels, so it needs --labels");
+    if (given->own_label != OWN_LABEL_AUTO && !given->labels)
+        return fail(&self->error, SPG_ERROR_ARGUMENT, "--own-label needs --labels");
     return SPG_OK;
+}
+
+bool removes_own_labels(const session *self)
+{
+    const learning_settings *given = &self->given.learning;
+    return given->own_label == OWN_LABEL_AUTO ? given->parts[TRAIN] != NULL
+                                              : given->own_label == OWN_LABEL_REMOVE;
 }
 
 spg_status use_labels_as_features(session *self)
@@ -135,10 +147,15 @@ spg_status use_labels_as_features(session *self)
     if (!labels->all)
         return SPG_OK;
     TRY(choose_known_labels(self, false));
-    TRY(spg_encode_labels(labels->known, spg_names_count(labels->classes), self->given.dtype,
-                          &labels->scores, &self->error));
-    return spg_table_create(labels->scores, spg_graph_nodes(self->graph), labels->classes,
-                            &self->features, &self->error);
+    const int64_t classes = spg_names_count(labels->classes);
+    if (removes_own_labels(self)) {
+        say(&self->journal, "own labels removed");
+        TRY(spg_empty(SPG_FLOAT32, 2, (int64_t[]){0, classes}, &labels->scores, &self->error));
+    } else {
+        TRY(spg_encode_labels(labels->known, classes, self->given.dtype, &labels->scores,
+                              &self->error));
+    }
+    return spg_table_create(labels->scores, NULL, labels->classes, &self->features, &self->error);
 }
 
 // clang-format off
@@ -153,5 +170,10 @@ const flag_group LABEL_FLAGS = {"Reading the labels", (const flag[]){
      "whether the first row is a header", .lowest = SPG_CHOICE_NO},
     {"label-ids", CHOICE, SETTING(learning.label_file.ids), "no|yes",
      "whether the first column names the nodes", .lowest = SPG_CHOICE_NO},
+    {0}}};
+
+const flag_group OWN_LABEL_FLAGS = {"Labels as features", (const flag[]){
+    {"own-label", CHOICE, SETTING(learning.own_label), "remove|keep",
+     "a node's label in its own row (remove, with --train)", .lowest = OWN_LABEL_REMOVE},
     {0}}};
 // clang-format on

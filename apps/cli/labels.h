@@ -11,9 +11,15 @@ typedef enum split_part {
     PART_COUNT
 } split_part;
 
+typedef enum own_label {
+    OWN_LABEL_AUTO, /* removed where there is a --train */
+    OWN_LABEL_REMOVE,
+    OWN_LABEL_KEEP
+} own_label;
+
 typedef struct learning_settings {
     const char *labels, *parts[PART_COUNT];
-    int label_header;
+    int label_header, own_label;
     spg_read_labels_options label_file;
     bool takes_sparse; /* the command's own: sparse features stay so, in the session's `sparse` */
     bool probabilities, smooths;
@@ -55,6 +61,10 @@ spg_status choose_known_labels(struct session *self, bool splits);
 /* For the commands that take either. The second does nothing where there are features. */
 spg_status require_features_or_labels(struct session *self);
 spg_status use_labels_as_features(struct session *self);
+
+/* Whether the job is to keep each node's own label out of its row. It then works on the known
+ * labels, and the features have only their columns' names. */
+bool removes_own_labels(const struct session *self);
 
 /* predictions.c */
 

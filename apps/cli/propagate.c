@@ -38,6 +38,10 @@ static spg_status name_columns_by_hop(session *self)
 /* Only the names of their columns are needed afterwards. */
 static spg_status consume_features(session *self)
 {
+    if (removes_own_labels(self))
+        return spg_propagate_labels(self->graph, self->labels.known,
+                                    spg_names_count(self->labels.classes), self->given.dtype,
+                                    &self->given.propagate, &self->values, &self->error);
     spg_tensor *features = spg_tensor_retain(spg_table_values(self->features));
     const spg_status status = spg_propagate_overwriting(
         self->graph, features, &self->given.propagate, &self->values, &self->error);
@@ -99,6 +103,6 @@ const command PROPAGATE = {
     "  spargo propagate cites.txt --undirected --features words.csv -o smooth.npy\n"
     "  spargo propagate papers.spg --features x.npy --memory 48G -o smooth.npy\n"
     "  spargo propagate graph.mtx --features x.npy --method sign --hops 3 -o 'x{hop}.npy'\n",
-    {&PROPAGATION_FLAGS, &FEATURE_FLAGS, &LABEL_FLAGS, &RESULT_FLAGS, &GRAPH_FLAGS,
-     &TEXT_FLAGS, &MEMORY_FLAGS, &RUN_FLAGS}, run};
+    {&PROPAGATION_FLAGS, &FEATURE_FLAGS, &LABEL_FLAGS, &OWN_LABEL_FLAGS, &RESULT_FLAGS,
+     &GRAPH_FLAGS, &TEXT_FLAGS, &MEMORY_FLAGS, &RUN_FLAGS}, run};
 // clang-format on

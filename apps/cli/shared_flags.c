@@ -38,7 +38,7 @@ static const flag FEATURES[] = {
     {"features", INPUT, SETTING(features), "FILE", .help = "a table, .npy, .npz or .mtx"},
     {"columns", TEXT, SETTING(feature_file.columns), "A,B", .help = "only these, by heading or from 1"},
     {"dtype", CHOICE, SETTING(dtype), "float32|float64",
-     "float32, unless the file is binary float64", .lowest = SPG_FLOAT32},
+     "of the work; by default it follows the features", .lowest = SPG_FLOAT32},
     {"transpose-features", SWITCH, SETTING(feature_file.transpose),
      .help = "the file has a column for each node"},
     {"feature-delimiter", TEXT, SETTING(feature_delimiter), "CHAR", .help = "as --delimiter"},

@@ -86,6 +86,7 @@ static spg_status run(job *self)
     session *own = &self->session;
     request wanted = {.blocks = {-1, -1}};
     TRY(read_ops(own->given.ops, &wanted, &own->error));
+    own->given.feature_file.precision = SPG_PRECISION_FULL;
     TRY(prepare_panels(self, SPG_LOOPS_NONE));
     spg_tensor *listed = NULL;
     if (wanted.blocks[SPG_AGGREGATE_MEAN] >= 0 && !own->given.graph.unweighted)
@@ -94,8 +95,9 @@ static spg_status run(job *self)
                   &own->error));
     wanted.messages = count_messages(self, listed);
     spg_tensor_release(listed);
-    for_each_panel(self, wanted.count, aggregate, &wanted);
+    const spg_status status = for_each_panel(self, wanted.count, aggregate, &wanted);
     (void)PetscFree(wanted.messages);
+    TRY(status);
     say(&own->journal, "%s over incoming edges", wanted.count > 1 ? "sum and mean" : *wanted.names);
     return send_result(self, wanted.count > 1 ? wanted.names : NULL, wanted.count);
 }

@@ -88,8 +88,9 @@ typedef void (*panel_fn)(job *self, const panel *columns, const void *rules);
 /* Reads the shares, and builds an inflow whose weights the features' dtype can hold. */
 spg_status prepare_panels(job *self, spg_loops add_loops);
 
-/* Makes a result of `blocks` matrices side by side, which `fill` hands to `keep_block`. */
-void for_each_panel(job *self, int64_t blocks, panel_fn fill, const void *rules);
+/* Makes a result of `blocks` matrices side by side, which `fill` hands to `keep_block`. Fails where
+ * the result overflows. */
+spg_status for_each_panel(job *self, int64_t blocks, panel_fn fill, const void *rules);
 void keep_block(job *self, const panel *columns, Vec block, int64_t index);
 
 /* What the help of each job on features says of its result. */

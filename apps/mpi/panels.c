@@ -88,7 +88,22 @@ void keep_block(job *self, const panel *columns, Vec block, int64_t index)
     spg_tensor_release(arrived);
 }
 
-void for_each_panel(job *self, int64_t blocks, panel_fn fill, const void *rules)
+/* The features and the weights are finite, so only overflow makes a cell that is not. */
+static spg_status require_finite_result(job *self)
+{
+    const bool single = spg_tensor_dtype(self->result) == SPG_FLOAT32;
+    const void *cells = spg_tensor_data(self->result);
+    bool finite = true;
+    for (int64_t i = 0, count = spg_tensor_numel(self->result); i < count; i++)
+        finite &= isfinite(single ? ((const float *)cells)[i] : ((const double *)cells)[i]) != 0;
+    if (finite)
+        return SPG_OK;
+    return fail(&self->session.error, SPG_ERROR_INPUT,
+                "the result overflows %s scale down the features or the weights",
+                single ? "float32; pass --dtype float64, or" : "float64;");
+}
+
+spg_status for_each_panel(job *self, int64_t blocks, panel_fn fill, const void *rules)
 {
     const int64_t total = spg_tensor_shape(self->features)[1];
     /* A panel is one vector, whose every cell needs an index. */
@@ -106,4 +121,5 @@ void for_each_panel(job *self, int64_t blocks, panel_fn fill, const void *rules)
         fill(self, &columns, rules);
     }
     close_panel(&columns);
+    return agree(require_finite_result(self), &self->session.error);
 }

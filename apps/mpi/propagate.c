@@ -108,7 +108,7 @@ static spg_status run(job *self)
     TRY(normalize_inflow(self, options.norm));
     if (options.row_normalize)
         normalize_rows(self->features);
-    for_each_panel(self, every_hop ? options.hops + 1 : 1, take_hops, &options);
+    TRY(for_each_panel(self, every_hop ? options.hops + 1 : 1, take_hops, &options));
     describe_propagation(own);
     return every_hop ? send_every_hop(self, options.hops + 1) : send_result(self, NULL, 1);
 }

@@ -129,6 +129,21 @@ static void add_isolated_nodes(job *self, const matching *match)
     spg_tensor_release(all);
 }
 
+/* The dtype may depend on every value of the file, which one rank then reads for all. */
+static spg_status choose_dtype(session *own)
+{
+    spg_read_features_options *options = &own->given.feature_file;
+    spg_tensor *no_rows = NULL;
+    TRY(ON_FIRST_RANK(
+        spg_read_feature_rows(own->given.features, options, 0, 0, &no_rows, &own->error),
+        &own->error));
+    if (no_rows)
+        options->dtype = spg_tensor_dtype(no_rows);
+    spg_tensor_release(no_rows);
+    (void)MPI_Bcast(&options->dtype, sizeof options->dtype, MPI_BYTE, 0, PETSC_COMM_WORLD);
+    return SPG_OK;
+}
+
 static spg_status read_slab(job *self, const matching *match)
 {
     session *own = &self->session;
@@ -139,6 +154,7 @@ static spg_status read_slab(job *self, const matching *match)
         count = own_rows(self);
         first = sum_before(count);
     }
+    TRY(choose_dtype(own));
     TRY(agree(spg_read_feature_rows(own->given.features, &own->given.feature_file, first, count,
                                     &self->features, &own->error),
               &own->error));

@@ -11,6 +11,13 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    /* GraphBLAS keeps one running sum for a row, whose rounding error grows with the row's length.
+     */
+    LONGEST_FLOAT32_SUM = 256,
+    COLUMNS_PER_SUM = 64
+};
+
 typedef struct passes {
     bool (*scale_rows)(const spg_step *step, spg_tensor *source);
     bool (*has_finite_values)(const spg_csr *csr);

@@ -56,6 +56,24 @@ static void NAME(restore_nans)(const spg_csr *csr, const spg_tensor *source, int
     }
 }
 
+static void NAME(sum_in_float64)(const spg_csr *csr, const spg_tensor *source, int64_t row,
+                                 REAL *folded)
+{
+    const int64_t columns = spg_columns_of(source), end = spg_row_start(csr, row + 1);
+    for (int64_t first = 0; first < columns; first += COLUMNS_PER_SUM) {
+        const int64_t width = spg_min_i64(COLUMNS_PER_SUM, columns - first);
+        double sums[COLUMNS_PER_SUM] = {0};
+        for (int64_t entry = spg_row_start(csr, row); entry < end; entry++) {
+            const double weight = csr->values ? ((const REAL *)csr->values)[entry] : 1;
+            const REAL *x = NAME(row_of)(source, spg_column_at(csr, entry)) + first;
+            for (int64_t c = 0; c < width; c++)
+                sums[c] += weight * x[c];
+        }
+        for (int64_t c = 0; c < width; c++)
+            folded[first + c] = (REAL)sums[c];
+    }
+}
+
 /* Makes a row of Y from its folded terms, and leaves those zero for the next step. */
 SPG_INLINE void NAME(finish_row)(const spg_step *step, const spg_tensor *source, int64_t row,
                                  int64_t terms, int64_t columns, REAL *restrict folded)
@@ -84,10 +102,14 @@ static void NAME(finish)(const spg_csr *csr, const spg_step *step, const spg_ten
                          bool may_hide_nans, void *sums)
 {
     const int64_t columns = spg_columns_of(step->y);
+    const bool sums_float32 =
+        sizeof(REAL) == 4 && (step->reduce == SPG_REDUCE_SUM || step->reduce == SPG_REDUCE_MEAN);
 #pragma omp parallel for num_threads(spg_threads_for(csr->rows *columns))
     for (int64_t row = 0; row < csr->rows; row++) {
         const int64_t terms = spg_row_length(csr, row);
         REAL *folded = (REAL *)sums + row * columns;
+        if (sums_float32 && terms > LONGEST_FLOAT32_SUM)
+            NAME(sum_in_float64)(csr, source, row, folded);
         if (may_hide_nans)
             NAME(restore_nans)(csr, source, row, folded);
         if (columns == 1)

@@ -1,6 +1,7 @@
 #include "formats/native/describe.h"
 
 #include "core/context.h"
+#include "formats/overflow.h"
 
 int64_t spg_smallest_uncached = 24 << 20;
 
@@ -30,6 +31,13 @@ static bool suits_streaming(const spg_tensor *y)
 int spg_threads_for_step(const spg_csr *csr, const spg_step *step)
 {
     return spg_threads_for((csr->entries + csr->rows) * (1 + spg_columns_of(step->y) / 8));
+}
+
+spg_status spg_check_overflow(const spg_step *step, bool overflowed, spg_error *error)
+{
+    return overflowed && step->overflow_remedy
+               ? spg_refuse_overflow(step->y->dtype, step->overflow_remedy, error)
+               : SPG_OK;
 }
 
 spg_gathering spg_describe_gathering(const spg_csr *csr, const spg_step *step)

@@ -23,4 +23,7 @@ int spg_threads_for_step(const spg_csr *csr, const spg_step *step);
 spg_gathering spg_describe_gathering(const spg_csr *csr, const spg_step *step);
 spg_finishing spg_describe_finishing(const spg_csr *csr, const spg_step *step);
 
+/* The status of a step whose workers have reported whether any of them overflowed. */
+SPG_MUST_USE spg_status spg_check_overflow(const spg_step *step, bool overflowed, spg_error *error);
+
 #endif

@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "core/random.h"
 #include "formats/backend.h"
+#include "formats/overflow.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,11 +69,16 @@ spg_status spg_row_statistic(const spg_sparse *matrix, const spg_tensor *x, spg_
                         .columns = spg_columns_of(y)};
     const int threads = spg_threads_for((job.csr.entries + job.csr.rows) * job.columns);
     const int64_t shares = threads == 1 ? 1 : (int64_t)threads * SHARES_PER_THREAD;
-    bool starved = false;
-#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(|| : starved)
-    for (int64_t share = 0; share < shares; share++)
+    bool starved = false, overflowed = false;
+#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(|| : starved, overflowed)
+    for (int64_t share = 0; share < shares; share++) {
+        spg_take_overflow_flag();
         if (survey_rows(&job, y->dtype, spg_csr_share_start(&job.csr, share, shares),
                         spg_csr_share_start(&job.csr, share + 1, shares)) != SPG_OK)
             starved = true;
-    return starved ? spg_out_of_memory(error) : SPG_OK;
+        overflowed |= spg_take_overflow_flag();
+    }
+    if (starved)
+        return spg_out_of_memory(error);
+    return overflowed ? spg_refuse_overflow(y->dtype, SPG_RESCALING_REMEDY, error) : SPG_OK;
 }

@@ -11,7 +11,7 @@ typedef enum spg_statistic {
 } spg_statistic;
 
 /* `matrix` is plain CSR. It, `x` and `y` are float32 or float64 alike, and the rows of `x` and `y`
- * are contiguous. A row with no terms gives 0. */
+ * are contiguous. A row with no terms gives 0. Overflow is SPG_ERROR_INPUT. */
 SPG_MUST_USE spg_status spg_row_statistic(const spg_sparse *matrix, const spg_tensor *x,
                                           spg_statistic statistic, spg_tensor *y, spg_error *error);
 

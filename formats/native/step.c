@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "formats/native/describe.h"
 #include "formats/native/native.h"
+#include "formats/overflow.h"
 
 /* One step, laid out for the sweep as if it were a single task. */
 typedef struct product {
@@ -58,11 +59,14 @@ static void finish_hub(const product *whole, const spg_hub *hub)
     spg_settle_rows(whole->step, hub->row, hub->row + 1);
 }
 
-static void run_tasks(const product *whole, int threads)
+/* Returns whether any of them overflowed. */
+static bool run_tasks(const product *whole, int threads)
 {
     const spg_plan *plan = &whole->stepper->plan;
-#pragma omp parallel num_threads(threads)
+    bool overflowed = false;
+#pragma omp parallel num_threads(threads) reduction(|| : overflowed)
     {
+        spg_take_overflow_flag();
         /* Neighbouring tasks write neighbouring rows: long stretches keep a page to one thread. */
 #pragma omp for schedule(dynamic, 1 + plan->task_count / 256)
         for (int64_t task = 0; task < plan->task_count; task++)
@@ -70,7 +74,9 @@ static void run_tasks(const product *whole, int threads)
 #pragma omp for schedule(dynamic) nowait
         for (int64_t hub = 0; hub < plan->hub_count; hub++)
             finish_hub(whole, &plan->hubs[hub]);
+        overflowed = spg_take_overflow_flag();
     }
+    return overflowed;
 }
 
 spg_status spg_take_step(const spg_stepper *stepper, const spg_step *step, spg_error *error)
@@ -85,7 +91,7 @@ spg_status spg_take_step(const spg_stepper *stepper, const spg_step *step, spg_e
         .partials = spg_alloc(stepper->plan.chunk_count, spg_row_bytes(step->y))};
     if (!whole.partials)
         return spg_out_of_memory(error);
-    run_tasks(&whole, spg_threads_for_step(csr, step));
+    const bool overflowed = run_tasks(&whole, spg_threads_for_step(csr, step));
     spg_free(whole.partials);
-    return SPG_OK;
+    return spg_check_overflow(step, overflowed, error);
 }

@@ -5,6 +5,7 @@
 #include "core/prefetch.h"
 #include "dense/reals.h"
 #include "formats/native/describe.h"
+#include "formats/overflow.h"
 
 enum {
     /* Lines come from memory in pairs, and each strip costs a pass over the edges: one line is
@@ -74,8 +75,9 @@ SPG_INLINE void pack_row(const packing *strip, spg_dtype dtype, int64_t row)
                      scale * spg_real_at(strip->from + row * strip->from_step, dtype, column));
 }
 
-/* target = diag(right)·X, which spares the first step a second random read for each edge. */
-static void pack(spg_tensor *target, const spg_tensor *x, const spg_tensor *right)
+/* target = diag(right)·X, which spares the first step a second random read for each edge. Returns
+ * whether that overflowed. */
+static bool pack(spg_tensor *target, const spg_tensor *x, const spg_tensor *right)
 {
     const int64_t rows = spg_size_of(x, 0), size = (int64_t)spg_dtype_size(x->dtype);
     const bool is_single = x->dtype == SPG_FLOAT32;
@@ -85,12 +87,21 @@ static void pack(spg_tensor *target, const spg_tensor *x, const spg_tensor *righ
                            .to_step = spg_stride_of(target, 0) * size,
                            .width = spg_size_of(x, 1),
                            .scales = right ? spg_elements(right) : NULL};
-#pragma omp parallel for num_threads(spg_threads_for(spg_tensor_numel(x))) firstprivate(strip)
-    for (int64_t row = 0; row < rows; row++)
-        if (is_single)
-            pack_row(&strip, SPG_FLOAT32, row);
-        else
-            pack_row(&strip, SPG_FLOAT64, row);
+    bool overflowed = false;
+#pragma omp parallel num_threads(spg_threads_for(spg_tensor_numel(x))) firstprivate(strip) \
+    reduction(||                                                                           \
+              : overflowed)
+    {
+        spg_take_overflow_flag();
+#pragma omp for nowait
+        for (int64_t row = 0; row < rows; row++)
+            if (is_single)
+                pack_row(&strip, SPG_FLOAT32, row);
+            else
+                pack_row(&strip, SPG_FLOAT64, row);
+        overflowed = spg_take_overflow_flag();
+    }
+    return overflowed;
 }
 
 static spg_status run_strip(const spg_stepper *stepper, const spg_step *steps, int count,
@@ -100,7 +111,7 @@ static spg_status run_strip(const spg_stepper *stepper, const spg_step *steps, i
     const spg_tensor x = columns_of(steps->x, first, width);
     spg_tensor y = columns_of(steps[count - 1].y, first, width);
     spg_tensor turns[] = {packed_in(buffers[0], width), packed_in(buffers[1], width)};
-    pack(&turns[0], &x, steps->right);
+    SPG_TRY(spg_check_overflow(steps, pack(&turns[0], &x, steps->right), error));
     for (int i = 0; i < count; i++) {
         spg_step step = steps[i];
         const spg_tensor z = columns_of(step.z ? step.z : step.x, first, width);

@@ -73,6 +73,32 @@ SPG_INLINE void NAME(gather_tile)(const spg_gathering *from, int64_t begin, int6
     }
 }
 
+SPG_INLINE void NAME(gather_in_blocks)(const spg_gathering *from, int64_t begin, int64_t end,
+                                       int64_t column, int64_t span, LANES_T *tile, int registers,
+                                       enum fold fold)
+{
+    double totals[MOST_REGISTERS * LANES];
+    REAL cells[MOST_REGISTERS * LANES];
+    for (int c = 0; c < registers * LANES; c++)
+        totals[c] = 0;
+    for (; begin < end; begin += BLOCK_ENTRIES) {
+        const int64_t block_end = spg_min_i64(end, begin + BLOCK_ENTRIES);
+        NAME(gather_tile)(from, begin, block_end, column, span, tile, registers, fold);
+        for (int r = 0; r < registers; r++) {
+            const LANES_T lanes = tile[r];
+            memcpy(cells + (int64_t)r * LANES, &lanes, sizeof lanes);
+        }
+#pragma GCC unroll 1 /* unrolled first, it would not become vector code */
+        for (int c = 0; c < registers * LANES; c++)
+            totals[c] += cells[c];
+    }
+#pragma GCC unroll 1
+    for (int c = 0; c < registers * LANES; c++)
+        cells[c] = (REAL)totals[c];
+    for (int r = 0; r < registers; r++)
+        tile[r] = NAME(load)(cells + (int64_t)r * LANES);
+}
+
 /* tile += weight · (scale · row) */
 SPG_INLINE void NAME(add_row)(LANES_T *tile, REAL weight, REAL scale, const REAL *row,
                               int registers, int64_t span)
@@ -123,7 +149,7 @@ SPG_INLINE void NAME(finish_tile)(const spg_finishing *to, int64_t row, int64_t 
 }
 
 SPG_INLINE void NAME(sweep_rows)(const spg_gathering *from, const spg_finishing *to, int registers,
-                                 enum fold fold)
+                                 enum fold fold, bool in_blocks)
 {
     const bool wide = fold != PLAIN_SUM && from->wide;
     const int64_t span =
@@ -137,7 +163,10 @@ SPG_INLINE void NAME(sweep_rows)(const spg_gathering *from, const spg_finishing 
         prefetch_entries(from, begin, end, wide, fold == PLAIN_SUM ? 0 : sizeof(REAL));
         for (int64_t column = 0;; column = spg_min_i64(column + span, last_column)) {
             LANES_T tile[MOST_REGISTERS];
-            NAME(gather_tile)(from, begin, end, column, span, tile, registers, fold);
+            if (in_blocks)
+                NAME(gather_in_blocks)(from, begin, end, column, span, tile, registers, fold);
+            else
+                NAME(gather_tile)(from, begin, end, column, span, tile, registers, fold);
             NAME(finish_tile)(to, to->first_row + i, column, span, tile, registers);
             if (column == last_column)
                 break;
@@ -153,47 +182,86 @@ SPG_INLINE void NAME(sweep_nearby)(spg_gathering from, spg_finishing to, int reg
     from.wide = false;
     from.values = to.counted_offsets = to.z = NULL;
     if (from.right) {
-        NAME(sweep_rows)(&from, &to, registers, SUM);
+        NAME(sweep_rows)(&from, &to, registers, SUM, false);
     } else {
         to.right = NULL;
-        NAME(sweep_rows)(&from, &to, registers, PLAIN_SUM);
+        NAME(sweep_rows)(&from, &to, registers, PLAIN_SUM, false);
     }
 }
 
 SPG_INLINE void NAME(sweep_by_fold)(const spg_gathering *from, const spg_finishing *to,
-                                    int registers)
+                                    int registers, bool in_blocks)
 {
     if (LANES == 1 && registers * sizeof(REAL) >= VECTOR_BYTES)
         return; /* the vector form takes these */
-    if (from->maximum)
-        NAME(sweep_rows)(from, to, registers, MAXIMUM);
-    else if (LANES > 1 && is_nearby_hop(from, to))
+    if (!in_blocks && from->maximum)
+        NAME(sweep_rows)(from, to, registers, MAXIMUM, false);
+    else if (!in_blocks && LANES > 1 && is_nearby_hop(from, to))
         NAME(sweep_nearby)(*from, *to, registers);
     else if (from->values || from->right || from->wide)
-        NAME(sweep_rows)(from, to, registers, SUM);
+        NAME(sweep_rows)(from, to, registers, SUM, in_blocks);
     else
-        NAME(sweep_rows)(from, to, registers, PLAIN_SUM);
+        NAME(sweep_rows)(from, to, registers, PLAIN_SUM, in_blocks);
 }
 
-static void NAME(sweep)(const spg_gathering *gathering, const spg_finishing *finishing)
+SPG_INLINE void NAME(sweep_by_registers)(const spg_gathering *gathering,
+                                         const spg_finishing *finishing, int64_t first, int64_t end,
+                                         int64_t registers, bool in_blocks)
 {
     /* Copies, so that the compiler knows that no store changes them. */
-    const spg_gathering from = *gathering;
-    const spg_finishing to = *finishing;
-    const int64_t row_registers = spg_ceil_div(from.columns, LANES);
-    switch (spg_ceil_div(row_registers, spg_ceil_div(row_registers, MOST_REGISTERS))) {
+    spg_gathering from = *gathering;
+    spg_finishing to = *finishing;
+    from.offsets = (const char *)from.offsets + first * spg_index_size(from.wide);
+    from.rows = end - first;
+    to.first_row += first;
+    switch (registers) {
         // clang-format off
-    case 1: NAME(sweep_by_fold)(&from, &to, 1); break;
-    case 2: NAME(sweep_by_fold)(&from, &to, 2); break;
-    case 3: NAME(sweep_by_fold)(&from, &to, 3); break;
-    case 4: NAME(sweep_by_fold)(&from, &to, 4); break;
-    case 5: NAME(sweep_by_fold)(&from, &to, 5); break;
-    case 6: NAME(sweep_by_fold)(&from, &to, 6); break;
-    case 7: NAME(sweep_by_fold)(&from, &to, 7); break;
-    default: NAME(sweep_by_fold)(&from, &to, MOST_REGISTERS); break;
+    case 1: NAME(sweep_by_fold)(&from, &to, 1, in_blocks); break;
+    case 2: NAME(sweep_by_fold)(&from, &to, 2, in_blocks); break;
+    case 3: NAME(sweep_by_fold)(&from, &to, 3, in_blocks); break;
+    case 4: NAME(sweep_by_fold)(&from, &to, 4, in_blocks); break;
+    case 5: NAME(sweep_by_fold)(&from, &to, 5, in_blocks); break;
+    case 6: NAME(sweep_by_fold)(&from, &to, 6, in_blocks); break;
+    case 7: NAME(sweep_by_fold)(&from, &to, 7, in_blocks); break;
+    default: NAME(sweep_by_fold)(&from, &to, MOST_REGISTERS, in_blocks); break;
         // clang-format on
     }
-    if (to.streaming)
+}
+
+/* These two are kept apart, so that the loop over short rows holds no code or test for long ones.
+ */
+
+static __attribute__((noinline)) void NAME(sweep_short_rows)(const spg_gathering *from,
+                                                             const spg_finishing *to, int64_t first,
+                                                             int64_t end, int64_t registers)
+{
+    NAME(sweep_by_registers)(from, to, first, end, registers, false);
+}
+
+static __attribute__((noinline)) void NAME(sweep_long_rows)(const spg_gathering *from,
+                                                            const spg_finishing *to, int64_t first,
+                                                            int64_t end, int64_t registers)
+{
+    NAME(sweep_by_registers)(from, to, first, end, registers, true);
+}
+
+static void NAME(sweep)(const spg_gathering *from, const spg_finishing *to)
+{
+    const bool may_block = sizeof(REAL) == 4 && !from->maximum;
+    const int64_t row_registers = spg_ceil_div(from->columns, LANES);
+    const int64_t registers =
+        spg_ceil_div(row_registers, spg_ceil_div(row_registers, MOST_REGISTERS));
+    for (int64_t first = 0, end; first < from->rows; first = end) {
+        const int64_t first_long = may_block ? next_long_row(from, first) : from->rows;
+        end = first_long;
+        while (may_block && end < from->rows && is_long_row(from, end))
+            end++;
+        if (first < first_long)
+            NAME(sweep_short_rows)(from, to, first, first_long, registers);
+        if (first_long < end)
+            NAME(sweep_long_rows)(from, to, first_long, end, registers);
+    }
+    if (to->streaming)
         end_streaming();
 }
 

@@ -11,7 +11,10 @@ enum {
     MOST_REGISTERS = 8,
     /* The hardware's prefetcher stops at each page's end, so the matrix is asked for this many
      * entries ahead. A long row's later lines are left to it. */
-    STREAM_LOOKAHEAD = 256
+    STREAM_LOOKAHEAD = 256,
+    /* The rounding error of a running sum grows with its length. So a longer float32 row is summed
+     * in blocks of this many entries, whose sums are added in float64. */
+    BLOCK_ENTRIES = 64
 };
 
 enum fold {
@@ -24,6 +27,38 @@ SPG_INLINE bool is_nearby_hop(const spg_gathering *from, const spg_finishing *to
 {
     return !from->lookahead && !from->wide && !from->values && !to->counted_offsets && !to->z &&
            from->right == to->right;
+}
+
+SPG_INLINE bool is_long_row(const spg_gathering *from, int64_t row)
+{
+    return spg_index_at(from->offsets, from->wide, row + 1) -
+               spg_index_at(from->offsets, from->wide, row) >
+           BLOCK_ENTRIES;
+}
+
+/* Tests a register's worth of rows at once, from their 32-bit offsets. */
+SPG_INLINE bool has_long_row(const int32_t *offsets)
+{
+    mask_f32v begins, ends;
+    memcpy(&begins, offsets, sizeof begins);
+    memcpy(&ends, offsets + 1, sizeof ends);
+    const mask_f64v flags = (mask_f64v)(ends - begins > (int32_t)BLOCK_ENTRIES);
+    int64_t any = 0;
+    for (int lane = 0; lane < VECTOR_BYTES / 8; lane++)
+        any |= flags[lane];
+    return any != 0;
+}
+
+/* From `row` on; the number of rows if there is none. */
+SPG_INLINE int64_t next_long_row(const spg_gathering *from, int64_t row)
+{
+    const int step = VECTOR_BYTES / sizeof(int32_t);
+    while (!from->wide && row + step <= from->rows &&
+           !has_long_row((const int32_t *)from->offsets + row))
+        row += step;
+    while (row < from->rows && !is_long_row(from, row))
+        row++;
+    return row;
 }
 
 SPG_INLINE void prefetch_entries(const spg_gathering *from, int64_t begin, int64_t end, bool wide,

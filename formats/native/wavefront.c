@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "formats/native/describe.h"
+#include "formats/overflow.h"
 
 #include <string.h>
 
@@ -187,10 +188,13 @@ static share cut_share(const wavefront *self, int part, int parts, char *room)
     return own;
 }
 
-static void run_shares(const wavefront *self, int parts, char *room)
+/* Returns whether any of them overflowed. */
+static bool run_shares(const wavefront *self, int parts, char *room)
 {
-#pragma omp parallel num_threads(parts)
+    bool overflowed = false;
+#pragma omp parallel num_threads(parts) reduction(|| : overflowed)
     {
+        spg_take_overflow_flag();
 #pragma omp for
         for (int part = 0; part < parts; part++) {
             const share own = cut_share(self, part, parts, room);
@@ -202,7 +206,9 @@ static void run_shares(const wavefront *self, int parts, char *room)
             close_seam(self, own.seams[0], own.first_row, own.inner_first);
             close_seam(self, own.seams[1], own.inner_end, own.end_row);
         }
+        overflowed = spg_take_overflow_flag();
     }
+    return overflowed;
 }
 
 spg_status spg_wavefront(const spg_csr *csr, int64_t bandwidth, spg_isa isa, const spg_step *steps,
@@ -223,7 +229,7 @@ spg_status spg_wavefront(const spg_csr *csr, int64_t bandwidth, spg_isa isa, con
     char *room = spg_alloc(threads, bytes_per_share(&self));
     if (!room)
         return spg_out_of_memory(error);
-    run_shares(&self, threads, room);
+    const bool overflowed = run_shares(&self, threads, room);
     spg_free(room);
-    return SPG_OK;
+    return spg_check_overflow(steps, overflowed, error);
 }

@@ -84,6 +84,19 @@ static spg_status plan_hops(int64_t hops, spg_filter *filter, spg_error *error)
     return spg_settle_propagation(&options, &filter->rules, error);
 }
 
+/* Float64 features may not fit a float32 propagator. */
+static spg_status narrow_features(spg_diffusion *use, spg_error *error)
+{
+    spg_tensor *wide = use->features, *narrow;
+    if (wide->dtype != SPG_FLOAT64 || spg_sparse_dtype(use->inflow.matrix) == SPG_FLOAT64)
+        return SPG_OK;
+    SPG_TRY(spg_pack_on(use->home, wide, SPG_FLOAT32, &narrow, error));
+    const spg_status status = spg_require_no_overflow(wide, narrow, SPG_RESCALING_REMEDY, error);
+    use->features = narrow;
+    spg_tensor_release(wide);
+    return status;
+}
+
 /* Fills the target if there is one, and else makes a result. */
 static spg_status run(const spg_propagator *propagator, const spg_tensor *features, int64_t hops,
                       spg_tensor *target, spg_tensor **result, spg_error *error)
@@ -94,6 +107,7 @@ static spg_status run(const spg_propagator *propagator, const spg_tensor *featur
     pthread_mutex_t *turn = &((spg_propagator *)propagator)->turn;
     SPG_TRY(plan_hops(hops, &filter, error));
     SPG_TRY(spg_diffusion_take(&use, features, error));
+    SPG_TRY_OR_CLEANUP(narrow_features(&use, error));
     if (target)
         SPG_TRY_OR_CLEANUP(spg_operator_import(&use.inflow, use.features, &use.x, error));
     pthread_mutex_lock(turn);
@@ -115,7 +129,7 @@ spg_status spg_propagator_apply(const spg_propagator *propagator, const spg_tens
 static bool can_write_directly(const spg_propagator *propagator, const spg_tensor *target)
 {
     const spg_operator *inflow = &propagator->prepared.inflow;
-    return !inflow->backend->device && !spg_is_reordered(propagator->graph) &&
+    return inflow->backend->id == SPG_BACKEND_NATIVE && !spg_is_reordered(propagator->graph) &&
            target->dtype == spg_sparse_dtype(inflow->matrix) && spg_tensor_is_contiguous(target) &&
            target->geometry.dims == 2;
 }
@@ -137,6 +151,8 @@ spg_status spg_propagator_apply_into(spg_tensor *target, const spg_propagator *p
     } else {
         SPG_TRY(run(propagator, features, hops, NULL, &own, error));
         status = spg_copy_into(target, own, error);
+        if (status == SPG_OK && target->dtype != own->dtype)
+            status = spg_require_no_overflow(own, target, SPG_RESCALING_REMEDY, error);
     }
     spg_tensor_release(own);
     return status;

@@ -72,6 +72,7 @@ spg_status spg_keep_labels(const spg_tensor *labels, const spg_names *classes,
     spg_tensor *visible = NULL;
     spg_dictionary occurring = {0}, sorted = {0};
     int64_t *numeric_places = NULL;
+    SPG_TRY(spg_refuse_measurements(labels, classes, error));
     SPG_TRY_OR_CLEANUP(spg_hide_labels(labels, classes->count, nodes, &visible, error));
     SPG_TRY_OR_CLEANUP(collect_classes(visible, classes, &occurring, error));
     SPG_TRY_OR_CLEANUP(sort_as_text(visible, &occurring, &sorted, error));

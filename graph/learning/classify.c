@@ -80,8 +80,9 @@ spg_status spg_classify(const spg_graph *graph, const spg_tensor *features,
     const int dims = features->geometry.dims == 1 ? 2 : features->geometry.dims;
     const int64_t shape[] = {spg_size_of(features, 0), spg_columns_of(features)};
     SPG_TRY_OR_CLEANUP(check_features(&lesson, features->dtype, dims, shape, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_pack_on(SPG_DEVICE_CPU, features, spg_dtype_of_work(features->dtype), &packed, error));
+    spg_dtype dtype;
+    SPG_TRY_OR_CLEANUP(spg_choose_dtype(features, false, SPG_PRECISION_COMPACT, &dtype, error));
+    SPG_TRY_OR_CLEANUP(spg_pack_on(SPG_DEVICE_CPU, features, dtype, &packed, error));
     SPG_TRY_OR_CLEANUP(spg_view(packed, 2, shape, &matrix, error));
     if (is_better_sparse(&lesson, shape[1], spg_count_nonzero(matrix)))
         SPG_TRY_OR_CLEANUP(spg_sparse_from_dense(matrix, &csr, &sparse, error));
@@ -111,7 +112,7 @@ spg_status spg_classify_sparse(const spg_graph *graph, const spg_sparse *feature
     spg_status status;
     spg_sparse_target csr = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
     csr.dense_dims = 0;
-    const spg_dtype dtype = spg_sparse_dtype(features);
+    spg_dtype dtype = spg_sparse_dtype(features);
     spg_lesson lesson;
     spg_sparse *by_rows = NULL, *matrix = NULL;
     spg_tensor *dense = NULL;
@@ -120,7 +121,9 @@ spg_status spg_classify_sparse(const spg_graph *graph, const spg_sparse *feature
         check_features(&lesson, dtype, spg_sparse_dim(features), features->form.shape, error));
     SPG_TRY_OR_CLEANUP(spg_require_on_host(features, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_convert(features, &csr, &by_rows, error));
-    SPG_TRY_OR_CLEANUP(spg_matrix_to_dtype(by_rows, spg_dtype_of_work(dtype), &matrix, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_choose_dtype(by_rows->values, false, SPG_PRECISION_COMPACT, &dtype, error));
+    SPG_TRY_OR_CLEANUP(spg_matrix_to_dtype(by_rows, dtype, &matrix, error));
     if (!stays_sparse(&lesson, matrix))
         SPG_TRY_OR_CLEANUP(spg_sparse_to_dense(matrix, &dense, error));
     status = dense ? spg_learn_from_dense(&lesson, dense, probabilities, error)

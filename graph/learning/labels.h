@@ -17,6 +17,10 @@ SPG_MUST_USE spg_status spg_hide_labels(const spg_tensor *labels, int64_t classe
                                         const spg_tensor *nodes, spg_tensor **visible,
                                         spg_error *error);
 
+/* By the rule that `spg_keep_labels` states. */
+SPG_MUST_USE spg_status spg_refuse_measurements(const spg_tensor *labels, const spg_names *classes,
+                                                spg_error *error);
+
 /* Of labels that were taken. */
 int64_t spg_count_labelled(const spg_tensor *labels);
 SPG_MUST_USE spg_status spg_require_labelled(const spg_tensor *labels, spg_error *error);

@@ -152,8 +152,8 @@ spg_status spg_predict(const spg_linear_model *model, const spg_tensor *products
     SPG_TRY_OR_CLEANUP(spg_sum(result, SPG_ALL_DIMS, false, &total, error));
     if (isnan(spg_real_at(spg_elements(total), total->dtype, 0)))
         status = SPG_FAIL(error, SPG_ERROR_INPUT,
-                          "the model's scores are not finite: impute any missing feature, rescale "
-                          "huge ones, or see --norm and --learning-rate");
+                          "the model's scores are not finite: impute any missing feature; against "
+                          "overflow, rescale huge ones, or see --norm and --learning-rate");
 cleanup:
     spg_tensor_release(padded);
     spg_tensor_release(logits);

@@ -1,5 +1,4 @@
-/* Feature propagation for missing values (Rossi et al., 2022) and label propagation (Zhou et al.,
- * 2004), which differ only in how each step ends. */
+/* Label propagation (Zhou et al., 2004), and its variant that puts the known cells back. */
 #include "graph/learning/spread.h"
 
 #include "core/context.h"
@@ -92,22 +91,14 @@ spg_status spg_spread(const spg_graph *graph, const spg_tensor *x, const spg_spr
     spg_status status;
     spg_diffusion diffusion = {0};
     SPG_TRY(spg_check_spreading(rules, error));
-    SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, x, false, rules->hops, &diffusion, error));
+    SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, x, SPG_PRECISION_COMPACT, false, rules->hops,
+                                             &diffusion, error));
     SPG_TRY_OR_CLEANUP(
         spg_diffusion_normalize(graph, rules->norm, SPG_LOOPS_NONE, &diffusion, error));
     status = spg_diffusion_run(&diffusion, spread_block, rules, 1, result, error);
 cleanup:
     spg_diffusion_release(&diffusion);
     return status;
-}
-
-spg_status spg_impute(const spg_graph *graph, const spg_tensor *features,
-                      const spg_impute_options *options, spg_tensor **result, spg_error *error)
-{
-    spg_impute_options given = SPG_IMPUTE_OPTIONS_INIT;
-    SPG_TRY(spg_read_options(options, &given, sizeof given, error));
-    const spg_spreading rules = {"imputing", given.iterations, 1, given.norm, .resets = true};
-    return spg_spread(graph, features, &rules, result, error);
 }
 
 spg_status spg_label_propagate(const spg_graph *graph, const spg_tensor *labels, int64_t classes,

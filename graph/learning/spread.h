@@ -1,4 +1,4 @@
-/* The iteration beneath imputation, label propagation, and both stages of Correct and Smooth. */
+/* The iteration beneath label propagation and both stages of Correct and Smooth. */
 #ifndef SPG_GRAPH_LEARNING_SPREAD_H
 #define SPG_GRAPH_LEARNING_SPREAD_H
 

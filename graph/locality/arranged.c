@@ -31,8 +31,10 @@ static spg_status follow(const spg_diffusion *plain, const spg_arrangement *orde
 {
     const spg_graph *graph = plain->graph;
     spg_diffusion *moved = &arranged->diffusion;
-    *moved = (spg_diffusion){
-        .graph = graph, .features = spg_tensor_retain(plain->features), .home = plain->home};
+    *moved = (spg_diffusion){.graph = graph,
+                             .features = spg_tensor_retain(plain->features),
+                             .amplifies = plain->amplifies,
+                             .home = plain->home};
     SPG_TRY(compose(graph->node_of_row, order->row_at_place, &arranged->node_at_place, error));
     SPG_TRY(compose(order->place_of_row, graph->row_of_node, &arranged->place_of_node, error));
     SPG_TRY(spg_operator_prepare_on(plain->inflow.backend, order->matrix,

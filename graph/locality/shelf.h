@@ -6,7 +6,7 @@
 #include "dense/tensor.h"
 
 enum {
-    SPG_SHELF_PLACES = 4 /* X, the panels and two spares */
+    SPG_SHELF_PLACES = 5 /* X, the panels and three spares */
 };
 
 /* Starts zeroed. Storage that only the shelf refers to is free. */

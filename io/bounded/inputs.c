@@ -75,6 +75,7 @@ spg_status spg_survey_inputs(spg_panel_job *job, spg_error *error)
     job->reading = (spg_read_features_options)SPG_READ_FEATURES_OPTIONS_INIT;
     SPG_TRY(spg_read_options(job->options.features, &job->reading, sizeof job->reading, error));
     job->reading.allow_missing = false;
+    job->reading.precision = job->ops ? SPG_PRECISION_FULL : SPG_PRECISION_COMPACT;
     SPG_TRY(spg_check_feature_options(&job->reading, error));
     SPG_TRY(survey_graph(job, error));
     SPG_TRY(blame_features(job, survey_features(job, error), error));
@@ -87,6 +88,28 @@ spg_status spg_survey_inputs(spg_panel_job *job, spg_error *error)
     job->widens =
         !job->ops && job->rules.method == SPG_METHOD_HEAT && job->array.dtype == SPG_FLOAT32;
     return SPG_OK;
+}
+
+static bool fits_in_memory(const spg_panel_job *job)
+{
+    bool left = false;
+    return spg_judge_job(job, &left, NULL) == SPG_OK && left;
+}
+
+spg_status spg_choose_job_dtype(spg_panel_job *job, bool may_leave, spg_error *error)
+{
+    if (!job->array.may_need_float64 || job->obstacle)
+        return SPG_OK;
+    spg_panel_job wide = *job;
+    wide.array.dtype = SPG_FLOAT64;
+    wide.widens = false;
+    if (may_leave && fits_in_memory(job) && fits_in_memory(&wide))
+        return SPG_OK;
+    const spg_status status = spg_scan_for_dtype(&job->array, error);
+    if (status == SPG_ERROR_MEMORY) /* the plan's refusal names a budget that would do */
+        SPG_TRY(spg_judge_job(job->widens ? job : &wide, NULL, error));
+    job->widens &= job->array.dtype == SPG_FLOAT32;
+    return blame_features(job, status, error);
 }
 
 static spg_status match_rows(spg_panel_job *job, spg_error *error)

@@ -52,6 +52,10 @@ typedef struct spg_panel_job {
 /* Reads the headers, and no more. Close `job->input` if it has a path, whatever the outcome. */
 SPG_MUST_USE spg_status spg_survey_inputs(spg_panel_job *job, spg_error *error);
 
+/* Reads integer features, where their values decide between float32 and float64. A job that
+ * `may_leave`, and that fits in memory in both dtypes, is spared that pass. */
+SPG_MUST_USE spg_status spg_choose_job_dtype(spg_panel_job *job, bool may_leave, spg_error *error);
+
 /* Opens the graph, matches the features' rows to its nodes, and reads the lists of names. */
 SPG_MUST_USE spg_status spg_hold_inputs(spg_panel_job *job, spg_error *error);
 

@@ -129,6 +129,7 @@ static spg_status run(spg_panel_job *job, bool *left, spg_error *error)
 {
     SPG_TRY(spg_survey_inputs(job, error));
     job->budget = spg_current_budget();
+    SPG_TRY(spg_choose_job_dtype(job, left != NULL, error));
     SPG_TRY(spg_judge_job(job, left, error));
     if (left && *left)
         return SPG_OK;

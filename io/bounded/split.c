@@ -36,7 +36,7 @@ static spg_status split_block(const void *subject, int64_t block, char *buffer, 
         return status;
     }
     for (int64_t row = 0; array->row_normalize && row < height; row++)
-        spg_divide_by_sum(rows + row * bytes, array->dtype, array->columns);
+        SPG_TRY(spg_divide_by_sum(rows + row * bytes, array->dtype, array->columns, error));
     return spg_store_block(self->tiles, block, rows, spare, error);
 }
 

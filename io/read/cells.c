@@ -5,7 +5,7 @@
 #include "core/memory.h"
 #include "dense/reals.h"
 #include "dense/tensor.h"
-#include "formats/elements.h"
+#include "graph/precision.h"
 #include "io/bytes/encoding.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
@@ -62,6 +62,7 @@ static void parse_row(const reader *self, const spg_row *row, piece *own)
         const bool number =
             spg_parse_number(row->cells[column], decimal_comma, &value) && !isnan(value);
         own->facts[column].has_number |= number;
+        own->facts[column].needs_float64 |= spg_needs_float64(value);
         if (!number || (fabs(value) > largest && isfinite(value)) ||
             spg_looks_grouped(row->cells[column], self->sample->dialect.grouping))
             record_non_number(&own->facts[column], row->cells[column], row->line + 1);
@@ -131,6 +132,7 @@ static void merge_facts(spg_column_facts *known, const spg_column_facts *found,
                         int64_t lines_before)
 {
     known->has_number |= found->has_number;
+    known->needs_float64 |= found->needs_float64;
     if (!known->missing_line && found->missing_line)
         known->missing_line = lines_before + found->missing_line;
     if (!known->text_line && found->text_line) {
@@ -211,18 +213,18 @@ void spg_cells_release(spg_cells *cells)
 }
 
 spg_status spg_gather_cells(const spg_cells *cells, const int64_t *columns, int64_t count,
-                            spg_tensor **matrix, spg_error *error)
+                            spg_dtype dtype, spg_tensor **matrix, spg_error *error)
 {
-    SPG_TRY(spg_empty_matrix(cells->dtype, cells->rows, count, matrix, error));
+    SPG_TRY(spg_empty_matrix(dtype, cells->rows, count, matrix, error));
     void *gathered = spg_elements(*matrix);
-    const size_t size = spg_dtype_size(cells->dtype);
+    const spg_dtype parsed = cells->dtype;
 #pragma omp parallel for num_threads(spg_threads_for(cells->rows *count))
     for (int64_t b = 0; b < cells->block_count; b++) {
         const block source = cells->blocks[b];
         for (int64_t row = 0; row < source.rows; row++)
             for (int64_t i = 0; i < count; i++)
-                spg_move_element(gathered, (source.first_row + row) * count + i, source.values,
-                                 row * cells->columns + columns[i], size);
+                spg_set_real(gathered, dtype, (source.first_row + row) * count + i,
+                             spg_real_at(source.values, parsed, row * cells->columns + columns[i]));
     }
     return SPG_OK;
 }

@@ -8,7 +8,7 @@
 
 /* Lines are 0 where a column has no such cell. */
 typedef struct spg_column_facts {
-    bool has_number;
+    bool has_number, needs_float64;
     int64_t missing_line, text_line;
     spg_name_buffer text; /* the start of the first that is no number */
 } spg_column_facts;
@@ -35,8 +35,9 @@ SPG_MUST_USE spg_status spg_read_cells(spg_input *input, const spg_sample *sampl
                                        spg_dtype dtype, spg_cells *cells, spg_error *error);
 void spg_cells_release(spg_cells *cells);
 
-/* The matrix of some of the columns. */
+/* The matrix of some of the columns, in float32 or float64. */
 SPG_MUST_USE spg_status spg_gather_cells(const spg_cells *cells, const int64_t *columns,
-                                         int64_t count, spg_tensor **matrix, spg_error *error);
+                                         int64_t count, spg_dtype dtype, spg_tensor **matrix,
+                                         spg_error *error);
 
 #endif

@@ -2,10 +2,16 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/memory.h"
 #include "dense/cast.h"
 #include "dense/reals.h"
+#include "graph/precision.h"
 #include "io/read/features.h"
 #include "io/read/row_names.h"
+
+enum {
+    CELLS_PER_SCAN = 1 << 15 /* few enough for the smallest memory budget */
+};
 
 static spg_status check_length(const spg_feature_array *array, int64_t held, spg_error *error)
 {
@@ -36,9 +42,9 @@ spg_status spg_describe_features(spg_input *input, const spg_read_features_optio
     array->rows = shape[options->transpose];
     array->columns = array->stored_columns = shape[!options->transpose];
     array->by_columns = stored->fortran_order != options->transpose;
-    array->dtype = options->dtype != SPG_DTYPE_AUTO ? options->dtype
-                   : dtype == SPG_FLOAT64           ? SPG_FLOAT64
-                                                    : SPG_FLOAT32;
+    const spg_dtype work = spg_dtype_for_file(options, dtype);
+    array->may_need_float64 = work == SPG_DTYPE_AUTO;
+    array->dtype = array->may_need_float64 ? SPG_FLOAT32 : work;
     SPG_TRY(check_length(array, input->source->size, error));
     if (!options->columns)
         return SPG_OK;
@@ -91,6 +97,32 @@ spg_status spg_read_feature_block(const spg_feature_array *array, int64_t first,
     if (!needs_no_cast(array))
         cast_block(array, height, rows, spare);
     return SPG_OK;
+}
+
+spg_status spg_scan_for_dtype(spg_feature_array *array, spg_error *error)
+{
+    if (!array->may_need_float64)
+        return SPG_OK;
+    spg_status status;
+    spg_feature_array uncast = *array;
+    uncast.dtype = array->stored.type.dtype;
+    const int64_t widest = spg_max_i64(spg_max_i64(array->columns, array->stored_columns), 1),
+                  step = spg_ceil_div(CELLS_PER_SCAN, widest);
+    char *rows = spg_alloc(step * widest, spg_dtype_size(uncast.dtype)),
+         *spare = spg_alloc(step * widest, spg_dtype_size(uncast.dtype));
+    SPG_TRY_OR_CLEANUP(rows && spare ? SPG_OK : spg_out_of_memory(error));
+    for (int64_t first = 0; first < array->rows && array->dtype == SPG_FLOAT32; first += step) {
+        const int64_t height = spg_min_i64(step, array->rows - first);
+        SPG_TRY_OR_CLEANUP(spg_progress("reading", (double)first / (double)array->rows, error));
+        SPG_TRY_OR_CLEANUP(spg_read_feature_block(&uncast, first, height, rows, spare, error));
+        if (spg_any_needs_float64(rows, uncast.dtype, height * array->columns))
+            array->dtype = SPG_FLOAT64;
+    }
+    array->may_need_float64 = false;
+cleanup:
+    spg_free(rows);
+    spg_free(spare);
+    return status;
 }
 
 spg_status spg_require_finite_block(const spg_feature_array *array, int64_t first, int64_t height,

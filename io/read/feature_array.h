@@ -16,7 +16,8 @@ typedef struct spg_feature_array {
     bool by_columns; /* each column lies in one piece */
     int64_t *picked; /* NULL for all columns; free it with spg_free */
     int64_t columns;
-    spg_dtype dtype; /* of the work */
+    spg_dtype dtype;       /* of the work */
+    bool may_need_float64; /* the values decide, and have not been read; `dtype` is float32 */
     bool row_normalize;
 } spg_feature_array;
 
@@ -24,6 +25,9 @@ typedef struct spg_feature_array {
 SPG_MUST_USE spg_status spg_describe_features(spg_input *input,
                                               const spg_read_features_options *options,
                                               spg_feature_array *array, spg_error *error);
+
+/* Where the values of a plain file decide on the dtype, reads them until one needs float64. */
+SPG_MUST_USE spg_status spg_scan_for_dtype(spg_feature_array *array, spg_error *error);
 
 /* `height` rows from `first` on, with their columns picked and cast. `spare` has room for them as
  * they are stored. */

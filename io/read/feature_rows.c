@@ -103,6 +103,7 @@ spg_status spg_read_feature_rows(const char *path, const spg_read_features_optio
                                     "%" PRId64 " rows from row %" PRId64
                                     " on are not among its %" PRId64,
                                     count, first, self.array.rows));
+    SPG_TRY_OR_CLEANUP(spg_scan_for_dtype(&self.array, error));
     SPG_TRY_OR_CLEANUP(spg_empty_matrix(self.array.dtype, count, self.array.columns, &slab, error));
     SPG_TRY_OR_CLEANUP(fill_slab(&self, first, slab, error));
     *result = spg_tensor_retain(slab);

@@ -136,7 +136,7 @@ static spg_status read_and_find_key(table *self, spg_error *error)
         options->ids != SPG_CHOICE_NO && (self->sample.columns > 1 || headed >= 0);
     self->key = may_be_keyed ? spg_max_i64(headed, 0) : -1;
     SPG_TRY(spg_read_cells(self->file->input, &self->sample, self->key,
-                           options->dtype == SPG_FLOAT64 ? SPG_FLOAT64 : SPG_FLOAT32, &self->cells,
+                           options->dtype == SPG_FLOAT32 ? SPG_FLOAT32 : SPG_FLOAT64, &self->cells,
                            error));
     if (!may_be_keyed || headed >= 0 || options->ids == SPG_CHOICE_YES)
         return SPG_OK;
@@ -157,8 +157,7 @@ static bool is_set_aside(const table *self, int64_t column)
     const spg_text *header = self->sample.header;
     const spg_column_facts *facts = &self->cells.facts[column];
     return (!facts->has_number && facts->text_line) ||
-           (header && (spg_text_among(header[column], SPG_LABEL_WORDS) >= 0 ||
-                       column < spg_count_index_columns(&self->sample)));
+           (header && spg_text_among(header[column], SPG_LABEL_WORDS) >= 0);
 }
 
 static spg_status choose_columns(table *self, spg_error *error)
@@ -174,8 +173,10 @@ static spg_status choose_columns(table *self, spg_error *error)
         SPG_TRY(spg_chosen_column(&self->sample, "--label-column",
                                   spg_text_of(options->label_column), &labels, error));
     spg_column_list aside = {0};
+    const int64_t index_columns = spg_count_index_columns(&self->sample);
     for (int64_t column = 0; column < self->sample.columns; column++) {
-        if (column != self->key && (column == labels || is_set_aside(self, column)))
+        if (column != self->key &&
+            (column < index_columns || column == labels || is_set_aside(self, column)))
             spg_list_column(&aside, &self->sample, column);
         else if (column != self->key)
             self->kept[self->kept_count++] = column;
@@ -227,6 +228,17 @@ static spg_status require_numbers(const table *self, spg_error *error)
         facts->text.text, label.text);
 }
 
+static spg_dtype choose_dtype(const table *self)
+{
+    const spg_dtype dtype = spg_dtype_for_file(&self->file->options, SPG_DTYPE_AUTO);
+    if (dtype != SPG_DTYPE_AUTO)
+        return dtype;
+    for (int64_t i = 0; i < self->kept_count; i++)
+        if (self->cells.facts[self->kept[i]].needs_float64)
+            return SPG_FLOAT64;
+    return SPG_FLOAT32;
+}
+
 static spg_status name_columns(const table *self, spg_error *error)
 {
     spg_status status;
@@ -264,8 +276,8 @@ spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error)
         spg_note("decimal commas");
     if (self.sample.header)
         SPG_TRY_OR_CLEANUP(name_columns(&self, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_gather_cells(&self.cells, self.kept, self.kept_count, &file->values, error));
+    SPG_TRY_OR_CLEANUP(spg_gather_cells(&self.cells, self.kept, self.kept_count,
+                                        choose_dtype(&self), &file->values, error));
     file->keys = self.key >= 0 ? spg_names_retain(self.cells.keys) : NULL;
     file->lines = self.cells.lines;
     self.cells.lines = NULL;

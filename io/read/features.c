@@ -6,6 +6,7 @@
 #include "core/memory.h"
 #include "dense/reals.h"
 #include "formats/backend.h"
+#include "graph/precision.h"
 #include "io/read/format.h"
 #include "io/read/row_names.h"
 
@@ -47,11 +48,45 @@ static spg_status require_finite(const spg_tensor *matrix, bool allow_missing, s
     return SPG_OK;
 }
 
+spg_dtype spg_dtype_for_file(const spg_read_features_options *options, spg_dtype stored)
+{
+    return options->dtype != SPG_DTYPE_AUTO
+               ? options->dtype
+               : spg_dtype_by_storage(stored, (spg_precision)options->precision);
+}
+
+static spg_status choose_dtype(const spg_feature_file *file, spg_file_format format,
+                               const spg_tensor *values, spg_dtype *dtype, spg_error *error)
+{
+    *dtype = file->options.dtype;
+    if (*dtype != SPG_DTYPE_AUTO)
+        return SPG_OK;
+    return spg_choose_dtype(values, format == SPG_FORMAT_MATRIX_MARKET,
+                            (spg_precision)file->options.precision, dtype, error);
+}
+
+static spg_status take_sparse_values(spg_feature_file *file, spg_file_format format,
+                                     const spg_sparse *sparse, spg_error *error)
+{
+    spg_dtype dtype;
+    spg_sparse *cast;
+    SPG_TRY(choose_dtype(file, format, sparse->values, &dtype, error));
+    SPG_TRY(spg_sparse_to_dtype(sparse, dtype, &cast, error));
+    file->options.dtype = dtype; /* the dense copy is not to be judged again */
+    const spg_status status = file->keeps_sparse && spg_sparse_sparse_dim(sparse) == 2
+                                  ? spg_adopt_sparse_features(file, cast, error)
+                                  : spg_sparse_to_dense(cast, &file->values, error);
+    spg_sparse_release(cast);
+    return status;
+}
+
+/* A dense array keeps its stored dtype, since only the columns that are chosen decide on another.
+ */
 static spg_status read_tensor_values(spg_feature_file *file, spg_file_format format,
-                                     spg_dtype dtype, spg_error *error)
+                                     spg_error *error)
 {
     spg_status status;
-    spg_sparse *sparse = NULL, *cast = NULL;
+    spg_sparse *sparse = NULL;
     SPG_TRY_OR_CLEANUP(spg_read_tensor(file->input, format, &file->values, &sparse, error));
     const spg_dtype stored = sparse ? spg_sparse_dtype(sparse) : file->values->dtype;
     const int dims = sparse ? spg_sparse_dim(sparse) : file->values->geometry.dims;
@@ -59,25 +94,13 @@ static spg_status read_tensor_values(spg_feature_file *file, spg_file_format for
         SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT,
                                     "features are a real matrix or vector, not %s with %d dims",
                                     spg_dtype_name(stored), dims));
-    if (dtype == SPG_DTYPE_AUTO)
-        dtype =
-            stored == SPG_FLOAT64 && format != SPG_FORMAT_MATRIX_MARKET ? SPG_FLOAT64 : SPG_FLOAT32;
+    if (sparse)
+        SPG_TRY_OR_CLEANUP(take_sparse_values(file, format, sparse, error));
     spg_tensor *changed;
-    if (sparse)
-        SPG_TRY_OR_CLEANUP(spg_sparse_to_dtype(sparse, dtype, &cast, error));
-    if (sparse && file->keeps_sparse && spg_sparse_sparse_dim(sparse) == 2) {
-        status = spg_adopt_sparse_features(file, cast, error);
-        goto cleanup;
-    }
-    if (sparse)
-        SPG_TRY_OR_CLEANUP(spg_sparse_to_dense(cast, &file->values, error));
     const int64_t shape[] = {spg_size_of(file->values, 0), spg_columns_of(file->values)};
-    SPG_TRY_OR_CLEANUP(
-        replace_values(file, spg_to_dtype(file->values, dtype, &changed, error), &changed));
     status = replace_values(file, spg_reshape(file->values, 2, shape, &changed, error), &changed);
 cleanup:
     spg_sparse_release(sparse);
-    spg_sparse_release(cast);
     return status;
 }
 
@@ -90,22 +113,6 @@ static spg_status transpose(spg_feature_file *file, spg_error *error)
     file->lines = NULL;
     spg_tensor *changed;
     return replace_values(file, spg_transpose(file->values, 0, 1, &changed, error), &changed);
-}
-
-spg_status spg_parse_column_choice(const spg_sample *sample, const char *choice, int64_t **columns,
-                                   int64_t *count, spg_error *error)
-{
-    *count = 0;
-    *columns = spg_alloc((int64_t)strlen(choice) + 1, sizeof **columns);
-    if (!*columns)
-        return spg_out_of_memory(error);
-    for (const char *start = choice;; start++) {
-        const spg_text item = {start, strcspn(start, ",")};
-        SPG_TRY(
-            spg_chosen_column(sample, "--columns", spg_trim(item), *columns + (*count)++, error));
-        if (*(start += item.length) == '\0')
-            return SPG_OK;
-    }
 }
 
 /* For a matrix whose columns were not chosen as it was read. */
@@ -146,7 +153,7 @@ static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
     const spg_read_features_options *options = &file->options;
     const spg_file_format format = spg_detect_format(file->input);
     const bool is_tensor = spg_format_holds_tensor(format);
-    SPG_TRY(is_tensor ? read_tensor_values(file, format, options->dtype, error)
+    SPG_TRY(is_tensor ? read_tensor_values(file, format, error)
                       : spg_read_feature_table(file, error));
     if (is_tensor && !options->transpose && options->ids != SPG_CHOICE_NO)
         SPG_TRY(spg_read_row_keys(file->input, spg_size_of(file->values, 0), file->graph,
@@ -157,7 +164,11 @@ static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
         SPG_TRY(transpose(file, error));
     if (options->columns && (is_tensor || options->transpose))
         SPG_TRY(pick_columns(file, error));
+    spg_dtype dtype = file->values->dtype;
+    if (is_tensor)
+        SPG_TRY(choose_dtype(file, format, file->values, &dtype, error));
     spg_tensor *changed;
+    SPG_TRY(replace_values(file, spg_to_dtype(file->values, dtype, &changed, error), &changed));
     SPG_TRY(replace_values(file, spg_contiguous(file->values, &changed, error), &changed));
     return is_tensor ? require_finite(file->values, options->allow_missing, error) : SPG_OK;
 }
@@ -176,6 +187,8 @@ spg_status spg_check_feature_options(const spg_read_features_options *options, s
     const spg_dtype dtype = options->dtype;
     if (dtype != SPG_DTYPE_AUTO && dtype != SPG_FLOAT32 && dtype != SPG_FLOAT64)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "features are read as float32 or float64");
+    if (options->precision != SPG_PRECISION_COMPACT && options->precision != SPG_PRECISION_FULL)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the precision is out of range");
     if (options->missing_rows == SPG_MISSING_ROWS_IMPUTE && !options->allow_missing)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "--missing-rows impute is for impute; run that first");

@@ -21,6 +21,10 @@ typedef struct spg_feature_file {
 
 SPG_MUST_USE spg_status spg_check_feature_options(const spg_read_features_options *options,
                                                   spg_error *error);
+
+/* `spg_dtype_by_storage`, unless the options name a dtype. */
+spg_dtype spg_dtype_for_file(const spg_read_features_options *options, spg_dtype stored);
+
 void spg_feature_file_release(spg_feature_file *file);
 
 /* The words that head a column of labels; the list ends with NULL. */

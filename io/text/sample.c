@@ -224,6 +224,12 @@ spg_status spg_chosen_column(const spg_sample *sample, const char *flag, spg_tex
                 return SPG_OK;
         }
     }
+    return spg_numbered_column(sample, flag, choice, column, error);
+}
+
+spg_status spg_numbered_column(const spg_sample *sample, const char *flag, spg_text choice,
+                               int64_t *column, spg_error *error)
+{
     if (spg_parse_integer(choice, column) && *column >= 1 && --*column < sample->columns)
         return SPG_OK;
     return SPG_FAIL(

@@ -58,6 +58,10 @@ int64_t spg_choose_key_column(const spg_sample *sample, const spg_names *nodes);
 SPG_MUST_USE spg_status spg_chosen_column(const spg_sample *sample, const char *flag,
                                           spg_text choice, int64_t *column, spg_error *error);
 
+/* The same, for a choice that is known to be no heading. */
+SPG_MUST_USE spg_status spg_numbered_column(const spg_sample *sample, const char *flag,
+                                            spg_text choice, int64_t *column, spg_error *error);
+
 /* For a message: the heading in quotes, else the column's number. */
 typedef struct spg_column_label {
     char text[96];

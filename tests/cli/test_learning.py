@@ -84,7 +84,7 @@ class ReadingLabels(CommandTest):
         self.put("two.txt", "0\n1\n")
         for flag in ["--train", "--valid", "--test"]:
             self.refused(f"label-propagate g.txt --labels y.txt {flag} mask.txt", "0s and 1s")
-        self.assertEqual(self.rows(f"{SHOW} y.txt --train two.txt")["1"], [0, 1])
+        self.assertEqual(self.rows(f"{SHOW} y.txt --train two.txt --own-label keep")["1"], [0, 1])
 
     def test_a_header_of_unknown_words_above_named_nodes(self):
         self.put("g.txt", "ann bob\n")

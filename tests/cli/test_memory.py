@@ -64,6 +64,20 @@ class Panels(BudgetTest):
         line += " --threads 2"
         self.assert_same_within(line, self.size_that_would_do(line), panels)
 
+    def test_integers_get_the_dtype_that_they_get_in_memory(self):
+        cells = array.array("q", range(NODES * COLUMNS))
+        cells[-1] = 2**24 + 1
+        self.put("x.npy", npy("<i8", (NODES, COLUMNS), []) + cells.tobytes())
+        narrow = ",".join(map(str, range(1, COLUMNS)))
+        self.same("propagate g.spg --features x.npy -o out.npy", "float64 in")
+        self.same(f"propagate g.spg --features x.npy --columns {narrow} -o out.npy", "float32 in")
+        self.same(f"aggregate g.spg --features x.npy --columns {narrow} -o out.npy", "float64 in")
+
+    def test_overflow_leaves_no_file(self):
+        line = "propagate g.spg --features x.npy --norm none --hops 400 -o out.npy --threads 2"
+        self.refused(f"{line} --memory {self.size_that_would_do(line)}M", "overflow")
+        self.assertEqual(self.take("*out*"), {})
+
     def test_every_method(self):
         for flags in [
             "-o out.npy",

@@ -1,2 +1,2 @@
 spargo_add_suites(graph analytics analytics_at_scale blocks build features learning locality names
-    pagerank partition personal reorder)
+    own_labels pagerank partition personal precision reorder)

@@ -11,14 +11,16 @@ enum {
     WORDS = 70
 };
 
+/* Passes over the cells that are missing in both. Some others must be left. */
 static double largest_gap(const spg_tensor *a, const spg_tensor *b)
 {
-    double worst = 0;
+    double worst = NAN;
     ck_assert_int_eq(spg_tensor_numel(a), spg_tensor_numel(b));
     for (int64_t row = 0; row < spg_size_of(a, 0); row++) {
         for (int64_t column = 0; column < spg_columns_of(a); column++) {
-            const double gap = fabs(cell_of(a, row, column) - cell_of(b, row, column));
-            worst = isnan(gap) ? INFINITY : fmax(gap, worst);
+            const double ours = cell_of(a, row, column), theirs = cell_of(b, row, column);
+            if (!isnan(ours) || !isnan(theirs))
+                worst = isnan(ours - theirs) ? INFINITY : fmax(fabs(ours - theirs), worst);
         }
     }
     return worst;

@@ -76,6 +76,11 @@ class BadInput(FailureTest):
         self.fails(2, "propagate g.spg --features x.npy.gz -o y.npy", "x.npy.gz", "unpack")
         self.fails(2, "propagate g.spg --features x.npy -o x.npy", "overwritten")
 
+    def test_overflow(self):
+        self.put("x.npy", npy("<f4", (60,), [3e38] * 60))
+        for job in ["propagate --norm none", "aggregate --op sum"]:
+            self.fails(3, f"{job} g.spg --features x.npy -o y.npy", "overflow", "--dtype float64")
+
     def test_damage_that_only_the_last_rank_reads(self):
         self.spargo("generate grid --rows 400 -o g.spg")
         data = bytearray((self.folder / "g.spg").read_bytes())

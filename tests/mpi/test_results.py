@@ -4,6 +4,7 @@ import random
 import re
 
 from cluster import ClusterTest
+from harness import npy
 
 NODES = range(120)
 PRECISE = "--tol 1e-13"
@@ -112,6 +113,12 @@ class Features(ClusterTest):
             self.put_graph("g.spg", [node for node in NODES if node % 3 != 1], order)
             self.assert_same("propagate g.spg --features x.npy --method appnp", 3)
         self.assert_same("aggregate g.spg --features x.npy --extra-rows drop", 2)
+
+    def test_a_large_integer_on_one_rank_widens_all(self):
+        self.put_graph("g.spg", list(NODES))
+        self.put("x.npy", npy("<i8", (len(NODES),), [*NODES[1:], 2**24 + 1]))
+        self.assert_same("propagate g.spg --features x.npy", 3)
+        self.assertEqual(self.array_in("ours.npy")[0]["descr"], "<f8")
 
     def test_rows_matched_by_their_list_of_names(self):
         self.put_graph("g.spg", [f"n{node}" for node in NODES], "--reorder degree")

@@ -80,8 +80,10 @@ def test_impute(seed):
     sample = Sample(seed)
     missing = torch.rand(sample.x.shape) < 0.4
     data = Data(sample.x, sample.edges, edge_weight=sample.weights)
-    ours = spargo.impute(sample.graph, sample.x.masked_fill(missing, np.nan), iterations=7 + seed)
-    assert_close(ours, FeaturePropagation(missing, 7 + seed)(data).x)
+    gappy = sample.x.masked_fill(missing, np.nan)
+    ours = spargo.impute(sample.graph, gappy, iterations=7 + seed, norm="sym")
+    zeroed = spargo.as_tensor(np.nan_to_num(ours))  # PyG leaves 0 where nothing reaches
+    assert_close(zeroed, FeaturePropagation(missing, 7 + seed)(data).x)
 
 
 @seeds

@@ -71,10 +71,11 @@ static spg_status read_features(const argument *in, call *self)
 
 /* Also takes a column to set aside, whether cells may be missing, and whether to keep a sparse
  * matrix, which it gives last. */
-static spg_status read_raw_features(const argument *in, call *self)
+static spg_status read_job_features(const argument *in, spg_precision precision, call *self)
 {
     const spg_text_options text = text_options_from(&in[9]);
     spg_read_features_options options = feature_options_from(in, &text);
+    options.precision = precision;
     options.label_column = in[14].text;
     options.allow_missing = in[15].flag;
     spg_table *table;
@@ -83,6 +84,16 @@ static spg_status read_raw_features(const argument *in, call *self)
                                                &self->out[3].sparse, &self->error)
                     : spg_read_features(in[0].text, in[1].graph, &options, &table, &self->error);
     return unpack_table(status, &table, self);
+}
+
+static spg_status read_raw_features(const argument *in, call *self)
+{
+    return read_job_features(in, SPG_PRECISION_COMPACT, self);
+}
+
+static spg_status read_features_to_aggregate(const argument *in, call *self)
+{
+    return read_job_features(in, SPG_PRECISION_FULL, self);
 }
 
 static spg_status read_labels(const argument *in, call *self)
@@ -192,6 +203,7 @@ const operation FILE_OPERATIONS[] = {
     {"read_file", "ubiu?u?u?bbbbiiriu?u?u?bb>tsg", .run = read_file},
     {"read_features", "ugdiiiibu?iu?u?u?b>tnn", .run = read_features},
     {"read_raw_features", "ugdiiiibu?iu?u?u?bu?bb>tnns", .run = read_raw_features},
+    {"read_features_to_aggregate", "ugdiiiibu?iu?u?u?bu?bb>tnns", .run = read_features_to_aggregate},
     {"read_labels", "ugn?iiiu?u?iu?u?u?b>tnn", .run = read_labels},
     {"read_names", "uiu?u?u?bb>n", .run = read_names},
     {"write_table", "utnn?t?bn?u?>", .run = write_table},

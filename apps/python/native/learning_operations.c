@@ -20,6 +20,22 @@ static spg_status propagate(const argument *in, call *self)
     return spg_propagate(in[0].graph, in[1].tensor, &options, &self->out[0].tensor, &self->error);
 }
 
+static spg_status propagate_labels(const argument *in, call *self)
+{
+    const spg_propagate_options options = propagation_from(&in[4]);
+    return spg_propagate_labels(in[0].graph, in[1].tensor, in[2].integer, in[3].dtype, &options,
+                                &self->out[0].tensor, &self->error);
+}
+
+static spg_status aggregate_labels(const argument *in, call *self)
+{
+    spg_aggregation ops[SPG_MAX_DIMS];
+    for (int i = 0; i < in[4].shape.count; i++)
+        ops[i] = in[4].shape.items[i];
+    return spg_aggregate_labels(in[0].graph, in[1].tensor, in[2].integer, in[3].dtype, ops,
+                                in[4].shape.count, &self->out[0].tensor, &self->error);
+}
+
 static spg_status keep_labels(const argument *in, call *self)
 {
     return spg_keep_labels(in[0].tensor, in[1].names, in[2].tensor, &self->out[0].tensor,
@@ -107,6 +123,8 @@ static spg_status classify(const argument *in, call *self)
 // clang-format off
 const operation LEARNING_OPERATIONS[] = {
     {"propagate", "gtiiiblrr>t", .run = propagate},
+    {"propagate_labels", "gtldiiiblrr>t", .run = propagate_labels},
+    {"aggregate_labels", "gtldz>t", .run = aggregate_labels},
     {"keep_labels", "tnt?>tn", .run = keep_labels},
     {"split_labels", "tl>ttt", .run = split_labels},
     {"encode_labels", "tld>t", .run = encode_labels},

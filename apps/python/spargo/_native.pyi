@@ -217,7 +217,10 @@ sample_hop: Callable[..., tuple[Tensor, Tensor]]
 
 # native/learning_operations.c
 read_raw_features: Callable[..., tuple[Tensor, object, object, Tensor | None]]
+read_features_to_aggregate: Callable[..., tuple[Tensor, object, object, Tensor | None]]
 read_labels: Callable[..., tuple[Tensor, object, object]]
+propagate_labels: Callable[..., Tensor]
+aggregate_labels: Callable[..., Tensor]
 keep_labels: Callable[..., tuple[Tensor, object]]
 split_labels: Callable[..., tuple[Tensor, Tensor, Tensor]]
 encode_labels: Callable[..., Tensor]

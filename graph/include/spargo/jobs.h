@@ -2,14 +2,24 @@
  *
  * Below, A[v,u] is the weight of u→v. Products run on the calling thread's back end; the native one
  * gives the same bits at every thread count. Features are a matrix with a row for each node, or a
- * vector. Work and results are float64 for float64 features, and float32 for all other real ones.
- */
+ * vector, and `spg_precision` gives the dtype of the work and the results.
+ *
+ * Overflow from finite features is SPG_ERROR_INPUT, except for features that lie on a GPU. */
 #ifndef SPARGO_JOBS_H
 #define SPARGO_JOBS_H
 
 #include <spargo/graph.h>
 
 SPG_BEGIN_DECLARATIONS
+
+/* Float64 features are worked on in float64, and float32 and narrower floats in float32. For the
+ * others, which are integers, bools and text, each job has one of these rules. */
+typedef enum spg_precision {
+    /* For every job but aggregation: float32, unless that would change a value past 2^24, where it
+     * cannot tell whole numbers apart, or one below 1e-38. */
+    SPG_PRECISION_COMPACT = 0,
+    SPG_PRECISION_FULL /* for aggregation: float64 */
+} spg_precision;
 
 typedef struct spg_pagerank_options {
     size_t size;
@@ -87,8 +97,8 @@ typedef struct spg_propagate_options {
  *
  * Heat sums a series. What that leaves out of a cell is at most 1e-7, or for float64 1e-13, times
  * the largest magnitude in its column of X. Where S can amplify (with no normalisation, or with a
- * negative weight) the bound grows by e^(t(g − 1)), for the largest absolute row sum g of S, and a
- * result that overflows is SPG_ERROR_INPUT. It takes about t + 8√t products, or with such a g a few
+ * negative weight) the bound grows by e^(t(g − 1)), for the largest absolute row sum g of S.
+ * It takes about t + 8√t products, or with such a g a few
  * times t·g, which may be 10^9 at most. More than 64 are done in float64, with one more buffer. */
 SPG_API SPG_MUST_USE spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,
                                               const spg_propagate_options *options,

@@ -12,7 +12,11 @@
 SPG_BEGIN_DECLARATIONS
 
 /* The labels of `nodes` alone, as int64, and the classes that those have: in numeric order where
- * all are whole numbers, and else in that of their bytes. Neither depends on any other label. */
+ * all are whole numbers, and else in that of their bytes. Neither depends on any other label.
+ *
+ * Labels that are measurements are SPG_ERROR_INPUT. They are so if most classes are numbers, some
+ * with a fraction, and there are over 50 classes, or over 5 with fewer than two nodes to a class.
+ */
 SPG_API SPG_MUST_USE spg_status spg_keep_labels(const spg_tensor *labels, const spg_names *classes,
                                                 const spg_tensor *nodes, spg_tensor **kept,
                                                 spg_names **kept_classes, spg_error *error);
@@ -26,6 +30,28 @@ SPG_API SPG_MUST_USE spg_status spg_split_labels(const spg_tensor *labels, uint6
 SPG_API SPG_MUST_USE spg_status spg_encode_labels(const spg_tensor *labels, int64_t classes,
                                                   spg_dtype dtype, spg_tensor **scores,
                                                   spg_error *error);
+
+/* `spg_propagate` of the labels as `spg_encode_labels` gives them, except that no node's label
+ * reaches its own row, from which a model would learn to read it.
+ *
+ * Up to two hops, a labelled node's row is what it would be if that one label were hidden. For more
+ * hops, and for heat, the labelled nodes are split into ten folds, whatever their classes, and each
+ * one's row is made with its fold hidden. That takes eleven propagations. The result is on the
+ * host.
+ */
+SPG_API SPG_MUST_USE spg_status spg_propagate_labels(const spg_graph *graph,
+                                                     const spg_tensor *labels, int64_t classes,
+                                                     spg_dtype dtype,
+                                                     const spg_propagate_options *options,
+                                                     spg_tensor **result, spg_error *error);
+
+/* The same for `spg_aggregate`: a self-loop's message is a row of zeros. It works in float64 unless
+ * `dtype` says float32. */
+SPG_API SPG_MUST_USE spg_status spg_aggregate_labels(const spg_graph *graph,
+                                                     const spg_tensor *labels, int64_t classes,
+                                                     spg_dtype dtype, const spg_aggregation *ops,
+                                                     int op_count, spg_tensor **result,
+                                                     spg_error *error);
 
 /* Each node's class of the highest score, as int64; none where no score is above 0. Scores within
  * rounding of each other (64 units in the last place) tie, and a tie takes the first class. */
@@ -53,14 +79,17 @@ typedef struct spg_impute_options {
     spg_normalization norm;
 } spg_impute_options;
 
-#define SPG_IMPUTE_OPTIONS_INIT                               \
-    {                                                         \
-        sizeof(spg_impute_options), 40, SPG_NORMALIZATION_SYM \
+#define SPG_IMPUTE_OPTIONS_INIT                                \
+    {                                                          \
+        sizeof(spg_impute_options), 40, SPG_NORMALIZATION_MEAN \
     }
 
-/* Fills in the features that are NaN: from 0 there, it repeats H ← S H and puts the known cells
- * back. No loops are added, and a cell that nothing reaches stays 0. Each iteration is one product.
- */
+/* Fills in the features that are NaN. By default each iteration gives such a cell the weighted mean
+ * of those neighbours' cells that have a value so far, within the range of the column's known ones.
+ * With another norm it starts from 0 there, repeats H ← S H and puts the known cells back.
+ *
+ * No loops are added, and a cell that no known value reaches stays NaN. An iteration is one
+ * product, or two while new cells are being reached. */
 SPG_API SPG_MUST_USE spg_status spg_impute(const spg_graph *graph, const spg_tensor *features,
                                            const spg_impute_options *options, spg_tensor **result,
                                            spg_error *error);

@@ -38,8 +38,8 @@ SPG_API SPG_MUST_USE spg_status spg_propagator_apply(const spg_propagator *propa
                                                      spg_tensor **result, spg_error *error);
 
 /* The same from one host tensor into another of its shape, or into itself. That spares allocating a
- * result where the target is a contiguous matrix of the propagator's dtype, on a graph that is not
- * reordered. */
+ * result where the target is a contiguous matrix of the propagator's dtype, on the native back end
+ * and a graph that is not reordered. */
 SPG_API SPG_MUST_USE spg_status spg_propagator_apply_into(spg_tensor *target,
                                                           const spg_propagator *propagator,
                                                           const spg_tensor *features, int64_t hops,

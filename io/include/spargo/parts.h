@@ -38,7 +38,8 @@ SPG_API SPG_MUST_USE spg_status spg_match_feature_rows(const char *path, const s
                                                        int64_t *row_count, spg_error *error);
 
 /* Reads `count` of that file's rows, from `first` on, as a matrix with the dtype and the columns
- * that `spg_read_features` would give. */
+ * that `spg_read_features` would give. Without a dtype, choosing one for int32 or int64 may read
+ * the whole file. */
 SPG_API SPG_MUST_USE spg_status spg_read_feature_rows(const char *path,
                                                       const spg_read_features_options *options,
                                                       int64_t first, int64_t count,

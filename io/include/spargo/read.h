@@ -7,7 +7,7 @@
 #ifndef SPARGO_READ_H
 #define SPARGO_READ_H
 
-#include <spargo/graph.h>
+#include <spargo/jobs.h>
 #include <spargo/table.h>
 
 SPG_BEGIN_DECLARATIONS
@@ -102,7 +102,7 @@ typedef enum spg_missing_rows {
 
 typedef struct spg_read_features_options {
     size_t size;
-    spg_dtype dtype; /* float32 or float64; by default float64 only for a binary float64 file */
+    spg_dtype dtype; /* float32 or float64; by default as `precision` says */
     spg_choice ids;  /* whether the first column holds node names */
     spg_extra_rows extra_rows;
     spg_missing_rows missing_rows;
@@ -112,12 +112,13 @@ typedef struct spg_read_features_options {
     const spg_text_options *text;
     const char *label_column; /* of a table: one more to set aside, by name or number; or NULL */
     bool allow_missing;       /* a missing cell is NaN, as `spg_impute` takes it, and no error */
+    int64_t precision;        /* the spg_precision of the job that the features are for */
 } spg_read_features_options;
 
 #define SPG_READ_FEATURES_OPTIONS_INIT                                                           \
     {                                                                                            \
         sizeof(spg_read_features_options), SPG_DTYPE_AUTO, SPG_CHOICE_AUTO, SPG_EXTRA_ROWS_KEEP, \
-            SPG_MISSING_ROWS_ERROR, -1, false, NULL, NULL, NULL, false                           \
+            SPG_MISSING_ROWS_ERROR, -1, false, NULL, NULL, NULL, false, SPG_PRECISION_COMPACT    \
     }
 
 /* Features in node order. The file may bring isolated nodes, so give the table's rows to

@@ -1,0 +1,138 @@
+/* Propagating labels as features, with each node's own label kept out of its row. */
+#include "graph/learning/two_hops.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "dense/reals.h"
+#include "graph/propagate.h"
+
+enum {
+    FOLDS = 10 /* each costs a propagation, and hides its share of the labels from its nodes */
+};
+
+typedef struct label_job {
+    const spg_graph *graph;
+    spg_tensor *labels;
+    int64_t classes;
+    spg_dtype dtype;
+    spg_propagate_options rules;
+    spg_tensor *result; /* contiguous */
+} label_job;
+
+static spg_status propagate_one_hot(const label_job *job, const spg_tensor *labels,
+                                    spg_tensor **result, spg_error *error)
+{
+    spg_tensor *one_hot;
+    SPG_TRY(spg_encode_labels(labels, job->classes, job->dtype, &one_hot, error));
+    const spg_status status =
+        spg_propagate_overwriting(job->graph, one_hot, &job->rules, result, error);
+    spg_tensor_release(one_hot);
+    return status;
+}
+
+/* The method's polynomial in S, of at most two hops. A node's own X is hidden, so has no term. */
+static double combine_hops(const spg_propagate_options *rules, const double *by_hop)
+{
+    const double kept = 1 - rules->restart;
+    if (rules->hops == 0 || rules->method == SPG_METHOD_SGC)
+        return by_hop[rules->hops];
+    if (rules->hops == 1)
+        return kept * by_hop[1];
+    return rules->method == SPG_METHOD_APPNP
+               ? kept * (kept * by_hop[2] + rules->restart * by_hop[1])
+               : kept / 2 * (by_hop[1] + by_hop[2]);
+}
+
+/* Hiding a node's label changes only the column of its class. For SIGN this mends the first hops.
+ */
+static spg_status hide_exactly(const label_job *job, spg_error *error)
+{
+    spg_tensor *own;
+    SPG_TRY(spg_own_class_by_hop(job->graph, job->labels, job->classes, &job->rules, &own, error));
+    const bool every_hop = job->rules.method == SPG_METHOD_SIGN;
+    const int64_t last_panel = every_hop ? spg_min_i64(job->rules.hops, SPG_MOST_EXACT_HOPS) : 0;
+    const int64_t *class_of = spg_elements(job->labels), width = spg_size_of(job->result, 1);
+    for (int64_t node = 0; node < spg_size_of(job->labels, 0); node++) {
+        const double *by_hop = (const double *)spg_elements(own) + node * spg_size_of(own, 1);
+        for (int64_t panel = 0; class_of[node] >= 0 && panel <= last_panel; panel++)
+            spg_set_real(spg_elements(job->result), job->result->dtype,
+                         node * width + panel * job->classes + class_of[node],
+                         every_hop ? by_hop[panel] : combine_hops(&job->rules, by_hop));
+    }
+    spg_tensor_release(own);
+    return SPG_OK;
+}
+
+/* Replaces the rows of `count` nodes, from `first_column` on, with rows made without their labels.
+ */
+static spg_status hide_fold(const label_job *job, const int64_t *nodes, int64_t count,
+                            int64_t first_column, spg_error *error)
+{
+    spg_status status;
+    spg_tensor *visible = NULL, *rows = NULL;
+    SPG_TRY_OR_CLEANUP(spg_clone(job->labels, &visible, error));
+    for (int64_t i = 0; i < count; i++)
+        ((int64_t *)spg_elements(visible))[nodes[i]] = -1;
+    SPG_TRY_OR_CLEANUP(propagate_one_hot(job, visible, &rows, error));
+    const int64_t width = spg_size_of(rows, 1), size = (int64_t)spg_dtype_size(rows->dtype);
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t start = (nodes[i] * width + first_column) * size;
+        memcpy((char *)spg_elements(job->result) + start, (const char *)spg_elements(rows) + start,
+               (width - first_column) * size);
+    }
+cleanup:
+    spg_tensor_release(visible);
+    spg_tensor_release(rows);
+    return status;
+}
+
+/* The folds are drawn at random, since neighbours often lie at regular distances in node order. */
+static spg_status hide_by_folds(const label_job *job, int64_t first_column, spg_error *error)
+{
+    spg_status status;
+    const int64_t count = spg_count_labelled(job->labels), folds = spg_min_i64(FOLDS, count);
+    spg_tensor *labelled = NULL, *their_labels = NULL, *order = NULL, *shuffled = NULL;
+    SPG_TRY_OR_CLEANUP(spg_list_labelled(job->labels, count, &labelled, &their_labels, error));
+    SPG_TRY_OR_CLEANUP(spg_randperm(SPG_INT64, count, 0, &order, error));
+    SPG_TRY_OR_CLEANUP(spg_index_select(labelled, 0, order, &shuffled, error));
+    for (int64_t fold = 0; fold < folds; fold++) {
+        const int64_t first = spg_share_start(count, fold, folds);
+        SPG_TRY_OR_CLEANUP(hide_fold(job, (const int64_t *)spg_elements(shuffled) + first,
+                                     spg_share_start(count, fold + 1, folds) - first, first_column,
+                                     error));
+    }
+    spg_note("labels hidden in %" PRId64 " fold%s", folds, spg_plural(folds));
+cleanup:
+    spg_tensor_release(labelled);
+    spg_tensor_release(their_labels);
+    spg_tensor_release(order);
+    spg_tensor_release(shuffled);
+    return status;
+}
+
+static spg_status hide_own_labels(const label_job *job, spg_error *error)
+{
+    const spg_method method = job->rules.method;
+    if (method != SPG_METHOD_HEAT && job->rules.hops <= SPG_MOST_EXACT_HOPS)
+        return hide_exactly(job, error);
+    if (method != SPG_METHOD_SIGN)
+        return hide_by_folds(job, 0, error);
+    SPG_TRY(hide_exactly(job, error));
+    return hide_by_folds(job, (SPG_MOST_EXACT_HOPS + 1) * job->classes, error);
+}
+
+spg_status spg_propagate_labels(const spg_graph *graph, const spg_tensor *labels, int64_t classes,
+                                spg_dtype dtype, const spg_propagate_options *options,
+                                spg_tensor **result, spg_error *error)
+{
+    spg_status status;
+    label_job job = {.graph = graph, .classes = classes, .dtype = dtype};
+    SPG_TRY(spg_settle_propagation(options, &job.rules, error));
+    SPG_TRY(spg_take_labels(labels, graph->nodes->count, classes, &job.labels, error));
+    SPG_TRY_OR_CLEANUP(propagate_one_hot(&job, job.labels, &job.result, error));
+    if (spg_count_labelled(job.labels) > 0)
+        status = hide_own_labels(&job, error);
+cleanup:
+    spg_tensor_release(job.labels);
+    return spg_deliver(status, job.result, result);
+}

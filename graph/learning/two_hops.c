@@ -1,0 +1,122 @@
+/* With S = diag(left)·W, let T = W·Y. Hiding the label of v, whose class is c, takes W[u,v] from
+ * each T[u,c]. Where that was the only term the difference is exactly 0, which subtracting the
+ * diagonal of S² from a finished product would not give. */
+#include "graph/learning/two_hops.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "formats/native/native.h"
+#include "graph/diffusion.h"
+#include "graph/order.h"
+
+/* All is in float64 and in row order. A NULL diagonal is left out. */
+typedef struct label_sums {
+    spg_csr inflow;
+    const double *left, *loops, *right;
+    const int64_t *class_of;
+    int64_t classes;
+    double *totals; /* T */
+} label_sums;
+
+static double entry_or(const double *vector, int64_t position, double absent)
+{
+    return vector ? vector[position] : absent;
+}
+
+static double edge_term(const label_sums *self, int64_t entry)
+{
+    return entry_or(self->inflow.values, entry, 1) *
+           entry_or(self->right, spg_column_at(&self->inflow, entry), 1);
+}
+
+static double added_loop_term(const label_sums *self, int64_t row)
+{
+    return entry_or(self->loops, row, 0) * entry_or(self->right, row, 1);
+}
+
+static void sum_row(const label_sums *self, int64_t row)
+{
+    double *totals = self->totals + row * self->classes;
+    const int64_t end = spg_row_start(&self->inflow, row + 1);
+    for (int64_t entry = spg_row_start(&self->inflow, row); entry < end; entry++) {
+        const int64_t label = self->class_of[spg_column_at(&self->inflow, entry)];
+        if (label >= 0)
+            totals[label] += edge_term(self, entry);
+    }
+    if (self->class_of[row] >= 0)
+        totals[self->class_of[row]] += added_loop_term(self, row);
+}
+
+/* (S·Y)[row, class of `hidden`], without the label of `hidden`. */
+static double one_hop_without(const label_sums *self, int64_t row, int64_t hidden)
+{
+    const int64_t entry = spg_csr_find(&self->inflow, row, hidden);
+    const double own = (entry >= 0 ? edge_term(self, entry) : 0) +
+                       (row == hidden ? added_loop_term(self, row) : 0);
+    return entry_or(self->left, row, 1) *
+           (self->totals[row * self->classes + self->class_of[hidden]] - own);
+}
+
+static double two_hops_without_own(const label_sums *self, int64_t row)
+{
+    double sum = added_loop_term(self, row) * one_hop_without(self, row, row);
+    const int64_t end = spg_row_start(&self->inflow, row + 1);
+    for (int64_t entry = spg_row_start(&self->inflow, row); entry < end; entry++)
+        sum += edge_term(self, entry) *
+               one_hop_without(self, spg_column_at(&self->inflow, entry), row);
+    return entry_or(self->left, row, 1) * sum;
+}
+
+static void fill(const spg_graph *graph, const label_sums *self, spg_tensor *by_hop)
+{
+    double(*cells)[SPG_MOST_EXACT_HOPS + 1] = spg_elements(by_hop);
+#pragma omp parallel num_threads(spg_threads_for(self->inflow.entries + self->inflow.rows))
+    {
+#pragma omp for schedule(dynamic, 256)
+        for (int64_t row = 0; row < self->inflow.rows; row++)
+            sum_row(self, row);
+#pragma omp for schedule(dynamic, 256)
+        for (int64_t row = 0; row < self->inflow.rows; row++) {
+            if (self->class_of[row] >= 0) {
+                cells[spg_node_of_row(graph, row)][1] = one_hop_without(self, row, row);
+                cells[spg_node_of_row(graph, row)][2] = two_hops_without_own(self, row);
+            }
+        }
+    }
+}
+
+static const double *elements_or_null(const spg_tensor *diagonal)
+{
+    return diagonal ? spg_elements(diagonal) : NULL;
+}
+
+spg_status spg_own_class_by_hop(const spg_graph *graph, const spg_tensor *labels, int64_t classes,
+                                const spg_propagate_options *rules, spg_tensor **result,
+                                spg_error *error)
+{
+    spg_status status;
+    const int64_t nodes = graph->nodes->count;
+    spg_diffusion diffusion = {0};
+    spg_tensor *by_row = NULL, *totals = NULL, *by_hop = NULL;
+    SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(&SPG_NATIVE_BACKEND, graph->inflow, SPG_FLOAT64,
+                                               &diffusion.inflow, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_diffusion_normalize(graph, rules->norm, rules->add_loops, &diffusion, error));
+    SPG_TRY_OR_CLEANUP(spg_to_row_order(graph, labels, &by_row, error));
+    SPG_TRY_OR_CLEANUP(spg_zeros(SPG_FLOAT64, 2, (int64_t[]){nodes, classes}, &totals, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_zeros(SPG_FLOAT64, 2, (int64_t[]){nodes, SPG_MOST_EXACT_HOPS + 1}, &by_hop, error));
+    const label_sums self = {.inflow = spg_csr_of(diffusion.inflow.matrix),
+                             .left = elements_or_null(diffusion.left),
+                             .loops = elements_or_null(diffusion.loops),
+                             .right = elements_or_null(diffusion.right),
+                             .class_of = spg_elements(by_row),
+                             .classes = classes,
+                             .totals = spg_elements(totals)};
+    fill(graph, &self, by_hop);
+cleanup:
+    spg_diffusion_release(&diffusion);
+    spg_tensor_release(by_row);
+    spg_tensor_release(totals);
+    return spg_deliver(status, by_hop, result);
+}
