@@ -48,16 +48,21 @@ static spg_status train_on_the_rest(session *self)
     return SPG_OK;
 }
 
-static void warn_of_overlap(session *self, split_part part)
+/* A node whose label the job sees is not held out, and would flatter the accuracy. */
+static spg_status drop_training_nodes(session *self, split_part part)
 {
-    const spg_tensor *held_out = self->labels.parts[part];
-    const int64_t *nodes = spg_tensor_data(held_out), *known = spg_tensor_data(self->labels.known);
-    int64_t seen = 0;
-    for (int64_t i = 0; i < spg_tensor_numel(held_out); i++)
-        seen += known[nodes[i]] >= 0;
-    if (seen > 0)
-        say(&self->journal, "%s: %s also in --train, which flatters the accuracy",
-            title_of(self->given.learning.parts[part]), counted(seen, "node").text);
+    spg_tensor *listed = self->labels.parts[part];
+    const int64_t *known = spg_tensor_data(self->labels.known), count = spg_tensor_numel(listed);
+    int64_t *nodes = spg_tensor_mutable_data(listed), kept = 0;
+    for (int64_t i = 0; i < count; i++)
+        if (known[nodes[i]] < 0)
+            nodes[kept++] = nodes[i];
+    if (kept < count)
+        say(&self->journal, "%s: %s also in --train, and left out of the accuracy",
+            title_of(self->given.learning.parts[part]), counted(count - kept, "node").text);
+    TRY(spg_slice(listed, 0, 0, kept, 1, &self->labels.parts[part], &self->error));
+    spg_tensor_release(listed);
+    return SPG_OK;
 }
 
 /* A mask's 0s and 1s would pass for two nodes, each listed many times. */
@@ -117,7 +122,7 @@ spg_status choose_known_labels(session *self, bool splits)
         say(&self->journal, "split 60/20/20 by seed %lld", (long long)given->seed);
     for (int part = VALID; part < PART_COUNT; part++)
         if (given->parts[part])
-            warn_of_overlap(self, part);
+            TRY(drop_training_nodes(self, part));
     return SPG_OK;
 }
 

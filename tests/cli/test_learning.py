@@ -186,6 +186,7 @@ class Jobs(CommandTest):
         self.assertEqual(self.accuracy(), {"train": 1, "test": right / 25})
         self.classify("--train train.txt --test train.txt")
         self.assertIn("30 nodes also in --train", self.messages)
+        self.assertEqual(self.accuracy(), {"train": 1})
 
     def test_smoothing_flags_are_not_passed_over(self):
         line = "classify g.txt --features x.mtx --labels y.csv"

@@ -63,11 +63,13 @@ def test_a_mask_of_numbers_is_no_list_of_nodes(tmp_path):
     assert spargo.label_propagate(graph, list("abcd"), train=[0, 1]).classes == ("a", "b")
 
 
-def test_held_out_nodes_that_train_are_pointed_out(caplog):
+def test_held_out_nodes_that_train_do_not_count(caplog):
     spargo.label_propagate(PATH, [0, 1] * 3, train=["a", "b"], test=["c"])
-    assert "flatters" not in caplog.text
-    spargo.label_propagate(PATH, [0, 1] * 3, train=["a", "b"], test=["b", "c"])
-    assert "flatters the accuracy: 1" in caplog.text
+    assert "also in train" not in caplog.text
+    found = spargo.label_propagate(PATH, [0, 1] * 3, train=["a", "b"], test=["b", "c"])
+    assert "left out of the accuracy: 1" in caplog.text
+    assert found.labels[1:3] == [1, 1]
+    assert found.accuracy["test"] == 0
 
 
 def test_mistakes_are_named():

@@ -93,14 +93,14 @@ def _inputs_from(
     label_column: bytes | None = None,
     allow_missing: bool = False,
     keep_sparse: bool = False,
+    to_aggregate: bool = False,
     beside: Callable[[Graph], Sequence[Keyed]] = lambda _: (),
 ) -> _Features:
     if _flags.is_path(features):
         made = _graph_from(graph, flags)
         options = (*_flags.feature_options(flags), label_column, allow_missing, keep_sparse)
-        values, rows, columns, sparse = _native.read_raw_features(
-            os.fsencode(features), made._handle, *options
-        )
+        read = _native.read_features_to_aggregate if to_aggregate else _native.read_raw_features
+        values, rows, columns, sparse = read(os.fsencode(features), made._handle, *options)
         grown = _labels.with_rows(made, rows, len(values))
         return _Features(values if sparse is None else sparse, grown, columns, made)
     if frame := frame_of(features):
@@ -135,17 +135,32 @@ def _labels_from(graph: Any, labels: Any, flags: Flags) -> _labels.Labels:
     return _labels.take(labels, made, None, _table_flags(graph, flags))
 
 
-def _features_or_labels(graph: Any, features: Any, labels: Any, flags: Flags) -> _Features:
+def _features_or_labels(
+    graph: Any,
+    features: Any,
+    labels: Any,
+    own_label: str | None,
+    flags: Flags,
+    *,
+    to_aggregate: bool = False,
+) -> tuple[_Features, tuple[object, ...] | None]:
+    """Where own labels are to be removed, also the arguments of the job that does so."""
     if (features is None) == (labels is None):
         raise TypeError("give either features or labels")
     _flags.require_known(flags, FeatureFlags if labels is None else LabelFlags)
     if labels is None:
-        return _inputs_from(graph, features, flags)
+        if own_label is not None:
+            raise TypeError("own_label needs labels")
+        return _inputs_from(graph, features, flags, to_aggregate=to_aggregate), None
     given = _labels_from(graph, labels, flags)
     known, classes = given.keep(given.node_set(flags.get("train"), "train"))
     count = len(_native.names_to_list(classes))
-    one_hot = _native.encode_labels(known, count, _flags.feature_dtype(flags))
-    return _Features(one_hot, given.graph, classes, given.bare_graph)
+    dtype = _flags.feature_dtype(flags) or (_types.float64 if to_aggregate else None)
+    own_label = own_label or ("keep" if flags.get("train") is None else "remove")
+    removes = choice("own_label", own_label, ("keep", "remove"))
+    one_hot = _native.encode_labels(known[:0] if removes else known, count, dtype)
+    inputs = _Features(one_hot, given.graph, classes, given.bare_graph)
+    return inputs, (known, count, dtype) if removes else None
 
 
 def _propagation(
@@ -343,6 +358,7 @@ def propagate(
     features: Any = ...,
     *,
     labels: Any = ...,
+    own_label: Literal["remove", "keep"] | None = ...,
     method: Method = ...,
     hops: int = ...,
     restart: float = ...,
@@ -358,6 +374,7 @@ def propagate(
     features: Any = None,
     *,
     labels: Any = None,
+    own_label: Literal["remove", "keep"] | None = None,
     method: Method = "sgc",
     hops: int = 2,
     restart: float = 0.1,
@@ -377,8 +394,10 @@ def propagate(
 
     `graph` is a Graph, anything that makes one, or a path. `features` is any library's array with
     a row for each node; or a path, a dict or a table, whose rows are matched to the nodes by name.
-    The result is float64 if they are, and else float32.
-    In their place `labels`, as `label_propagate` takes them, give a one-hot column for each class.
+    The result is float64 if they are, or if an integer or a number in text needs it, and else
+    float32. In their place `labels`, as `label_propagate` takes them, give a one-hot column for
+    each class. With `train`, a node's own label is kept out of its row, unless `own_label` is
+    "keep".
 
     With `memory`, the process stays within that many bytes: the job goes from a .spg and a .npy
     to the file `output`, a few columns at a time, and returns nothing.
@@ -388,9 +407,10 @@ def propagate(
         if memory is not None:
             _native.propagate_bounded(*_in_panels(graph, features, labels, memory, flags), *options)
             return None
-        inputs = _features_or_labels(graph, features, labels, flags)
+        inputs, known = _features_or_labels(graph, features, labels, own_label, flags)
         rows = _kept_rows(inputs.graph, graph, flags)
-        result = _native.propagate(inputs.graph._handle, inputs.values, *options)
+        job = _native.propagate_labels if known else _native.propagate
+        result = job(inputs.graph._handle, *(known or [inputs.values]), *options)
         columns = inputs.columns
         if method == "sign":
             columns = _side_by_side(inputs, (f"hop{hop}" for hop in range(hops + 1)), flags)
@@ -412,6 +432,7 @@ def aggregate(
     features: Any = ...,
     *,
     labels: Any = ...,
+    own_label: Literal["remove", "keep"] | None = ...,
     op: str | Sequence[str] = ...,
     memory: None = ...,
     **flags: Unpack[NodeDataFlags],
@@ -421,6 +442,7 @@ def aggregate(
     features: Any = None,
     *,
     labels: Any = None,
+    own_label: Literal["remove", "keep"] | None = None,
     op: str | Sequence[str] = "mean",
     memory: int | None = None,
     **flags: Unpack[NodeDataFlags],
@@ -429,7 +451,8 @@ def aggregate(
 
     `op` is one or more of "sum", "mean", "min", "max", "var", "std", "median" and "weighted-mean",
     as a list or with commas between. Their results lie side by side. `graph`, `features`, `labels`,
-    `memory` and the result's dtype are as for `propagate`.
+    `own_label` and `memory` are as for `propagate`. The result is float64, unless the features are
+    binary floats of at most 32 bits.
     """
     names = op.split(",") if isinstance(op, str) else op
     ops = [choice("op", name, _native.AGGREGATIONS) for name in names]
@@ -437,8 +460,11 @@ def aggregate(
         if memory is not None:
             _native.aggregate_bounded(*_in_panels(graph, features, labels, memory, flags), ops)
             return None
-        inputs = _features_or_labels(graph, features, labels, flags)
+        inputs, known = _features_or_labels(
+            graph, features, labels, own_label, flags, to_aggregate=True
+        )
         rows = _kept_rows(inputs.graph, graph, flags)
-        result = _native.aggregate(inputs.graph._handle, inputs.values, ops)
+        job = _native.aggregate_labels if known else _native.aggregate
+        result = job(inputs.graph._handle, *(known or [inputs.values]), ops)
         columns = _side_by_side(inputs, names, flags) if len(ops) > 1 else inputs.columns
         return _deliver(result, inputs.graph, columns, rows, flags)

@@ -82,12 +82,19 @@ class _Task:
             train = as_tensor(~np.logical_or.reduce(held_out))
         elif train is None and seed is not None:
             train, valid, test = _native.split_labels(given.values, seed)
-        self.parts = {"train": train, "valid": valid, "test": test}
         self.known, self.classes = given.keep(train)
         if held_out:
-            seen = (np.logical_or.reduce(held_out) & (np.asarray(self.known) >= 0)).sum()
-            if seen:
-                _log.warning("held-out nodes also in train, which flatters the accuracy: %d", seen)
+            valid, test = self._without_training(valid), self._without_training(test)
+        self.parts = {"train": train, "valid": valid, "test": test}
+
+    def _without_training(self, mask: Tensor | None) -> Tensor | None:
+        """A node whose label the job sees is not held out, and would flatter the accuracy."""
+        if mask is None:
+            return None
+        listed, seen = np.asarray(mask), np.asarray(self.known) >= 0
+        if overlap := np.count_nonzero(listed & seen):
+            _log.warning("held-out nodes also in train, and left out of the accuracy: %d", overlap)
+        return as_tensor(listed & ~seen)
 
     @property
     def class_count(self) -> int:
@@ -161,13 +168,13 @@ def impute(
     features: Any,
     *,
     iterations: int = 40,
-    norm: Norm = "sym",
+    norm: Norm = "mean",
     **flags: Unpack[FeatureFlags],
 ) -> Tensor:
-    """Fills in the features that are NaN, as PyTorch Geometric's FeaturePropagation does.
+    """Fills in the features that are NaN with the mean of the neighbours that have a value.
 
     `graph`, `features` and the result's dtype are as for `propagate`. A cell that nothing reaches
-    becomes 0.
+    stays NaN. `norm="sym"` is PyTorch Geometric's FeaturePropagation.
     """
     options = (iterations, _flags.norm_option("norm", norm))
     with _job(flags, FeatureFlags):
