@@ -12,6 +12,7 @@ spargo_add_layer(core
     resources.c
     scan.c
     sort.c
+    spinning.c
     storage.c
     threads.c
     version.c)

@@ -2,6 +2,7 @@
 #include "core/context.h"
 
 #include "core/resources.h"
+#include "core/spinning.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -20,6 +21,11 @@ extern void kmp_set_blocktime(int milliseconds) __attribute__((weak));
 
 static _Thread_local int chosen_threads;
 static int most_by_default;
+
+static bool is_libgomp(void)
+{
+    return kmp_set_blocktime == NULL;
+}
 
 static void find_most_by_default(void)
 {
@@ -47,7 +53,10 @@ int spg_threads_for(int64_t work)
 {
     if (work / WORK_PER_THREAD < 2)
         return 1;
-    return (int)spg_min_i64(spg_get_num_threads(), work / WORK_PER_THREAD);
+    const int most = spg_get_num_threads();
+    if (most > 1 && is_libgomp())
+        spg_watch_contention(most);
+    return (int)spg_min_i64(most, work / WORK_PER_THREAD);
 }
 
 /* libgomp keeps a pool for each thread that has led a team, and a forked child would wait for ever
@@ -60,6 +69,6 @@ static void free_pool(void)
 
 __attribute__((constructor)) static void prepare_for_forks(void)
 {
-    if (!kmp_set_blocktime) /* those runtimes handle a fork themselves */
+    if (is_libgomp()) /* the other runtimes handle a fork themselves */
         pthread_atfork(free_pool, NULL, NULL);
 }

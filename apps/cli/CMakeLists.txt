@@ -35,3 +35,14 @@ add_executable(spargo_cli
     terminal.c)
 set_target_properties(spargo_cli PROPERTIES OUTPUT_NAME spargo)
 target_link_libraries(spargo_cli PRIVATE spargo_static PkgConfig::JANSSON m)
+
+# main.c says why.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT SPARGO_SANITIZE)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libgomp.a
+        OUTPUT_VARIABLE libgomp_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(IS_ABSOLUTE "${libgomp_archive}")
+        target_link_libraries(spargo_cli PRIVATE ${libgomp_archive})
+        target_link_options(spargo_cli PRIVATE LINKER:--as-needed LINKER:--exclude-libs,libgomp.a)
+        target_compile_definitions(spargo_cli PRIVATE SPARGO_STATIC_LIBGOMP)
+    endif()
+endif()

@@ -164,6 +164,17 @@ static void release_session(session *self)
     json_decref(self->journal.findings);
 }
 
+/* An idle thread then waits for some tens of microseconds before it sleeps, which costs an idle
+ * machine nothing and leaves a busy one its cores. libgomp reads this in a constructor of its own,
+ * which comes later only because the command is linked with its archive. */
+__attribute__((constructor(101))) static void limit_spinning(void)
+{
+#ifdef SPARGO_STATIC_LIBGOMP
+    if (!getenv("OMP_WAIT_POLICY"))
+        setenv("GOMP_SPINCOUNT", "1000", 0);
+#endif
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 2) {

@@ -11,6 +11,7 @@
 import importlib as _importlib
 import typing as _typing
 
+from . import _loading  # before anything imports _native
 from . import _native, _types, sparse
 from ._analytics import bfs, clustering_coefficient, communities, components, sssp, triangle_count
 from ._arithmetic import (
