@@ -17,7 +17,7 @@ list(TRANSFORM includes APPEND /spargo)
 install(DIRECTORY ${includes} TYPE INCLUDE)
 install(TARGETS spargo spargo_static EXPORT spargo INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS spargo_cli)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)
 
 # find_package(spargo)

@@ -12,6 +12,10 @@ SPARGO = Path(os.environ["SPARGO"])
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def is_sanitized():
+    return b"__asan_init" in SPARGO.read_bytes()
+
+
 def npy(descr, shape, values, fortran=False):
     """The bytes of a .npy file, with `values` in the file's order."""
     letters = {"b1": "?", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I", "i8": "q"}

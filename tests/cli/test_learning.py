@@ -3,8 +3,10 @@
 import json
 import math
 import random
+import resource
+import unittest
 
-from harness import CommandTest, npy
+from harness import CommandTest, is_sanitized, npy
 
 # With no hops, propagate prints the labels as it read them.
 SHOW = "propagate g.txt --hops 0 --labels"
@@ -161,6 +163,22 @@ class Jobs(CommandTest):
                 honest = self.spargo(f"{line} y.csv --train train.txt")
                 self.assertEqual(self.spargo(f"{line} other.csv --train train.txt"), honest)
                 self.assertNotEqual(self.spargo(f"{line} y.csv --train test.txt"), honest)
+
+    def test_parallel_self_loops_bring_back_no_own_label(self):
+        self.put("loops.txt", "1 1 2\n1 1 3\n2 1 7\n1 2 1\n")
+        self.put("two.csv", "node,label\n1,a\n2,b\n")
+        self.put("both.txt", "1\n2\n")
+        line = "aggregate loops.txt --labels two.csv --train both.txt --op sum,max"
+        self.assertEqual(self.rows(line)["1"], [0, 7, 0, 7])
+        self.assertEqual(self.rows(f"{line} --own-label keep")["1"], [5, 7, 3, 7])
+
+    @unittest.skipIf(is_sanitized(), "a sanitizer maps terabytes")
+    def test_classify_ends_in_a_small_address_space(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_AS, (140000 << 10,) * 2)
+
+        line = "classify g.txt --features x.mtx --labels y.csv"
+        self.assertEqual(self.spargo(line, preexec_fn=limit), self.spargo(line))
 
     def test_labels_in_the_file_of_features_are_no_feature(self):
         rows = (f"{u},1,{u % 2}\n" for u in range(1, self.NODES + 1))

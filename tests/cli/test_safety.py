@@ -8,7 +8,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from harness import SPARGO, CommandTest
+from harness import SPARGO, CommandTest, is_sanitized
 
 
 class Safety(CommandTest):
@@ -162,6 +162,15 @@ class Safety(CommandTest):
         self.spargo("degree g.txt -o link.tsv")
         self.assertTrue(self.text_of("out.tsv").startswith("node\tin\tout\n"))
         self.assertEqual((self.folder / "out.tsv").stat().st_mode & 0o777, 0o600)
+
+    def test_idle_threads_spin_briefly_unless_the_user_says_otherwise(self):
+        plain = {"OMP_DISPLAY_ENV": "verbose"}
+        self.spargo("--version", env=plain)
+        if "GOMP_SPINCOUNT" not in self.messages or is_sanitized():
+            self.skipTest("the command is not linked with libgomp's archive")
+        self.assertIn("GOMP_SPINCOUNT = '1000'", self.messages)
+        self.spargo("--version", env=plain | {"GOMP_SPINCOUNT": "77"})
+        self.assertIn("GOMP_SPINCOUNT = '77'", self.messages)
 
     def test_names_stay_text(self):
         self.put("n.txt", '=1+1 -5\n@x "a\tb"\n')

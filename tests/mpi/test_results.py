@@ -25,6 +25,12 @@ class EveryRankCount(ClusterTest):
         self.put_features("x.npy", len(NODES), 17, "<f8")
         self.assert_same("aggregate g.spg --features x.npy --op mean,sum", 1, 2, 3, 4)
 
+    def test_the_mean_counts_parallel_edges(self):
+        self.put_features("x.npy", len(NODES), 3, "<f8")
+        for flags, weighted in [("--undirected", True), ("--duplicates keep", False)]:
+            self.put_graph("g.spg", list(NODES), flags, weighted)
+            self.assert_same("aggregate g.spg --features x.npy --op mean", 1, 3)
+
     def test_a_rank_that_owns_no_rows(self):
         self.put("star.txt", "0 1\n0 0\n1 0\n2 0\n")
         self.spargo("convert star.txt g.spg")

@@ -75,3 +75,8 @@ resource.setrlimit(resource.RLIMIT_AS, (mapped + (100 << 20),) * 2)
 print((x @ x).sum().item())
 """
     assert run(program, env={**os.environ, "OMP_NUM_THREADS": "2"}) == ["27000000.0"]
+
+
+def test_importing_leaves_the_environment_as_it_was():
+    program = "import os; old = dict(os.environ); import spargo; print(old == dict(os.environ))"
+    assert run(program) == ["True"]
