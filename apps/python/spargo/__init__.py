@@ -11,8 +11,7 @@
 import importlib as _importlib
 import typing as _typing
 
-from . import _loading  # before anything imports _native
-from . import _native, _types, sparse
+from . import _loading, _native, _types, sparse  # noqa: F401 (_loading must come first)
 from ._analytics import bfs, clustering_coefficient, communities, components, sssp, triangle_count
 from ._arithmetic import (
     abs, add, allclose, clamp, div, eq, equal, exp, ge, gt, le, log, lt, mul, ne, neg, pow,
