@@ -28,6 +28,8 @@ static const job JOBS[] = {
     {"g.npz", NULL, .output = "out.tsv"},
     {"g.npy", NULL, .output = "out.tsv"},
     {"g.txt", "a b\n", {0}, "x.csv", "node,x,label\nb,1,p\nc,2,q\na,3,r\n", "out.npy"},
+    {"g.txt", "0 1 2\n0 1 3\n1 0 4\n", {.undirected = true}, "x.txt", "1\n2\n", "out.tsv"},
+    {"g.txt", "0 1\n0 1\n", {.duplicates = SPG_DUPLICATES_KEEP}, "x.txt", "1\n2\n", "out.tsv"},
     {"g.txt", "3 1\n", {0}, "x.txt", "3 0.5\n2 1\n1 4\n", "out.json"},
     {"g.txt",
      "0 2\n",
