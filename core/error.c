@@ -1,7 +1,5 @@
 #include "core/error.h"
 
-#include "core/resources.h"
-
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -39,18 +37,6 @@ void spg_error_set_system(spg_error *error, const char *format, ...)
     va_end(arguments);
     append(error, ": ");
     append(error, strerror(error->system_code));
-}
-
-void spg_error_set_memory(spg_error *error)
-{
-    const int64_t of_group = spg_first_cgroup_limits()->memory,
-                  least = spg_min_i64(of_group, spg_address_space_limit());
-    if (least == INT64_MAX)
-        spg_error_set(error, SPG_ERROR_MEMORY, "out of memory");
-    else
-        spg_error_set(error, SPG_ERROR_MEMORY,
-                      "out of memory: %s allows the process %" PRId64 " MiB; raise that limit",
-                      least == of_group ? "its control group" : "ulimit", least >> 20);
 }
 
 void spg_error_prefix(spg_error *error, const char *format, ...)

@@ -237,3 +237,15 @@ int64_t spg_live_allocations(void)
 {
     return live_allocations;
 }
+
+void spg_error_set_memory(spg_error *error)
+{
+    const int64_t of_group = spg_first_cgroup_limits()->memory,
+                  least = spg_min_i64(of_group, spg_address_space_limit());
+    if (least == INT64_MAX)
+        spg_error_set(error, SPG_ERROR_MEMORY, "out of memory");
+    else
+        spg_error_set(error, SPG_ERROR_MEMORY,
+                      "out of memory: %s allows the process %" PRId64 " MiB; raise that limit",
+                      least == of_group ? "its control group" : "ulimit", least >> 20);
+}

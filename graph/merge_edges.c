@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "graph/precision.h"
 
 static const char *const MERGE_WORDS[] = {[SPG_MERGE_SUM] = "sum",
                                           [SPG_MERGE_FIRST] = "first",
@@ -172,7 +173,9 @@ static spg_status sum_parallel_edges(merger *self, spg_error *error)
     }
     spg_sparse_release(merged->inflow);
     merged->inflow = NULL;
-    return spg_sum_repeats(merged->table.edges, &merged->inflow, error);
+    SPG_TRY(spg_sum_repeats(merged->table.edges, &merged->inflow, error));
+    return spg_require_no_overflow(merged->table.edges->values, merged->inflow->values,
+                                   "scale down the weights of the repeated edges", error);
 }
 
 /* Replaces the directed matrix, whose repeats are merged, with its symmetric form. By default that

@@ -34,6 +34,8 @@ static spg_status run(session *self)
     if (!given->features)
         return fail(&self->error, SPG_ERROR_ARGUMENT, "impute needs --features FILE");
     self->given.feature_file.allow_missing = true;
+    self->given.feature_file.precision =
+        SPG_PRECISION_FULL; /* known cells come back as they were */
     TRY(check_result_path(self, given->output));
     TRY(read_inputs(self));
     enter_phase(&self->journal, COMPUTE);

@@ -8,6 +8,7 @@
 #include "graph/analytics/agenda.h"
 
 #include "core/random.h"
+#include "formats/overflow.h"
 #include "graph/edge_table.h"
 
 #include <omp.h>
@@ -166,6 +167,21 @@ static spg_status step_to_the_end(stepping *self, spg_error *error)
     return spg_dijkstra(&self->out, &agenda->due, self->distances, error);
 }
 
+/* A sum that overflows would pass for no path at all. Below 2^970 no finite length makes one. */
+static bool has_overflowed(const stepping *self)
+{
+    const spg_csr *out = &self->out;
+    const double *weights = out->values;
+    for (int64_t row = 0; row < out->rows; row++) {
+        if (self->distances[row] < 0x1p970 || isinf(self->distances[row]))
+            continue;
+        for (int64_t entry = spg_row_start(out, row); entry < spg_row_start(out, row + 1); entry++)
+            if (isfinite(weights[entry]) && isinf(self->distances[spg_column_at(out, entry)]))
+                return true;
+    }
+    return false;
+}
+
 spg_status spg_sssp(const spg_graph *graph, const int64_t *sources, int64_t source_count,
                     spg_tensor **distances, spg_error *error)
 {
@@ -191,7 +207,9 @@ spg_status spg_sssp(const spg_graph *graph, const int64_t *sources, int64_t sour
             SPG_TRY_OR_CLEANUP(spg_out_of_memory(error));
     }
     SPG_TRY_OR_CLEANUP(step_to_the_end(&self, error));
-    status = spg_to_node_order(graph, by_row, distances, error);
+    status = has_overflowed(&self)
+                 ? spg_refuse_overflow(SPG_FLOAT64, "scale down the lengths", error)
+                 : spg_to_node_order(graph, by_row, distances, error);
 cleanup:
     spg_agenda_release(&self.agenda);
     spg_tensor_release(by_row);

@@ -15,6 +15,7 @@ typedef struct listing {
     const spg_names *nodes;
     spg_name_style style;
     char delimiter;
+    bool has_weights;
 } listing;
 
 /* The edges from `begin` to `end` are all the source's, whose name is spelt only once. */
@@ -30,10 +31,12 @@ static void format_row(const listing *self, int64_t source, int64_t begin, int64
         if (edge > begin)
             spg_put_again(buffer, start, length);
         spg_put_name(buffer, self->nodes, spg_column_at(&self->outflow, edge), self->style);
-        if (self->outflow.values) {
+        if (self->has_weights)
             spg_put_char(buffer, self->delimiter);
+        if (self->outflow.values)
             spg_put_number(buffer, self->outflow.values, SPG_FLOAT64, edge);
-        }
+        else if (self->has_weights)
+            spg_put_char(buffer, '1');
         spg_put_char(buffer, '\n');
     }
 }
@@ -62,7 +65,7 @@ static void format_plain_row(const listing *self, int64_t source, int64_t begin,
 static void format_edges(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
 {
     const listing *self = subject;
-    const bool plain = self->nodes->kind != SPG_NAMES_TEXT && !self->outflow.values;
+    const bool plain = self->nodes->kind != SPG_NAMES_TEXT && !self->has_weights;
     for (int64_t source = spg_row_of_entry(&self->outflow, begin); begin < end; source++) {
         const int64_t stop = spg_min_i64(end, spg_row_start(&self->outflow, source + 1));
         if (stop > begin)
@@ -101,14 +104,16 @@ static spg_status write_edge_list(spg_output *output, const spg_graph *graph, sp
     SPG_TRY(sort_by_source(graph, &outflow, error));
     const spg_csr inflow = spg_csr_of(graph->inflow);
     const char *delimiter = style == SPG_STYLE_GUARDED_TSV ? "\t" : ",";
-    const listing self = {spg_csr_of(outflow), graph->nodes, style, *delimiter};
+    /* Repeats with no weights would be read back as one edge. */
+    const bool has_weights = inflow.values || !graph->inflow->form.coalesced;
+    const listing self = {spg_csr_of(outflow), graph->nodes, style, *delimiter, has_weights};
     const bool commented = style == SPG_STYLE_GUARDED_TSV &&
                            !spg_has_extension(output->path, ".tsv") &&
                            graph->nodes->kind != SPG_NAMES_TEXT;
     note_isolated_nodes(&inflow, &self.outflow);
-    SPG_TRY_OR_CLEANUP(
-        spg_output_print(output, error, "%ssource%starget%s%s\n", commented ? "# " : "", delimiter,
-                         inflow.values ? delimiter : "", inflow.values ? "weight" : ""));
+    SPG_TRY_OR_CLEANUP(spg_output_print(output, error, "%ssource%starget%s%s\n",
+                                        commented ? "# " : "", delimiter,
+                                        has_weights ? delimiter : "", has_weights ? "weight" : ""));
     status = spg_write_items(output, inflow.entries, 3, format_edges, &self, error);
 cleanup:
     spg_sparse_release(outflow);

@@ -283,6 +283,11 @@ class Imputing(CommandTest):
 
 
 class Heat(CommandTest):
+    def test_known_cells_come_back_as_they_were(self):
+        self.put("money.csv", "id,balance\na,1234567.89\nb,NA\n")
+        rows = self.rows("impute - --features money.csv", stdin=b"a b\n")
+        self.assertEqual(rows, {"a": [1234567.89], "b": [1234567.89]})
+
     def test_what_cannot_be_had_is_refused(self):
         self.put("g.txt", "0 1 50\n1 0 50\n")
         self.put("x.txt", "1\n2\n")

@@ -47,7 +47,7 @@ class Dtypes(NumbersTest):
                 self.put(name, contents)
                 jobs = ["propagate", "impute", "aggregate"]
                 found = [self.dtype_of(f"{job} g.txt --features {name}") for job in jobs]
-                bits = [propagated, propagated, aggregated]
+                bits = [propagated, aggregated, aggregated]
                 self.assertEqual(found, [f"float{each}" for each in bits])
 
     def test_times_survive_and_widen_the_other_columns_from_their_text(self):

@@ -147,6 +147,14 @@ class Repeats(CommandTest):
         ones = [(u, v, 1) for u, v, _ in self.listed]
         self.assert_messages("index.npy --duplicates keep", ones)
 
+    def test_unweighted_repeats_that_count_survive_an_edge_list(self):
+        self.spargo("convert g.txt kept.csv --unweighted --duplicates keep")
+        self.assert_messages("kept.csv", [(u, v, 1) for u, v, _ in self.listed])
+
+    def test_sums_of_finite_weights_that_overflow_are_refused(self):
+        self.refused("degree -", "overflow", stdin=b"from to w\na b 1e308\na b 1e308\n")
+        self.refused("sssp - --source a", "overflow", stdin=b"from to w\na b 1e308\nb c 1e308\n")
+
     def test_another_back_end_gives_the_same_messages(self):
         if not re.search("graphblas +usable", self.spargo("backends")):
             self.skipTest("GraphBLAS is not installed")

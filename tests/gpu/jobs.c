@@ -14,11 +14,14 @@ job draw_job(job_kind kind, int64_t nodes, int64_t columns, spg_dtype dtype, boo
 {
     job made = {.kind = kind, .iterations = kind == PAGERANK ? -1 : 3};
     const int64_t edges = 4 * nodes;
+    spg_graph_options merged = SPG_GRAPH_OPTIONS_INIT; /* parallel edges are aggregated natively */
+    merged.duplicates = weighted ? SPG_DUPLICATES_SUM : SPG_DUPLICATES_AUTO;
     spg_names *names;
     ASSERT_OK(spg_names_range(0, nodes, &names, &test_error));
-    ASSERT_OK(spg_graph_from_edges(
-        draw_vector(SPG_INT32, edges, 2, nodes), draw_vector(SPG_INT32, edges, 0, nodes - 2),
-        weighted ? draw_vector(dtype, edges, 1, 4) : NULL, names, NULL, &made.graph, &test_error));
+    ASSERT_OK(spg_graph_from_edges(draw_vector(SPG_INT32, edges, 2, nodes),
+                                   draw_vector(SPG_INT32, edges, 0, nodes - 2),
+                                   weighted ? draw_vector(dtype, edges, 1, 4) : NULL, names,
+                                   &merged, &made.graph, &test_error));
     spg_names_release(names);
     const spg_sparse *adjacency = SPARSE(spg_sparse_to_dtype, adjacency_of(made.graph), dtype);
     made.matrix = in_layout(adjacency, SPG_LAYOUT_CSR, 0, 0);

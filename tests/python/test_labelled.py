@@ -111,7 +111,7 @@ def test_a_key_column_outranks_the_named_index_that_a_series_shares():
 
 
 def test_a_table_with_no_key_goes_by_position_beside_keyed_labels():
-    found = spargo.classify(PATH, pd.DataFrame(X), table_of(list("abcdef")), train=TRAIN)
+    found = spargo.classify(PATH, pd.DataFrame(X), table_of(list("abcdef")), train=["a", "f"])
     assert found.scores.equal(spargo.classify(PATH, X, LABELS, train=TRAIN).scores)
 
 
@@ -192,7 +192,7 @@ def test_missing_cells_and_rows_are_imputed():
 def test_predictions_have_their_classes_as_headings():
     red = np.linspace(0.9, 0.1, 6)
     table = pd.DataFrame({"red": red, "blue": 1 - red}, list("abcdef")).iloc[SHUFFLE]
-    found = spargo.correct_and_smooth(PATH, table, LABELS, train=TRAIN)
+    found = spargo.correct_and_smooth(PATH, table, LABELS, train=["a", "f"])
     assert found.labels == ["red"] * 3 + ["blue"] * 3
 
 
@@ -200,7 +200,7 @@ def test_one_table_holds_features_and_labels():
     table = table_of(list("abcdef"))[["id", "p", "q"]].assign(
         y=np.array([0, 7, 7, 7, 7, 1])[SHUFFLE]
     )
-    found = spargo.classify(PATH, table, table, label_column="y", train=TRAIN)
+    found = spargo.classify(PATH, table, table, label_column="y", train=["a", "f"])
     assert found.scores.equal(spargo.classify(PATH, X, [0, 7, 7, 7, 7, 1], train=TRAIN).scores)
 
 
@@ -262,3 +262,24 @@ ONES = pd.Series(1.0, list("abcdef"), name="x")
 def test_refusals(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_a_bare_mask_beside_a_table_in_another_order_is_refused():
+    graph = spargo.Graph(list("abcd"), list("bcda"))
+    labels = pd.Series(list("xyxy"), index=list("dcba"))
+    with pytest.raises(ValueError, match="bools may follow"):
+        spargo.propagate(graph, labels=labels, train=labels.index.isin(["d", "c"]))
+
+
+def test_old_row_numbers_do_not_outrank_a_column_of_ids():
+    graph = spargo.Graph([0, 1, 2], [1, 2, 0])
+    table = pd.DataFrame({"user_id": [2, 0, 1], "v": [30.0, 10, 20]}).sort_values("v")
+    assert spargo.propagate(graph, table, hops=0).tolist() == [[10], [20], [30]]
+    with pytest.raises(ValueError, match="both the index and"):
+        spargo.propagate(graph, table.rename(columns={"user_id": "paper"}), hops=0)
+
+
+def test_a_key_of_text_may_stand_anywhere():
+    graph = spargo.Graph(list("abc"), list("bca"))
+    table = pd.DataFrame({"v": [3.0, 1, 2], "person": list("cab")})
+    assert spargo.propagate(graph, table, hops=0).tolist() == [[1], [2], [3]]

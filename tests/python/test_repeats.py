@@ -73,3 +73,9 @@ def test_a_multigraph_has_the_distances_and_ranks_of_networkx(data, kind, weight
 
 def test_columns_keep_the_shortest_of_parallel_edges():
     assert spargo.sssp(spargo.Graph(["a", "a"], ["b", "b"], [5.0, 7.0]), "a").tolist() == [0, 5]
+
+
+def test_a_multigraph_s_edge_view_counts_its_repeats():
+    multigraph = nx.MultiDiGraph([(0, 1), (0, 1), (0, 2)])
+    expected = spargo.pagerank(multigraph).tolist()
+    assert spargo.pagerank(spargo.Graph(multigraph.edges)).tolist() == expected

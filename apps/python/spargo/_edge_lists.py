@@ -15,11 +15,18 @@ def is_collection(data: object) -> bool:
     return isinstance(data, Iterable) and not is_array
 
 
+def _is_networkx_view(edges: object) -> bool:
+    return type(edges).__module__.startswith("networkx.") and "Edge" in type(edges).__name__
+
+
+def is_multigraph_view(edges: object) -> bool:
+    return _is_networkx_view(edges) and "Multi" in type(edges).__name__
+
+
 def items_of(edges: Any) -> list[Any]:
     """The third item of a multigraph's edge is a key, which must not pass for a weight."""
-    kind = type(edges)
-    if kind.__module__.startswith("networkx.") and "Edge" in kind.__name__:
-        has_keys = "Multi" in kind.__name__ and edges.keys
+    if _is_networkx_view(edges):
+        has_keys = is_multigraph_view(edges) and edges.keys
         return [edge[:2] + edge[3:] for edge in edges] if has_keys else list(edges)
     if isinstance(edges, Mapping):
         raise TypeError("a dict is no list of edges; give (source, target, weight) for each edge")

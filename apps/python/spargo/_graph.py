@@ -55,6 +55,8 @@ class Graph:
         elif networkx and isinstance(edges, networkx.Graph):
             handle, nodes = _from_networkx(edges, weights or "weight", flags)
         elif _edge_lists.is_collection(edges):
+            if _edge_lists.is_multigraph_view(edges) and not flags.get("unweighted"):
+                flags.setdefault("duplicates", "keep")
             handle, nodes = _from_items(_edge_lists.items_of(edges), weights, flags)
         elif _frames.frame_of(edges):
             raise TypeError('give the columns of a table, as in Graph(table["from"], table["to"])')

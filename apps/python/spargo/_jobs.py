@@ -99,7 +99,8 @@ def _inputs_from(
     if _flags.is_path(features):
         made = _graph_from(graph, flags)
         options = (*_flags.feature_options(flags), label_column, allow_missing, keep_sparse)
-        read = _native.read_features_to_aggregate if to_aggregate else _native.read_raw_features
+        in_full = to_aggregate or allow_missing  # impute gives the known cells back as they were
+        read = _native.read_features_to_aggregate if in_full else _native.read_raw_features
         values, rows, columns, sparse = read(os.fsencode(features), made._handle, *options)
         grown = _labels.with_rows(made, rows, len(values))
         return _Features(values if sparse is None else sparse, grown, columns, made)

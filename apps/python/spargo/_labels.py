@@ -14,7 +14,7 @@ from ._flags import Flags
 from ._frames import Frame, frame_of, is_missing, listed
 from ._graph import Graph, read_names
 from ._interop import as_tensor
-from ._matching import Keyed
+from ._matching import Keyed, find
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -45,11 +45,22 @@ class Labels:
             items = listed(nodes)
             if _node_sets.is_mask(items):
                 mask[_places(len(items), "bools", self.bare_graph, self.graph)] = items
+                self._require_one_reading(items, mask, what)
                 return as_tensor(mask)
             _node_sets.refuse_numeric_mask(items)
             positions = self.graph._locate(items)
         mask[np.asarray(positions)] = True
         return as_tensor(mask)
+
+    def _require_one_reading(self, items: list[Any], mask: Any, what: str) -> None:
+        """A bare mask may have been computed from a table, whose rows are in another order."""
+        for frame, key in self.tables:
+            positions = find(self.graph, key.values)
+            if frame.length == len(items) and (mask[positions] != items)[positions >= 0].any():
+                raise ValueError(
+                    f"{what}: the bools may follow the nodes, or the rows of the table whose key "
+                    f"is {key}; list the nodes, or give a Series with the nodes for its index"
+                )
 
     def _picked_by(self, mask: Any, what: str) -> Any:
         graph = _graph_for(frame_of(mask), self.bare_graph, self.graph, self.tables)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import itertools
 import logging
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -131,13 +132,29 @@ def _first_column_is_key(column: Column, graph: Graph, rules: Rules) -> bool:
     )
 
 
-def _outranks(column: Column, indexes: list[Column], graph: Graph) -> bool:
-    """The column after an index is the better key if it is text, or alone has all the nodes."""
+def _is_headed_as_id(column: Column) -> bool:
+    return bool(re.search(r"(?i:(^|[^a-z])(id|uuid|key|node))$|[a-z]I[dD]$", column.heading))
+
+
+def _outranks(column: Column, indexes: list[Column], graph: Graph, what: str) -> bool:
+    """Whether the column after an index is the better key. Sorting leaves old row numbers there."""
     named = _count_named(graph, column)
-    if column.values.dtype == object:
-        return named > 0
-    covers = named == graph.num_nodes and _is_distinct(column.values)
-    return covers and all(_count_named(graph, index) < named for index in indexes)
+    if named < graph.num_nodes or not _is_distinct(column.values):
+        return False
+    rivals = [index for index in indexes if _count_named(graph, index) == named]
+    if rivals and not np.array_equal(rivals[0].values, column.values):
+        raise ValueError(f"{what}: both the index and {column} name every node; {_NAME_THE_ROWS}")
+    return not rivals
+
+
+def _best_named_key(columns: list[Column], graph: Graph) -> Column | None:
+    """Of the columns of text, or with a heading such as user_id, the one that names most nodes."""
+    keys = [c for c in columns if c.values.dtype == object or _is_headed_as_id(c)]
+    counts = [_count_named(graph, column) for column in keys]
+    if not any(counts):
+        return None
+    best = keys[counts.index(max(counts))]
+    return best if best is columns[0] or _is_distinct(best.values[~best.missing]) else None
 
 
 def choose_key(frame: Frame, graph: Graph, rules: Rules) -> Column | None:
@@ -158,9 +175,12 @@ def choose_key(frame: Frame, graph: Graph, rules: Rules) -> Column | None:
         return index
     # What is left of an index may be old row numbers, so the first other column gets its turn.
     old_indexes = [*filter(None, [index]), *index_columns(frame)]
-    first = next((column for column in columns if column not in old_indexes), None)
+    others = [column for column in columns if column not in old_indexes]
+    if len(frame.columns) > 1 and (named := _best_named_key(others, graph)):
+        return named
+    first = next(iter(others), None)
     if first and len(frame.columns) > 1:
-        if old_indexes and _outranks(first, old_indexes, graph):
+        if old_indexes and _outranks(first, old_indexes, graph, rules.what):
             return first
         if not old_indexes and (rules.ids or _first_column_is_key(first, graph, rules)):
             return first
