@@ -17,6 +17,7 @@ spargo_add_layer(io
     bytes/commit.c
     bytes/encoding.c
     bytes/folders.c
+    bytes/foreign.c
     bytes/gzip.c
     bytes/input.c
     bytes/libarchive.c
@@ -25,6 +26,15 @@ spargo_add_layer(io
     bytes/permissions.c
     bytes/signals.c
     bytes/source.c
+    columns/columns.c
+    columns/edge_roles.c
+    columns/ends.c
+    columns/headed_ends.c
+    columns/headings.c
+    columns/matrices.c
+    columns/naming.c
+    columns/node_roles.c
+    columns/valued_ends.c
     node_list.c
     plot/canvas.c
     plot/escape.c
@@ -38,6 +48,8 @@ spargo_add_layer(io
     read/cells.c
     read/dimacs.c
     read/display_names.c
+    read/edge_attributes.c
+    read/edge_ids.c
     read/edge_list.c
     read/edge_rules.c
     read/feature_array.c
@@ -57,6 +69,7 @@ spargo_add_layer(io
     read/market.c
     read/market_entries.c
     read/market_header.c
+    read/matrix_table.c
     read/metis.c
     read/name_list.c
     read/npy.c
@@ -70,12 +83,15 @@ spargo_add_layer(io
     spg_format.c
     table.c
     text/delimiter.c
+    text/foreign.c
     text/header.c
     text/id_pairs.c
     text/numbers.c
     text/rows.c
     text/sample.c
     text/scan.c
+    text/typed.c
+    text/vectors.c
     write/distinct.c
     write/draft.c
     write/graph.c

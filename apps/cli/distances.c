@@ -68,7 +68,7 @@ static spg_status run_bfs(session *self)
 
 static spg_status run_sssp(session *self)
 {
-    self->given.graph_file.nonnegative = true;
+    self->given.graph_file.nonnegative = self->given.graph_file.lengths = true;
     return measure_distances(self, spg_sssp, "distance");
 }
 

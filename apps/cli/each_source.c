@@ -81,8 +81,7 @@ static spg_status locate_sources(session *self, ranking *made, int64_t *position
 
 static spg_status read_sources(session *self, ranking *made)
 {
-    const spg_text_options text = side_file_options(self);
-    TRY(spg_read_names(self->given.each_source.path, &text, &made->listed, &self->error));
+    TRY(read_listed_names(self, self->given.each_source.path, false, &made->listed));
     int64_t *positions = calloc(spg_names_count(made->listed) + 1, sizeof *positions);
     const spg_status status =
         positions ? locate_sources(self, made, positions) : out_of_memory(&self->error);

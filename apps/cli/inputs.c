@@ -101,7 +101,7 @@ static spg_status apply_node_list(session *self, const char *path)
 {
     spg_names *nodes;
     const spg_text_options text = side_file_options(self);
-    TRY(spg_read_names(path, &text, &nodes, &self->error));
+    TRY(spg_read_node_list(path, spg_graph_nodes(self->graph), false, &text, &nodes, &self->error));
     const spg_status status = replace_nodes(self, nodes);
     spg_names_release(nodes);
     if (status == SPG_ERROR_INDEX)
@@ -184,11 +184,18 @@ static spg_status locate_nodes(session *self, const char *path, const spg_names 
     return SPG_OK;
 }
 
+spg_status read_listed_names(session *self, const char *path, bool of_a_split, spg_names **listed)
+{
+    spg_text_options text = side_file_options(self);
+    text.node_column = NULL;
+    return spg_read_node_list(path, spg_graph_nodes(self->graph), of_a_split, &text, listed,
+                              &self->error);
+}
+
 spg_status read_node_list(session *self, const char *path, bool of_a_split, spg_tensor **nodes)
 {
     spg_names *listed;
-    const spg_text_options text = side_file_options(self);
-    TRY((of_a_split ? spg_read_split_names : spg_read_names)(path, &text, &listed, &self->error));
+    TRY(read_listed_names(self, path, of_a_split, &listed));
     const spg_status status = locate_nodes(self, path, listed, nodes);
     spg_names_release(listed);
     return status;

@@ -140,8 +140,7 @@ static spg_status dispatch(session *self, int argc, char **argv)
 static int report_failure(const session *self, spg_status status)
 {
     fputs("spargo: ", stderr);
-    print_safely(stderr, self->error.message, INT_MAX);
-    fputc('\n', stderr);
+    print_message(self->error.message);
     if (status != SPG_ERROR_ARGUMENT)
         return status == SPG_ERROR_NOT_CONVERGED ? EXIT_NOT_CONVERGED : EXIT_FAILED;
     fprintf(stderr, "See `spargo %s%s--help`.\n", self->command ? self->command->name : "",

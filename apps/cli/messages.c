@@ -1,6 +1,7 @@
 #include "messages.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <string.h>
 #include <wchar.h>
@@ -32,6 +33,20 @@ int print_safely(FILE *stream, const char *text, int room)
         left -= length;
     }
     return taken;
+}
+
+void print_message(const char *message)
+{
+    char line[sizeof((spg_error *)NULL)->message];
+    for (const char *end; message; message = end ? end + 1 : NULL) {
+        end = strstr(message, "\n  ");
+        snprintf(line, sizeof line, "%.*s", (int)(end ? (size_t)(end - message) : strlen(message)),
+                 message);
+        for (char *tab = line; (tab = strchr(tab, '\t'));)
+            *tab = ' ';
+        print_safely(stderr, line, INT_MAX);
+        fputc('\n', stderr);
+    }
 }
 
 phrase counted(int64_t count, const char *noun)

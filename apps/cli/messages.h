@@ -24,6 +24,10 @@ void set_error(spg_error *error, spg_status status, const char *format, ...)
  * the columns taken. With no stream it only measures. */
 int print_safely(FILE *stream, const char *text, int room);
 
+/* Prints an error's message on standard error. Only the indented lines of a table start new lines.
+ */
+void print_message(const char *message);
+
 /* "1,234 nodes" */
 typedef struct phrase {
     char text[64];

@@ -21,9 +21,12 @@ static spg_status read_restart_weights(session *self, const spg_text_options *te
                                        spg_tensor **restart)
 {
     spg_read_features_options options = SPG_READ_FEATURES_OPTIONS_INIT;
-    options.text = text;
+    spg_text_options own = *text;
+    own.node_column = NULL;
+    options.text = &own;
     options.dtype = SPG_FLOAT64;
     options.ids = SPG_CHOICE_YES;
+    options.nonnegative = true;
     options.extra_rows = SPG_EXTRA_ROWS_ERROR;
     options.missing_rows = SPG_MISSING_ROWS_ZERO;
     TRY(spg_read_features(self->given.personalize, self->graph, &options, &self->features,

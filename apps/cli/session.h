@@ -55,6 +55,9 @@ spg_status read_inputs(session *self);
 /* Gives the graph the nodes of `--nodes`, if any, and describes it in the summary. */
 spg_status settle_graph(session *self);
 
+/* The names in a list of some of the nodes, to which --node-column does not apply. */
+spg_status read_listed_names(session *self, const char *path, bool of_a_split, spg_names **listed);
+
 /* For any text file but the graph, whose header and delimiter are its own. */
 spg_text_options side_file_options(const session *self);
 

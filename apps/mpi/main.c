@@ -73,8 +73,7 @@ static spg_status dispatch(job *self, int argc, char **argv)
 static void report_failure(const session *self, spg_status status)
 {
     fputs("spargo-mpi: ", stderr);
-    print_safely(stderr, self->error.message, INT_MAX);
-    fputc('\n', stderr);
+    print_message(self->error.message);
     if (status == SPG_ERROR_ARGUMENT)
         fprintf(stderr, "See `spargo-mpi %s%s--help`.\n", self->command ? self->command->name : "",
                 self->command ? " " : "");

@@ -194,7 +194,7 @@ spg_status spg_sssp(const spg_graph *graph, const int64_t *sources, int64_t sour
     SPG_TRY(spg_require_sources(graph, sources, source_count, error));
     SPG_TRY(spg_require_weights_within(graph, 0, INFINITY,
                                        "a length cannot be negative or NaN, so mend it, or pass "
-                                       "--unweighted",
+                                       "--min-weight 0 to leave out the negative ones",
                                        error));
     spg_note_native("a search");
     SPG_TRY(spg_out_edges(graph, &self.out, error));

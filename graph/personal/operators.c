@@ -28,9 +28,10 @@ int64_t spg_batch_width(const spg_graph *graph, int64_t sources)
 spg_status spg_require_walkable(const spg_graph *graph, spg_error *error)
 {
     const spg_tensor *out_weights;
-    SPG_TRY(spg_require_weights_within(
-        graph, 0, DBL_MAX,
-        "PageRank takes no negative or non-finite weight (--unweighted ignores weights)", error));
+    SPG_TRY(spg_require_weights_within(graph, 0, DBL_MAX,
+                                       "PageRank takes no negative or non-finite weight "
+                                       "(--min-weight 0 leaves out the negative ones)",
+                                       error));
     SPG_TRY(spg_cached_degree(graph, SPG_DEGREE_OUT_WEIGHT, &out_weights, error));
     const double *sums = spg_elements(out_weights);
     const int64_t rows = spg_graph_node_count(graph);

@@ -109,9 +109,10 @@ spg_status spg_surfer_prepare(const spg_graph *graph, double damping,
 {
     self->graph = graph;
     self->damping = damping;
-    SPG_TRY(spg_require_weights_within(
-        graph, 0, DBL_MAX,
-        "PageRank takes no negative or non-finite weight (--unweighted ignores weights)", error));
+    SPG_TRY(spg_require_weights_within(graph, 0, DBL_MAX,
+                                       "PageRank takes no negative or non-finite weight "
+                                       "(--min-weight 0 leaves out the negative ones)",
+                                       error));
     self->backend = spg_backend_for(SPG_BACKEND_NATIVE);
     return prepare_restart(graph, personalization, &self->restart, error);
 }

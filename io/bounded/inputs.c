@@ -149,7 +149,9 @@ static spg_status locate_kept(spg_panel_job *job, const spg_names *listed, spg_e
 static spg_status keep_listed(spg_panel_job *job, spg_error *error)
 {
     spg_names *listed, *picked;
-    SPG_TRY(spg_read_names(job->options.only, &job->side_text, &listed, error));
+    spg_text_options text = job->side_text;
+    text.node_column = NULL;
+    SPG_TRY(spg_read_node_list(job->options.only, job->graph->nodes, false, &text, &listed, error));
     const spg_status status = locate_kept(job, listed, error);
     spg_names_release(listed);
     SPG_TRY(status);

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/bytes/archive.h"
+#include "io/bytes/foreign.h"
 #include "io/node_list.h"
 
 #include <limits.h>
@@ -11,6 +12,7 @@
 
 enum {
     FIRST_HEAD = 1 << 16,
+    LONGEST_DELIMITER = 16, /* the scanner may look this far into the padding */
     ROWS_TO_JUDGE_BY = 64
 };
 
@@ -98,6 +100,7 @@ static spg_status unpack(spg_input *input, const char *member, spg_error *error)
 {
     for (int depth = 0; depth < 3; depth++) {
         const spg_text start = spg_block_text(&input->head);
+        SPG_TRY(spg_refuse_foreign_bytes(start, error));
         if (spg_input_starts_with(input, "\x1F\x8B", 2)) {
             SPG_TRY(spg_open_gzip(&input->source, start, error));
         } else if (spg_is_packed(start)) {
@@ -119,9 +122,11 @@ spg_status spg_input_open(const char *path, const spg_text_options *options, spg
     *input = (spg_input){.path = path, .text = SPG_TEXT_OPTIONS_INIT};
     SPG_TRY(spg_read_options(options, &input->text, sizeof input->text, error));
     const char *delimiter = input->text.delimiter, *member;
-    if (delimiter && (strlen(delimiter) != 1 || strchr("\"\r\n", *delimiter)))
+    if (delimiter &&
+        (!*delimiter || strlen(delimiter) > LONGEST_DELIMITER || strpbrk(delimiter, "\"\r\n")))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
-                        "a delimiter is one ASCII character, and no quote or line end");
+                        "a delimiter has 1 to %d bytes, and no quote or line end",
+                        LONGEST_DELIMITER);
     SPG_TRY(open_path(path, &input->source, &member, error));
     SPG_TRY(read_head_afresh(input, error));
     SPG_TRY(unpack(input, member, error));

@@ -1,4 +1,5 @@
-/* Adjacency lists: a node, and then its targets, on each row.
+/* Adjacency lists: a node, and then its targets, on each row. In Cytoscape's SIF the kind of
+ * interaction stands between them.
  *
  * A node with no targets must exist too. So each row starts with a placeholder, a self-loop of
  * weight 0 among edges of weight 1, and those are dropped once the nodes have their numbers. */
@@ -13,6 +14,7 @@
 typedef struct reader {
     spg_graph_file *file;
     spg_dialect dialect;
+    bool is_sif;
     spg_id_book book;
 } reader;
 
@@ -43,14 +45,21 @@ static spg_status make_room(const reader *self, spg_portion *portion, piece *own
 static spg_status queue_row(const reader *self, const spg_row *row, piece *own, spg_error *error)
 {
     spg_text source = row->cells[0];
-    source.length -= source.length > 1 && spg_text_ends_with(source, ":"); /* as in "7: 1 2" */
+    source.length -=
+        !self->is_sif && source.length > 1 && spg_text_ends_with(source, ":"); /* as in "7: 1 2" */
     if (source.length == 0)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "\"%.*s\" starts with no node; fill it in or remove the row",
                         SPG_QUOTED(row->text));
+    if (self->is_sif && row->count == 2)
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "\"%.*s\" has two cells, but a row of SIF has a node, an interaction and its targets; "
+            "for plain pairs, pass --format edgelist",
+            SPG_QUOTED(row->text));
     for (int64_t i = 0; i < row->count; i++) {
         const spg_text ends[] = {source, i == 0 ? source : row->cells[i]};
-        if (ends[1].length == 0)
+        if (ends[1].length == 0 || (self->is_sif && i == 1))
             continue;
         for (int end = 0; end < 2; end++)
             SPG_TRY(spg_queue_id(
@@ -98,6 +107,20 @@ static void release_piece(void *result)
     spg_free(own->cells);
 }
 
+/* As in PARTICIPANT_A INTERACTION_TYPE PARTICIPANT_B. */
+static bool has_sif_header(const reader *self, spg_cursor cursor)
+{
+    spg_row row = {.cells = (spg_text[3]){{0}}, .capacity = 3};
+    if (!self->is_sif || spg_next_row(&cursor, &self->dialect, &row, NULL) != SPG_OK ||
+        row.count != 3)
+        return false;
+    const spg_heading source = spg_parse_heading(row.cells[0]),
+                      target = spg_parse_heading(row.cells[2]);
+    return spg_are_opposed(&source, &target) && spg_share_a_stem(&source, &target) &&
+           (spg_parse_heading(row.cells[1]).topic == SPG_TOPIC_CATEGORY ||
+            spg_text_is(row.cells[1], "interaction"));
+}
+
 spg_status spg_read_adjacency_list(spg_graph_file *file, spg_error *error)
 {
     static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece,
@@ -106,15 +129,23 @@ spg_status spg_read_adjacency_list(spg_graph_file *file, spg_error *error)
     spg_input *input = file->input;
     spg_cursor cursor;
     SPG_TRY(spg_head_cursor(input, &cursor, error));
-    reader self = {.file = file, .dialect = spg_choose_dialect(input, cursor)};
-    if (input->text.header == SPG_CHOICE_YES)
+    SPG_TRY(spg_refuse_foreign_text(input, cursor, error));
+    reader self = {.file = file,
+                   .dialect = spg_choose_dialect(input, cursor),
+                   .is_sif = file->options.format == SPG_FORMAT_SIF};
+    if (self.is_sif && !input->text.delimiter) /* one tab anywhere lets names hold spaces */
+        self.dialect = (spg_dialect){
+            .delimiter = memchr(cursor.at, '\t', cursor.end - cursor.at) ? '\t' : SPG_BLANKS,
+            .comment = self.dialect.comment};
+    if (input->text.header == SPG_CHOICE_YES ||
+        (input->text.header == SPG_CHOICE_AUTO && has_sif_header(&self, cursor)))
         SPG_TRY(spg_next_row(&cursor, &self.dialect, &(spg_row){0}, error));
     SPG_TRY_OR_CLEANUP(spg_scan(input, cursor, &JOB, &self, error));
     if (file->edges.count == 0)
         SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no nodes"));
     SPG_TRY_OR_CLEANUP(spg_finish_ids(input, &self.book, &file->edges, &file->nodes, error));
     spg_edge_list_drop_lighter(&file->edges, 1);
-    spg_note("%s adjacency list", spg_delimiter_words(self.dialect.delimiter));
+    spg_note("%s %s", spg_delimiter_words(&self.dialect), self.is_sif ? "SIF" : "adjacency list");
 cleanup:
     spg_id_book_release(&self.book);
     return status;

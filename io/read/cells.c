@@ -9,6 +9,7 @@
 #include "io/bytes/encoding.h"
 #include "io/text/numbers.h"
 #include "io/text/scan.h"
+#include "io/text/vectors.h"
 
 #include <float.h>
 #include <math.h>
@@ -51,24 +52,56 @@ static void record_non_number(spg_column_facts *facts, spg_text cell, int64_t li
     }
 }
 
-static void parse_row(const reader *self, const spg_row *row, piece *own)
+SPG_INLINE double parse_cell(const reader *self, spg_text cell, int64_t line,
+                             spg_column_facts *facts)
 {
-    const spg_dtype dtype = self->cells->dtype;
-    const int64_t columns = self->cells->columns, first = own->block.rows * columns;
-    const bool decimal_comma = self->sample->dialect.delimiter != ',';
-    const double largest = dtype == SPG_FLOAT32 ? FLT_MAX * (1 + 0x1p-25) : DBL_MAX;
+    const spg_dialect *dialect = &self->sample->dialect;
+    const double largest = self->cells->dtype == SPG_FLOAT32 ? FLT_MAX * (1 + 0x1p-25) : DBL_MAX;
+    double value = 0;
+    const bool number = spg_parse_number(cell, dialect->delimiter != ',', &value) && !isnan(value);
+    facts->has_number |= number;
+    facts->needs_float64 |= spg_needs_float64(value);
+    if (!facts->negative_line && value < 0)
+        facts->negative_line = line;
+    if (!number || fabs(value) > largest || spg_looks_grouped(cell, dialect->grouping))
+        record_non_number(facts, cell, line);
+    return number ? value : NAN;
+}
+
+static spg_status parse_vector(const reader *self, const spg_row *row, int64_t column,
+                               int64_t first, piece *own, spg_error *error)
+{
+    const int64_t width = spg_width_of(self->cells, column);
+    const bool is_missing = spg_is_missing(row->cells[column]);
+    spg_text rest = is_missing ? spg_text_of("") : row->cells[column];
+    bool is_short = false;
+    for (int64_t i = 0; i < width; i++) {
+        const spg_text element = spg_next_element(&rest);
+        is_short |= element.length == 0 && !is_missing;
+        spg_set_real(own->block.values, self->cells->dtype, first + i,
+                     parse_cell(self, element, row->line + 1, &own->facts[column]));
+    }
+    if (is_short || spg_next_element(&rest).length > 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the vector in column %s does not have %" PRId64
+                        " numbers, as those above it do; mend the row",
+                        spg_label_column(&self->sample->table, column).text, width);
+    return SPG_OK;
+}
+
+static spg_status parse_row(const reader *self, const spg_row *row, piece *own, spg_error *error)
+{
+    const int64_t columns = self->cells->columns, *starts = self->cells->starts;
+    const int64_t first = own->block.rows * starts[columns];
     for (int64_t column = 0; column < columns; column++) {
-        double value = 0;
-        const bool number =
-            spg_parse_number(row->cells[column], decimal_comma, &value) && !isnan(value);
-        own->facts[column].has_number |= number;
-        own->facts[column].needs_float64 |= spg_needs_float64(value);
-        if (!number || (fabs(value) > largest && isfinite(value)) ||
-            spg_looks_grouped(row->cells[column], self->sample->dialect.grouping))
-            record_non_number(&own->facts[column], row->cells[column], row->line + 1);
-        spg_set_real(own->block.values, dtype, first + column, number ? value : NAN);
+        if (spg_width_of(self->cells, column) > 1)
+            SPG_TRY(parse_vector(self, row, column, first + starts[column], own, error));
+        else
+            spg_set_real(own->block.values, self->cells->dtype, first + starts[column],
+                         parse_cell(self, row->cells[column], row->line + 1, &own->facts[column]));
     }
     own->rows[own->block.rows++] = (keyed_row){row->cells[spg_max_i64(self->key, 0)], row->line};
+    return SPG_OK;
 }
 
 static spg_status prepare_piece(const reader *self, const spg_portion *portion, piece *own,
@@ -80,9 +113,10 @@ static spg_status prepare_piece(const reader *self, const spg_portion *portion, 
         spg_min_i64(portion->lines, (portion->cursor.end - portion->cursor.at) / columns + 1);
     own->cells = own->cells ? own->cells : spg_alloc(columns, sizeof *own->cells);
     own->facts = own->facts ? own->facts : spg_alloc(columns, sizeof *own->facts);
-    own->block = (block){spg_arena_take(&self->cells->arena, most_rows * columns,
-                                        spg_dtype_size(self->cells->dtype)),
-                         0, 0};
+    own->block =
+        (block){spg_arena_take(&self->cells->arena, most_rows * self->cells->starts[columns],
+                               spg_dtype_size(self->cells->dtype)),
+                0, 0};
     if (!own->cells || !own->facts || !own->block.values)
         return spg_out_of_memory(error);
     own->emptied_count = 0;
@@ -114,8 +148,7 @@ static spg_status parse_portion(void *state, spg_portion *portion, void *result)
     const reader *self = state;
     piece *own = result;
     SPG_TRY(prepare_piece(self, portion, own, &portion->error));
-    for (spg_row row = {.cells = own->cells, .capacity = self->cells->columns};;
-         parse_row(self, &row, own)) {
+    for (spg_row row = {.cells = own->cells, .capacity = self->cells->columns};;) {
         const spg_cursor before = portion->cursor;
         const spg_status status = spg_next_full_row(&portion->cursor, &self->sample->dialect,
                                                     row.capacity, &row, &portion->error);
@@ -125,6 +158,7 @@ static spg_status parse_portion(void *state, spg_portion *portion, void *result)
         if (status != SPG_OK || !row.text.start)
             return status;
         row.emptied_line = 0;
+        SPG_TRY(parse_row(self, &row, own, &portion->error));
     }
 }
 
@@ -135,6 +169,8 @@ static void merge_facts(spg_column_facts *known, const spg_column_facts *found,
     known->needs_float64 |= found->needs_float64;
     if (!known->missing_line && found->missing_line)
         known->missing_line = lines_before + found->missing_line;
+    if (!known->negative_line && found->negative_line)
+        known->negative_line = lines_before + found->negative_line;
     if (!known->text_line && found->text_line) {
         known->text_line = lines_before + found->text_line;
         known->text = found->text;
@@ -189,9 +225,14 @@ spg_status spg_read_cells(spg_input *input, const spg_sample *sample, int64_t ke
     spg_status status;
     *cells = (spg_cells){.dtype = dtype,
                          .columns = sample->columns,
-                         .facts = spg_alloc_zeroed(sample->columns, sizeof *cells->facts)};
-    if (!cells->facts)
+                         .facts = spg_alloc_zeroed(sample->columns, sizeof *cells->facts),
+                         .starts = spg_alloc_zeroed(sample->columns + 1, sizeof *cells->starts)};
+    if (!cells->facts || !cells->starts)
         return spg_out_of_memory(error);
+    for (int64_t column = 0; column < sample->columns; column++)
+        cells->starts[column + 1] =
+            cells->starts[column] +
+            (column == key ? 1 : spg_max_i64(1, spg_vector_length(&sample->table, column)));
     reader self = {.sample = sample, .key = key, .cells = cells};
     SPG_TRY_OR_CLEANUP(spg_scan(input, sample->data, &JOB, &self, error));
     if (key >= 0)
@@ -205,6 +246,7 @@ cleanup:
 void spg_cells_release(spg_cells *cells)
 {
     spg_free(cells->facts);
+    spg_free(cells->starts);
     spg_names_release(cells->keys);
     spg_free(cells->lines);
     spg_free(cells->emptied_lines);
@@ -215,16 +257,21 @@ void spg_cells_release(spg_cells *cells)
 spg_status spg_gather_cells(const spg_cells *cells, const int64_t *columns, int64_t count,
                             spg_dtype dtype, spg_tensor **matrix, spg_error *error)
 {
-    SPG_TRY(spg_empty_matrix(dtype, cells->rows, count, matrix, error));
+    int64_t width = 0;
+    for (int64_t i = 0; i < count; i++)
+        width += spg_width_of(cells, columns[i]);
+    SPG_TRY(spg_empty_matrix(dtype, cells->rows, width, matrix, error));
     void *gathered = spg_elements(*matrix);
     const spg_dtype parsed = cells->dtype;
-#pragma omp parallel for num_threads(spg_threads_for(cells->rows *count))
+    const int64_t *starts = cells->starts, stride = starts[cells->columns];
+#pragma omp parallel for num_threads(spg_threads_for(cells->rows *width))
     for (int64_t b = 0; b < cells->block_count; b++) {
         const block source = cells->blocks[b];
-        for (int64_t row = 0; row < source.rows; row++)
+        for (int64_t row = 0, next = source.first_row * width; row < source.rows; row++)
             for (int64_t i = 0; i < count; i++)
-                spg_set_real(gathered, dtype, (source.first_row + row) * count + i,
-                             spg_real_at(source.values, parsed, row * cells->columns + columns[i]));
+                for (int64_t at = starts[columns[i]]; at < starts[columns[i] + 1]; at++)
+                    spg_set_real(gathered, dtype, next++,
+                                 spg_real_at(source.values, parsed, row * stride + at));
     }
     return SPG_OK;
 }

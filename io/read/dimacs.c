@@ -1,5 +1,6 @@
 /* DIMACS graphs: "p sp NODES EDGES", then "a SOURCE TARGET WEIGHT" for each arc; or "p edge", then
- * "e U V" for each undirected edge. Lines that start with "c" are comments. */
+ * "e U V" for each undirected edge; or one of PACE's problems, such as "p tw", then "U V". Lines
+ * that start with "c" are comments. */
 #include "io/read/graph_file.h"
 
 #include "core/context.h"
@@ -17,7 +18,8 @@ typedef struct reader {
 
 static bool parse_problem(const spg_row *row, reader *self)
 {
-    static const char *const PROBLEMS[] = {"sp", "edge", "col", NULL};
+    static const char *const PROBLEMS[] = {"sp",  "edge", "col", "tw",  "td",
+                                           "tdp", "tww",  "ds",  "cep", NULL};
     if (row->count != 4 || !spg_text_is(row->cells[0], "p") ||
         spg_text_among(row->cells[1], PROBLEMS) < 0)
         return false;
@@ -39,12 +41,15 @@ static spg_status parse_edge(const reader *self, const spg_row *row, spg_entry_r
                              spg_error *error)
 {
     int64_t source, target;
-    if (row->count != 3 + self->arcs || !spg_text_is(row->cells[0], self->arcs ? "a" : "e"))
+    const bool is_bare = !self->arcs && row->count == 2 && spg_is_digit(*row->cells[0].start);
+    if (!is_bare &&
+        (row->count != 3 + self->arcs || !spg_text_is(row->cells[0], self->arcs ? "a" : "e")))
         return SPG_FAIL(error, SPG_ERROR_INPUT, "expected \"%s\", but found \"%.*s\"",
                         self->arcs ? "a SOURCE TARGET WEIGHT" : "e NODE NODE",
                         SPG_QUOTED(row->text));
-    SPG_TRY(spg_parse_index(row->cells[1], self->nodes, "source", &source, error));
-    SPG_TRY(spg_parse_index(row->cells[2], self->nodes, "target", &target, error));
+    const spg_text *ends = row->cells + !is_bare;
+    SPG_TRY(spg_parse_index(ends[0], self->nodes, "source", &source, error));
+    SPG_TRY(spg_parse_index(ends[1], self->nodes, "target", &target, error));
     spg_set_index(run->rows, run->wide, run->count, source);
     spg_set_index(run->columns, run->wide, run->count, target);
     return self->arcs ? spg_parse_weight(self->file, row->cells[3], &DIALECT,

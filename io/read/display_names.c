@@ -3,12 +3,15 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
+#include "io/columns/node_roles.h"
 #include "io/read/name_list.h"
 #include "io/text/scan.h"
 
 typedef struct reader {
     const spg_names *nodes;
     spg_dialect dialect;
+    int64_t key, name; /* the columns of a table; -1 for lines of an id and then a name */
+    spg_row row;
     spg_dictionary names; /* one for each row */
     int64_t *row_of;      /* each node, counted from 1; 0 for none */
     int64_t keyed_rows;
@@ -43,19 +46,26 @@ static int64_t split_entry(const spg_names *nodes, spg_text line, int64_t shadow
     return -1;
 }
 
+static int64_t take_entry(const reader *self, int64_t shadow, spg_text *name)
+{
+    if (self->key < 0)
+        return split_entry(self->nodes, spg_trim(self->row.text), shadow, name);
+    *name = spg_cell(&self->row, self->name);
+    return spg_names_find_text(self->nodes, spg_cell(&self->row, self->key));
+}
+
 static spg_status collect_names(void *state, spg_portion *portion, void *piece)
 {
     (void)piece;
     reader *self = state;
-    for (spg_row row = {0};;) {
+    for (spg_row *row = &self->row;;) {
         const spg_status status =
-            spg_next_row(&portion->cursor, &self->dialect, &row, &portion->error);
-        portion->fault_line = row.line;
-        if (status != SPG_OK || !row.text.start)
+            spg_next_row(&portion->cursor, &self->dialect, row, &portion->error);
+        portion->fault_line = row->line;
+        if (status != SPG_OK || !row->text.start)
             return status;
         spg_text name;
-        const int64_t node =
-            split_entry(self->nodes, spg_trim(row.text), portion->cursor.shadow, &name);
+        const int64_t node = take_entry(self, portion->cursor.shadow, &name);
         SPG_TRY(spg_require_utf8(&self->checker, name, &portion->error));
         SPG_TRY(spg_dictionary_append(&self->names, name, &portion->error));
         self->keyed_rows += node >= 0;
@@ -96,6 +106,26 @@ cleanup:
     return status;
 }
 
+/* In a line such as "7 Red fox" or "7,Smith, Jo" all that follows the id is the name. */
+static spg_status choose_columns(reader *self, const spg_sample *sample, spg_error *error)
+{
+    const spg_dialect *dialect = &sample->dialect;
+    bool is_phrase = dialect->delimiter == SPG_BLANKS;
+    for (int64_t i = 0; dialect->delimiter == ',' && !sample->header && i < sample->row_count; i++)
+        is_phrase |= sample->rows[i].length != sample->rows[0].length ||
+                     (sample->columns == 3 &&
+                      memmem(sample->rows[i].text.start, sample->rows[i].text.length, ", ", 2));
+    if (self->key < 0 || (self->key == 0 && is_phrase)) {
+        self->key = -1;
+        return SPG_OK;
+    }
+    self->name = spg_choose_name_column(&sample->table, self->key);
+    spg_note("names from column %s", spg_label_column(&sample->table, self->name).text);
+    self->row = (spg_row){.cells = spg_alloc(sample->columns, sizeof(spg_text)),
+                          .capacity = sample->columns};
+    return self->row.cells ? SPG_OK : spg_out_of_memory(error);
+}
+
 spg_status spg_read_display_names(const char *path, const spg_names *nodes,
                                   const spg_text_options *options, spg_names **result,
                                   spg_error *error)
@@ -108,12 +138,8 @@ spg_status spg_read_display_names(const char *path, const spg_names *nodes,
     if (!self.row_of)
         return spg_out_of_memory(error);
     SPG_TRY_OR_CLEANUP(spg_input_open(path, options, &input, error));
-    SPG_TRY_OR_CLEANUP(spg_sample_name_list(&input, &sample, error));
-    const int64_t key = sample.row_count > 0 ? spg_choose_key_column(&sample, nodes) : -1;
-    if (key > 0 && spg_names_find_text(nodes, spg_cell(sample.rows, key)) >= 0)
-        SPG_TRY_OR_CLEANUP(
-            SPG_FAIL_AT(&input, sample.header_line, error,
-                        "the ids must be the first column, and the names must follow them"));
+    SPG_TRY_OR_CLEANUP(spg_sample_name_list(&input, nodes, &sample, &self.key, error));
+    SPG_TRY_OR_CLEANUP(choose_columns(&self, &sample, error));
     self.dialect = sample.dialect;
     self.dialect.doubt_comments = false;
     SPG_TRY_OR_CLEANUP(spg_scan(&input, sample.data, &JOB, &self, error));
@@ -123,5 +149,6 @@ cleanup:
     spg_dictionary_clear(&self.names);
     spg_utf8_checker_close(&self.checker);
     spg_free(self.row_of);
+    spg_free(self.row.cells);
     return spg_input_close(&input, status, error);
 }

@@ -2,6 +2,8 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/read/edge_attributes.h"
+#include "io/read/edge_ids.h"
 #include "io/read/edge_rules.h"
 #include "io/read/graph_file.h"
 #include "io/read/ids.h"
@@ -12,17 +14,21 @@
 typedef struct reader {
     spg_graph_file *file;
     spg_sample sample;
-    spg_edge_columns columns;
+    spg_edge_roles columns;
+    spg_text attribute; /* the weight's key where the third cell holds attributes; else NULL */
+    spg_id_rules id_rules;
     char separator;   /* of the lines that the fast path can take; 0 when there are none */
     bool start_named; /* the sample already shows an id that is no plain integer */
 
     spg_id_book book;
+    spg_id_tally tally;
     bool *undirected; /* of each row, where a column says */
     int64_t undirected_capacity, undirected_rows, weighted_rows;
 } reader;
 
 typedef struct piece {
     spg_id_queue ends;
+    spg_id_tally tally;
     spg_text *cells;
     bool *undirected; /* of each row, where a column says */
     int64_t undirected_capacity, undirected_rows, weighted_rows;
@@ -40,70 +46,38 @@ static bool parse_plain_id(spg_text cell, int32_t *id)
     return lead != '+' && (lead != '0' || cell.length == 1);
 }
 
-/* The text of the weight in {'weight': 1.5, ...} or {'weight': np.float64(1.5)}; NULL for none. */
-static spg_text find_weight_attribute(spg_text cell)
-{
-    static const char KEY[] = "'weight':";
-    const char *start = memmem(cell.start, cell.length, KEY, strlen(KEY)),
-               *end = spg_text_end(cell);
-    if (!start)
-        return (spg_text){NULL, 0};
-    const char *stop = start += strlen(KEY);
-    for (; stop < end && !strchr(",})", *stop); stop++)
-        if (*stop == '(')
-            start = stop + 1;
-    return spg_trim(spg_text_between(start, stop));
-}
-
 static spg_status parse_row_weight(const reader *self, const spg_row *row, piece *own,
                                    spg_error *error)
 {
     double *weight = (double *)own->ends.run.values + own->ends.run.count;
     const spg_text cell = row->cells[self->columns.weight];
-    const spg_text spelt = self->columns.attributes ? find_weight_attribute(cell) : cell;
+    const spg_text spelt = self->attribute.start ? spg_find_attribute(cell, self->attribute) : cell;
     *weight = 1; /* NetworkX's default */
     own->weighted_rows += spelt.start != NULL;
     return spelt.start ? spg_parse_weight(self->file, spelt, &self->sample.dialect, weight, error)
                        : SPG_OK;
 }
 
-static spg_status parse_row_type(const reader *self, const spg_row *row, piece *own,
-                                 spg_error *error)
+static spg_status parse_row_direction(const reader *self, const spg_row *row, piece *own,
+                                      spg_error *error)
 {
-    static const char *const TYPES[] = {"undirected", "directed", "", NULL};
-    const spg_text cell = row->cells[self->columns.type];
-    const int type = spg_text_among(cell, TYPES);
+    const spg_text cell = row->cells[self->columns.direction];
+    const int type = spg_text_among(cell, SPG_DIRECTION_WORDS);
     if (type < 0)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the edge's type is \"%.*s\", not Directed or Undirected",
+                        "the edge's direction is \"%.*s\"; write Directed or Undirected",
                         SPG_QUOTED(cell));
     SPG_TRY(spg_reserve(&own->undirected, &own->undirected_capacity, own->ends.run.count + 1,
                         sizeof *own->undirected, error));
-    own->undirected[own->ends.run.count] = type == 0;
-    own->undirected_rows += type == 0;
+    own->undirected[own->ends.run.count] = type < SPG_FIRST_DIRECTED;
+    own->undirected_rows += type < SPG_FIRST_DIRECTED;
     return SPG_OK;
-}
-
-static bool repeats_heading(spg_text cell, spg_text heading)
-{
-    const size_t mark =
-        cell.length == heading.length + 3 && spg_text_starts_with(cell, SPG_BYTE_ORDER_MARK) ? 3
-                                                                                             : 0;
-    return spg_text_equal((spg_text){cell.start + mark, cell.length - mark}, heading);
 }
 
 static spg_status queue_ends(const reader *self, const spg_row *row, piece *own, spg_error *error)
 {
     const int64_t source = self->columns.source, target = self->columns.target;
-    const spg_text *header = self->sample.header, *cells = row->cells;
-    if (cells[source].length == 0 || cells[target].length == 0)
-        return SPG_FAIL(error, SPG_ERROR_INPUT, "\"%.*s\" has no %s; fill it in or remove the row",
-                        SPG_QUOTED(row->text), cells[source].length == 0 ? "source" : "target");
-    if (header && repeats_heading(cells[source], header[source]) &&
-        repeats_heading(cells[target], header[target]))
-        return SPG_FAIL(
-            error, SPG_ERROR_INPUT,
-            "the header stands here again, as where files were joined; remove this line");
+    const spg_text *cells = row->cells;
     SPG_TRY(spg_queue_id(&self->book, &own->ends,
                          (spg_waiting_id){cells[source], 2 * own->ends.run.count, row->line},
                          error));
@@ -138,36 +112,46 @@ static void take_plain_triples(const reader *self, spg_cursor *cursor, spg_entry
     run->count = count;
 }
 
+/* Passes over the rows that are dropped. */
+static spg_status next_edge(const reader *self, spg_cursor *cursor, spg_row *row, piece *own,
+                            spg_error *error)
+{
+    for (bool is_edge = false; !is_edge;) {
+        SPG_TRY(spg_next_full_row(cursor, &self->sample.dialect, self->sample.columns, row, error));
+        if (!row->text.start)
+            break;
+        SPG_TRY(spg_check_ends(&self->id_rules, row, &own->tally, &is_edge, error));
+    }
+    return SPG_OK;
+}
+
 /* Stops, with `named` newly set, at an id that a piece of integers cannot hold. */
 static spg_status parse_rows(const reader *self, spg_portion *portion, piece *own)
 {
-    const spg_sample *sample = &self->sample;
     spg_cursor cursor = portion->cursor;
-    spg_row row = {.cells = own->cells, .capacity = sample->columns};
-    for (own->ends.run.count = own->weighted_rows = own->undirected_rows = 0;;
-         own->ends.run.count++) {
-        if (self->separator && !own->ends.named && sample->columns == 2)
-            take_plain_pairs(self, &cursor, &own->ends.run);
-        else if (self->separator && !own->ends.named)
-            take_plain_triples(self, &cursor, &own->ends.run);
-        const spg_status status =
-            spg_next_full_row(&cursor, &sample->dialect, sample->columns, &row, &portion->error);
+    spg_entry_run *run = &own->ends.run;
+    spg_row row = {.cells = own->cells, .capacity = self->sample.columns};
+    own->tally = (spg_id_tally){0};
+    for (run->count = own->weighted_rows = own->undirected_rows = 0;; run->count++) {
+        if (self->separator && !own->ends.named)
+            (self->sample.columns == 2 ? take_plain_pairs : take_plain_triples)(self, &cursor, run);
+        const spg_status status = next_edge(self, &cursor, &row, own, &portion->error);
         portion->fault_line = row.line;
         if (status != SPG_OK || !row.text.start)
             return status;
         if (own->ends.named) {
             SPG_TRY(queue_ends(self, &row, own, &portion->error));
         } else if (!parse_plain_id(row.cells[self->columns.source],
-                                   (int32_t *)own->ends.run.rows + own->ends.run.count) ||
+                                   (int32_t *)run->rows + run->count) ||
                    !parse_plain_id(row.cells[self->columns.target],
-                                   (int32_t *)own->ends.run.columns + own->ends.run.count)) {
+                                   (int32_t *)run->columns + run->count)) {
             own->ends.named = true;
             return SPG_OK;
         }
         if (self->columns.weight >= 0)
             SPG_TRY(parse_row_weight(self, &row, own, &portion->error));
-        if (self->columns.type >= 0)
-            SPG_TRY(parse_row_type(self, &row, own, &portion->error));
+        if (self->columns.direction >= 0)
+            SPG_TRY(parse_row_direction(self, &row, own, &portion->error));
     }
 }
 
@@ -198,9 +182,10 @@ static spg_status collect_piece(void *state, spg_portion *portion, void *result)
 {
     reader *self = state;
     piece *own = result;
+    spg_add_tally(&self->tally, &own->tally, portion->first_line);
     self->weighted_rows += own->weighted_rows;
     self->undirected_rows += own->undirected_rows;
-    if (self->columns.type >= 0) {
+    if (self->columns.direction >= 0) {
         const int64_t before = self->file->edges.count;
         SPG_TRY(spg_reserve(&self->undirected, &self->undirected_capacity,
                             before + own->ends.run.count, sizeof(bool), &portion->error));
@@ -221,13 +206,14 @@ static void release_piece(void *result)
 static void plan_fast_path(reader *self)
 {
     const spg_sample *sample = &self->sample;
-    const spg_edge_columns *columns = &self->columns;
+    const spg_edge_roles *columns = &self->columns;
     int32_t id;
     for (int64_t i = 0; i < sample->row_count; i++)
         self->start_named |= !parse_plain_id(spg_cell(&sample->rows[i], columns->source), &id) ||
                              !parse_plain_id(spg_cell(&sample->rows[i], columns->target), &id);
-    if (columns->source == 0 && columns->target == 1 && sample->columns <= 3 && columns->type < 0 &&
-        !columns->attributes && sample->dialect.grouping != '.' &&
+    if (columns->source == 0 && columns->target == 1 && sample->columns <= 3 &&
+        columns->direction < 0 && !self->attribute.start &&
+        sample->dialect.delimiter_tail.length == 0 && sample->dialect.grouping != '.' &&
         (columns->weight < 0 || columns->weight == 2) &&
         strpbrk(sample->dialect.comment, "0123456789") == NULL)
         self->separator = *spg_text_end(sample->rows[0].cells[0]);
@@ -236,48 +222,73 @@ static void plan_fast_path(reader *self)
         self->separator = 0;
 }
 
-static spg_status settle_columns(reader *self, spg_error *error)
+static spg_status require_rows(const reader *self, spg_error *error)
 {
-    spg_graph_file *file = self->file;
+    spg_input *input = self->file->input;
     const spg_sample *sample = &self->sample;
-    const char *foreign = spg_name_foreign_format(spg_block_text(&file->input->head));
-    if (foreign)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "this looks like %s, which spargo does not read; export the graph as an "
-                        "edge list or as Matrix Market",
-                        foreign);
-    SPG_TRY(spg_sample_table(file->input, SPG_TABLE_OF_EDGES, NULL, &self->sample, error));
     if (sample->row_count == 0) {
         spg_cursor rest = sample->data;
         spg_row row = {0};
         const spg_status status = spg_next_row(&rest, &sample->dialect, &row, error);
-        file->input->fault_line = status == SPG_OK ? 0 : row.line;
+        input->fault_line = status == SPG_OK ? 0 : row.line;
         return status == SPG_OK ? SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no edges")
                                 : status;
     }
-    file->input->fault_line = sample->rows[0].line;
-    if (!sample->header && file->input->text.header == SPG_CHOICE_AUTO &&
+    if (!sample->header && input->text.header == SPG_CHOICE_AUTO &&
         spg_stands_above_rows_as_counts(sample))
-        return SPG_FAIL(
-            error, SPG_ERROR_INPUT,
-            "\"%.*s\" has another length than the rows below it; if it is a line "
-            "of counts, --header skips it, and --format adjlist reads rows of any length",
-            SPG_QUOTED(sample->rows[0].text));
-    SPG_TRY(spg_choose_edge_columns(sample, &file->options, !spg_wants_weights(file),
-                                    &self->columns, error));
-    file->input->fault_line = 0;
+        return SPG_FAIL_AT(input, sample->rows[0].line, error,
+                           "\"%.*s\" has another length than the rows below it; if it is a line of "
+                           "counts, --header skips it",
+                           SPG_QUOTED(sample->rows[0].text));
+    if (spg_looks_like_adjacency_list(sample))
+        return SPG_FAIL_AT(input, sample->rows[1].line, error,
+                           "the rows differ in length; if each is a node and then its targets, "
+                           "pass --format adjlist");
+    return SPG_OK;
+}
 
+/* --weight-column names the key here, unless it gives the column's number. */
+static spg_status choose_attribute(reader *self, spg_text cell, spg_edge_request request,
+                                   spg_error *error)
+{
+    const spg_text length = request.lengths ? spg_find_length_key(cell) : (spg_text){NULL, 0};
+    const bool is_named = request.weight && strcmp(request.weight, "3") != 0;
+    self->attribute = is_named       ? spg_text_of(request.weight)
+                      : length.start ? length
+                                     : spg_text_of("weight");
+    spg_columns ends = self->sample.table;
+    ends.count = ends.profiled = 2;
+    request.weight = NULL;
+    SPG_TRY(spg_choose_edge_roles(&ends, request, &self->columns, error));
+    self->columns.weight = request.unweighted ? -1 : 2;
+    return SPG_OK;
+}
+
+static spg_status settle_columns(reader *self, spg_error *error)
+{
+    spg_graph_file *file = self->file;
+    const spg_read_graph_options *options = &file->options;
+    const spg_sample *sample = &self->sample;
+    spg_edge_request request = {options->source_column, options->target_column,
+                                options->weight_column, !spg_wants_weights(file), options->lengths};
+    const spg_text third = spg_cell(sample->rows, 2);
+    const bool has_attributes = !sample->header && spg_holds_attributes(third);
+    SPG_TRY(has_attributes ? choose_attribute(self, third, request, error)
+                           : spg_choose_edge_roles(&sample->table, request, &self->columns, error));
+    self->id_rules = spg_choose_id_rules(&sample->table, &self->columns, options->null_ids);
     spg_heed_comments(sample->preamble, &file->rules);
+    file->rules.bipartite &= !options->no_bipartite;
     plan_fast_path(self);
     return SPG_OK;
 }
 
-/* Whether a header that no word vouches for names a node, and so may be an edge after all. */
+/* Whether a header that no plain word vouches for names a node, and so may be an edge after all. */
 static bool header_recurs(const reader *self)
 {
     const spg_text *header = self->sample.header;
-    return spg_headed_column(&self->sample, SPG_SOURCE_WORDS) < 0 &&
-           spg_count_index_columns(&self->sample) == 0 &&
+    return spg_headed_column(&self->sample.table, (const char *[]){"source", "src", "from", NULL}) <
+               0 &&
+           spg_count_index_columns(&self->sample.table) == 0 &&
            (spg_dictionary_find(&self->book.ids, header[self->columns.source]) >= 0 ||
             spg_dictionary_find(&self->book.ids, header[self->columns.target]) >= 0);
 }
@@ -303,28 +314,80 @@ static spg_status doubt_first_row(const reader *self, spg_error *error)
     return SPG_OK;
 }
 
-spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
+/* User 1 and film 1 would become one node. */
+static spg_status doubt_shared_ids(const reader *self, spg_error *error)
+{
+    const spg_graph_file *file = self->file;
+    int64_t node = -1;
+    if (self->columns.are_two_kinds && !file->rules.bipartite && !file->options.no_bipartite)
+        SPG_TRY(spg_find_node_on_both_sides(&file->edges, file->nodes->count, &node, error));
+    spg_name_buffer buffer;
+    return node < 0
+               ? SPG_OK
+               : SPG_FAIL(error, SPG_ERROR_INPUT,
+                          "the columns %s and %s name two kinds of node, but both have the id "
+                          "%.80s; pass "
+                          "--bipartite to keep them apart, or --no-bipartite if that is one node",
+                          spg_label_column(&self->sample.table, self->columns.source).text,
+                          spg_label_column(&self->sample.table, self->columns.target).text,
+                          spg_names_at(file->nodes, node, &buffer));
+}
+
+static spg_status settle_weights(reader *self, spg_error *error)
+{
+    const spg_read_graph_options *options = &self->file->options;
+    if (self->attribute.start && self->columns.weight >= 0 && self->weighted_rows == 0) {
+        const spg_text first = spg_cell(self->sample.rows, 2);
+        if (options->weight_column || (options->lengths && first.length > 2))
+            return SPG_FAIL(error, SPG_ERROR_INPUT,
+                            "no edge has the attribute '%.*s'; name a key of %.*s with "
+                            "--weight-column, or pass --unweighted",
+                            SPG_QUOTED(self->attribute), SPG_QUOTED(first));
+        self->columns.weight = -1;
+    }
+    self->file->edges.weighted = self->columns.weight >= 0;
+    return SPG_OK;
+}
+
+static spg_status settle_directions(const reader *self, spg_error *error)
+{
+    spg_graph_file *file = self->file;
+    file->rules.undirected |= self->undirected_rows == file->edges.count;
+    if (self->undirected_rows == 0 || file->rules.undirected)
+        return SPG_OK;
+    spg_note("%" PRId64 " row%s marked undirected", self->undirected_rows,
+             spg_plural(self->undirected_rows));
+    return spg_add_reverses(&file->edges, self->undirected, error);
+}
+
+static spg_status read_rows(reader *self, spg_error *error)
 {
     static const spg_scan_job JOB = {sizeof(piece), parse_portion, collect_piece, release_piece,
                                      review_pieces};
+    spg_graph_file *file = self->file;
+    SPG_TRY(settle_columns(self, error));
+    SPG_TRY(spg_scan(file->input, self->sample.data, &JOB, self, error));
+    SPG_TRY(doubt_first_row(self, error));
+    SPG_TRY(spg_judge_tally(file->input, &self->tally, file->edges.count, error));
+    SPG_TRY(spg_finish_ids(file->input, &self->book, &file->edges, &file->nodes, error));
+    SPG_TRY(doubt_shared_ids(self, error));
+    SPG_TRY(settle_weights(self, error));
+    spg_note("%s edge list%s", spg_delimiter_words(&self->sample.dialect),
+             self->sample.dialect.grouping == '.' ? " with decimal commas" : "");
+    spg_note_edge_roles(&self->sample.table, &self->columns);
+    return settle_directions(self, error);
+}
+
+spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
+{
     spg_status status;
     reader self = {.file = file};
-    SPG_TRY_OR_CLEANUP(settle_columns(&self, error));
-    SPG_TRY_OR_CLEANUP(spg_scan(file->input, self.sample.data, &JOB, &self, error));
-    SPG_TRY_OR_CLEANUP(doubt_first_row(&self, error));
-    SPG_TRY_OR_CLEANUP(spg_finish_ids(file->input, &self.book, &file->edges, &file->nodes, error));
-    if (self.columns.attributes && self.weighted_rows == 0)
-        self.columns.weight = -1;
-    file->edges.weighted = self.columns.weight >= 0;
-    spg_note("%s edge list%s", spg_delimiter_words(self.sample.dialect.delimiter),
-             self.sample.dialect.grouping == '.' ? " with decimal commas" : "");
-    spg_note_edge_columns(&self.sample, &self.columns);
-    file->rules.undirected |= self.undirected_rows == file->edges.count;
-    if (self.undirected_rows > 0 && !file->rules.undirected) {
-        spg_note("%" PRId64 " row%s marked undirected", self.undirected_rows,
-                 spg_plural(self.undirected_rows));
-        status = spg_add_reverses(&file->edges, self.undirected, error);
-    }
+    SPG_TRY_OR_CLEANUP(
+        spg_sample_table(file->input, SPG_TABLE_OF_EDGES, NULL, &self.sample, error));
+    SPG_TRY_OR_CLEANUP(require_rows(&self, error));
+    const bool is_matrix = !file->options.source_column && !file->options.target_column &&
+                           spg_is_adjacency_table(&self.sample.table);
+    status = is_matrix ? spg_read_matrix_table(file, error) : read_rows(&self, error);
 cleanup:
     spg_free(self.undirected);
     spg_id_book_release(&self.book);

@@ -1,228 +1,8 @@
 #include "io/read/edge_rules.h"
 
-#include "core/context.h"
 #include "core/error.h"
+#include "core/memory.h"
 #include "io/text/numbers.h"
-
-static const char *const WEIGHT_WORDS[] = {"weight", "value", "w", NULL};
-static const char *const TIME_WORDS[] = {"time", "timestamp", "date", "year", "id", "key", NULL};
-static const char *const TYPE_WORDS[] = {"type", NULL};
-static const char *const DIRECTION_WORDS[] = {"directed", "undirected", NULL};
-
-static const double SMALLEST_TIMESTAMP = 1e8;
-static const double LATEST_IN_SECONDS = 4e9; /* since 1970; such times may have fractions */
-
-enum {
-    MOST_UNHEADED_COLUMNS = 4
-};
-
-static bool is_headed(const spg_sample *sample, int64_t column, const char *const *words)
-{
-    return sample->header && spg_text_among(sample->header[column], words) >= 0;
-}
-
-/* An index counts only with two more columns after it that are no weight. */
-static int64_t first_after_index(const spg_sample *sample)
-{
-    int64_t first = spg_count_index_columns(sample);
-    first += first < sample->columns &&
-             is_headed(sample, first, (const char *[]){"id", "edge_id", NULL});
-    while (first > 0 && (first + 2 > sample->columns || is_headed(sample, first + 1, WEIGHT_WORDS)))
-        first--;
-    return first;
-}
-
-/* The first column after any index that is neither `taken` nor, while there is a choice, a weight.
- */
-static int64_t next_free_column(const spg_sample *sample, int64_t taken)
-{
-    const int64_t first = first_after_index(sample);
-    int64_t column = first;
-    while (column == taken || (column + 1 < sample->columns && first + 2 < sample->columns &&
-                               is_headed(sample, column, WEIGHT_WORDS)))
-        column++;
-    return column;
-}
-
-static spg_status choose_ends(const spg_sample *sample, const spg_read_graph_options *options,
-                              spg_edge_columns *columns, spg_error *error)
-{
-    columns->source = spg_headed_column(sample, SPG_SOURCE_WORDS);
-    columns->target = spg_headed_column(sample, SPG_TARGET_WORDS);
-    if (options->source_column)
-        SPG_TRY(spg_chosen_column(sample, "--source-column", spg_text_of(options->source_column),
-                                  &columns->source, error));
-    if (options->target_column)
-        SPG_TRY(spg_chosen_column(sample, "--target-column", spg_text_of(options->target_column),
-                                  &columns->target, error));
-    /* Alone and further right, "source" says where the row came from. */
-    const bool alone = (columns->source < 0) != (columns->target < 0) && !options->source_column &&
-                       !options->target_column;
-    if (alone && spg_max_i64(columns->source, columns->target) >= first_after_index(sample) + 2)
-        columns->source = columns->target = -1;
-    if (columns->source < 0)
-        columns->source = next_free_column(sample, columns->target);
-    if (columns->target < 0)
-        columns->target = next_free_column(sample, columns->source);
-    if (columns->source == columns->target ||
-        spg_max_i64(columns->source, columns->target) >= sample->columns)
-        return SPG_FAIL(
-            error, SPG_ERROR_INPUT,
-            "the ends need two different columns; give both --source-column and --target-column");
-    return SPG_OK;
-}
-
-/* A square table with the same names along the top and down the side. */
-static bool is_adjacency_table(const spg_sample *sample)
-{
-    const int64_t rows = sample->row_count;
-    bool alike =
-        sample->header && rows >= 3 &&
-        (rows == sample->columns - 1 || (rows >= SPG_SAMPLE_ROWS - 1 && rows < sample->columns));
-    for (int64_t i = 0; alike && i < rows; i++)
-        alike = spg_text_equal(sample->header[i + 1], spg_cell(&sample->rows[i], 0));
-    return alike;
-}
-
-static int64_t find_type_column(const spg_sample *sample)
-{
-    const int64_t column = spg_headed_column(sample, TYPE_WORDS);
-    for (int64_t i = 0; column >= 0 && i < sample->row_count; i++)
-        if (spg_text_among(spg_cell(&sample->rows[i], column), DIRECTION_WORDS) >= 0)
-            return column;
-    return -1;
-}
-
-typedef struct column_survey {
-    int64_t numbers, timestamps, zeros, texts;
-} column_survey;
-
-static column_survey survey_column(const spg_sample *sample, int64_t column)
-{
-    column_survey found = {0};
-    for (int64_t i = 0; i < sample->row_count; i++) {
-        const spg_text cell = spg_cell(&sample->rows[i], column);
-        double value;
-        if (spg_is_missing(cell))
-            continue;
-        const bool number = spg_parse_number(cell, sample->dialect.delimiter != ',', &value);
-        found.numbers += number;
-        found.zeros += number && value == 0;
-        found.timestamps += number && value > SMALLEST_TIMESTAMP &&
-                            (value == floor(value) || value < LATEST_IN_SECONDS);
-        found.texts += !number;
-    }
-    return found;
-}
-
-/* The column that is the weight if it holds numbers, though no heading or flag says so; or -1. */
-static int64_t would_be_weight(const spg_sample *sample, const spg_edge_columns *columns)
-{
-    const int64_t first = first_after_index(sample), third = first + 2;
-    const bool ends_lead = spg_min_i64(columns->source, columns->target) == first &&
-                           spg_max_i64(columns->source, columns->target) == first + 1;
-    return ends_lead && third < sample->columns &&
-                   sample->columns <= (sample->header ? third + 1 : MOST_UNHEADED_COLUMNS)
-               ? third
-               : -1;
-}
-
-static spg_status refuse_unheaded_extras(const spg_sample *sample, spg_error *error)
-{
-    if (sample->columns > MOST_UNHEADED_COLUMNS)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the rows have %" PRId64
-                        " columns and no header; say which are the ends with --source-column "
-                        "and --target-column, or pass --format adjlist",
-                        sample->columns);
-    const column_survey third = survey_column(sample, 2);
-    if (third.numbers == 0 && third.texts > 0)
-        return SPG_FAIL(
-            error, SPG_ERROR_INPUT,
-            "the third column holds text, so either it or the second may be the target; pass "
-            "--target-column 2 or --target-column 3, or --delimiter if names hold spaces");
-    return SPG_OK;
-}
-
-static bool is_headed_as_time(const spg_sample *sample, int64_t column)
-{
-    static const char *const ENDINGS[] = {"_id", "_at", "_date"};
-    for (size_t i = 0; sample->header && i < SPG_COUNT_OF(ENDINGS); i++)
-        if (spg_text_ends_with(sample->header[column], ENDINGS[i]))
-            return true;
-    return is_headed(sample, column, TIME_WORDS);
-}
-
-static spg_status choose_weight(const spg_sample *sample, spg_edge_columns *columns,
-                                spg_error *error)
-{
-    columns->weight = spg_headed_column(sample, WEIGHT_WORDS);
-    if (columns->weight == columns->source || columns->weight == columns->target)
-        columns->weight = -1;
-    const int64_t candidate = would_be_weight(sample, columns);
-    if (columns->weight >= 0 || candidate < 0)
-        return SPG_OK;
-    const column_survey found = survey_column(sample, candidate);
-    if (found.numbers > 0 &&
-        ((found.timestamps > found.zeros && found.timestamps + found.zeros == found.numbers) ||
-         is_headed_as_time(sample, candidate)))
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "column %s looks like a time or an id, not a weight; pass --unweighted to "
-                        "ignore it, or "
-                        "--weight-column %" PRId64,
-                        spg_label_column(sample, candidate).text, candidate + 1);
-    columns->weight = found.numbers > 0 ? candidate : -1;
-    return SPG_OK;
-}
-
-spg_status spg_choose_edge_columns(const spg_sample *sample, const spg_read_graph_options *options,
-                                   bool unweighted, spg_edge_columns *columns, spg_error *error)
-{
-    if (sample->columns < 2)
-        return SPG_FAIL(
-            error, SPG_ERROR_INPUT,
-            "a row has one cell, but an edge needs a source and a target; see --delimiter");
-    const spg_text third = spg_cell(&sample->rows[0], 2);
-    *columns = (spg_edge_columns){.weight = -1,
-                                  .type = find_type_column(sample),
-                                  .attributes = spg_text_starts_with(third, "{") &&
-                                                spg_text_ends_with(third, "}")};
-    if (is_adjacency_table(sample) && !options->source_column)
-        return SPG_FAIL(
-            error, SPG_ERROR_INPUT,
-            "the rows and the columns have the same names, as in an adjacency table; save that as "
-            ".npy or as an edge list, or if this is one, give --source-column");
-    SPG_TRY(choose_ends(sample, options, columns, error));
-    if (columns->attributes) {
-        columns->weight = unweighted ? -1 : 2;
-        return SPG_OK;
-    }
-    if (!sample->header && !options->source_column && !options->target_column &&
-        !options->weight_column)
-        SPG_TRY(refuse_unheaded_extras(sample, error));
-    if (unweighted)
-        return SPG_OK;
-    if (options->weight_column)
-        return spg_chosen_column(sample, "--weight-column", spg_text_of(options->weight_column),
-                                 &columns->weight, error);
-    return choose_weight(sample, columns, error);
-}
-
-void spg_note_edge_columns(const spg_sample *sample, const spg_edge_columns *columns)
-{
-    if (sample->header || columns->source != 0 || columns->target != 1)
-        spg_note("edges from column %s to %s", spg_label_column(sample, columns->source).text,
-                 spg_label_column(sample, columns->target).text);
-    if (columns->weight >= 0)
-        spg_note("weights from column %s", spg_label_column(sample, columns->weight).text);
-    spg_column_list ignored = {0};
-    for (int64_t column = 0; column < sample->columns; column++)
-        if (column != columns->source && column != columns->target && column != columns->weight &&
-            column != columns->type)
-            spg_list_column(&ignored, sample, column);
-    if (ignored.count > 0)
-        spg_note("ignored column%s %s", spg_plural(ignored.count), ignored.text);
-}
 
 /* The largest end of any edge but the first, and whether either end of the first is among them. */
 static int64_t survey_later_edges(const spg_edge_list *edges, bool stop_at_recurrence, bool *recurs)
@@ -298,15 +78,38 @@ void spg_heed_comments(spg_text preamble, spg_graph_options *rules)
     }
 }
 
-const char *spg_name_foreign_format(spg_text start)
+bool spg_looks_like_adjacency_list(const spg_sample *sample)
 {
-    static const char *const SIGNS[][2] = {{"<?xml", "XML, such as GraphML or GEXF"},
-                                           {"<graphml", "GraphML"},
-                                           {"graph [", "GML"},
-                                           {"*vertices", "Pajek"},
-                                           {"{\"", "JSON"}};
-    for (size_t i = 0; i < SPG_COUNT_OF(SIGNS); i++)
-        if (spg_text_starts_with(start, SIGNS[i][0]))
-            return SIGNS[i][1];
-    return NULL;
+    int64_t uneven = 0;
+    for (int64_t i = 0; i < sample->row_count; i++) {
+        if (!spg_is_all_integers(&sample->rows[i]))
+            return false;
+        uneven += sample->rows[i].count > sample->rows[0].length ||
+                  sample->rows[i].length < sample->rows[0].count;
+    }
+    return !sample->header && 2 * uneven >= sample->row_count;
+}
+
+spg_status spg_find_node_on_both_sides(const spg_edge_list *edges, int64_t nodes, int64_t *node,
+                                       spg_error *error)
+{
+    enum {
+        SOURCE = 1,
+        TARGET = 2
+    };
+    uint8_t *sides = spg_alloc_zeroed(nodes, sizeof *sides);
+    if (!sides)
+        return spg_out_of_memory(error);
+    *node = -1;
+    for (spg_window window = {0}; spg_next_window(edges, &window);) {
+        for (const spg_entry_run *run = window.runs; run < window.runs + window.run_count; run++) {
+            for (int64_t end = 0; *node < 0 && end < 2 * run->count; end++) {
+                const int64_t own = spg_end_at(*run, end);
+                sides[own] |= end % 2 ? TARGET : SOURCE;
+                *node = sides[own] == (SOURCE | TARGET) ? own : -1;
+            }
+        }
+    }
+    spg_free(sides);
+    return SPG_OK;
 }

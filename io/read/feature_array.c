@@ -48,8 +48,8 @@ spg_status spg_describe_features(spg_input *input, const spg_read_features_optio
     SPG_TRY(check_length(array, input->source->size, error));
     if (!options->columns)
         return SPG_OK;
-    return spg_parse_column_choice(&(spg_sample){.columns = array->stored_columns},
-                                   options->columns, &array->picked, &array->columns, error);
+    return spg_parse_column_choice(&(spg_columns){.count = array->stored_columns}, options->columns,
+                                   &array->picked, &array->columns, error);
 }
 
 static bool needs_no_cast(const spg_feature_array *array)

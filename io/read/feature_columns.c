@@ -23,19 +23,19 @@ static spg_status to_lowercase(headings *self, spg_text text, spg_text *lowercas
     return SPG_OK;
 }
 
-static spg_status index_headings(const spg_sample *sample, headings *self, spg_error *error)
+static spg_status index_headings(const spg_columns *table, headings *self, spg_error *error)
 {
-    for (int64_t column = 0; sample->header && column < sample->columns; column++) {
+    for (int64_t column = 0; table->headings && column < table->count; column++) {
         spg_text lowercase;
-        SPG_TRY(to_lowercase(self, sample->header[column], &lowercase, error));
-        SPG_TRY(spg_dictionary_append(&self->exact, sample->header[column], error));
+        SPG_TRY(to_lowercase(self, table->headings[column], &lowercase, error));
+        SPG_TRY(spg_dictionary_append(&self->exact, table->headings[column], error));
         SPG_TRY(spg_dictionary_append(&self->lowercase, lowercase, error));
     }
     return SPG_OK;
 }
 
 /* Gives what `spg_chosen_column` does, which searches the whole header each time. */
-static spg_status find_column(const spg_sample *sample, headings *self, spg_text choice,
+static spg_status find_column(const spg_columns *table, headings *self, spg_text choice,
                               int64_t *column, spg_error *error)
 {
     spg_text lowercase;
@@ -43,10 +43,10 @@ static spg_status find_column(const spg_sample *sample, headings *self, spg_text
     if ((*column = spg_dictionary_find(&self->exact, choice)) >= 0 ||
         (*column = spg_dictionary_find(&self->lowercase, lowercase)) >= 0)
         return SPG_OK;
-    return spg_numbered_column(sample, "--columns", choice, column, error);
+    return spg_numbered_column(table, "--columns", choice, column, error);
 }
 
-spg_status spg_parse_column_choice(const spg_sample *sample, const char *choice, int64_t **columns,
+spg_status spg_parse_column_choice(const spg_columns *table, const char *choice, int64_t **columns,
                                    int64_t *count, spg_error *error)
 {
     spg_status status;
@@ -55,11 +55,11 @@ spg_status spg_parse_column_choice(const spg_sample *sample, const char *choice,
     *columns = spg_alloc((int64_t)strlen(choice) + 1, sizeof **columns);
     if (!*columns)
         return spg_out_of_memory(error);
-    SPG_TRY_OR_CLEANUP(index_headings(sample, &index, error));
+    SPG_TRY_OR_CLEANUP(index_headings(table, &index, error));
     for (const char *start = choice;; start++) {
         const spg_text item = {start, strcspn(start, ",")};
         SPG_TRY_OR_CLEANUP(
-            find_column(sample, &index, spg_trim(item), *columns + (*count)++, error));
+            find_column(table, &index, spg_trim(item), *columns + (*count)++, error));
         if (*(start += item.length) == '\0')
             break;
     }

@@ -22,7 +22,7 @@ static spg_status require_finite(const spg_sparse *matrix, spg_error *error)
 static spg_status pick_columns(spg_feature_file *file, spg_error *error)
 {
     spg_status status;
-    const spg_sample sample = {.columns = spg_sparse_shape(file->sparse)[1]};
+    const spg_columns sample = {.count = spg_sparse_shape(file->sparse)[1]};
     int64_t *columns = NULL, count;
     spg_tensor *positions = NULL;
     spg_sparse *picked;

@@ -129,9 +129,9 @@ static spg_status pick_columns(spg_feature_file *file, spg_error *error)
         return spg_out_of_memory(error);
     for (int64_t column = 0; headed && column < width; column++)
         header[column] = spg_dictionary_text(&names->texts, column);
-    const spg_sample sample = {.columns = width, .header = headed ? header : NULL};
+    const spg_columns table = {.count = width, .headings = headed ? header : NULL};
     SPG_TRY_OR_CLEANUP(
-        spg_parse_column_choice(&sample, file->options.columns, &columns, &count, error));
+        spg_parse_column_choice(&table, file->options.columns, &columns, &count, error));
     SPG_TRY_OR_CLEANUP(spg_tensor_copy_from(columns, SPG_INT64, 1, &count, &positions, error));
     SPG_TRY_OR_CLEANUP(replace_values(
         file, spg_index_select(file->values, 1, positions, &changed, error), &changed));

@@ -27,9 +27,6 @@ spg_dtype spg_dtype_for_file(const spg_read_features_options *options, spg_dtype
 
 void spg_feature_file_release(spg_feature_file *file);
 
-/* The words that head a column of labels; the list ends with NULL. */
-extern const char *const SPG_LABEL_WORDS[];
-
 SPG_MUST_USE spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error);
 
 /* For a cell that is not finite. */
@@ -51,19 +48,19 @@ SPG_MUST_USE spg_status spg_order_sparse_features(const spg_feature_file *file,
                                                   const spg_table *numbers, spg_table **result,
                                                   spg_sparse **sparse, spg_error *error);
 
-/* The positions that `--columns` lists, among those of `sample`; free them with spg_free. */
-SPG_MUST_USE spg_status spg_parse_column_choice(const spg_sample *sample, const char *choice,
+/* The positions that `--columns` lists, among those of `table`; free them with spg_free. */
+SPG_MUST_USE spg_status spg_parse_column_choice(const spg_columns *table, const char *choice,
                                                 int64_t **columns, int64_t *count,
                                                 spg_error *error);
 
-/* Whether a first column that no heading calls a key holds the nodes' names. Fails where it nearly
+/* Whether a column that no heading calls a key holds the nodes' names. Fails where it nearly
  * does. `found` is how many of the graph's `nodes` stand in it. */
 typedef struct spg_key_evidence {
     int64_t nodes, found;
     bool distinct, numeric, only_zeros_and_ones;
 } spg_key_evidence;
-SPG_MUST_USE spg_status spg_judge_first_column(spg_key_evidence evidence, bool may_lack_rows,
-                                               bool *keyed, spg_error *error);
+SPG_MUST_USE spg_status spg_judge_key(spg_key_evidence evidence, bool may_lack_rows, bool *keyed,
+                                      spg_error *error);
 
 /* The integer node that row 0 belongs to, for ids from `lowest` to `highest`. */
 SPG_MUST_USE spg_status spg_choose_index_base(int64_t lowest, int64_t highest, int64_t rows,

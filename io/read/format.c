@@ -8,8 +8,8 @@
 
 const char *spg_file_format_name(spg_file_format format)
 {
-    static const char *const NAMES[] = {"auto",   "edgelist", "adjlist", "mtx", "metis",
-                                        "dimacs", "npy",      "npz",     "spg"};
+    static const char *const NAMES[] = {"auto", "edgelist", "adjlist", "mtx",    "metis", "dimacs",
+                                        "npy",  "npz",      "spg",     "matrix", "sif"};
     return (unsigned)format < SPG_COUNT_OF(NAMES) ? NAMES[format] : NULL;
 }
 
@@ -23,6 +23,7 @@ spg_file_format spg_detect_format(const spg_input *input)
                       {".metis", SPG_FORMAT_METIS},
                       {".gr", SPG_FORMAT_DIMACS},
                       {".adjlist", SPG_FORMAT_ADJACENCY_LIST},
+                      {".sif", SPG_FORMAT_SIF},
                       {".npy", SPG_FORMAT_NPY},
                       {".npz", SPG_FORMAT_NPZ},
                       {".spg", SPG_FORMAT_SPG}};

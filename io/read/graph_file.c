@@ -11,6 +11,14 @@
 #include "io/read/spg.h"
 #include "io/text/numbers.h"
 
+/* --unweighted is not offered for a negative weight, since it would turn distrust into trust. */
+const char *spg_weight_fault(double weight)
+{
+    return isfinite(weight) ? "is negative, which this job does not allow; pass --min-weight 0 to "
+                              "leave out such edges"
+                            : "is not finite; mend it, or pass --unweighted";
+}
+
 spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell, const spg_dialect *dialect,
                             double *weight, spg_error *error)
 {
@@ -20,12 +28,10 @@ spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell, const spg
                         spg_grouping_doubt(dialect->grouping));
     if (number && (spg_weight_is_acceptable(file, *weight) || !spg_wants_weights(file)))
         return SPG_OK;
-    const char *fault = spg_is_missing(cell) ? "is missing"
-                        : !number            ? "is not a number"
-                        : !isfinite(*weight) ? "is not finite"
-                                             : "is negative, which this job does not allow";
-    return SPG_FAIL(error, SPG_ERROR_INPUT, "the weight \"%.*s\" %s; mend it, or pass --unweighted",
-                    SPG_QUOTED(cell), fault);
+    const char *fault = spg_is_missing(cell) ? "is missing; fill it in, or pass --unweighted"
+                        : !number            ? "is not a number; mend it, or pass --unweighted"
+                                             : spg_weight_fault(*weight);
+    return SPG_FAIL(error, SPG_ERROR_INPUT, "the weight \"%.*s\" %s", SPG_QUOTED(cell), fault);
 }
 
 spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, int64_t columns, int64_t first,
@@ -121,7 +127,9 @@ static spg_status read_edges(spg_graph_file *file, spg_graph **stored, spg_error
         [SPG_FORMAT_METIS] = spg_read_metis,
         [SPG_FORMAT_DIMACS] = spg_read_dimacs,
         [SPG_FORMAT_NPY] = spg_read_array_graph,
-        [SPG_FORMAT_NPZ] = spg_read_array_graph};
+        [SPG_FORMAT_NPZ] = spg_read_array_graph,
+        [SPG_FORMAT_MATRIX] = spg_read_matrix_table,
+        [SPG_FORMAT_SIF] = spg_read_adjacency_list};
     const spg_read_graph_options *options = &file->options;
     if (options->format != SPG_FORMAT_EDGE_LIST &&
         (options->source_column || options->target_column || options->weight_column))
@@ -167,6 +175,10 @@ spg_status spg_open_graph_file(const char *path, const spg_read_graph_options *o
     SPG_TRY(spg_graph_options_read(file->options.graph, &file->rules, error));
     if (!spg_file_format_name(file->options.format))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not a format", (int)file->options.format);
+    if ((unsigned)file->options.null_ids > SPG_NULL_IDS_KEEP)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "null_ids is out of range");
+    if (file->options.no_bipartite && file->rules.bipartite)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "give either --bipartite or --no-bipartite");
     SPG_TRY(spg_input_open(path, file->options.text, input, error));
     if (file->options.format == SPG_FORMAT_AUTO)
         file->options.format = spg_detect_format(input);

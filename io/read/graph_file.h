@@ -39,6 +39,9 @@ static inline bool spg_weight_is_acceptable(const spg_graph_file *file, double w
                                 file->rules.unweighted || weight < file->rules.min_weight);
 }
 
+/* What is wrong with a weight that is not acceptable, and its remedy, to follow it in a message. */
+const char *spg_weight_fault(double weight);
+
 /* The weight in a cell, or an error that says what is wrong with it. */
 SPG_MUST_USE spg_status spg_parse_weight(const spg_graph_file *file, spg_text cell,
                                          const spg_dialect *dialect, double *weight,
@@ -59,6 +62,7 @@ SPG_MUST_USE spg_status spg_read_adjacency_list(spg_graph_file *file, spg_error 
 SPG_MUST_USE spg_status spg_read_array_graph(spg_graph_file *file, spg_error *error);
 SPG_MUST_USE spg_status spg_read_dimacs(spg_graph_file *file, spg_error *error);
 SPG_MUST_USE spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error);
+SPG_MUST_USE spg_status spg_read_matrix_table(spg_graph_file *file, spg_error *error);
 SPG_MUST_USE spg_status spg_read_metis(spg_graph_file *file, spg_error *error);
 SPG_MUST_USE spg_status spg_read_market_graph(spg_graph_file *file, spg_error *error);
 

@@ -4,7 +4,6 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/read/spelling.h"
-#include "io/text/numbers.h"
 
 #include <stdio.h>
 
@@ -40,11 +39,6 @@ spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue, spg_err
 
 static spg_status refuse_id(spg_text name, spg_error *error)
 {
-    if (spg_is_missing(name))
-        return SPG_FAIL(
-            error, SPG_ERROR_INPUT,
-            "an end is %.*s, a missing value, among ids that are numbers; remove such rows",
-            SPG_QUOTED(name));
     return SPG_FAIL(
         error, SPG_ERROR_INPUT,
         "the id %.*s has lost digits, as a spreadsheet rounds them, so distinct nodes may have "
@@ -57,8 +51,7 @@ static spg_status examine_new_id(spg_id_queue *queue, spg_text name, int64_t lin
     spg_id_findings *findings = &queue->findings;
     spg_whole value;
     const spg_wholeness wholeness = spg_parse_whole(name, &value);
-    const bool rounded = wholeness == SPG_WHOLE_BUT_ROUNDED,
-               missing = wholeness == SPG_NOT_WHOLE && !findings->has_text && spg_is_missing(name);
+    const bool rounded = wholeness == SPG_WHOLE_BUT_ROUNDED;
     /* With a point and a signed exponent it is a number, whatever the other ids are. */
     if (rounded && memchr(name.start, '.', name.length) && memchr(name.start, '+', name.length))
         return refuse_id(name, error);
@@ -66,8 +59,8 @@ static spg_status examine_new_id(spg_id_queue *queue, spg_text name, int64_t lin
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "a quote here runs on over later rows; write a name that starts with one "
                         "as \"\"\"name\"");
-    findings->has_text |= wholeness == SPG_NOT_WHOLE && !missing;
-    if ((rounded || missing) && !findings->suspect.text[0]) {
+    findings->has_text |= wholeness == SPG_NOT_WHOLE;
+    if (rounded && !findings->suspect.text[0]) {
         findings->suspect_line = line;
         snprintf(findings->suspect.text, sizeof findings->suspect.text, "%.*s", SPG_QUOTED(name));
     }

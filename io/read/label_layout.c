@@ -3,20 +3,28 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "io/columns/node_roles.h"
 #include "io/text/numbers.h"
+
+#include <stdio.h>
+
+static const spg_names *nodes_of(const spg_label_file *labels)
+{
+    return labels->options.rows ? labels->options.rows : labels->file.graph->nodes;
+}
 
 static bool is_node(const spg_label_file *labels, spg_text name)
 {
-    const spg_names *rows = labels->options.rows;
-    return spg_names_find_text(rows ? rows : labels->file.graph->nodes, name) >= 0;
+    return spg_names_find_text(nodes_of(labels), name) >= 0;
 }
 
-static int64_t count_nodes(const spg_label_file *labels, const spg_sample *sample, int64_t column)
+static bool has_a_column_of_nodes(const spg_label_file *labels, const spg_columns *table)
 {
-    int64_t count = 0;
-    for (int64_t row = 0; row < sample->row_count; row++)
-        count += is_node(labels, spg_cell(&sample->rows[row], column));
-    return count;
+    for (int64_t column = 0; column < table->profiled; column++)
+        if (2 * spg_count_nodes_in(table, column, nodes_of(labels)) >
+            spg_min_i64(table->rows, nodes_of(labels)->count))
+            return !is_node(labels, spg_values_of(table, column)->text);
+    return false;
 }
 
 static bool recurs_below(const spg_sample *sample, int64_t row, int64_t column)
@@ -38,8 +46,8 @@ static spg_status resample(const spg_label_file *labels, spg_sample *sample, spg
 /* A class may be a word among numbers, so that alone does not make a header. */
 static bool header_is_a_row(const spg_label_file *labels, const spg_sample *sample)
 {
-    if (spg_headed_column(sample, SPG_KEY_WORDS) >= 0 ||
-        spg_headed_column(sample, SPG_LABEL_WORDS) >= 0)
+    if (spg_headed_column(&sample->table, SPG_KEY_WORDS) >= 0 ||
+        spg_headed_column(&sample->table, SPG_LABEL_WORDS) >= 0)
         return false;
     return sample->columns == 1 ? spg_means_no_label(&labels->options, sample->header[0])
                                 : is_node(labels, sample->header[0]);
@@ -61,7 +69,7 @@ static bool first_row_is_a_header(const spg_label_file *labels, const spg_sample
             spg_parse_number(spg_cell(first, column), true, &number))
             return false;
     }
-    return sample->columns > 1 && 2 * count_nodes(labels, sample, 0) > sample->row_count;
+    return sample->columns > 1 && has_a_column_of_nodes(labels, &sample->table);
 }
 
 static spg_status settle_header(const spg_label_file *labels, spg_sample *sample, spg_error *error)
@@ -76,70 +84,49 @@ static spg_status settle_header(const spg_label_file *labels, spg_sample *sample
     return resample(labels, sample, error);
 }
 
-/* With more than two columns the first may be a feature, whose values happen to name nodes. */
-static bool holds_keys(const spg_label_file *labels, const spg_sample *sample, int64_t column)
+/* Distinct numbers that name few nodes are a roster of more than the graph, unless there is one for
+ * each node, as there would be of a feature. */
+static spg_status doubt_key(const spg_label_file *labels, const spg_columns *table, int64_t key,
+                            spg_error *error)
 {
-    const int64_t found = count_nodes(labels, sample, column);
-    if (sample->columns == 2)
-        return found > 0;
-    for (int64_t row = 0; row < sample->row_count; row++)
-        if (recurs_below(sample, row, column))
-            return false;
-    return 2 * found > sample->row_count;
-}
-
-static int64_t choose_key(const spg_label_file *labels, const spg_label_layout *layout)
-{
-    const spg_sample *sample = &layout->sample;
-    const int64_t headed = spg_choose_key_column(sample, labels->file.graph->nodes);
-    if (labels->options.ids == SPG_CHOICE_NO || sample->columns == 1)
-        return -1;
-    if (headed >= 0 && headed != layout->label)
-        return headed;
-    const int64_t first = layout->label == 0, after_index = spg_count_index_columns(sample);
-    if (labels->options.ids == SPG_CHOICE_YES)
-        return first;
-    if (after_index > 0 && after_index + 1 < sample->columns && after_index != layout->label &&
-        holds_keys(labels, sample, after_index))
-        return after_index;
-    return holds_keys(labels, sample, first) ? first : -1;
-}
-
-static bool holds_only_text(const spg_sample *sample, int64_t column)
-{
-    bool any = false;
-    for (int64_t row = 0; row < sample->row_count; row++) {
-        const spg_text cell = spg_cell(&sample->rows[row], column);
-        double number;
-        if (!spg_is_missing(cell) && spg_parse_number(cell, true, &number))
-            return false;
-        any |= !spg_is_missing(cell);
-    }
-    return any;
-}
-
-/* The only column besides the key and any index, or else the only one of those that is text. */
-static spg_status deduce_label_column(spg_label_layout *layout, spg_error *error)
-{
-    const spg_sample *sample = &layout->sample;
-    int64_t others = 0, texts = 0;
-    const int64_t first = spg_min_i64(spg_count_index_columns(sample), sample->columns - 1);
-    for (int64_t column = first; column < sample->columns; column++) {
-        if (column == layout->key)
-            continue;
-        const bool is_text = holds_only_text(sample, column);
-        layout->label = is_text || others == 0 ? column : layout->label;
-        texts += is_text;
-        others++;
-    }
-    if (others == 1 || (texts == 1 && layout->key >= 0))
+    const int64_t nodes = nodes_of(labels)->count;
+    if (table->count == 2 || !table->is_whole || table->rows != nodes ||
+        2 * spg_count_nodes_in(table, key, nodes_of(labels)) > nodes)
         return SPG_OK;
-    if (layout->key < 0 && sample->columns == 2)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the first column names none of the graph's nodes; check that the files "
-                        "belong together, or see --label-ids and --label-column");
-    return SPG_FAIL(error, SPG_ERROR_INPUT,
-                    "several columns may hold the labels; choose one with --label-column");
+    char remedy[200];
+    snprintf(remedy, sizeof remedy,
+             "Pass --node-column %s, or --label-ids no to take the rows in order.",
+             spg_flag_value(table, key).text);
+    return spg_refuse_table(
+        table, "a column names some of the nodes, so it may be ids or a feature", remedy, error);
+}
+
+static spg_status choose_key(const spg_label_file *labels, spg_label_layout *layout,
+                             spg_error *error)
+{
+    const spg_columns *table = &layout->sample.table;
+    const spg_key_request request = {nodes_of(labels), labels->file.input->text.node_column,
+                                     layout->label};
+    spg_key key;
+    layout->key = -1;
+    if (labels->options.ids == SPG_CHOICE_NO || layout->sample.columns == 1)
+        return SPG_OK;
+    SPG_TRY(spg_choose_key(table, request, &key, error));
+    const bool is_given = labels->options.ids == SPG_CHOICE_YES || key.certainty == SPG_KEY_CERTAIN;
+    const int64_t found = spg_count_nodes_in(table, key.column, request.nodes);
+    const bool is_likely =
+        table->count == 2 ? found > 0
+                          : 2 * found > table->rows &&
+                                2 * spg_profile_of(table, key.column)->distinct > table->rows + 1;
+    if (is_given || is_likely || key.certainty == SPG_KEY_POSSIBLE)
+        layout->key = key.column;
+    return !is_given && layout->key >= 0 ? doubt_key(labels, table, key.column, error) : SPG_OK;
+}
+
+static bool has_any_node(const spg_label_file *labels, const spg_columns *table)
+{
+    return spg_count_nodes_in(table, 0, nodes_of(labels)) > 0 ||
+           spg_count_nodes_in(table, table->count - 1, nodes_of(labels)) == table->rows;
 }
 
 /* As in "Neural Networks": one label to a line, which the scanner would split at its blanks. */
@@ -147,8 +134,8 @@ static bool is_list_of_phrases(const spg_label_file *labels, const spg_sample *s
 {
     return sample->dialect.delimiter == SPG_BLANKS && (!sample->header || sample->columns == 1) &&
            !labels->options.column && labels->options.ids != SPG_CHOICE_YES &&
-           (sample->columns == 1 ||
-            (holds_only_text(sample, 0) && count_nodes(labels, sample, 0) == 0));
+           (sample->columns == 1 || (spg_profile_of(&sample->table, 0)->numbers == 0 &&
+                                     !has_any_node(labels, &sample->table)));
 }
 
 spg_status spg_find_label_layout(const spg_label_file *labels, spg_label_layout *layout,
@@ -162,15 +149,20 @@ spg_status spg_find_label_layout(const spg_label_file *labels, spg_label_layout 
     if (is_list_of_phrases(labels, sample)) {
         sample->dialect.delimiter = SPG_WHOLE_LINE;
         sample->columns = 1;
+        *layout = (spg_label_layout){*sample, -1, 0};
+        return SPG_OK;
     }
-    layout->label = spg_headed_column(sample, SPG_LABEL_WORDS);
+    const spg_columns *table = &sample->table;
+    layout->label = spg_find_headed_labels(table);
     if (labels->options.column)
-        SPG_TRY(spg_chosen_column(sample, "--label-column", spg_text_of(labels->options.column),
+        SPG_TRY(spg_chosen_column(table, "--label-column", spg_text_of(labels->options.column),
                                   &layout->label, error));
-    layout->key = choose_key(labels, layout);
+    SPG_TRY(choose_key(labels, layout, error));
     if (layout->label < 0)
-        SPG_TRY(deduce_label_column(layout, error));
+        SPG_TRY(spg_deduce_label_column(table, layout->key, &layout->label, error));
+    if (layout->key >= 0)
+        spg_note("node names from column %s", spg_label_column(table, layout->key).text);
     if (sample->columns > 1)
-        spg_note("labels from column %s", spg_label_column(sample, layout->label).text);
+        spg_note("labels from column %s", spg_label_column(table, layout->label).text);
     return SPG_OK;
 }

@@ -90,7 +90,7 @@ static spg_status doubt_index_as_key(const reader *self, spg_error *error)
 {
     const spg_feature_file *file = &self->labels->file;
     const spg_names *nodes = file->graph->nodes;
-    if (self->layout.key >= spg_count_index_columns(&self->layout.sample) ||
+    if (self->layout.key >= spg_count_index_columns(&self->layout.sample.table) ||
         self->labels->options.ids != SPG_CHOICE_AUTO || self->rows != nodes->count ||
         nodes->kind != SPG_NAMES_RANGE)
         return SPG_OK;

@@ -16,10 +16,8 @@
 
 bool spg_means_no_label(const spg_read_labels_options *options, spg_text cell)
 {
-    /* A spreadsheet writes #N/A where its look-up found no label. */
-    const bool is_missing = spg_is_missing(cell) || spg_text_equal(cell, spg_text_of("#N/A"));
-    if (is_missing || !options->unlabeled)
-        return is_missing;
+    if (spg_is_missing(cell) || !options->unlabeled)
+        return spg_is_missing(cell);
     const spg_text mark = spg_text_of(options->unlabeled);
     spg_whole own, marked;
     return spg_text_equal(cell, mark) ||
@@ -107,6 +105,21 @@ cleanup:
     return status;
 }
 
+/* -1 is a true class where the only other one is 1. */
+static void note_placeholder(const spg_dictionary *classes)
+{
+    static const char *const WORDS[] = {"unknown", "unlabeled", "unlabelled", "none", "?",
+                                        "-",       "-1",        "-1.0",       NULL};
+    const bool are_signs =
+        classes->count == 2 && spg_dictionary_find(classes, spg_text_of("1")) >= 0;
+    for (int64_t i = 0; i < classes->count; i++) {
+        const spg_text name = spg_dictionary_text(classes, i);
+        if (spg_text_among(name, WORDS) >= 0 && !(are_signs && spg_text_is(name, "-1")))
+            spg_note("\"%s\" is a class; if it means no label, pass --unlabeled '%s'", name.start,
+                     name.start);
+    }
+}
+
 static spg_status read_and_match(spg_label_file *labels, spg_table **matched, spg_error *error)
 {
     spg_feature_file *file = &labels->file;
@@ -120,6 +133,7 @@ static spg_status read_and_match(spg_label_file *labels, spg_table **matched, sp
                         " nodes; add a column headed \"node\", or write NA for each that has none",
                         rows, nodes);
     SPG_TRY(note_lookalikes(&labels->classes, error));
+    note_placeholder(&labels->classes);
     file->is_partial = true;
     file->options.index_base = labels->options.index_base;
     file->options.extra_rows =

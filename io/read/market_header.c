@@ -1,6 +1,7 @@
 /* The banner and the size line of a Matrix Market file. */
 #include "io/read/market.h"
 
+#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/text/numbers.h"
@@ -111,6 +112,18 @@ static spg_status parse_sizes(const spg_row *row, spg_market_header *header, spg
     return SPG_OK;
 }
 
+/* Some writers call every graph a pattern, and list its weights all the same. */
+static void heed_listed_values(spg_market_header *header)
+{
+    spg_cursor cursor = header->data;
+    spg_row row = {0};
+    if (header->field == SPG_MARKET_PATTERN && !header->is_vector &&
+        spg_next_row(&cursor, &SPG_MARKET_DIALECT, &row, NULL) == SPG_OK && row.count == 3) {
+        header->field = SPG_MARKET_REAL;
+        spg_note("read as real, since the pattern has a third column");
+    }
+}
+
 spg_status spg_read_market_header(spg_input *input, spg_market_header *header, spg_error *error)
 {
     spg_cursor cursor;
@@ -132,6 +145,7 @@ spg_status spg_read_market_header(spg_input *input, spg_market_header *header, s
     if (!row.text.start)
         return SPG_FAIL_AT(input, 0, error, "the file ends before its size line");
     SPG_TRY(parse_sizes(&row, header, error));
+    heed_listed_values(header);
     input->fault_line = 0;
     return SPG_OK;
 }

@@ -49,8 +49,21 @@ bool spg_parse_integer(spg_text text, int64_t *value)
 
 bool spg_is_missing(spg_text cell)
 {
-    static const char *const WORDS[] = {"", "NA", "N/A", "NaN", "null", NULL};
+    static const char *const WORDS[] = {"",     "NA",   "N/A", "NaN", "null",
+                                        "#N/A", "<NA>", "\\N", NULL};
     return spg_text_among(cell, WORDS) >= 0;
+}
+
+bool spg_is_null_id(spg_text id)
+{
+    static const char *const SPELLINGS[] = {"NA",  "N/A", "n/a",  "#N/A", "<NA>", "\\N",
+                                            "NaN", "nan", "None", "NULL", "null"};
+    if (id.length < 2 || id.length > 4 || ((id.start[0] | 0x20) != 'n' && id.start[1] != 'N'))
+        return false;
+    for (size_t i = 0; i < SPG_COUNT_OF(SPELLINGS); i++)
+        if (spg_text_equal(id, spg_text_of(SPELLINGS[i])))
+            return true;
+    return false;
 }
 
 bool spg_parse_count(spg_text cell, int64_t *count)

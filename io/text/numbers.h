@@ -28,8 +28,11 @@ bool spg_looks_grouped(spg_text number, char mark);
 /* Why such a number is refused, to follow it in a message. */
 const char *spg_grouping_doubt(char mark);
 
-/* Empty, NA, N/A, NaN or null. */
+/* Empty, NA, N/A, #N/A, <NA>, \N, NaN or null, in any case. */
 bool spg_is_missing(spg_text cell);
+
+/* Whether an id is spelt exactly as some program writes a missing value. Nan and Na are names. */
+bool spg_is_null_id(spg_text id);
 
 /* The fast path for a plain id: one to nine digits with no leading zero. Returns their end, or
  * NULL. It reads eight bytes at once, so `at` must lie in a padded block. */

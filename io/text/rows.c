@@ -83,14 +83,16 @@ static const char *skip_padding(const char *at, char delimiter)
     return at;
 }
 
-static bool ends_cell(char character, char delimiter)
+static bool ends_cell(const char *at, const spg_dialect *dialect)
 {
-    return character == delimiter || spg_is_line_end(character) ||
-           (character == '\t' && delimiter == SPG_BLANKS);
+    const spg_text tail = dialect->delimiter_tail;
+    if (*at == dialect->delimiter)
+        return tail.length == 0 || memcmp(at + 1, tail.start, tail.length) == 0;
+    return spg_is_line_end(*at) || (*at == '\t' && dialect->delimiter == SPG_BLANKS);
 }
 
 /* Sixteen bytes at a time: a cell's length is what the processor cannot predict. */
-static const char *find_cell_end(const char *at, char delimiter)
+static const char *find_delimiter(const char *at, char delimiter)
 {
     typedef char bytes __attribute__((vector_size(16)));
     const char other = (char)(delimiter == SPG_BLANKS ? '\t' : delimiter);
@@ -107,6 +109,16 @@ static const char *find_cell_end(const char *at, char delimiter)
     }
 }
 
+static const char *find_cell_end(const char *at, const spg_dialect *dialect)
+{
+    if (dialect->has_tuples && *at == '(')
+        at += strcspn(at, ")\r\n");
+    at = find_delimiter(at, dialect->delimiter);
+    while (dialect->delimiter_tail.length > 0 && !ends_cell(at, dialect))
+        at = find_delimiter(at + 1, dialect->delimiter);
+    return at;
+}
+
 static spg_text undouble_quotes(spg_text cell, char *room)
 {
     char *next = room;
@@ -116,10 +128,10 @@ static spg_text undouble_quotes(spg_text cell, char *room)
 }
 
 /* Leaves `cell` NULL where the quotes turn out to be part of a name, as in: "Weird Al" Yankovic. */
-static spg_status take_quoted_cell(spg_cursor *cursor, char delimiter, spg_text *cell,
+static spg_status take_quoted_cell(spg_cursor *cursor, const spg_dialect *dialect, spg_text *cell,
                                    spg_error *error)
 {
-    const char *first = cursor->at + 1, *at = first;
+    const char *first = cursor->at + 1, *at = first, delimiter = dialect->delimiter;
     int64_t lines = 0;
     bool doubled = false;
     for (; at < cursor->end && (*at != '"' || at[1] == '"'); at += 1 + (*at == '"')) {
@@ -129,7 +141,7 @@ static spg_status take_quoted_cell(spg_cursor *cursor, char delimiter, spg_text 
     const char *after = at >= cursor->end         ? NULL
                         : delimiter == SPG_BLANKS ? at + 1
                                                   : skip_padding(at + 1, delimiter);
-    if (after && ends_cell(*after, delimiter)) {
+    if (after && ends_cell(after, dialect)) {
         *cell = doubled
                     ? undouble_quotes(spg_text_between(first, at), (char *)first + cursor->shadow)
                     : spg_text_between(first, at);
@@ -155,10 +167,10 @@ static spg_status take_cell(spg_cursor *cursor, const spg_dialect *dialect, int6
     const char *start = cursor->at;
     *cell = (spg_text){NULL, 0};
     if (*start == '"')
-        SPG_TRY(take_quoted_cell(cursor, dialect->delimiter, cell, error));
+        SPG_TRY(take_quoted_cell(cursor, dialect, cell, error));
     if (!cell->start) {
         cursor->at = starts_attributes(start, position) ? find_line_end(start)
-                                                        : find_cell_end(start, dialect->delimiter);
+                                                        : find_cell_end(start, dialect);
         *cell = spg_text_between(start, cursor->at);
         while (cell->length > 0 && spg_is_blank(start[cell->length - 1]))
             cell->length--;
@@ -174,7 +186,7 @@ static spg_status split_row(spg_cursor *cursor, const spg_dialect *dialect, spg_
     const char delimiter = dialect->delimiter;
     row->count = row->length = 0;
     row->text.start = cursor->at;
-    for (;; cursor->at++) {
+    for (;; cursor->at += 1 + dialect->delimiter_tail.length) {
         spg_text cell;
         cursor->at = skip_padding(cursor->at, delimiter);
         if (delimiter == SPG_BLANKS && spg_is_line_end(*cursor->at))
@@ -193,11 +205,12 @@ static spg_status split_row(spg_cursor *cursor, const spg_dialect *dialect, spg_
     return SPG_OK;
 }
 
-static bool starts_comment(const spg_dialect *dialect, char first)
+/* A spreadsheet writes #N/A where a look-up found nothing. */
+static bool starts_comment(const spg_dialect *dialect, const char *line)
 {
     for (const char *mark = dialect->comment; *mark; mark++)
-        if (*mark == first)
-            return true;
+        if (*mark == *line)
+            return strncmp(line, "#N/A", 4) != 0;
     return false;
 }
 
@@ -212,9 +225,11 @@ spg_status spg_next_row(spg_cursor *cursor, const spg_dialect *dialect, spg_row 
                         spg_error *error)
 {
     while (cursor->at < cursor->end) {
+        if (memcmp(cursor->at, SPG_BYTE_ORDER_MARK, 3) == 0) /* where files were joined */
+            cursor->at += 3;
         const char *first = skip_padding(cursor->at, dialect->delimiter);
         row->line = cursor->line;
-        row->doubtful = starts_comment(dialect, *first);
+        row->doubtful = starts_comment(dialect, first);
         if (row->doubtful && !(dialect->doubt_comments && starts_word(first[1]))) {
             spg_next_line(cursor);
             continue;
@@ -245,6 +260,15 @@ static bool has_columns(const spg_row *row, int64_t columns)
     return row->count <= columns && columns <= row->length;
 }
 
+static bool repeats_header(const spg_row *row, const spg_text *header, int64_t columns)
+{
+    for (int64_t column = 0; column < columns; column++)
+        if (row->cells[column].length != header[column].length ||
+            strncasecmp(row->cells[column].start, header[column].start, header[column].length) != 0)
+            return false;
+    return true;
+}
+
 spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect *dialect, int64_t columns,
                              spg_row *row, spg_error *error)
 {
@@ -269,6 +293,10 @@ spg_status spg_next_full_row(spg_cursor *cursor, const spg_dialect *dialect, int
                         "\"%.*s\" has %" PRId64 " cell%s, but the rows before it have %" PRId64
                         "; mend the row, or see --delimiter (for features, --feature-delimiter)",
                         SPG_QUOTED(row->text), found, spg_plural(found), columns);
+    if (row->text.start && dialect->header && repeats_header(row, dialect->header, columns))
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "the header stands here again, as where files were joined; remove this line");
     return SPG_OK;
 }
 

@@ -14,8 +14,11 @@ enum {
 
 typedef struct spg_dialect {
     char delimiter;
-    const char *comment; /* the characters that start one */
-    bool doubt_comments; /* "#word" may be a name, so it is handed over as a row */
+    spg_text delimiter_tail; /* what follows that byte in a longer one, such as "::" */
+    bool has_tuples;         /* what stands in parentheses is one cell */
+    const spg_text *header;  /* a full row that repeats it is an error; may be NULL */
+    const char *comment;     /* the characters that start one */
+    bool doubt_comments;     /* "#word" may be a name, so it is handed over as a row */
     char grouping; /* what may separate thousands: the one of ',' and '.' that is not the decimal
                       mark */
     bool guarded;  /* an apostrophe before = + - or @ only protects a spreadsheet */

@@ -3,15 +3,13 @@
 #ifndef SPG_IO_TEXT_SAMPLE_H
 #define SPG_IO_TEXT_SAMPLE_H
 
+#include "io/columns/naming.h"
 #include "io/text/rows.h"
 
 enum {
     SPG_SAMPLE_ROWS = 64,
     SPG_MOST_COLUMNS = 1 << 22
 };
-
-/* The words that head the special columns; each list ends with NULL. */
-extern const char *const SPG_SOURCE_WORDS[], *const SPG_TARGET_WORDS[], *const SPG_KEY_WORDS[];
 
 typedef enum spg_table_kind {
     SPG_TABLE_OF_EDGES,
@@ -29,7 +27,8 @@ typedef struct spg_sample {
     int64_t header_line;
     spg_row *rows; /* of data; there may be none */
     int64_t row_count;
-    spg_row *all_rows;
+    spg_columns table; /* more of the data, from which the roles of the columns are chosen */
+    spg_row *all_rows; /* the first is room for a comment that may be the header */
     spg_text *all_cells;
 } spg_sample;
 
@@ -45,40 +44,10 @@ static inline spg_text spg_cell(const spg_row *row, int64_t column)
     return column < row->length && column < row->capacity ? row->cells[column] : (spg_text){"", 0};
 }
 
-/* The first column that is headed by one of `words`, or -1. */
-int64_t spg_headed_column(const spg_sample *sample, const char *const *words);
-
-/* The columns that pandas and R put in front for their row numbers, once for each saving. */
-int64_t spg_count_index_columns(const spg_sample *sample);
-
-/* Of several key headings, as in "id,name", the first whose column names any of `nodes`; or -1. */
-int64_t spg_choose_key_column(const spg_sample *sample, const spg_names *nodes);
-
-/* The column that the user chose with `flag`: by its heading, or counted from 1. */
-SPG_MUST_USE spg_status spg_chosen_column(const spg_sample *sample, const char *flag,
-                                          spg_text choice, int64_t *column, spg_error *error);
-
-/* The same, for a choice that is known to be no heading. */
-SPG_MUST_USE spg_status spg_numbered_column(const spg_sample *sample, const char *flag,
-                                            spg_text choice, int64_t *column, spg_error *error);
-
-/* For a message: the heading in quotes, else the column's number. */
-typedef struct spg_column_label {
-    char text[96];
-} spg_column_label;
-spg_column_label spg_label_column(const spg_sample *sample, int64_t column);
-
-/* For a message: the labels of the first few columns that were added. Starts zeroed. */
-typedef struct spg_column_list {
-    int64_t count;
-    char text[400];
-} spg_column_list;
-void spg_list_column(spg_column_list *list, const spg_sample *sample, int64_t column);
-
 bool spg_is_all_integers(const spg_row *row);
 
 /* "comma-separated" and the like. */
-const char *spg_delimiter_words(char delimiter);
+const char *spg_delimiter_words(const spg_dialect *dialect);
 
 /* The decisions themselves. */
 
@@ -94,7 +63,19 @@ bool spg_shows_decimal_commas(const spg_row *rows, int64_t count);
 int64_t spg_choose_header(const spg_row *rows, int64_t count, spg_table_kind kind,
                           bool decimal_comma, const spg_names *nodes);
 
-/* Whether a row holds a source and a target word, or where that suits the kind a key word. */
-bool spg_has_heading_words(const spg_row *row, spg_table_kind kind);
+/* Whether its words make the first of `rows` a header. */
+bool spg_has_heading_words(const spg_row *rows, int64_t count, spg_table_kind kind,
+                           const spg_names *nodes);
+
+/* Fails, with the name of its format, for a text that is no table. */
+SPG_MUST_USE spg_status spg_refuse_foreign_text(const spg_input *input, spg_cursor lines,
+                                                spg_error *error);
+
+/* Fills the sample's `table`. `is_whole` says that the data's cursor reaches the end of the file.
+ */
+SPG_MUST_USE spg_status spg_type_sample(spg_sample *sample, bool is_whole, spg_error *error);
+
+/* The type of a cell, and its number if it has one. */
+spg_value spg_type_cell(spg_text cell, bool decimal_comma);
 
 #endif

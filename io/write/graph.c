@@ -18,19 +18,35 @@ typedef struct listing {
     bool has_weights;
 } listing;
 
+/* Without quotes, a node named NA would be read back as a missing end. */
+static void put_end(const listing *self, int64_t node, spg_buffer *buffer)
+{
+    spg_name_buffer spelling;
+    const spg_text name = self->nodes->kind == SPG_NAMES_TEXT
+                              ? spg_names_text(self->nodes, node, &spelling)
+                              : spg_text_of("");
+    if (!spg_is_null_id(name)) {
+        spg_put_name(buffer, self->nodes, node, self->style);
+        return;
+    }
+    spg_put_char(buffer, '"');
+    spg_put_text(buffer, name);
+    spg_put_char(buffer, '"');
+}
+
 /* The edges from `begin` to `end` are all the source's, whose name is spelt only once. */
 static void format_row(const listing *self, int64_t source, int64_t begin, int64_t end,
                        spg_buffer *buffer)
 {
     const int64_t start = buffer->length, guarded = buffer->guarded;
-    spg_put_name(buffer, self->nodes, source, self->style);
+    put_end(self, source, buffer);
     spg_put_char(buffer, self->delimiter);
     const int64_t length = buffer->length - start;
     buffer->guarded += (buffer->guarded - guarded) * (end - begin - 1);
     for (int64_t edge = begin; edge < end; edge++) {
         if (edge > begin)
             spg_put_again(buffer, start, length);
-        spg_put_name(buffer, self->nodes, spg_column_at(&self->outflow, edge), self->style);
+        put_end(self, spg_column_at(&self->outflow, edge), buffer);
         if (self->has_weights)
             spg_put_char(buffer, self->delimiter);
         if (self->outflow.values)

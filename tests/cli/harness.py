@@ -47,7 +47,8 @@ class CommandTest(unittest.TestCase):
             timeout=100,
             **options,
         )
-        self.assertEqual(done.returncode, status, f"spargo {line}\n{done.stderr.decode()}")
+        allowed = (0, 1) if status is None else (status,)
+        self.assertIn(done.returncode, allowed, f"spargo {line}\n{done.stderr.decode()}")
         self.messages = done.stderr.decode()
         return done.stdout.decode()
 

@@ -41,17 +41,15 @@ TWINS = [
 
 # The file, the words of its refusal, a flag that settles it, and the edges that it then has.
 AMBIGUOUS = [
-    ("g.csv", "follower,followee\na,b\nb,c\n", "line 1", "--header", 2),
-    ("g.csv", "follower,followee\na,b\nb,c\n", "line 1", "--no-header", 3),
+    ("g.csv", "wer,wen\na,b\nb,c\n", "line 1", "--header", 2),
+    ("g.csv", "wer,wen\na,b\nb,c\n", "line 1", "--no-header", 3),
     ("g.txt", "4 3\n0 1\n1 2\n2 3\n", "count", "--header", 3),
     ("g.txt", "4 4 3\n1 2\n2 3\n3 4\n", "counts", "--header", 3),
     ("g.txt", "1 2 1700000000\n2 3 1700000001\n", "time", "--unweighted", 2),
     ("g.txt", "1 2 1700000000.5\n2 3 0\n3 4 1700000001.5\n", "time", "--unweighted", 3),
     ("g.txt", "ann bo\n" + "1 2\n" * 70 + "bo 1\n", "line 1", "--no-header", 3),
     ("g.txt", "1 2 5\n" * 70 + "2 3 1,500\n", "line 71", "--decimal-comma", 2),
-    ("g.csv", ",0,1,2\n0,0,1,0\n1,1,0,1\n2,0,1,0\n", "adjacency", "--source-column 2", 2),
-    ("g.tsv", "a\tlikes\tb\nb\tlikes\ta\n", "third column", "--target-column 3", 2),
-    ("g.txt", "0 1 2 3 4\n1 2\n", "5 columns", "--format adjlist", 5),
+    ("g.txt", "0 1 2 3 4\n1 2\n", "differ in length", "--format adjlist", 5),
     ("g.txt", "a b\n#tag b\n", "line 2", "--comment none", 2),
     ("g.txt", "a b\n#tag b\n", "line 2", "--comment '#'", 1),
     ("g.txt", "a b\nZo\xeb b\n".encode("latin-1"), "line 2", "--encoding windows-1252", 2),

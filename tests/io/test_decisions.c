@@ -1,6 +1,5 @@
 /* The readers' decisions, each apart from the scanning. */
 #include "io/bytes/archive.h"
-#include "io/read/edge_rules.h"
 #include "io/read/features.h"
 #include "tests/io/files.h"
 
@@ -36,49 +35,37 @@ END_TEST
 
 static const struct {
     const char *text;
-    int header_line, source, target, weight; /* lines count from 1, and columns from 0 */
-    const char *refusal;
-} EDGE_TABLES[] = {
-    {"1 2\n2 3\n", 0, 0, 1, -1, NULL},
-    {"1 2 5 1700000000\n", 0, 0, 1, 2, NULL},
-    {"Weight,To,FROM\n1,a,b\n", 1, 2, 1, 0, NULL},
-    {"Title\n\nsrc,dst,note\na,b,x\n", 3, 0, 1, -1, NULL},
-    {"u v\n1 2\n", 1, 0, 1, -1, NULL},
-    {"u v\nv 2\n2 3\n", 0, 0, 1, -1, NULL},
-    {"name value\nvalue 3x\n", 0, 0, 1, -1, NULL},
-    {"id,user,friend\n1,7,8\n", 1, 1, 2, -1, NULL},
-    {"id,friend,weight\n1,7,8\n", 1, 0, 1, 2, NULL},
-    {",0,1\n0,7,8\n", 1, 1, 2, -1, NULL},
-    {"\"from\" \"to\"\n\"1\" 7 8\n", 1, 1, 2, -1, NULL},
-    {"a,b,km,lanes\n1,2,3,4\n", 1, 0, 1, -1, NULL},
-    {"a,b,km\n1,2,3\n", 1, 0, 1, 2, NULL},
-    {"a,b,Year\n1,2,3\n", .refusal = "--unweighted"},
-    {"a,b,movie_id\n1,2,3\n", .refusal = "--weight-column 3"},
-    {"1 2 1700000000\n", .refusal = "a time or an id"},
-    {"a likes b\n", .refusal = "--target-column"},
-    {"1 2 3 4 5\n", .refusal = "--format adjlist"},
-    {"1\n2\n", .refusal = "one cell"},
+    int line; /* of the header, or 0 */
+} HEADERS[] = {
+    {"1 2\n2 3\n", 0},
+    {"Weight,To,FROM\n1,a,b\n", 1},
+    {"Title\n\nsrc,dst,note\na,b,x\n", 3},
+    {"u v\n1 2\n", 1},
+    {"u v\nv 2\n2 3\n", 0},
+    {"name value\nvalue 3x\n", 0},
+    {",0,1\n0,7,8\n", 1},
+    {"\"from\" \"to\"\n\"1\" 7 8\n", 1},
+    {"Sender Recipient\nann bo\n", 1},
+    {"gene1 gene2\nTP53 MDM2\n", 1},
+    {"gene1 gene2\ngene3 gene4\n", 0},
+    {"BRCA1 BRCA2\nTP53 MDM2\n", 0},
+    {"user item\nuser_1 item_7\n", 1},
+    {"user_2 item_3\nuser_1 item_7\n", 0},
+    {"source sink\nsource a\n", 0},
+    {"who whom when\nann bo 2024-05-01\n", 1},
+    {"# A graph\n# FromNodeId\tToNodeId\n1\t2\n", 2},
+    {"# my graph\n1 2\n", 0},
+    {"#1 2\n2 3\n", 0},
 };
 
-START_TEST(an_edge_list_has_its_header_and_columns_chosen)
+START_TEST(a_header_is_told_from_an_edge)
 {
     spg_input input;
     spg_sample sample = {0};
-    spg_edge_columns columns;
-    put_file("g.txt", EDGE_TABLES[_i].text);
+    put_file("g.txt", HEADERS[_i].text);
     ASSERT_OK(spg_input_open("g.txt", NULL, &input, &test_error));
     ASSERT_OK(spg_sample_table(&input, SPG_TABLE_OF_EDGES, NULL, &sample, &test_error));
-    const spg_status status = spg_choose_edge_columns(&sample, &(spg_read_graph_options){0}, false,
-                                                      &columns, &test_error);
-    if (EDGE_TABLES[_i].refusal) {
-        ASSERT_FAILS(status, SPG_ERROR_INPUT, EDGE_TABLES[_i].refusal);
-    } else {
-        ASSERT_OK(status);
-        ck_assert_int_eq(sample.header_line, EDGE_TABLES[_i].header_line);
-        ck_assert_int_eq(columns.source, EDGE_TABLES[_i].source);
-        ck_assert_int_eq(columns.target, EDGE_TABLES[_i].target);
-        ck_assert_int_eq(columns.weight, EDGE_TABLES[_i].weight);
-    }
+    ck_assert_int_eq(sample.header_line, HEADERS[_i].line);
     spg_sample_release(&sample);
     ASSERT_OK(spg_input_close(&input, SPG_OK, &test_error));
 }
@@ -104,8 +91,7 @@ static const struct {
 START_TEST(a_first_column_is_a_key_only_where_that_is_clear)
 {
     bool keyed;
-    const spg_status status =
-        spg_judge_first_column(FIRST_COLUMNS[_i].evidence, false, &keyed, &test_error);
+    const spg_status status = spg_judge_key(FIRST_COLUMNS[_i].evidence, false, &keyed, &test_error);
     ck_assert_int_eq(status == SPG_OK ? keyed : REFUSED, FIRST_COLUMNS[_i].keyed);
 }
 END_TEST
@@ -139,8 +125,7 @@ void add_tests(TCase *tests)
     work_in_scratch_folders(tests);
     tcase_add_loop_test(tests, the_delimiter_is_the_first_that_most_rows_hold, 0,
                         SPG_COUNT_OF(DELIMITERS));
-    tcase_add_loop_test(tests, an_edge_list_has_its_header_and_columns_chosen, 0,
-                        SPG_COUNT_OF(EDGE_TABLES));
+    tcase_add_loop_test(tests, a_header_is_told_from_an_edge, 0, SPG_COUNT_OF(HEADERS));
     tcase_add_loop_test(tests, a_first_column_is_a_key_only_where_that_is_clear, 0,
                         SPG_COUNT_OF(FIRST_COLUMNS));
     tcase_add_loop_test(tests, rows_count_from_0_or_1_only_where_that_is_clear, 0,

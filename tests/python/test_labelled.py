@@ -283,3 +283,16 @@ def test_a_key_of_text_may_stand_anywhere():
     graph = spargo.Graph(list("abc"), list("bca"))
     table = pd.DataFrame({"v": [3.0, 1, 2], "person": list("cab")})
     assert spargo.propagate(graph, table, hops=0).tolist() == [[1], [2], [3]]
+
+
+def test_the_flags_for_tables_are_keywords(tmp_path):
+    path = tmp_path / "g.csv"
+    path.write_text("user,item,lanes,km\n1,2,4,7\n2,NA,4,9\n2,1,4,8\n")
+    found = spargo.sssp(path, 1, null_ids="drop", no_bipartite=True)
+    assert found.tolist() == [0, 7]
+    graph = spargo.Graph([0], [1])
+    table = pd.DataFrame({"id": [0, 1], "who": [1, 0], "x": [5.0, 3]})
+    table.to_csv(path, index=False)
+    for features in table, path:
+        found = spargo.propagate(graph, features, hops=0, node_column="who", columns="x")
+        assert found.tolist() == [[3], [5]]

@@ -1,7 +1,7 @@
 /* The operations of <spargo/read.h> and <spargo/write.h>. */
 #include "operation.h"
 
-/* The arguments "iu?u?u?b", in the order of spg_text_options. */
+/* The arguments "iu?u?u?bu?", in the order of spg_text_options. */
 static spg_text_options text_options_from(const argument *in)
 {
     spg_text_options options = SPG_TEXT_OPTIONS_INIT;
@@ -10,6 +10,7 @@ static spg_text_options text_options_from(const argument *in)
     options.comment = in[2].text;
     options.encoding = in[3].text;
     options.decimal_comma = in[4].flag;
+    options.node_column = in[5].text;
     return options;
 }
 
@@ -23,7 +24,11 @@ static spg_status read_file(const argument *in, call *self)
     options.source_column = in[3].text;
     options.target_column = in[4].text;
     options.weight_column = in[5].text;
-    options.mmap = in[18].flag;
+    options.mmap = in[19].flag;
+    options.no_bipartite = in[20].flag;
+    options.null_ids = in[21].choice;
+    options.lengths = in[22].flag;
+    options.nonnegative = in[23].flag;
     options.graph = &graph;
     options.text = &text;
     if (in[1].flag)
@@ -63,7 +68,8 @@ static spg_read_features_options feature_options_from(const argument *in,
 static spg_status read_features(const argument *in, call *self)
 {
     const spg_text_options text = text_options_from(&in[9]);
-    const spg_read_features_options options = feature_options_from(in, &text);
+    spg_read_features_options options = feature_options_from(in, &text);
+    options.nonnegative = in[15].flag;
     spg_table *table;
     return unpack_table(spg_read_features(in[0].text, in[1].graph, &options, &table, &self->error),
                         &table, self);
@@ -76,11 +82,11 @@ static spg_status read_job_features(const argument *in, spg_precision precision,
     const spg_text_options text = text_options_from(&in[9]);
     spg_read_features_options options = feature_options_from(in, &text);
     options.precision = precision;
-    options.label_column = in[14].text;
-    options.allow_missing = in[15].flag;
+    options.label_column = in[15].text;
+    options.allow_missing = in[16].flag;
     spg_table *table;
     const spg_status status =
-        in[16].flag ? spg_read_sparse_features(in[0].text, in[1].graph, &options, &table,
+        in[17].flag ? spg_read_sparse_features(in[0].text, in[1].graph, &options, &table,
                                                &self->out[3].sparse, &self->error)
                     : spg_read_features(in[0].text, in[1].graph, &options, &table, &self->error);
     return unpack_table(status, &table, self);
@@ -115,8 +121,8 @@ static spg_status read_labels(const argument *in, call *self)
 static spg_status read_names(const argument *in, call *self)
 {
     const spg_text_options text = text_options_from(&in[1]);
-    return (in[6].flag ? spg_read_split_names : spg_read_names)(in[0].text, &text,
-                                                                &self->out[0].names, &self->error);
+    return spg_read_node_list(in[0].text, in[8].names, in[7].flag, &text, &self->out[0].names,
+                              &self->error);
 }
 
 /* Takes the path, the values, the names of rows and columns, the rows to keep, whether names are
@@ -200,12 +206,12 @@ static spg_status aggregate_bounded(const argument *in, call *self)
 
 // clang-format off
 const operation FILE_OPERATIONS[] = {
-    {"read_file", "ubiu?u?u?bbbbiiriu?u?u?bb>tsg", .run = read_file},
-    {"read_features", "ugdiiiibu?iu?u?u?b>tnn", .run = read_features},
-    {"read_raw_features", "ugdiiiibu?iu?u?u?bu?bb>tnns", .run = read_raw_features},
-    {"read_features_to_aggregate", "ugdiiiibu?iu?u?u?bu?bb>tnns", .run = read_features_to_aggregate},
-    {"read_labels", "ugn?iiiu?u?iu?u?u?b>tnn", .run = read_labels},
-    {"read_names", "uiu?u?u?bb>n", .run = read_names},
+    {"read_file", "ubiu?u?u?bbbbiiriu?u?u?bu?bbibb>tsg", .run = read_file},
+    {"read_features", "ugdiiiibu?iu?u?u?bu?b>tnn", .run = read_features},
+    {"read_raw_features", "ugdiiiibu?iu?u?u?bu?u?bb>tnns", .run = read_raw_features},
+    {"read_features_to_aggregate", "ugdiiiibu?iu?u?u?bu?u?bb>tnns", .run = read_features_to_aggregate},
+    {"read_labels", "ugn?iiiu?u?iu?u?u?bu?>tnn", .run = read_labels},
+    {"read_names", "uiu?u?u?bu?bn?>n", .run = read_names},
     {"write_table", "utnn?t?bn?u?>", .run = write_table},
     {"propagate_bounded", "uudiiiibu?uu?bliiiblrr>", .run = propagate_bounded},
     {"aggregate_bounded", "uudiiiibu?uu?blz>", .run = aggregate_bounded},

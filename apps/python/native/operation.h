@@ -14,7 +14,7 @@
 #include "handles.h"
 
 enum {
-    MAX_ARGUMENTS = 20,
+    MAX_ARGUMENTS = 24,
     MAX_RESULTS = 6
 };
 

@@ -59,7 +59,7 @@ def sssp(graph: Any, source: Any, **flags: Unpack[JobFlags]) -> Tensor:
     directions of an undirected one, the shortest counts.
     """
     with _job(flags, JobFlags):
-        made = _graph_from(graph, flags)
+        made = _graph_from(graph, flags, lengths=True, nonnegative=True)
         sources = sources_of(made, source)
         return _analyse(made, lambda handle: _native.sssp(handle, sources), "distance", flags)
 

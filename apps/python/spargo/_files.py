@@ -28,7 +28,7 @@ def _load_table(path: Path, flags: FileFlags) -> Any:
     """To a graph with no nodes, every row of a table is an extra node with its features."""
     text = {"feature_header": flags.get("header"), "feature_delimiter": flags.get("delimiter")}
     options = _flags.feature_options({**flags, **text, "dtype": "float64", "feature_ids": True})
-    return _native.read_features(os.fsencode(path), Graph([], [])._handle, *options)[0]
+    return _native.read_features(os.fsencode(path), Graph([], [])._handle, *options, False)[0]
 
 
 def load(path: Path, **flags: Unpack[FileFlags]) -> Any:

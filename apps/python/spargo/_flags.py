@@ -37,6 +37,9 @@ class FileFlags(GraphFlags, total=False):
     encoding: str
     decimal_comma: bool
     mmap: bool
+    no_bipartite: bool
+    null_ids: Literal["error", "drop", "keep"]
+    node_column: str | int
 
 
 class JobFlags(FileFlags, total=False):
@@ -131,16 +134,23 @@ def text_options(
         _text("" if comment == "none" else comment),
         _text(flags.get("encoding")),
         bool(flags.get("decimal_comma")),
+        _text(flags.get("node_column")),
     )
 
 
-def file_options(flags: Flags) -> tuple[object, ...]:
+def file_options(
+    flags: Flags, lengths: bool = False, nonnegative: bool = False
+) -> tuple[object, ...]:
     return (
         choice("format", flags.get("format", "auto"), _native.FORMATS),
         *(_text(flags.get(f"{role}_column")) for role in ("source", "target", "weight")),
         *graph_options(flags),
         *text_options(flags, flags.get("header"), flags.get("delimiter")),
         bool(flags.get("mmap")),
+        bool(flags.get("no_bipartite")),
+        choice("null_ids", flags.get("null_ids", "error"), ("error", "drop", "keep")),
+        lengths,
+        nonnegative,
     )
 
 

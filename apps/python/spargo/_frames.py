@@ -167,3 +167,17 @@ def aligned(*columns: Any) -> list[Any]:
         )
 
     return list(map(align, columns))
+
+
+def chosen_column(frame: Frame, keyword: str, choice: object) -> Column:
+    """By its heading, or counted from 1."""
+    text = str(choice).strip()
+    exact = [column for column in frame.columns if column.heading == text]
+    if found := exact or [column for column in frame.columns if column.is_headed(text.lower())]:
+        return found[0]
+    if text.isdecimal() and 1 <= int(text) <= len(frame.columns):
+        return frame.columns[int(text) - 1]
+    raise ValueError(
+        f"{keyword}: there is no column {choice!r}; give a heading or a number from 1 to "
+        f"{len(frame.columns)}"
+    )

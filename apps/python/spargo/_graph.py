@@ -173,29 +173,39 @@ def read_graph(path: Path, **flags: Unpack[FileFlags]) -> Graph:
     What was chosen on the way goes to the logger "spargo", at level INFO.
     """
     _flags.require_known(flags, FileFlags)
-    handle = _native.read_file(os.fsencode(path), True, *_flags.file_options(flags))[2]
-    return with_listed_nodes(handle, flags)
+    return read_for_job(path, flags)
+
+
+def read_for_job(
+    path: Path, flags: Flags, lengths: bool = False, nonnegative: bool = False
+) -> Graph:
+    options = _flags.file_options(flags, lengths, nonnegative)
+    return with_listed_nodes(_native.read_file(os.fsencode(path), True, *options)[2], flags)
 
 
 def with_listed_nodes(handle: object, flags: Flags) -> Graph:
-    nodes = _listed_nodes(flags)
+    nodes = _listed_nodes(flags, Graph._wrap(handle))
     if nodes is None:
         return Graph._wrap(handle)
     return Graph._wrap(_native.graph_with_nodes(handle, _names_for(nodes)), is_declared=True)
 
 
-def read_names(path: Path, flags: Flags, of_a_split: bool = False) -> object:
-    return _native.read_names(os.fsencode(path), *_flags.text_options(flags), of_a_split)
+def read_names(path: Path, graph: Graph, flags: Flags, of_a_split: bool = False) -> object:
+    """For a list of some of the graph's nodes, to which `node_column` does not apply."""
+    text = _flags.text_options({**flags, "node_column": None})
+    return _native.read_names(os.fsencode(path), *text, of_a_split, graph._names)
 
 
-def _listed_nodes(flags: Flags) -> Sequence[Hashable] | None:
+def _listed_nodes(flags: Flags, graph: Graph | None = None) -> Sequence[Hashable] | None:
     nodes = flags.get("nodes")
     if nodes is None:
         return None
     if isinstance(nodes, (int, np.integer)):
         return range(nodes)
     if _flags.is_path(nodes):
-        return tuple(_native.names_to_list(read_names(nodes, flags)))
+        known = None if graph is None else graph._names
+        names = _native.read_names(os.fsencode(nodes), *_flags.text_options(flags), False, known)
+        return tuple(_native.names_to_list(names))
     return tuple(listed(nodes))
 
 

@@ -15,7 +15,7 @@ from . import _flags, _labels, _native, _node_sets, _node_tables, _types
 from ._context import running_with
 from ._flags import FeatureFlags, FileFlags, Flags, JobFlags, LabelFlags, NodeDataFlags
 from ._frames import frame_of
-from ._graph import Graph, read_graph, read_names
+from ._graph import Graph, read_for_job, read_names
 from ._interop import as_operand, as_tensor, require_no_gradient
 from ._matching import Keyed
 from ._types import Path, choice
@@ -47,11 +47,13 @@ def _job(flags: Flags, kind: type) -> Iterator[None]:
         yield
 
 
-def _graph_from(graph: Any, flags: Flags) -> Graph:
+def _graph_from(
+    graph: Any, flags: Flags, lengths: bool = False, nonnegative: bool = False
+) -> Graph:
     reading = _flags.among(flags, FileFlags)
     if _flags.is_path(graph):
-        return read_graph(graph, **reading)
-    for_any_file = ("comment", "encoding", "decimal_comma")
+        return read_for_job(graph, reading, lengths, nonnegative)
+    for_any_file = ("comment", "encoding", "decimal_comma", "node_column")
     reading = {key: value for key, value in reading.items() if key not in for_any_file}
     if not isinstance(graph, Graph):
         return Graph(graph, **reading)
@@ -207,7 +209,7 @@ def _kept_rows(graph: Graph, given: Any, flags: Flags) -> Tensor | None:
         grew = isinstance(given, Graph) and given is not graph
         return _native.names_locate(graph._names, given._names) if grew else None
     if _flags.is_path(only):
-        return _native.names_locate(graph._names, read_names(only, flags))
+        return _native.names_locate(graph._names, read_names(only, graph, flags))
     return _node_sets.positions_among(graph, only, "only", flags)
 
 
@@ -263,7 +265,10 @@ def _restart_vector(graph: Graph, source: Any, personalize: Any, flags: Flags) -
 def _read_restart_vector(path: Path, graph: Graph, flags: Flags) -> Tensor:
     rules = {"dtype": "float64", "feature_ids": True, "extra_rows": "error", "missing_rows": "zero"}
     values, _, columns = _native.read_features(
-        os.fsencode(path), graph._handle, *_flags.feature_options({**flags, **rules})
+        os.fsencode(path),
+        graph._handle,
+        *_flags.feature_options({**flags, **rules, "node_column": None}),
+        True,
     )
     column = 0 if values.shape[1] == 1 else _native.names_find(columns, b"weight")
     if column < 0:
@@ -320,7 +325,7 @@ def pagerank(
     if (iterations is not None and iterations < 0) or (top is not None and top < 1):
         raise ValueError("iterations must be at least 0, and top at least 1")
     with _job(flags, JobFlags):
-        made = _graph_from(graph, flags)
+        made = _graph_from(graph, flags, nonnegative=True)
         rows = _kept_rows(made, None, flags)
         restart = _restart_vector(made, source, personalize, flags)
         steps = -1 if iterations is None else iterations

@@ -38,7 +38,7 @@ class Labels:
             return None
         mask = np.zeros(self.graph.num_nodes, bool)
         if _flags.is_path(nodes):
-            names = read_names(nodes, self.flags, of_a_split=True)
+            names = read_names(nodes, self.graph, self.flags, of_a_split=True)
             _node_sets.refuse_numeric_mask(_native.names_to_list(names))
             positions: Any = _native.names_locate(self.graph._names, names)
         elif (positions := self._picked_by(nodes, what)) is None:

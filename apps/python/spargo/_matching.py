@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _native
-from ._frames import Array, Column, Frame
+from ._frames import Array, Column, Frame, chosen_column
 from ._graph import Graph
 
 _log = logging.getLogger("spargo")
@@ -45,6 +45,7 @@ class Rules(NamedTuple):
     may_lack_rows: bool = False
     reserved: Column | None = None  # holds the labels, and so is no key
     beside: Sequence[Keyed] = ()  # the job's other tables
+    node_column: str | int | None = None
 
 
 class Match(NamedTuple):
@@ -162,6 +163,9 @@ def choose_key(frame: Frame, graph: Graph, rules: Rules) -> Column | None:
     if rules.ids is False:
         return None
     index = frame.index
+    if rules.node_column is not None and not frame.is_series:
+        is_index = index is not None and index.is_headed(str(rules.node_column).lower())
+        return index if is_index else chosen_column(frame, "node_column", rules.node_column)
     if index and _holds_row_numbers(index, True) and _count_named(graph, index) < frame.length:
         index = None
     if frame.is_series:

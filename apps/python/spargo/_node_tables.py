@@ -12,7 +12,7 @@ import numpy as np
 
 from . import _matching, _types
 from ._flags import Flags
-from ._frames import Array, Column, Frame, frame_of
+from ._frames import Array, Column, Frame, chosen_column, frame_of
 from ._graph import Graph
 from ._interop import as_operand
 from ._matching import Keyed, Rules
@@ -48,20 +48,6 @@ def _answer(flag: bool | str | None) -> bool | None:
 def _word(flags: Flags, keyword: str, words: Sequence[str]) -> str:
     """The first word is the default."""
     return words[_types.choice(keyword, flags.get(keyword, words[0]), words)]
-
-
-def _chosen_column(frame: Frame, keyword: str, choice: object) -> Column:
-    """By its heading, or counted from 1."""
-    text = str(choice).strip()
-    exact = [column for column in frame.columns if column.heading == text]
-    if found := exact or [column for column in frame.columns if column.is_headed(text.lower())]:
-        return found[0]
-    if text.isdecimal() and 1 <= int(text) <= len(frame.columns):
-        return frame.columns[int(text) - 1]
-    raise ValueError(
-        f"{keyword}: there is no column {choice!r}; give a heading or a number from 1 to "
-        f"{len(frame.columns)}"
-    )
 
 
 def _is_text(column: Column) -> bool:
@@ -162,14 +148,14 @@ def features(
     """`frame` is `frame_of(data)`."""
     missing_rows = _word(flags, "missing_rows", ("error", "zero", "impute")[: 2 + allow_missing])
     ids, base = _answer(flags.get("feature_ids")), flags.get("index_base")
-    rules = Rules(what, ids, base, missing_rows != "error", beside=beside)
+    rules = Rules(what, ids, base, missing_rows != "error", None, beside, flags.get("node_column"))
     key = _matching.choose_key(frame, graph, rules)
     if (wanted := flags.get("columns")) is not None:
         wanted = wanted.split(",") if isinstance(wanted, str) else wanted
-        columns = [_chosen_column(frame, "columns", choice) for choice in wanted]
+        columns = [chosen_column(frame, "columns", choice) for choice in wanted]
     else:
         labels = (
-            None if label_column is None else _chosen_column(frame, "label_column", label_column)
+            None if label_column is None else chosen_column(frame, "label_column", label_column)
         )
         columns = _feature_columns(frame, key, labels)
     found = _matching.match(frame, key, graph, rules)
@@ -236,7 +222,7 @@ def ranking(frame: Frame, graph: Graph | None) -> tuple[Array, Array | None]:
 
 def _headed_labels(frame: Frame, flags: Flags) -> Column | None:
     if flags.get("label_column") is not None:
-        return _chosen_column(frame, "label_column", flags["label_column"])
+        return chosen_column(frame, "label_column", flags["label_column"])
     headed = (column for column in frame.columns if column.is_headed(*_LABEL_WORDS))
     return next(headed, frame.columns[0] if len(frame.columns) == 1 else None)
 
@@ -256,7 +242,7 @@ def _label_rules(frame: Frame, flags: Flags, beside: Sequence[Keyed] = ()) -> Ru
     if not reserved and len(frame.columns) == 2 and not last[0].is_headed(*_matching.KEY_WORDS):
         reserved = last[0]
     ids, base = _answer(flags.get("label_ids")), flags.get("index_base")
-    return Rules("labels", ids, base, True, reserved, beside)
+    return Rules("labels", ids, base, True, reserved, beside, flags.get("node_column"))
 
 
 def keyed_labels(data: Any, flags: Flags, graph: Graph) -> list[Keyed]:

@@ -70,9 +70,9 @@ def personalized_pagerank(
     if pathlib.Path(flags.get("output") or "").suffix.lower() in (".npy", ".npz", ".mtx"):
         raise ValueError("each row has two names, so the output is .tsv, .csv or .json")
     with _job(flags, JobFlags):
-        made = _graph_from(graph, flags)
+        made = _graph_from(graph, flags, nonnegative=True)
         if _flags.is_path(sources):
-            positions = _native.names_locate(made._names, read_names(sources, flags))
+            positions = _native.names_locate(made._names, read_names(sources, made, flags))
         else:
             positions = positions_of(made, sources, "sources")
         rules = (damping, tol, max_iterations, approximate or 0.0, _kept_rows(made, None, flags))

@@ -23,14 +23,16 @@ typedef struct spg_text_options {
     size_t size;
     spg_choice header;
     bool decimal_comma;    /* even where the first rows do not show it */
-    const char *delimiter; /* one character; " " for runs of blanks */
+    const char *delimiter; /* up to 16 bytes; " " for runs of blanks */
     const char *comment;   /* the characters that start a comment line; "" for none */
     const char *encoding;  /* a name that iconv knows; text is otherwise UTF-8 */
+    /* The key of a table with a row for each node: a heading, or a number counted from 1. */
+    const char *node_column;
 } spg_text_options;
 
-#define SPG_TEXT_OPTIONS_INIT                                              \
-    {                                                                      \
-        sizeof(spg_text_options), SPG_CHOICE_AUTO, false, NULL, NULL, NULL \
+#define SPG_TEXT_OPTIONS_INIT                                                    \
+    {                                                                            \
+        sizeof(spg_text_options), SPG_CHOICE_AUTO, false, NULL, NULL, NULL, NULL \
     }
 
 typedef enum spg_file_format {
@@ -42,11 +44,20 @@ typedef enum spg_file_format {
     SPG_FORMAT_DIMACS,
     SPG_FORMAT_NPY,
     SPG_FORMAT_NPZ,
-    SPG_FORMAT_SPG
+    SPG_FORMAT_SPG,
+    SPG_FORMAT_MATRIX,
+    SPG_FORMAT_SIF
 } spg_file_format;
 
 /* "auto", "edgelist", "mtx" and so on; NULL past the last. */
 SPG_API const char *spg_file_format_name(spg_file_format format);
+
+/* What becomes of an edge with an end such as NA or \N. */
+typedef enum spg_null_ids {
+    SPG_NULL_IDS_ERROR = 0,
+    SPG_NULL_IDS_DROP, /* so is an edge with an empty end */
+    SPG_NULL_IDS_KEEP  /* every id is a name, whatever it looks like */
+} spg_null_ids;
 
 typedef struct spg_read_graph_options {
     size_t size;
@@ -60,12 +71,15 @@ typedef struct spg_read_graph_options {
     /* Map a .spg instead of reading it, so that processes share its pages. The file must then stay
      * as it is for as long as the graph lives. */
     bool mmap;
+    bool lengths;      /* the weights are to be lengths, so a column headed so is taken first */
+    bool no_bipartite; /* sources and targets are one set of nodes, whatever the file suggests */
+    spg_null_ids null_ids;
 } spg_read_graph_options;
 
 #define SPG_READ_GRAPH_OPTIONS_INIT                                                           \
     {                                                                                         \
         sizeof(spg_read_graph_options), SPG_FORMAT_AUTO, false, NULL, NULL, NULL, NULL, NULL, \
-            false                                                                             \
+            false, false, false, SPG_NULL_IDS_ERROR                                           \
     }
 
 SPG_API SPG_MUST_USE spg_status spg_read_graph(const char *path,
@@ -113,12 +127,14 @@ typedef struct spg_read_features_options {
     const char *label_column; /* of a table: one more to set aside, by name or number; or NULL */
     bool allow_missing;       /* a missing cell is NaN, as `spg_impute` takes it, and no error */
     int64_t precision;        /* the spg_precision of the job that the features are for */
+    bool nonnegative;         /* refuse a negative number at its line */
 } spg_read_features_options;
 
 #define SPG_READ_FEATURES_OPTIONS_INIT                                                           \
     {                                                                                            \
         sizeof(spg_read_features_options), SPG_DTYPE_AUTO, SPG_CHOICE_AUTO, SPG_EXTRA_ROWS_KEEP, \
-            SPG_MISSING_ROWS_ERROR, -1, false, NULL, NULL, NULL, false, SPG_PRECISION_COMPACT    \
+            SPG_MISSING_ROWS_ERROR, -1, false, NULL, NULL, NULL, false, SPG_PRECISION_COMPACT,   \
+            false                                                                                \
     }
 
 /* Features in node order. The file may bring isolated nodes, so give the table's rows to
@@ -169,7 +185,13 @@ SPG_API SPG_MUST_USE spg_status spg_read_split_names(const char *path,
                                                      const spg_text_options *options,
                                                      spg_names **result, spg_error *error);
 
-/* A name to show for each of `nodes`, from lines of an id, a separator and the name, or from one
+/* Either of those, for a file that goes with `nodes`. Its key is then the column that names them,
+ * whatever the heading. */
+SPG_API SPG_MUST_USE spg_status spg_read_node_list(const char *path, const spg_names *nodes,
+                                                   bool of_a_split, const spg_text_options *options,
+                                                   spg_names **result, spg_error *error);
+
+/* A name to show for each of `nodes`, from a table of ids and names, or from one
  * name for each node in order. A node that the file leaves out keeps its own. */
 SPG_API SPG_MUST_USE spg_status spg_read_display_names(const char *path, const spg_names *nodes,
                                                        const spg_text_options *options,
