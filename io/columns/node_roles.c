@@ -182,10 +182,13 @@ spg_status spg_deduce_label_column(const spg_columns *table, int64_t key, int64_
     int64_t others = 0, texts = 0, likeliest = -1;
     const int64_t first = spg_min_i64(spg_count_index_columns(table), table->count - 1);
     for (int64_t other = first; other < table->count; other++) {
-        if (other == key || (key >= 0 && table->count - first > 2 && holds_names(table, other)))
+        const bool is_empty = other < table->profiled && table->profiles[other].present == 0 &&
+                              table->count - first > 2;
+        if (other == key || is_empty ||
+            (key >= 0 && table->count - first > 2 && holds_names(table, other)))
             continue;
         const bool is_text = holds_only_text(table, other);
-        *column = is_text || texts == 0 ? other : *column;
+        *column = texts == 0 ? other : *column;
         if (likeliest < 0 && spg_profile_of(table, other)->heading.topic == SPG_TOPIC_CATEGORY)
             likeliest = other;
         texts += is_text;

@@ -218,10 +218,17 @@ static bool names_the_rows(const evidence *known, const spg_row *row)
             (spg_cell(row, 0).length == 0 || count_numbers(known, row) == 0));
 }
 
+/* The names along the top of a matrix may recur down its side. */
+static bool has_empty_corner(const evidence *known, const spg_row *row)
+{
+    return spg_cell(row, 0).length == 0 && row->count > 2 && count_numbers(known, row) == 0 &&
+           is_text_above_numbers(known, row, 1) && is_text_above_numbers(known, row, 2);
+}
+
 static bool calls_itself_a_header(const evidence *known, const spg_row *row)
 {
     /* In an edge list "name" may well be a node. */
-    return has_heading_words(known, row) ||
+    return has_heading_words(known, row) || has_empty_corner(known, row) ||
            (holds_word(row, SPG_KEY_WORDS) && !recurs_below(known, row)) ||
            (known->kind == SPG_TABLE_OF_EDGES && names_the_rows(known, row)) ||
            (known->kind != SPG_TABLE_OF_NAMES && counts_from_zero_after_an_index(row));
@@ -253,8 +260,11 @@ int64_t spg_choose_header(const spg_row *rows, int64_t count, spg_table_kind kin
                           bool decimal_comma, const spg_names *nodes)
 {
     const evidence known = {rows + count, kind, decimal_comma, nodes};
-    const int64_t candidates =
-        spg_min_i64(count, kind == SPG_TABLE_OF_NAMES ? 1 : MOST_TITLE_ROWS + 1);
+    /* Any first line of a list may be a name, except the one in which Excel gives the delimiter. */
+    const int64_t titles = kind != SPG_TABLE_OF_NAMES
+                               ? MOST_TITLE_ROWS
+                               : count > 0 && spg_text_starts_with(rows->text, "sep=");
+    const int64_t candidates = spg_min_i64(count, titles + 1);
     int64_t header = -1;
     for (const spg_row *row = rows; row < rows + candidates; row++) {
         if (!are_titles(&known, rows, row))
