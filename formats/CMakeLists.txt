@@ -1,31 +1,26 @@
 spargo_add_layer(formats
-    arithmetic.c
-    backend.c
-    batches.c
-    broadcast.c
-    buckets.c
-    build.c
+    backend/backend.c
+    backend/device.c
     check/check.c
     check/products.c
     check/samples.c
     check/steps.c
-    compress.c
-    convert.c
+    convert/buckets.c
+    convert/build.c
+    convert/compress.c
+    convert/convert.c
+    convert/direct.c
+    convert/flat.c
+    convert/flat_dims.c
+    convert/keys.c
+    convert/merge.c
+    convert/pack.c
+    convert/repeats.c
+    convert/unpack.c
     cuda/library.c
     cuda/products.c
     cuda/step.c
     cuda/vectors.c
-    device.c
-    diagonal.c
-    direct.c
-    flat.c
-    flat_dims.c
-    gradients.c
-    invariants.c
-    keys.c
-    matrix.c
-    merge.c
-    multiply.c
     native/describe.c
     native/gustavson.c
     native/kernels.c
@@ -41,15 +36,20 @@ spargo_add_layer(formats
     native/tiles_portable.c
     native/vectors.c
     native/wavefront.c
-    pack.c
-    print.c
-    products.c
-    reduce.c
-    repeats.c
-    reshape.c
-    select.c
-    sparse.c
-    unpack.c)
+    ops/arithmetic.c
+    ops/batches.c
+    ops/broadcast.c
+    ops/diagonal.c
+    ops/gradients.c
+    ops/multiply.c
+    ops/products.c
+    ops/reduce.c
+    ops/reshape.c
+    ops/select.c
+    tensor/csr.c
+    tensor/invariants.c
+    tensor/print.c
+    tensor/sparse.c)
 
 # spargo_add_kernels(ISA FLAG...) compiles the kernels for one more instruction set.
 function(spargo_add_kernels isa)
@@ -76,7 +76,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/GraphBLAS.cmake)
 if(GRAPHBLAS_SONAME)
     target_sources(spargo_formats PRIVATE
         graphblas/library.c
-        graphblas/loans.c
+        graphblas/borrowed.c
         graphblas/products.c
         graphblas/step.c)
     target_include_directories(spargo_formats SYSTEM PRIVATE ${GRAPHBLAS_INCLUDE_DIR})

@@ -1,18 +1,4 @@
 spargo_add_layer(io
-    bounded/budget.c
-    bounded/convert.c
-    bounded/destinations.c
-    bounded/disk.c
-    bounded/inputs.c
-    bounded/panels.c
-    bounded/plan.c
-    bounded/slabs.c
-    bounded/sort.c
-    bounded/spill.c
-    bounded/split.c
-    bounded/spread.c
-    bounded/store.c
-    bounded/tiles.c
     bytes/archive.c
     bytes/commit.c
     bytes/encoding.c
@@ -35,7 +21,68 @@ spargo_add_layer(io
     columns/naming.c
     columns/node_roles.c
     columns/valued_ends.c
-    node_list.c
+    disk/budget.c
+    disk/convert.c
+    disk/destinations.c
+    disk/disk.c
+    disk/inputs.c
+    disk/panels.c
+    disk/plan.c
+    disk/slabs.c
+    disk/sort.c
+    disk/spill.c
+    disk/split.c
+    disk/spread.c
+    disk/store.c
+    disk/tiles.c
+    formats/adjacency_list.c
+    formats/array_graph.c
+    formats/dimacs.c
+    formats/distinct.c
+    formats/edge_attributes.c
+    formats/edge_ids.c
+    formats/edge_list_read.c
+    formats/edge_rules.c
+    formats/file_pair.c
+    formats/format.c
+    formats/graph_file.c
+    formats/graph_write.c
+    formats/ids.c
+    formats/ids_as_text.c
+    formats/market_entries.c
+    formats/market_header.c
+    formats/market_read.c
+    formats/market_write.c
+    formats/matrix_table.c
+    formats/metis.c
+    formats/node_list.c
+    formats/npy_draft.c
+    formats/npy_read.c
+    formats/npy_write.c
+    formats/npz_read.c
+    formats/npz_write.c
+    formats/reverses.c
+    formats/row_names.c
+    formats/spg_format.c
+    formats/spg_header.c
+    formats/spg_part.c
+    formats/spg_read.c
+    formats/spg_write.c
+    formats/table_write.c
+    formats/tensor_write.c
+    node_data/display_names.c
+    node_data/feature_array.c
+    node_data/feature_columns.c
+    node_data/feature_gaps.c
+    node_data/feature_match.c
+    node_data/feature_rows.c
+    node_data/feature_sparse.c
+    node_data/feature_table.c
+    node_data/features.c
+    node_data/label_layout.c
+    node_data/label_table.c
+    node_data/labels.c
+    node_data/name_list.c
     plot/canvas.c
     plot/escape.c
     plot/plot.c
@@ -43,66 +90,19 @@ spargo_add_layer(io
     plot/survey.c
     plot/survey_svg.c
     plot/survey_text.c
-    read/adjacency_list.c
-    read/array_graph.c
-    read/cells.c
-    read/dimacs.c
-    read/display_names.c
-    read/edge_attributes.c
-    read/edge_ids.c
-    read/edge_list.c
-    read/edge_rules.c
-    read/feature_array.c
-    read/feature_columns.c
-    read/feature_gaps.c
-    read/feature_match.c
-    read/feature_rows.c
-    read/feature_sparse.c
-    read/feature_table.c
-    read/features.c
-    read/format.c
-    read/graph_file.c
-    read/ids.c
-    read/label_layout.c
-    read/label_table.c
-    read/labels.c
-    read/market.c
-    read/market_entries.c
-    read/market_header.c
-    read/matrix_table.c
-    read/metis.c
-    read/name_list.c
-    read/npy.c
-    read/npz.c
-    read/reverses.c
-    read/row_names.c
-    read/spelling.c
-    read/spg.c
-    read/spg_header.c
-    read/spg_part.c
-    spg_format.c
     table.c
+    text/cells.c
     text/delimiter.c
     text/foreign.c
     text/header.c
     text/id_pairs.c
+    text/lines.c
     text/numbers.c
     text/rows.c
     text/sample.c
     text/scan.c
     text/typed.c
-    text/vectors.c
-    write/distinct.c
-    write/draft.c
-    write/graph.c
-    write/lines.c
-    write/market.c
-    write/npy.c
-    write/npz.c
-    write/pair.c
-    write/spg.c
-    write/table.c
-    write/tensor.c)
+    text/vectors.c)
 
 find_package(ZLIB REQUIRED)
 # libarchive is opened on first use, so only its header is needed here.

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "dense/access.h"
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #define SPG_IO_TABLE_H
 
 #include "dense/tensor.h"
-#include "graph/names.h"
+#include "graph/names/names.h"
 
 #include <spargo/table.h>
 

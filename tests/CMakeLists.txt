@@ -8,8 +8,8 @@ add_library(test_support STATIC support/main.c support/support.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC spargo_static PkgConfig::CHECK OpenMP::OpenMP_C m)
 
-# spargo_add_suites(FOLDER NAME...) makes the test FOLDER.NAME from each test_NAME.c. A folder's
-# other C files are helpers that its suites share.
+# spargo_add_suites(LAYER) makes the test LAYER.NAME from each test_NAME.c in the layer's folder or
+# below it. The folder's other C files are helpers that its suites share.
 function(spargo_add_suites folder)
     file(GLOB helpers CONFIGURE_DEPENDS *.c)
     list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
@@ -19,8 +19,10 @@ function(spargo_add_suites folder)
         add_library(${support} STATIC ${helpers})
         target_link_libraries(${support} PUBLIC test_support)
     endif()
-    foreach(name ${ARGN})
-        add_executable(test_${folder}_${name} test_${name}.c)
+    file(GLOB_RECURSE suites CONFIGURE_DEPENDS test_*.c)
+    foreach(suite ${suites})
+        string(REGEX REPLACE "^.*/test_([^/]*)\\.c$" "\\1" name ${suite})
+        add_executable(test_${folder}_${name} ${suite})
         target_link_libraries(test_${folder}_${name} PRIVATE ${support})
         add_test(NAME ${folder}.${name} COMMAND test_${folder}_${name})
     endforeach()

@@ -57,11 +57,11 @@ static PetscInt *count_messages(const job *self, const spg_tensor *listed)
 {
     PetscInt *counts, first;
     PetscMalloc1(own_rows(self), &counts);
-    MatGetOwnershipRange(self->inflow, &first, NULL);
+    MatGetOwnershipRange(self->in_edges, &first, NULL);
     for (PetscInt row = 0, count; row < own_rows(self); row++) {
-        MatGetRow(self->inflow, first + row, &count, NULL, NULL);
+        MatGetRow(self->in_edges, first + row, &count, NULL, NULL);
         counts[row] = count;
-        MatRestoreRow(self->inflow, first + row, &count, NULL, NULL);
+        MatRestoreRow(self->in_edges, first + row, &count, NULL, NULL);
     }
     for (int64_t row = 0; listed && row < spg_tensor_numel(listed); row++)
         counts[row] = (PetscInt)((const int64_t *)spg_tensor_data(listed))[row];
@@ -72,7 +72,7 @@ static void aggregate(job *self, const panel *columns, const void *rules)
 {
     const request *wanted = rules;
     Vec sums = columns->spares[0];
-    multiply(self, columns->inflow, columns->x, sums);
+    multiply(self, columns->in_edges, columns->x, sums);
     if (wanted->blocks[SPG_AGGREGATE_SUM] >= 0)
         keep_block(self, columns, sums, wanted->blocks[SPG_AGGREGATE_SUM]);
     if (wanted->blocks[SPG_AGGREGATE_MEAN] >= 0) {

@@ -16,8 +16,8 @@ typedef struct job {
     spg_graph_facts facts;
     int64_t nodes; /* the graph's, and any isolated ones that the features bring */
 
-    spg_sparse *part;   /* this rank's run of the file, until it becomes `inflow` */
-    Mat inflow;         /* with the edges into a node in its row */
+    spg_sparse *part;   /* this rank's run of the file, until it becomes `in_edges` */
+    Mat in_edges;       /* with the edges into a node in its row */
     int64_t edges;      /* in this rank's rows */
     spg_tensor *places; /* the node of each of this rank's rows, as int64 */
 
@@ -25,7 +25,7 @@ typedef struct job {
     PetscSF inlet, outlet;
     spg_tensor *result; /* this rank's slab */
     int64_t result_rows, first_result_row, own_result_rows;
-    double product_bytes; /* sent in products with `inflow` */
+    double product_bytes; /* sent in products with `in_edges` */
 } job;
 
 static inline PetscInt own_rows(const job *self)
@@ -55,9 +55,9 @@ spg_status read_shares(job *self);
 
 /* matrix.c */
 
-/* Turns `part` into `inflow`, unless a weight is NaN or out of the range. */
-spg_status build_inflow(job *self, double lowest, double highest, const char *remedy,
-                        spg_loops add_loops);
+/* Turns `part` into `in_edges`, unless a weight is NaN or out of the range. */
+spg_status build_in_edges(job *self, double lowest, double highest, const char *remedy,
+                          spg_loops add_loops);
 
 /* The sum of the weights into each row's node, or out of it. */
 Vec weighted_degrees(const job *self, bool outgoing);
@@ -78,14 +78,14 @@ spg_status prepare_restart(job *self, Vec restart);
 /* Some columns of the features, with a row for each row of the matrix. */
 typedef struct panel {
     int64_t first, width;
-    Mat inflow; /* for all of its columns at once */
-    Vec x;      /* the features */
+    Mat in_edges; /* for all of its columns at once */
+    Vec x;        /* the features */
     Vec spares[2];
 } panel;
 
 typedef void (*panel_fn)(job *self, const panel *columns, const void *rules);
 
-/* Reads the shares, and builds an inflow whose weights the features' dtype can hold. */
+/* Reads the shares, and builds an in-edges whose weights the features' dtype can hold. */
 spg_status prepare_panels(job *self, spg_loops add_loops);
 
 /* Makes a result of `blocks` matrices side by side, which `fill` hands to `keep_block`. Fails where

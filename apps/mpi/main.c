@@ -82,7 +82,7 @@ static void report_failure(const session *self, spg_status status)
 static void release_job(job *self)
 {
     spg_sparse_release(self->part);
-    MatDestroy(&self->inflow);
+    MatDestroy(&self->in_edges);
     spg_tensor_release(self->places);
     spg_tensor_release(self->features);
     PetscSFDestroy(&self->inlet);

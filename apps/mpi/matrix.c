@@ -121,16 +121,16 @@ static spg_status check_weights(job *self, double lowest, double highest, const 
     return refuse_row(self, -1, fault);
 }
 
-spg_status build_inflow(job *self, double lowest, double highest, const char *remedy,
-                        spg_loops add_loops)
+spg_status build_in_edges(job *self, double lowest, double highest, const char *remedy,
+                          spg_loops add_loops)
 {
     enter_phase(&self->session.journal, BUILD);
     TRY(check_weights(self, lowest, highest, remedy));
-    self->inflow = assemble(self, add_loops);
+    self->in_edges = assemble(self, add_loops);
     spg_sparse_release(self->part);
     self->part = NULL;
-    MatAssemblyBegin(self->inflow, MAT_FINAL_ASSEMBLY);
-    MatAssemblyEnd(self->inflow, MAT_FINAL_ASSEMBLY);
+    MatAssemblyBegin(self->in_edges, MAT_FINAL_ASSEMBLY);
+    MatAssemblyEnd(self->in_edges, MAT_FINAL_ASSEMBLY);
     enter_phase(&self->session.journal, COMPUTE);
     return SPG_OK;
 }
@@ -138,9 +138,10 @@ spg_status build_inflow(job *self, double lowest, double highest, const char *re
 Vec weighted_degrees(const job *self, bool outgoing)
 {
     Vec ones, degrees;
-    MatCreateVecs(self->inflow, &ones, &degrees);
+    MatCreateVecs(self->in_edges, &ones, &degrees);
     VecSet(ones, 1);
-    (outgoing && !self->facts.symmetric ? MatMultTranspose : MatMult)(self->inflow, ones, degrees);
+    (outgoing && !self->facts.symmetric ? MatMultTranspose : MatMult)(self->in_edges, ones,
+                                                                      degrees);
     VecDestroy(&ones);
     return degrees;
 }

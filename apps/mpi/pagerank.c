@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct solver {
-    job *job; /* whose inflow has columns that sum to 1, or to 0 for a dangling node */
+    job *job; /* whose in-edges has columns that sum to 1, or to 0 for a dangling node */
     const spg_pagerank_options *options;
     Vec restart, dangling;
     Vec *iterates; /* CYCLE + 1 of them */
@@ -38,7 +38,7 @@ static spg_status prepare_walk(job *self, Vec dangling)
     }
     VecRestoreArray(scales, &out);
     VecRestoreArray(dangling, &is_dangling);
-    MatDiagonalScale(self->inflow, NULL, scales);
+    MatDiagonalScale(self->in_edges, NULL, scales);
     VecDestroy(&scales);
     return refuse_row(self, extreme,
                       "has weights that sum to less than 1e-280 or more than 1e280; rescale them");
@@ -51,7 +51,7 @@ static void take_step(solver *self)
         next = self->iterates[++self->latest];
     double stranded, residual;
     VecDot(x, self->dangling, &stranded);
-    multiply(self->job, self->job->inflow, x, next);
+    multiply(self->job, self->job->in_edges, x, next);
     VecAXPBY(next, damping * stranded + (1 - damping), damping, self->restart);
     VecWAXPY(change, -1, x, next);
     VecNorm(change, NORM_1, &residual);
@@ -148,7 +148,7 @@ static void keep_ranks(job *self, Vec ranks, Vec spare)
 static spg_status rank_nodes(job *self, spg_convergence *progress)
 {
     solver walk = {self, &self->session.given.pagerank, .progress.error_bound = 2};
-    MatCreateVecs(self->inflow, &walk.restart, &walk.dangling);
+    MatCreateVecs(self->in_edges, &walk.restart, &walk.dangling);
     spg_status status = prepare_restart(self, walk.restart);
     if (status == SPG_OK)
         status = prepare_walk(self, walk.dangling);
@@ -179,7 +179,7 @@ static spg_status run(job *self)
     TRY(read_shares(self));
     if (self->nodes == 0)
         return fail(&own->error, SPG_ERROR_INPUT, "the graph has no nodes to rank");
-    TRY(build_inflow(
+    TRY(build_in_edges(
         self, 0, DBL_MAX,
         "PageRank takes no negative or non-finite weight (--unweighted ignores weights)",
         SPG_LOOPS_NONE));

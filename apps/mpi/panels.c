@@ -17,22 +17,23 @@ spg_status prepare_panels(job *self, spg_loops add_loops)
     TRY(check_output(self));
     TRY(read_shares(self));
     const double largest = spg_tensor_dtype(self->features) == SPG_FLOAT64 ? DBL_MAX : FLT_MAX;
-    return build_inflow(self, -largest, largest,
-                        "a weight must be finite, and past 3e38 needs --dtype float64", add_loops);
+    return build_in_edges(self, -largest, largest,
+                          "a weight must be finite, and past 3e38 needs --dtype float64",
+                          add_loops);
 }
 
 static panel open_panel(const job *self, int64_t width)
 {
     panel columns = {.width = width};
-    MatCreateMAIJ(self->inflow, (PetscInt)width, &columns.inflow);
-    MatCreateVecs(columns.inflow, &columns.x, &columns.spares[0]);
+    MatCreateMAIJ(self->in_edges, (PetscInt)width, &columns.in_edges);
+    MatCreateVecs(columns.in_edges, &columns.x, &columns.spares[0]);
     VecDuplicate(columns.x, &columns.spares[1]);
     return columns;
 }
 
 static void close_panel(panel *columns)
 {
-    MatDestroy(&columns->inflow);
+    MatDestroy(&columns->in_edges);
     VecDestroy(&columns->x);
     VecDestroy(&columns->spares[0]);
     VecDestroy(&columns->spares[1]);

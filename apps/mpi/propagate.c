@@ -30,13 +30,13 @@ static spg_status invert_degrees(job *self, Vec degrees, bool by_root)
     return refuse_row(self, faulty, fault);
 }
 
-static spg_status normalize_inflow(job *self, spg_normalization norm)
+static spg_status normalize_in_edges(job *self, spg_normalization norm)
 {
     if (norm == SPG_NORMALIZATION_NONE)
         return SPG_OK;
     Vec scales = weighted_degrees(self, norm == SPG_NORMALIZATION_WALK);
     const spg_status status = invert_degrees(self, scales, norm == SPG_NORMALIZATION_SYM);
-    MatDiagonalScale(self->inflow, norm == SPG_NORMALIZATION_WALK ? NULL : scales,
+    MatDiagonalScale(self->in_edges, norm == SPG_NORMALIZATION_WALK ? NULL : scales,
                      norm == SPG_NORMALIZATION_MEAN ? NULL : scales);
     VecDestroy(&scales);
     return status;
@@ -72,7 +72,7 @@ static void take_hops(job *self, const panel *columns, const void *rules)
         Vec next = columns->spares[hop % 2];
         if (every_hop)
             keep_block(self, columns, current, hop);
-        multiply(self, columns->inflow, current, next);
+        multiply(self, columns->in_edges, current, next);
         if (options->method == SPG_METHOD_APPNP)
             VecAXPBY(next, options->restart, 1 - options->restart, columns->x);
         current = next;
@@ -105,7 +105,7 @@ static spg_status run(job *self)
     if (options.add_loops == SPG_LOOPS_AUTO)
         options.add_loops = every_hop ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
     TRY(prepare_panels(self, options.add_loops));
-    TRY(normalize_inflow(self, options.norm));
+    TRY(normalize_in_edges(self, options.norm));
     if (options.row_normalize)
         normalize_rows(self->features);
     TRY(for_each_panel(self, every_hop ? options.hops + 1 : 1, take_hops, &options));

@@ -5,7 +5,7 @@
 #ifndef SPG_FORMATS_CHECK_CHECK_H
 #define SPG_FORMATS_CHECK_CHECK_H
 
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 
 /* Entries come in blocks of this shape, so that every layout can store exactly the same ones. */
 enum {

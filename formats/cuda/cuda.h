@@ -2,7 +2,7 @@
 #ifndef SPG_FORMATS_CUDA_CUDA_H
 #define SPG_FORMATS_CUDA_CUDA_H
 
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 #include "formats/cuda/plugin.h"
 
 extern const spg_backend_table SPG_CUDA_BACKEND;

@@ -2,7 +2,7 @@
 #include "formats/cuda/cuda.h"
 
 #include "core/error.h"
-#include "formats/multiply.h"
+#include "formats/ops/multiply.h"
 
 enum {
     /* The first whose cuSPARSE is sure to have BSR products, and sparse ones with int64 indices. */

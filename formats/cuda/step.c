@@ -3,8 +3,8 @@
 
 #include "core/error.h"
 #include "core/memory.h"
-#include "formats/multiply.h"
 #include "formats/native/native.h"
+#include "formats/ops/multiply.h"
 
 enum {
     /* Not every routine of CUDA 13.0 is safe with counts near the limit of int32. */

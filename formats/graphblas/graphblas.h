@@ -2,7 +2,7 @@
 #ifndef SPG_FORMATS_GRAPHBLAS_GRAPHBLAS_H
 #define SPG_FORMATS_GRAPHBLAS_GRAPHBLAS_H
 
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 
 extern const spg_backend_table SPG_GRAPHBLAS_BACKEND;
 extern const spg_product_table SPG_GRAPHBLAS_PRODUCTS;

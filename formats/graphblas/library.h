@@ -3,7 +3,7 @@
 #ifndef SPG_FORMATS_GRAPHBLAS_LIBRARY_H
 #define SPG_FORMATS_GRAPHBLAS_LIBRARY_H
 
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 
 #include <GraphBLAS.h>
 

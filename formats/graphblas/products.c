@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "dense/cast.h"
 #include "dense/copy.h"
-#include "formats/graphblas/loans.h"
+#include "formats/graphblas/borrowed.h"
 
 static void mark_empty_rows(const spg_sparse *a, spg_algebra algebra, spg_tensor *y)
 {

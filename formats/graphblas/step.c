@@ -5,7 +5,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "formats/graphblas/loans.h"
+#include "formats/graphblas/borrowed.h"
 #include "formats/native/native.h"
 
 #include <math.h>

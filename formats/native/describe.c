@@ -1,7 +1,7 @@
 #include "formats/native/describe.h"
 
 #include "core/context.h"
-#include "formats/overflow.h"
+#include "formats/backend/overflow.h"
 
 int64_t spg_smallest_uncached = 24 << 20;
 

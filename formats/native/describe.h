@@ -2,7 +2,7 @@
 #ifndef SPG_FORMATS_NATIVE_DESCRIBE_H
 #define SPG_FORMATS_NATIVE_DESCRIBE_H
 
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 #include "formats/native/sweep.h"
 
 /* Operands with fewer bytes stay in cache however they are read. Tests lower it. */

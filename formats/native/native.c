@@ -29,22 +29,22 @@ static int wavefront_depth(const spg_operator *prepared, const spg_step *step)
     return spg_wavefront_depth(&stepper->csr, state->bandwidth, step);
 }
 
-static int native_longest_chain(const spg_operator *prepared, const spg_step *step)
+static int native_most_fused_hops(const spg_operator *prepared, const spg_step *step)
 {
     const spg_stepper *stepper = &((const native_state *)prepared->state)->stepper;
     const int depth = wavefront_depth(prepared, step);
     const bool in_strips =
         depth == 1 && spg_plan_is_scattered(&stepper->plan) && spg_suits_strips(step);
-    return in_strips ? SPG_LONGEST_CHAIN : depth;
+    return in_strips ? SPG_MOST_FUSED_HOPS : depth;
 }
 
-static spg_status native_chain(const spg_operator *prepared, const spg_step *steps, int count,
-                               spg_error *error)
+static spg_status native_fused_hops(const spg_operator *prepared, const spg_step *steps, int count,
+                                    spg_error *error)
 {
     const native_state *state = prepared->state;
     const spg_stepper *stepper = &state->stepper;
     if (wavefront_depth(prepared, steps) == 1)
-        return spg_chain_in_strips(stepper, steps, count, error);
+        return spg_fused_hops_in_strips(stepper, steps, count, error);
     return spg_wavefront(&stepper->csr, state->bandwidth, stepper->isa, steps, count, error);
 }
 
@@ -89,8 +89,8 @@ const spg_backend_table SPG_NATIVE_BACKEND = {
     .prepare = native_prepare,
     .release = native_release,
     .step = native_step,
-    .longest_chain = native_longest_chain,
-    .chain = native_chain,
+    .most_fused_hops = native_most_fused_hops,
+    .chain = native_fused_hops,
     .vectors = &SPG_HOST_VECTORS,
     .products = &SPG_NATIVE_PRODUCTS,
 };

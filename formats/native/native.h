@@ -3,7 +3,7 @@
 #define SPG_FORMATS_NATIVE_NATIVE_H
 
 #include "core/cpu.h"
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 
 extern const spg_backend_table SPG_NATIVE_BACKEND;
 

@@ -2,7 +2,7 @@
 #ifndef SPG_FORMATS_NATIVE_PLAIN_H
 #define SPG_FORMATS_NATIVE_PLAIN_H
 
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 #include "formats/native/tiles.h"
 
 typedef struct spg_plain_kernels {

@@ -6,7 +6,7 @@
 #ifndef SPG_FORMATS_NATIVE_PLAN_H
 #define SPG_FORMATS_NATIVE_PLAN_H
 
-#include "formats/sparse.h"
+#include "formats/tensor/sparse.h"
 
 /* Long enough to hide the cost of taking a task, short enough to balance the threads. Changing it
  * changes the rounding of long rows. */

@@ -3,7 +3,7 @@
 #ifndef SPG_FORMATS_NATIVE_PRODUCTS_H
 #define SPG_FORMATS_NATIVE_PRODUCTS_H
 
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 
 extern const spg_product_table SPG_NATIVE_PRODUCTS;
 

@@ -4,8 +4,8 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/random.h"
-#include "formats/backend.h"
-#include "formats/overflow.h"
+#include "formats/backend/backend.h"
+#include "formats/backend/overflow.h"
 
 #include <math.h>
 #include <string.h>

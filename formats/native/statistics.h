@@ -2,7 +2,7 @@
 #ifndef SPG_FORMATS_NATIVE_STATISTICS_H
 #define SPG_FORMATS_NATIVE_STATISTICS_H
 
-#include "formats/sparse.h"
+#include "formats/tensor/sparse.h"
 
 typedef enum spg_statistic {
     SPG_STATISTIC_VARIANCE, /* the population's */

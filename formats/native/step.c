@@ -3,9 +3,9 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "formats/backend/overflow.h"
 #include "formats/native/describe.h"
 #include "formats/native/native.h"
-#include "formats/overflow.h"
 
 /* One step, laid out for the sweep as if it were a single task. */
 typedef struct product {

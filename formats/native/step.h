@@ -2,7 +2,7 @@
 #ifndef SPG_FORMATS_NATIVE_STEP_H
 #define SPG_FORMATS_NATIVE_STEP_H
 
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 #include "formats/native/plan.h"
 
 /* A matrix, and how its products are made. */

@@ -4,8 +4,8 @@
 #include "core/error.h"
 #include "core/prefetch.h"
 #include "dense/reals.h"
+#include "formats/backend/overflow.h"
 #include "formats/native/describe.h"
-#include "formats/overflow.h"
 
 enum {
     /* Lines come from memory in pairs, and each strip costs a pass over the edges: one line is
@@ -124,8 +124,8 @@ static spg_status run_strip(const spg_stepper *stepper, const spg_step *steps, i
     return SPG_OK;
 }
 
-spg_status spg_chain_in_strips(const spg_stepper *stepper, const spg_step *steps, int count,
-                               spg_error *error)
+spg_status spg_fused_hops_in_strips(const spg_stepper *stepper, const spg_step *steps, int count,
+                                    spg_error *error)
 {
     spg_status status;
     const spg_dtype dtype = steps->y->dtype;

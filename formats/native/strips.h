@@ -14,7 +14,7 @@ bool spg_suits_strips(const spg_step *step);
 int64_t spg_widest_strip(int64_t columns, spg_dtype dtype);
 
 /* The back-end table's `chain`. */
-SPG_MUST_USE spg_status spg_chain_in_strips(const spg_stepper *stepper, const spg_step *steps,
-                                            int count, spg_error *error);
+SPG_MUST_USE spg_status spg_fused_hops_in_strips(const spg_stepper *stepper, const spg_step *steps,
+                                                 int count, spg_error *error);
 
 #endif

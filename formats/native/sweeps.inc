@@ -1,8 +1,8 @@
 /* The four sweeps of one instruction set: float32 and float64, in vectors and in scalars. */
 
 #include "core/prefetch.h"
-#include "formats/indices.h"
 #include "formats/native/sweep.h"
+#include "formats/tensor/indices.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define SPG_FORMATS_NATIVE_TILES_H
 
 #include "core/cpu.h"
-#include "formats/sparse.h"
+#include "formats/tensor/sparse.h"
 
 /* Y = A·X for a BSR matrix, and contiguous X and Y. */
 typedef struct spg_block_product {

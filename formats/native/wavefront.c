@@ -3,8 +3,8 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "formats/backend/overflow.h"
 #include "formats/native/describe.h"
-#include "formats/overflow.h"
 
 #include <string.h>
 
@@ -93,7 +93,7 @@ int spg_wavefront_depth(const spg_csr *csr, int64_t bandwidth, const spg_step *s
     const int64_t by_cache = room / rows_in_ring(bandwidth) / ring_row_bytes(step);
     const int64_t by_overlap =
         csr->rows / spg_threads_for_step(csr, step) / ROWS_PER_REPEATED_ROW / bandwidth;
-    return (int)spg_min_i64(SPG_LONGEST_CHAIN, 1 + spg_min_i64(by_cache, by_overlap));
+    return (int)spg_min_i64(SPG_MOST_FUSED_HOPS, 1 + spg_min_i64(by_cache, by_overlap));
 }
 
 /* In one thread's room: its rings, and then its seams. */
@@ -152,7 +152,7 @@ static void march(const wavefront *self, stage *stages, int64_t first_row, int64
 
 static void run_share(const wavefront *self, const share *own)
 {
-    stage stages[SPG_LONGEST_CHAIN];
+    stage stages[SPG_MOST_FUSED_HOPS];
     const int last = self->count - 1;
     for (int level = 0; level <= last; level++)
         stages[level] = set_stage(self, level, own);

@@ -8,7 +8,7 @@
 #define SPG_FORMATS_NATIVE_WAVEFRONT_H
 
 #include "core/cpu.h"
-#include "formats/backend.h"
+#include "formats/backend/backend.h"
 
 /* Whether the bandwidth is worth finding. */
 bool spg_may_suit_wavefront(const spg_csr *csr, const spg_step *step);

@@ -132,7 +132,7 @@ static bool are_mere_positions(const spg_names *headings)
     for (int64_t column = 0; column < headings->count; column++) {
         spg_name_buffer own, position;
         if (!spg_text_equal(spg_names_text(headings, column, &own),
-                            spg_spell_whole(column, &position)))
+                            spg_format_whole(column, &position)))
             return false;
     }
     return true;

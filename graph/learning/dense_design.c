@@ -43,20 +43,21 @@ cleanup:
 }
 
 /* The last batch is filled up with copies of a row, which get no label. */
-spg_status spg_fit_to_dense_rows(const spg_lesson *lesson, const spg_tensor *rows,
+spg_status spg_fit_to_dense_rows(const spg_training_set *training_set, const spg_tensor *rows,
                                  const spg_tensor *labels, spg_linear_model *model,
                                  spg_error *error)
 {
     spg_status status;
     spg_tensor *positions = NULL, *their_labels = NULL, *labelled = NULL, *batches = NULL;
-    const int64_t count = spg_ceil_div(lesson->labelled, MOST_ROWS_IN_A_BATCH);
-    const int64_t shape[] = {count, spg_ceil_div(lesson->labelled, count), spg_size_of(rows, 1)};
+    const int64_t count = spg_ceil_div(training_set->labelled, MOST_ROWS_IN_A_BATCH);
+    const int64_t shape[] = {count, spg_ceil_div(training_set->labelled, count),
+                             spg_size_of(rows, 1)};
     SPG_TRY_OR_CLEANUP(
         spg_list_labelled(labels, shape[0] * shape[1], &positions, &their_labels, error));
     SPG_TRY_OR_CLEANUP(spg_index_select(rows, 0, positions, &labelled, error));
     SPG_TRY_OR_CLEANUP(spg_reshape(labelled, 3, shape, &batches, error));
     const spg_design design = {batches, times, transposed_times, their_labels};
-    status = spg_fit(&design, &lesson->rules, model, error);
+    status = spg_fit(&design, &training_set->rules, model, error);
 cleanup:
     spg_tensor_release(positions);
     spg_tensor_release(their_labels);
@@ -65,19 +66,20 @@ cleanup:
     return status;
 }
 
-spg_status spg_learn_from_dense(const spg_lesson *lesson, const spg_tensor *features,
+spg_status spg_learn_from_dense(const spg_training_set *training_set, const spg_tensor *features,
                                 spg_tensor **probabilities, spg_error *error)
 {
     spg_status status;
     /* OpenBLAS takes 4 columns at a time, and makes more passes for a remainder of 3. */
-    const int64_t width = lesson->classes + (lesson->classes % 4 == 3);
+    const int64_t width = training_set->classes + (training_set->classes % 4 == 3);
     spg_linear_model model = {0};
     spg_tensor *propagated = NULL, *products = NULL;
-    SPG_TRY_OR_CLEANUP(
-        spg_propagate(lesson->graph, features, &lesson->propagation, &propagated, error));
+    SPG_TRY_OR_CLEANUP(spg_propagate(training_set->graph, features, &training_set->propagation,
+                                     &propagated, error));
     SPG_TRY_OR_CLEANUP(spg_linear_model_create(propagated->dtype, spg_size_of(propagated, 1),
-                                               lesson->classes, width, &model, error));
-    SPG_TRY_OR_CLEANUP(spg_fit_to_dense_rows(lesson, propagated, lesson->labels, &model, error));
+                                               training_set->classes, width, &model, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_fit_to_dense_rows(training_set, propagated, training_set->labels, &model, error));
     SPG_TRY_OR_CLEANUP(spg_multiply(propagated, model.weights, &products, error));
     status = spg_predict(&model, products, probabilities, error);
 cleanup:

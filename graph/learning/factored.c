@@ -66,32 +66,33 @@ spg_status spg_two_way_transposed_times(void *pair, const spg_tensor *rows, spg_
 static spg_status prepare_transpose(const spg_diffusion *along, spg_diffusion *against,
                                     spg_error *error)
 {
-    const spg_sparse *outflow;
+    const spg_sparse *out_edges;
     *against = (spg_diffusion){.graph = along->graph,
                                .left = spg_tensor_retain(along->right),
                                .loops = spg_tensor_retain(along->loops),
                                .right = spg_tensor_retain(along->left)};
-    SPG_TRY(spg_cached_outflow(along->graph, &outflow, error));
-    return spg_operator_prepare_on(along->inflow.backend, outflow,
-                                   spg_sparse_dtype(along->inflow.matrix), &against->inflow, error);
+    SPG_TRY(spg_cached_out_edges(along->graph, &out_edges, error));
+    return spg_operator_prepare_on(along->in_edges.backend, out_edges,
+                                   spg_sparse_dtype(along->in_edges.matrix), &against->in_edges,
+                                   error);
 }
 
-spg_status spg_factored_prepare(const spg_lesson *lesson, const spg_sparse *features,
+spg_status spg_factored_prepare(const spg_training_set *training_set, const spg_sparse *features,
                                 spg_factored *product, spg_error *error)
 {
     spg_status status;
-    spg_propagate_options rules = lesson->propagation;
+    spg_propagate_options rules = training_set->propagation;
     rules.row_normalize = false;
     /* Only its shape and dtype are looked at. */
     spg_tensor *like_an_operand = NULL;
     SPG_TRY_OR_CLEANUP(spg_empty_matrix(spg_sparse_dtype(features), features->form.shape[0],
-                                        lesson->classes, &like_an_operand, error));
-    SPG_TRY_OR_CLEANUP(spg_filter_prepare(lesson->graph, like_an_operand, &rules, &product->along,
-                                          &product->filter, error));
+                                        training_set->classes, &like_an_operand, error));
+    SPG_TRY_OR_CLEANUP(spg_filter_prepare(training_set->graph, like_an_operand, &rules,
+                                          &product->along, &product->filter, error));
     product->filter.is_silent = true;
     SPG_TRY_OR_CLEANUP(prepare_transpose(&product->along, &product->against, error));
     status =
-        spg_two_way_prepare(product->along.inflow.backend, features, &product->features, error);
+        spg_two_way_prepare(product->along.in_edges.backend, features, &product->features, error);
 cleanup:
     spg_tensor_release(like_an_operand);
     return status;
@@ -128,13 +129,13 @@ static spg_status sum_over_hops(const spg_diffusion *diffusion, const spg_tensor
         sum = panel = NULL;
         SPG_TRY_OR_CLEANUP(
             spg_slice(panels, 1, hop * shape[1], (hop + 1) * shape[1], 1, &panel, error));
-        SPG_TRY_OR_CLEANUP(spg_operator_empty(&diffusion->inflow, 2, shape, &sum, error));
+        SPG_TRY_OR_CLEANUP(spg_operator_empty(&diffusion->in_edges, 2, shape, &sum, error));
         spg_step step = spg_plain_hop(diffusion);
         step.x = previous;
         step.z = panel;
         step.z_scale = 1;
         step.y = sum;
-        SPG_TRY_OR_CLEANUP(spg_operator_step(&diffusion->inflow, &step, error));
+        SPG_TRY_OR_CLEANUP(spg_operator_step(&diffusion->in_edges, &step, error));
     }
     *result = spg_tensor_retain(sum);
     status = SPG_OK;
@@ -172,7 +173,7 @@ spg_status spg_factored_transposed_times(void *product, const spg_tensor *rows, 
     spg_status status;
     const spg_factored *self = product;
     spg_tensor *operand = NULL, *propagated = NULL, *side_by_side = NULL;
-    SPG_TRY_OR_CLEANUP(spg_operator_import(&self->against.inflow, rows, &operand, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_import(&self->against.in_edges, rows, &operand, error));
     SPG_TRY_OR_CLEANUP(apply_filter(self->against, &self->filter, operand, &propagated, error));
     SPG_TRY_OR_CLEANUP(
         multiply_to_host(&self->features.by_columns, propagated, &side_by_side, error));

@@ -5,7 +5,7 @@
 #define SPG_GRAPH_LEARNING_FACTORED_H
 
 #include "graph/learning/regression.h"
-#include "graph/propagate.h"
+#include "graph/propagate/propagate.h"
 
 /* A sparse matrix and its transpose, both ready on a back end. Starts zeroed. */
 typedef struct spg_two_way {
@@ -32,8 +32,9 @@ typedef struct spg_factored {
 } spg_factored;
 
 /* `features` are CSR in row order. Release the product whatever the outcome. */
-SPG_MUST_USE spg_status spg_factored_prepare(const spg_lesson *lesson, const spg_sparse *features,
-                                             spg_factored *product, spg_error *error);
+SPG_MUST_USE spg_status spg_factored_prepare(const spg_training_set *training_set,
+                                             const spg_sparse *features, spg_factored *product,
+                                             spg_error *error);
 void spg_factored_release(spg_factored *product);
 
 /* These two are spg_design_fn, on a product. */

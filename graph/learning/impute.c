@@ -9,7 +9,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "dense/reals.h"
-#include "graph/propagate.h"
+#include "graph/propagate/propagate.h"
 
 enum {
     KNOWN,   /* X */
@@ -40,12 +40,12 @@ static spg_status fetch(imputation *self, int matrix, spg_error *error)
 
 static spg_status send(imputation *self, int matrix, spg_error *error)
 {
-    const spg_operator *inflow = &self->diffusion->inflow;
-    if (!inflow->backend->device)
+    const spg_operator *in_edges = &self->diffusion->in_edges;
+    if (!in_edges->backend->device)
         return SPG_OK;
     spg_tensor *moved;
-    SPG_TRY(spg_operator_import(inflow, self->on_host[matrix], &moved, error));
-    const spg_status status = spg_operator_copy(inflow, self->operands[matrix], moved, error);
+    SPG_TRY(spg_operator_import(in_edges, self->on_host[matrix], &moved, error));
+    const spg_status status = spg_operator_copy(in_edges, self->operands[matrix], moved, error);
     spg_tensor_release(moved);
     return status;
 }
@@ -70,7 +70,7 @@ static spg_status multiply(imputation *self, int source, int target, spg_error *
     step.x = self->operands[source];
     step.y = self->operands[target];
     SPG_TRY(send(self, source, error));
-    SPG_TRY(spg_operator_step(&self->diffusion->inflow, &step, error));
+    SPG_TRY(spg_operator_step(&self->diffusion->in_edges, &step, error));
     return fetch(self, target, error);
 }
 

@@ -2,8 +2,8 @@
 #ifndef SPG_GRAPH_LEARNING_LABELS_H
 #define SPG_GRAPH_LEARNING_LABELS_H
 
-#include "formats/backend.h"
-#include "graph/graph.h"
+#include "formats/backend/backend.h"
+#include "graph/model/graph.h"
 
 #include <spargo/learning.h>
 

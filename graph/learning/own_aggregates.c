@@ -8,13 +8,13 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "dense/reals.h"
-#include "graph/edge_table.h"
-#include "graph/order.h"
+#include "graph/model/edge_table.h"
+#include "graph/model/permutation.h"
 
 /* The labelled nodes that have a self-loop, as rows of the graph. */
 typedef struct looped_rows {
     const spg_graph *graph;
-    spg_csr inflow;
+    spg_csr in_edges;
     const int64_t *class_of; /* by node */
     int64_t *rows, count, capacity;
     int64_t messages; /* that reach them */
@@ -27,13 +27,13 @@ static int64_t class_of_row(const looped_rows *looped, int64_t row)
 
 static spg_status find_looped_rows(looped_rows *looped, spg_error *error)
 {
-    for (int64_t row = 0; row < looped->inflow.rows; row++) {
-        if (class_of_row(looped, row) < 0 || spg_csr_find(&looped->inflow, row, row) < 0)
+    for (int64_t row = 0; row < looped->in_edges.rows; row++) {
+        if (class_of_row(looped, row) < 0 || spg_csr_find(&looped->in_edges, row, row) < 0)
             continue;
         SPG_TRY(spg_reserve(&looped->rows, &looped->capacity, looped->count + 1,
                             sizeof *looped->rows, error));
         looped->rows[looped->count++] = row;
-        looped->messages += spg_row_length(&looped->inflow, row);
+        looped->messages += spg_row_length(&looped->in_edges, row);
     }
     return SPG_OK;
 }
@@ -42,16 +42,16 @@ static spg_status find_looped_rows(looped_rows *looped, spg_error *error)
 static void list_messages(const looped_rows *looped, int64_t *offsets, double *weights,
                           spg_tensor *sent)
 {
-    const spg_csr *inflow = &looped->inflow;
-    const spg_dtype weight_dtype = spg_sparse_dtype(looped->graph->inflow);
+    const spg_csr *in_edges = &looped->in_edges;
+    const spg_dtype weight_dtype = spg_sparse_dtype(looped->graph->in_edges);
     int64_t message = 0;
     for (int64_t i = 0; i < looped->count; i++) {
-        const int64_t row = looped->rows[i], end = spg_row_start(inflow, row + 1);
+        const int64_t row = looped->rows[i], end = spg_row_start(in_edges, row + 1);
         offsets[i] = message;
-        for (int64_t entry = spg_row_start(inflow, row); entry < end; entry++, message++) {
-            const int64_t source = spg_column_at(inflow, entry);
+        for (int64_t entry = spg_row_start(in_edges, row); entry < end; entry++, message++) {
+            const int64_t source = spg_column_at(in_edges, entry);
             weights[message] =
-                inflow->values ? spg_real_at(inflow->values, weight_dtype, entry) : 1;
+                in_edges->values ? spg_real_at(in_edges->values, weight_dtype, entry) : 1;
             spg_set_real(spg_elements(sent), sent->dtype, message,
                          source != row &&
                              class_of_row(looped, source) == class_of_row(looped, row));
@@ -69,7 +69,7 @@ static spg_status make_message_graph(const looped_rows *looped, spg_tensor *sent
     const int64_t count = looped->messages;
     const spg_sparse_form form = spg_matrix_form(SPG_LAYOUT_CSR, count, count);
     spg_tensor *offsets = NULL, *sources = NULL, *weights = NULL;
-    spg_sparse *inflow = NULL;
+    spg_sparse *in_edges = NULL;
     spg_names *names = NULL;
     SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT64, count + 1, &offsets, error));
     SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT64, count, &sources, error));
@@ -77,14 +77,14 @@ static spg_status make_message_graph(const looped_rows *looped, spg_tensor *sent
     for (int64_t message = 0; message < count; message++)
         ((int64_t *)spg_elements(sources))[message] = message;
     list_messages(looped, spg_elements(offsets), spg_elements(weights), sent);
-    SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&form, offsets, sources, weights, &inflow, error));
+    SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&form, offsets, sources, weights, &in_edges, error));
     SPG_TRY_OR_CLEANUP(spg_names_range(0, count, &names, error));
-    status = spg_graph_assemble(inflow, names, result, error);
+    status = spg_graph_assemble(in_edges, names, result, error);
 cleanup:
     spg_tensor_release(offsets);
     spg_tensor_release(sources);
     spg_tensor_release(weights);
-    spg_sparse_release(inflow);
+    spg_sparse_release(in_edges);
     spg_names_release(names);
     return status;
 }
@@ -123,8 +123,9 @@ spg_status spg_aggregate_labels(const spg_graph *graph, const spg_tensor *labels
     const spg_graph *messages;
     SPG_TRY(spg_view_messages(graph, &messages, error));
     SPG_TRY(spg_take_labels(labels, graph->nodes->count, classes, &taken, error));
-    looped_rows looped = {
-        .graph = messages, .inflow = spg_csr_of(messages->inflow), .class_of = spg_elements(taken)};
+    looped_rows looped = {.graph = messages,
+                          .in_edges = spg_csr_of(messages->in_edges),
+                          .class_of = spg_elements(taken)};
     SPG_TRY_OR_CLEANUP(spg_encode_labels(
         taken, classes, dtype == SPG_FLOAT32 ? SPG_FLOAT32 : SPG_FLOAT64, &one_hot, error));
     SPG_TRY_OR_CLEANUP(spg_aggregate(graph, one_hot, ops, op_count, &aggregates, error));

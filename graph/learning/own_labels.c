@@ -4,7 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "dense/reals.h"
-#include "graph/propagate.h"
+#include "graph/propagate/propagate.h"
 
 enum {
     FOLDS = 10 /* each costs a propagation, and hides its share of the labels from its nodes */

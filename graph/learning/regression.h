@@ -34,13 +34,13 @@ SPG_MUST_USE spg_status spg_predict(const spg_linear_model *model, const spg_ten
                                     spg_tensor **probabilities, spg_error *error);
 
 /* What a classifier is asked, once that has been checked. */
-typedef struct spg_lesson {
+typedef struct spg_training_set {
     const spg_graph *graph;
     spg_tensor *labels;
     int64_t classes, labelled;
     spg_classify_options rules;
     spg_propagate_options propagation;
-} spg_lesson;
+} spg_training_set;
 
 /* A matrix with a larger share of nonzero cells is dense, however it is stored. */
 #define SPG_HIGHEST_SPARSE_DENSITY 0.1
@@ -48,17 +48,19 @@ typedef struct spg_lesson {
 /* Of a contiguous matrix of floats. */
 int64_t spg_count_nonzero(const spg_tensor *matrix);
 
-/* Fits to those `rows` that have `labels`, of which there are as many as in the lesson. */
-SPG_MUST_USE spg_status spg_fit_to_dense_rows(const spg_lesson *lesson, const spg_tensor *rows,
-                                              const spg_tensor *labels, spg_linear_model *model,
-                                              spg_error *error);
+/* Fits to those `rows` that have `labels`, of which there are as many as in the training set. */
+SPG_MUST_USE spg_status spg_fit_to_dense_rows(const spg_training_set *training_set,
+                                              const spg_tensor *rows, const spg_tensor *labels,
+                                              spg_linear_model *model, spg_error *error);
 
 /* Propagates first, and trains on the labelled rows of the result. */
-SPG_MUST_USE spg_status spg_learn_from_dense(const spg_lesson *lesson, const spg_tensor *features,
-                                             spg_tensor **probabilities, spg_error *error);
+SPG_MUST_USE spg_status spg_learn_from_dense(const spg_training_set *training_set,
+                                             const spg_tensor *features, spg_tensor **probabilities,
+                                             spg_error *error);
 
 /* Never forms the propagated features. They come as CSR, in the dtype of the work. */
-SPG_MUST_USE spg_status spg_learn_from_sparse(const spg_lesson *lesson, const spg_sparse *features,
+SPG_MUST_USE spg_status spg_learn_from_sparse(const spg_training_set *training_set,
+                                              const spg_sparse *features,
                                               spg_tensor **probabilities, spg_error *error);
 
 /* The classes, padded to fill the sparse kernels' vectors. */
@@ -68,6 +70,6 @@ static inline int64_t spg_padded_width(int64_t classes)
 }
 
 /* Whether the labelled nodes are so few that their propagated sparse features are worth forming. */
-bool spg_has_few_labels(const spg_lesson *lesson, int64_t columns);
+bool spg_has_few_labels(const spg_training_set *training_set, int64_t columns);
 
 #endif

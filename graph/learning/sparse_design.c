@@ -5,21 +5,22 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "dense/reals.h"
-#include "graph/order.h"
+#include "graph/model/permutation.h"
 
 /* Of the dense matrices that forming the labelled rows takes. */
 static const double MOST_CELLS = 1 << 25;
 
 /* Forming them sends a column through the factors for each label, and an epoch two for each class.
  */
-bool spg_has_few_labels(const spg_lesson *lesson, int64_t columns)
+bool spg_has_few_labels(const spg_training_set *training_set, int64_t columns)
 {
-    const double labelled = (double)lesson->labelled;
-    const double panels =
-        lesson->propagation.method == SPG_METHOD_SIGN ? (double)lesson->propagation.hops + 1 : 1;
-    return 2 * labelled <=
-               (double)lesson->rules.epochs * (double)spg_padded_width(lesson->classes) &&
-           labelled * panels * (double)(lesson->graph->nodes->count + columns) <= MOST_CELLS;
+    const double labelled = (double)training_set->labelled;
+    const double panels = training_set->propagation.method == SPG_METHOD_SIGN
+                              ? (double)training_set->propagation.hops + 1
+                              : 1;
+    return 2 * labelled <= (double)training_set->rules.epochs *
+                               (double)spg_padded_width(training_set->classes) &&
+           labelled * panels * (double)(training_set->graph->nodes->count + columns) <= MOST_CELLS;
 }
 
 static spg_status normalize_rows(const spg_sparse *matrix, spg_sparse **result, spg_error *error)
@@ -43,20 +44,21 @@ static spg_status normalize_rows(const spg_sparse *matrix, spg_sparse **result, 
     return status;
 }
 
-static spg_status prepare_factors(const spg_lesson *lesson, const spg_sparse *features,
+static spg_status prepare_factors(const spg_training_set *training_set, const spg_sparse *features,
                                   spg_factored *product, spg_error *error)
 {
     spg_status status;
     spg_sparse *ordered = NULL, *normalized = NULL;
-    if (spg_is_reordered(lesson->graph)) {
-        SPG_TRY(spg_sparse_index_select(features, 0, lesson->graph->node_of_row, &ordered, error));
+    if (spg_is_reordered(training_set->graph)) {
+        SPG_TRY(spg_sparse_index_select(features, 0, training_set->graph->node_of_row, &ordered,
+                                        error));
         features = ordered;
     }
-    if (lesson->propagation.row_normalize) {
+    if (training_set->propagation.row_normalize) {
         SPG_TRY_OR_CLEANUP(normalize_rows(features, &normalized, error));
         features = normalized;
     }
-    status = spg_factored_prepare(lesson, features, product, error);
+    status = spg_factored_prepare(training_set, features, product, error);
 cleanup:
     spg_sparse_release(ordered);
     spg_sparse_release(normalized);
@@ -68,7 +70,7 @@ static spg_status form_columns(spg_factored *product, const spg_tensor *rows, sp
                                spg_error *error)
 {
     spg_tensor *units;
-    const spg_sparse *graph_matrix = product->along.inflow.matrix;
+    const spg_sparse *graph_matrix = product->along.in_edges.matrix;
     const int64_t shape[] = {graph_matrix->form.shape[0], spg_size_of(rows, 0)};
     const int64_t *row_of = spg_elements(rows);
     SPG_TRY(spg_zeros(spg_sparse_dtype(graph_matrix), 2, shape, &units, error));
@@ -79,9 +81,10 @@ static spg_status form_columns(spg_factored *product, const spg_tensor *rows, sp
     return status;
 }
 
-static spg_status fit_to_sparse_rows(const spg_lesson *lesson, const spg_backend_table *backend,
-                                     const spg_tensor *rows, const spg_tensor *labels,
-                                     spg_linear_model *model, spg_error *error)
+static spg_status fit_to_sparse_rows(const spg_training_set *training_set,
+                                     const spg_backend_table *backend, const spg_tensor *rows,
+                                     const spg_tensor *labels, spg_linear_model *model,
+                                     spg_error *error)
 {
     spg_status status;
     const spg_sparse_target csr = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
@@ -90,7 +93,7 @@ static spg_status fit_to_sparse_rows(const spg_lesson *lesson, const spg_backend
     const spg_design design = {&pair, spg_two_way_times, spg_two_way_transposed_times, labels};
     SPG_TRY_OR_CLEANUP(spg_sparse_from_dense(rows, &csr, &matrix, error));
     SPG_TRY_OR_CLEANUP(spg_two_way_prepare(backend, matrix, &pair, error));
-    status = spg_fit(&design, &lesson->rules, model, error);
+    status = spg_fit(&design, &training_set->rules, model, error);
 cleanup:
     spg_sparse_release(matrix);
     spg_two_way_release(&pair);
@@ -98,20 +101,21 @@ cleanup:
 }
 
 /* Propagation fills rows in, often so far that OpenBLAS is the faster. */
-static spg_status fit_to_formed_rows(const spg_lesson *lesson, spg_factored *product,
+static spg_status fit_to_formed_rows(const spg_training_set *training_set, spg_factored *product,
                                      const spg_tensor *labels, spg_linear_model *model,
                                      spg_error *error)
 {
     spg_status status;
     spg_tensor *positions = NULL, *theirs = NULL, *columns = NULL, *rows = NULL;
-    SPG_TRY_OR_CLEANUP(spg_list_labelled(labels, lesson->labelled, &positions, &theirs, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_list_labelled(labels, training_set->labelled, &positions, &theirs, error));
     SPG_TRY_OR_CLEANUP(form_columns(product, positions, &columns, error));
     SPG_TRY_OR_CLEANUP(spg_transpose(columns, 0, 1, &rows, error));
     const double density = (double)spg_count_nonzero(columns) / (double)spg_tensor_numel(columns);
-    status =
-        density > SPG_HIGHEST_SPARSE_DENSITY
-            ? spg_fit_to_dense_rows(lesson, rows, theirs, model, error)
-            : fit_to_sparse_rows(lesson, product->along.inflow.backend, rows, theirs, model, error);
+    status = density > SPG_HIGHEST_SPARSE_DENSITY
+                 ? spg_fit_to_dense_rows(training_set, rows, theirs, model, error)
+                 : fit_to_sparse_rows(training_set, product->along.in_edges.backend, rows, theirs,
+                                      model, error);
 cleanup:
     spg_tensor_release(positions);
     spg_tensor_release(theirs);
@@ -120,7 +124,7 @@ cleanup:
     return status;
 }
 
-spg_status spg_learn_from_sparse(const spg_lesson *lesson, const spg_sparse *features,
+spg_status spg_learn_from_sparse(const spg_training_set *training_set, const spg_sparse *features,
                                  spg_tensor **probabilities, spg_error *error)
 {
     spg_status status;
@@ -129,18 +133,19 @@ spg_status spg_learn_from_sparse(const spg_lesson *lesson, const spg_sparse *fea
     spg_factored product = {0};
     spg_linear_model model = {0};
     spg_tensor *labels = NULL, *by_row = NULL, *by_node = NULL;
-    SPG_TRY_OR_CLEANUP(prepare_factors(lesson, features, &product, error));
+    SPG_TRY_OR_CLEANUP(prepare_factors(training_set, features, &product, error));
     if (__builtin_mul_overflow(columns, spg_filter_panels(&product.filter), &inputs))
         SPG_TRY_OR_CLEANUP(spg_out_of_memory(error));
-    SPG_TRY_OR_CLEANUP(spg_linear_model_create(spg_sparse_dtype(features), inputs, lesson->classes,
-                                               spg_padded_width(lesson->classes), &model, error));
-    SPG_TRY_OR_CLEANUP(spg_to_row_order(lesson->graph, lesson->labels, &labels, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_linear_model_create(spg_sparse_dtype(features), inputs, training_set->classes,
+                                spg_padded_width(training_set->classes), &model, error));
+    SPG_TRY_OR_CLEANUP(spg_to_row_order(training_set->graph, training_set->labels, &labels, error));
     const spg_design design = {&product, spg_factored_times, spg_factored_transposed_times, labels};
-    SPG_TRY_OR_CLEANUP(spg_has_few_labels(lesson, columns)
-                           ? fit_to_formed_rows(lesson, &product, labels, &model, error)
-                           : spg_fit(&design, &lesson->rules, &model, error));
+    SPG_TRY_OR_CLEANUP(spg_has_few_labels(training_set, columns)
+                           ? fit_to_formed_rows(training_set, &product, labels, &model, error)
+                           : spg_fit(&design, &training_set->rules, &model, error));
     SPG_TRY_OR_CLEANUP(spg_factored_times(&product, model.weights, &by_row, error));
-    SPG_TRY_OR_CLEANUP(spg_to_node_order(lesson->graph, by_row, &by_node, error));
+    SPG_TRY_OR_CLEANUP(spg_to_node_order(training_set->graph, by_row, &by_node, error));
     status = spg_predict(&model, by_node, probabilities, error);
 cleanup:
     spg_factored_release(&product);

@@ -4,7 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "dense/reals.h"
-#include "graph/propagate.h"
+#include "graph/propagate/propagate.h"
 
 static spg_status zero_the_missing(const spg_diffusion *diffusion, spg_tensor **start,
                                    spg_error *error)
@@ -22,7 +22,7 @@ static spg_status zero_the_missing(const spg_diffusion *diffusion, spg_tensor **
         const double value = spg_real_at(given, dtype, i);
         spg_set_real(cells, dtype, i, isnan(value) ? 0 : value);
     }
-    status = spg_operator_import(&diffusion->inflow, filled, start, error);
+    status = spg_operator_import(&diffusion->in_edges, filled, start, error);
 cleanup:
     spg_tensor_release(host);
     spg_tensor_release(filled);
@@ -42,14 +42,14 @@ static spg_status take_steps(const spg_diffusion *diffusion, const spg_spreading
     step.clamps = !rules->resets;
     step.lowest = rules->lowest;
     step.highest = 1;
-    SPG_TRY(spg_operator_copy(&diffusion->inflow, result, start, error));
+    SPG_TRY(spg_operator_copy(&diffusion->in_edges, result, start, error));
     for (int64_t hop = 0; hop < rules->hops; hop++) {
         step.x = hop % 2 == 0 ? result : spare;
         step.y = hop % 2 == 0 ? spare : result;
         SPG_TRY(spg_progress(rules->task, (double)hop / (double)rules->hops, error));
-        SPG_TRY(spg_operator_step(&diffusion->inflow, &step, error));
+        SPG_TRY(spg_operator_step(&diffusion->in_edges, &step, error));
     }
-    return rules->hops % 2 == 1 ? spg_operator_copy(&diffusion->inflow, result, spare, error)
+    return rules->hops % 2 == 1 ? spg_operator_copy(&diffusion->in_edges, result, spare, error)
                                 : SPG_OK;
 }
 

@@ -6,12 +6,12 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "formats/native/native.h"
-#include "graph/diffusion.h"
-#include "graph/order.h"
+#include "graph/model/permutation.h"
+#include "graph/propagate/operator.h"
 
 /* All is in float64 and in row order. A NULL diagonal is left out. */
 typedef struct label_sums {
-    spg_csr inflow;
+    spg_csr in_edges;
     const double *left, *loops, *right;
     const int64_t *class_of;
     int64_t classes;
@@ -25,8 +25,8 @@ static double entry_or(const double *vector, int64_t position, double absent)
 
 static double edge_term(const label_sums *self, int64_t entry)
 {
-    return entry_or(self->inflow.values, entry, 1) *
-           entry_or(self->right, spg_column_at(&self->inflow, entry), 1);
+    return entry_or(self->in_edges.values, entry, 1) *
+           entry_or(self->right, spg_column_at(&self->in_edges, entry), 1);
 }
 
 static double added_loop_term(const label_sums *self, int64_t row)
@@ -37,9 +37,9 @@ static double added_loop_term(const label_sums *self, int64_t row)
 static void sum_row(const label_sums *self, int64_t row)
 {
     double *totals = self->totals + row * self->classes;
-    const int64_t end = spg_row_start(&self->inflow, row + 1);
-    for (int64_t entry = spg_row_start(&self->inflow, row); entry < end; entry++) {
-        const int64_t label = self->class_of[spg_column_at(&self->inflow, entry)];
+    const int64_t end = spg_row_start(&self->in_edges, row + 1);
+    for (int64_t entry = spg_row_start(&self->in_edges, row); entry < end; entry++) {
+        const int64_t label = self->class_of[spg_column_at(&self->in_edges, entry)];
         if (label >= 0)
             totals[label] += edge_term(self, entry);
     }
@@ -50,7 +50,7 @@ static void sum_row(const label_sums *self, int64_t row)
 /* (S·Y)[row, class of `hidden`], without the label of `hidden`. */
 static double one_hop_without(const label_sums *self, int64_t row, int64_t hidden)
 {
-    const int64_t entry = spg_csr_find(&self->inflow, row, hidden);
+    const int64_t entry = spg_csr_find(&self->in_edges, row, hidden);
     const double own = (entry >= 0 ? edge_term(self, entry) : 0) +
                        (row == hidden ? added_loop_term(self, row) : 0);
     return entry_or(self->left, row, 1) *
@@ -60,23 +60,23 @@ static double one_hop_without(const label_sums *self, int64_t row, int64_t hidde
 static double two_hops_without_own(const label_sums *self, int64_t row)
 {
     double sum = added_loop_term(self, row) * one_hop_without(self, row, row);
-    const int64_t end = spg_row_start(&self->inflow, row + 1);
-    for (int64_t entry = spg_row_start(&self->inflow, row); entry < end; entry++)
+    const int64_t end = spg_row_start(&self->in_edges, row + 1);
+    for (int64_t entry = spg_row_start(&self->in_edges, row); entry < end; entry++)
         sum += edge_term(self, entry) *
-               one_hop_without(self, spg_column_at(&self->inflow, entry), row);
+               one_hop_without(self, spg_column_at(&self->in_edges, entry), row);
     return entry_or(self->left, row, 1) * sum;
 }
 
 static void fill(const spg_graph *graph, const label_sums *self, spg_tensor *by_hop)
 {
     double(*cells)[SPG_MOST_EXACT_HOPS + 1] = spg_elements(by_hop);
-#pragma omp parallel num_threads(spg_threads_for(self->inflow.entries + self->inflow.rows))
+#pragma omp parallel num_threads(spg_threads_for(self->in_edges.entries + self->in_edges.rows))
     {
 #pragma omp for schedule(dynamic, 256)
-        for (int64_t row = 0; row < self->inflow.rows; row++)
+        for (int64_t row = 0; row < self->in_edges.rows; row++)
             sum_row(self, row);
 #pragma omp for schedule(dynamic, 256)
-        for (int64_t row = 0; row < self->inflow.rows; row++) {
+        for (int64_t row = 0; row < self->in_edges.rows; row++) {
             if (self->class_of[row] >= 0) {
                 cells[spg_node_of_row(graph, row)][1] = one_hop_without(self, row, row);
                 cells[spg_node_of_row(graph, row)][2] = two_hops_without_own(self, row);
@@ -98,15 +98,15 @@ spg_status spg_own_class_by_hop(const spg_graph *graph, const spg_tensor *labels
     const int64_t nodes = graph->nodes->count;
     spg_diffusion diffusion = {0};
     spg_tensor *by_row = NULL, *totals = NULL, *by_hop = NULL;
-    SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(&SPG_NATIVE_BACKEND, graph->inflow, SPG_FLOAT64,
-                                               &diffusion.inflow, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(&SPG_NATIVE_BACKEND, graph->in_edges, SPG_FLOAT64,
+                                               &diffusion.in_edges, error));
     SPG_TRY_OR_CLEANUP(
         spg_diffusion_normalize(graph, rules->norm, rules->add_loops, &diffusion, error));
     SPG_TRY_OR_CLEANUP(spg_to_row_order(graph, labels, &by_row, error));
     SPG_TRY_OR_CLEANUP(spg_zeros(SPG_FLOAT64, 2, (int64_t[]){nodes, classes}, &totals, error));
     SPG_TRY_OR_CLEANUP(
         spg_zeros(SPG_FLOAT64, 2, (int64_t[]){nodes, SPG_MOST_EXACT_HOPS + 1}, &by_hop, error));
-    const label_sums self = {.inflow = spg_csr_of(diffusion.inflow.matrix),
+    const label_sums self = {.in_edges = spg_csr_of(diffusion.in_edges.matrix),
                              .left = elements_or_null(diffusion.left),
                              .loops = elements_or_null(diffusion.loops),
                              .right = elements_or_null(diffusion.right),

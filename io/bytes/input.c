@@ -4,7 +4,7 @@
 #include "core/memory.h"
 #include "io/bytes/archive.h"
 #include "io/bytes/foreign.h"
-#include "io/node_list.h"
+#include "io/formats/node_list.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -16,7 +16,7 @@ enum {
     ROWS_TO_JUDGE_BY = 64
 };
 
-static spg_status grow(spg_block *block, int64_t capacity, spg_error *error)
+static spg_status grow(spg_byte_block *block, int64_t capacity, spg_error *error)
 {
     if (capacity <= block->capacity)
         return SPG_OK;
@@ -31,7 +31,8 @@ static spg_status grow(spg_block *block, int64_t capacity, spg_error *error)
     return SPG_OK;
 }
 
-spg_status spg_block_fill(spg_block *block, spg_source *source, int64_t capacity, spg_error *error)
+spg_status spg_byte_block_fill(spg_byte_block *block, spg_source *source, int64_t capacity,
+                               spg_error *error)
 {
     size_t got;
     SPG_TRY(grow(block, capacity, error));
@@ -44,17 +45,17 @@ spg_status spg_block_fill(spg_block *block, spg_source *source, int64_t capacity
     return SPG_OK;
 }
 
-spg_status spg_block_refill(spg_block *block, spg_text lead, spg_source *source, int64_t capacity,
-                            spg_error *error)
+spg_status spg_byte_block_refill(spg_byte_block *block, spg_text lead, spg_source *source,
+                                 int64_t capacity, spg_error *error)
 {
     block->length = 0;
     SPG_TRY(grow(block, spg_max_i64(capacity, (int64_t)lead.length + 1), error));
     memcpy(block->bytes, lead.start, lead.length);
     block->length = (int64_t)lead.length;
-    return spg_block_fill(block, source, capacity, error);
+    return spg_byte_block_fill(block, source, capacity, error);
 }
 
-static bool is_enough_to_judge_by(const spg_block *head)
+static bool is_enough_to_judge_by(const spg_byte_block *head)
 {
     if (head->last || head->capacity >= SPG_LONGEST_LINE || memchr(head->bytes, '\0', head->length))
         return true;
@@ -92,14 +93,14 @@ static spg_status open_path(const char *path, spg_source **source, const char **
 static spg_status read_head_afresh(spg_input *input, spg_error *error)
 {
     input->consumed = 0;
-    return spg_block_refill(&input->head, spg_text_of(""), input->source, FIRST_HEAD, error);
+    return spg_byte_block_refill(&input->head, spg_text_of(""), input->source, FIRST_HEAD, error);
 }
 
 /* The deepest packing in use is a gzipped member of a gzipped tar. */
 static spg_status unpack(spg_input *input, const char *member, spg_error *error)
 {
     for (int depth = 0; depth < 3; depth++) {
-        const spg_text start = spg_block_text(&input->head);
+        const spg_text start = spg_byte_block_text(&input->head);
         SPG_TRY(spg_refuse_foreign_bytes(start, error));
         if (spg_input_starts_with(input, "\x1F\x8B", 2)) {
             SPG_TRY(spg_open_gzip(&input->source, start, error));
@@ -130,18 +131,18 @@ spg_status spg_input_open(const char *path, const spg_text_options *options, spg
     SPG_TRY(open_path(path, &input->source, &member, error));
     SPG_TRY(read_head_afresh(input, error));
     SPG_TRY(unpack(input, member, error));
-    input->list_checksum = spg_parse_list_mark(spg_block_text(&input->head));
+    input->list_checksum = spg_parse_list_mark(spg_byte_block_text(&input->head));
     input->name =
         without_compression_suffix(spg_text_of(input->source->name ? input->source->name : path));
     if (spg_input_starts_with(input, "\x93NUMPY", 6) || spg_input_starts_with(input, "\x89SPG", 4))
         return SPG_OK;
     if (input->text.encoding) {
-        SPG_TRY(spg_open_recoder(&input->source, spg_block_text(&input->head), input->text.encoding,
-                                 error));
+        SPG_TRY(spg_open_recoder(&input->source, spg_byte_block_text(&input->head),
+                                 input->text.encoding, error));
         SPG_TRY(read_head_afresh(input, error));
     }
     while (!is_enough_to_judge_by(&input->head))
-        SPG_TRY(spg_block_fill(&input->head, input->source, 4 * input->head.capacity, error));
+        SPG_TRY(spg_byte_block_fill(&input->head, input->source, 4 * input->head.capacity, error));
     return SPG_OK;
 }
 

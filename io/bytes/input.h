@@ -12,31 +12,32 @@ enum {
 };
 
 /* Bytes of the stream. A newline and then zeros follow them, so a scanner may run past the end. */
-typedef struct spg_block {
+typedef struct spg_byte_block {
     char *bytes;
     int64_t length, capacity;
     bool last;
-} spg_block;
+} spg_byte_block;
 
 /* A cell with a doubled quote is rewritten this far beyond itself, which leaves the text as it is.
  */
-static inline int64_t spg_shadow_distance(const spg_block *block)
+static inline int64_t spg_shadow_distance(const spg_byte_block *block)
 {
     return block->capacity + SPG_PADDING;
 }
 
-static inline spg_text spg_block_text(const spg_block *block)
+static inline spg_text spg_byte_block_text(const spg_byte_block *block)
 {
     return (spg_text){block->bytes, (size_t)block->length};
 }
 
 /* Makes room for `capacity` bytes, and reads until that is full or the stream has ended. */
-SPG_MUST_USE spg_status spg_block_fill(spg_block *block, spg_source *source, int64_t capacity,
-                                       spg_error *error);
+SPG_MUST_USE spg_status spg_byte_block_fill(spg_byte_block *block, spg_source *source,
+                                            int64_t capacity, spg_error *error);
 
 /* The same, after replacing the contents with `lead`. */
-SPG_MUST_USE spg_status spg_block_refill(spg_block *block, spg_text lead, spg_source *source,
-                                         int64_t capacity, spg_error *error);
+SPG_MUST_USE spg_status spg_byte_block_refill(spg_byte_block *block, spg_text lead,
+                                              spg_source *source, int64_t capacity,
+                                              spg_error *error);
 
 /* Starts zeroed. */
 typedef struct spg_input {
@@ -44,7 +45,7 @@ typedef struct spg_input {
     spg_text name; /* of the contents, without a compression's suffix: "g.mtx" for "g.mtx.gz" */
     spg_text_options text;
     spg_source *source;
-    spg_block head;        /* enough lines to judge by; they stay where they are */
+    spg_byte_block head;   /* enough lines to judge by; they stay where they are */
     int64_t consumed;      /* of the head, by `spg_input_read` */
     int64_t fault_line;    /* where the error being raised lies; 0 for the file as a whole */
     int64_t list_checksum; /* of the node list that an array was written with, or SPG_UNMARKED */

@@ -6,7 +6,7 @@
 #define SPG_IO_BYTES_OUTPUT_H
 
 #include "core/text.h"
-#include "io/node_list.h"
+#include "io/formats/node_list.h"
 
 #include <limits.h>
 

@@ -1,7 +1,7 @@
 #include "io/columns/naming.h"
 
 #include "core/error.h"
-#include "graph/whole_number.h"
+#include "graph/names/integer_id.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef SPG_IO_COLUMNS_NODE_ROLES_H
 #define SPG_IO_COLUMNS_NODE_ROLES_H
 
-#include "graph/names.h"
+#include "graph/names/names.h"
 #include "io/columns/columns.h"
 
 typedef struct spg_key_request {

@@ -3,7 +3,7 @@
 #ifndef SPG_IO_PLOT_CANVAS_H
 #define SPG_IO_PLOT_CANVAS_H
 
-#include "io/write/lines.h"
+#include "io/text/lines.h"
 
 #include <spargo/plot.h>
 

@@ -2,11 +2,11 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "graph/order.h"
+#include "graph/model/permutation.h"
+#include "io/formats/write.h"
 #include "io/plot/ranking.h"
 #include "io/plot/survey.h"
 #include "io/table.h"
-#include "io/write/formats.h"
 
 enum {
     MOST_BARS = 100

@@ -3,7 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "graph/order.h"
+#include "graph/model/permutation.h"
 
 /* Degrees are tallied in slots, one for each small degree and then one for each bit width. */
 enum {
@@ -93,17 +93,17 @@ static int64_t cell_of(const spg_density *pattern, int64_t row, int64_t column)
 }
 
 /* `nodes` gives the place of each stored row in the picture; NULL leaves them where they are. */
-static void tally_edges(const spg_csr *inflow, const int64_t *nodes, const spg_density *pattern)
+static void tally_edges(const spg_csr *in_edges, const int64_t *nodes, const spg_density *pattern)
 {
     int64_t *counts = pattern->counts;
     const int length = pattern->cells[0] * pattern->cells[1];
-#pragma omp parallel for num_threads(spg_threads_for(inflow->entries)) schedule(dynamic) reduction(+ : counts[ : length])
+#pragma omp parallel for num_threads(spg_threads_for(in_edges->entries)) schedule(dynamic) reduction(+ : counts[ : length])
     for (int64_t share = 0; share < SHARES; share++) {
-        const int64_t end = spg_csr_share_start(inflow, share + 1, SHARES);
-        for (int64_t row = spg_csr_share_start(inflow, share, SHARES); row < end; row++) {
-            const int64_t stop = spg_row_start(inflow, row + 1);
-            for (int64_t entry = spg_row_start(inflow, row); entry < stop; entry++) {
-                const int64_t source = spg_column_at(inflow, entry);
+        const int64_t end = spg_csr_share_start(in_edges, share + 1, SHARES);
+        for (int64_t row = spg_csr_share_start(in_edges, share, SHARES); row < end; row++) {
+            const int64_t stop = spg_row_start(in_edges, row + 1);
+            for (int64_t entry = spg_row_start(in_edges, row); entry < stop; entry++) {
+                const int64_t source = spg_column_at(in_edges, entry);
                 counts[cell_of(pattern, nodes ? nodes[source] : source,
                                nodes ? nodes[row] : row)]++;
             }
@@ -126,17 +126,17 @@ static spg_status tally_degrees(const spg_graph *graph, spg_degree kind, int64_t
 spg_status spg_survey_graph(const spg_graph *graph, bool stored_order, const int cells[2],
                             spg_survey *survey, spg_error *error)
 {
-    const spg_csr inflow = spg_csr_of(graph->inflow);
+    const spg_csr in_edges = spg_csr_of(graph->in_edges);
     int64_t slots[2][SLOTS] = {{0}};
-    SPG_TRY(begin(graph->inflow->form.shape, cells, survey, error));
+    SPG_TRY(begin(graph->in_edges->form.shape, cells, survey, error));
     SPG_TRY(tally_degrees(graph, SPG_DEGREE_IN, slots[0], error));
     SPG_TRY(tally_degrees(graph, SPG_DEGREE_OUT, slots[1], error));
-    tally_edges(&inflow, stored_order ? NULL : spg_nodes_of_rows(graph), &survey->pattern);
+    tally_edges(&in_edges, stored_order ? NULL : spg_nodes_of_rows(graph), &survey->pattern);
     finish(slots, survey);
     survey->words = &GRAPH_WORDS;
-    survey->size = spg_label_of("%s node%s, %s edge%s%s", spg_grouped(inflow.rows).text,
-                                spg_plural(inflow.rows), spg_grouped(inflow.entries).text,
-                                spg_plural(inflow.entries),
+    survey->size = spg_label_of("%s node%s, %s edge%s%s", spg_grouped(in_edges.rows).text,
+                                spg_plural(in_edges.rows), spg_grouped(in_edges.entries).text,
+                                spg_plural(in_edges.entries),
                                 stored_order && spg_is_reordered(graph) ? ", in stored order" : "");
     return SPG_OK;
 }

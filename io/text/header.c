@@ -1,5 +1,5 @@
 /* Which row of a table, if any, is its header. */
-#include "graph/names.h"
+#include "graph/names/names.h"
 #include "io/text/numbers.h"
 #include "io/text/sample.h"
 

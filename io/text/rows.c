@@ -5,7 +5,7 @@
 
 spg_status spg_head_cursor(spg_input *input, spg_cursor *cursor, spg_error *error)
 {
-    const spg_block *head = &input->head;
+    const spg_byte_block *head = &input->head;
     if (spg_input_starts_with(input, "\xFF\xFE", 2) || spg_input_starts_with(input, "\xFE\xFF", 2))
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "the text starts as UTF-16 does; pass --encoding UTF-16");

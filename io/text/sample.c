@@ -3,7 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "graph/names.h"
+#include "graph/names/names.h"
 #include "io/text/numbers.h"
 
 /* A row that cannot be split ends the sample, and is reported when the scan reaches it. */

@@ -4,20 +4,20 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-/* A portion and what it gives fit the second-level cache. */
-int64_t spg_portion_bytes = 1 << 17;
+/* A chunk and what it gives fit the second-level cache. */
+int64_t spg_chunk_bytes = 1 << 17;
 
 enum {
-    FIRST_PORTIONS_PER_THREAD = 2,
-    PORTIONS_PER_THREAD = 16,
+    FIRST_CHUNKS_PER_THREAD = 2,
+    CHUNKS_PER_THREAD = 16,
     LONGEST_QUOTED_CELL = 1 << 16 /* that may span lines */
 };
 
 typedef struct batch {
-    spg_block block;
-    spg_portion *portions;
+    spg_byte_block block;
+    spg_chunk *chunks;
     int64_t count;
-    spg_text rest; /* after the last portion: it leads the next block */
+    spg_text rest; /* after the last chunk: it leads the next block */
     spg_status status;
     spg_error error;
 } batch;
@@ -26,7 +26,7 @@ typedef struct scan {
     spg_input *input;
     const spg_scan_job *job;
     void *reader;
-    int64_t most_portions, next_portions, next_line;
+    int64_t most_chunks, next_chunks, next_line;
     void **pieces;
     spg_status *outcomes;
     batch batches[2];
@@ -63,12 +63,12 @@ static const char *next_line_start(const char *at, const char *end)
     return at + 1 < end ? spg_past_line_end(at) : NULL;
 }
 
-/* Where the portion from `start` ends: at a line end outside quotes, or at any where a stray quote
+/* Where the chunk from `start` ends: at a line end outside quotes, or at any where a stray quote
  * never finds its partner. NULL when the block holds too little to tell. */
 static const char *find_cut(const char *start, const char *end)
 {
     const char *plain =
-        end - start > spg_portion_bytes ? next_line_start(start + spg_portion_bytes, end) : NULL;
+        end - start > spg_chunk_bytes ? next_line_start(start + spg_chunk_bytes, end) : NULL;
     const char *cut = plain;
     for (bool open = cut && has_odd_quotes(start, cut); open;) {
         const char *line = cut;
@@ -81,14 +81,14 @@ static const char *find_cut(const char *start, const char *end)
     return cut;
 }
 
-static void cut_into_portions(batch *self, int64_t most)
+static void cut_into_chunks(batch *self, int64_t most)
 {
     const char *start = self->block.bytes, *end = start + self->block.length;
     for (self->count = 0; start < end && self->count < most; self->count++) {
         const char *cut = find_cut(start, end);
         if (!cut && !self->block.last)
             break;
-        self->portions[self->count].cursor =
+        self->chunks[self->count].cursor =
             (spg_cursor){start, cut ? cut : end, 0, spg_shadow_distance(&self->block)};
         start = cut ? cut : end;
     }
@@ -99,18 +99,18 @@ static void cut_into_portions(batch *self, int64_t most)
  * occurs there; and at first all are new. */
 static spg_status load(scan *self, batch *next, spg_text lead)
 {
-    const int64_t portions = self->next_portions;
-    self->next_portions = spg_min_i64(self->most_portions, 2 * portions);
+    const int64_t chunks = self->next_chunks;
+    self->next_chunks = spg_min_i64(self->most_chunks, 2 * chunks);
     spg_source *source = self->input->source;
-    const int64_t usual = portions * spg_portion_bytes;
+    const int64_t usual = chunks * spg_chunk_bytes;
     const int64_t capacity = source->size >= 0 ? spg_min_i64(usual, source->size + 1) : usual;
-    SPG_TRY(spg_block_refill(&next->block, lead, source, capacity, &next->error));
-    for (cut_into_portions(next, portions); next->count == 0 && !next->block.last;
-         cut_into_portions(next, portions)) {
+    SPG_TRY(spg_byte_block_refill(&next->block, lead, source, capacity, &next->error));
+    for (cut_into_chunks(next, chunks); next->count == 0 && !next->block.last;
+         cut_into_chunks(next, chunks)) {
         if (next->block.capacity > SPG_LONGEST_LINE)
             return SPG_FAIL(&next->error, SPG_ERROR_INPUT,
                             "a line is longer than the limit of %d MiB", SPG_LONGEST_LINE >> 20);
-        SPG_TRY(spg_block_fill(&next->block, source, 2 * next->block.capacity, &next->error));
+        SPG_TRY(spg_byte_block_fill(&next->block, source, 2 * next->block.capacity, &next->error));
     }
     return SPG_OK;
 }
@@ -127,11 +127,10 @@ static void parse_and_read_ahead(scan *self, batch *current, batch *next)
         }
 #pragma omp for schedule(dynamic) nowait
         for (int64_t i = 0; i < current->count; i++) {
-            spg_portion *portion = &current->portions[i];
-            portion->lines = count_lines(portion->cursor.at, portion->cursor.end);
-            self->outcomes[i] = self->job->parse
-                                    ? self->job->parse(self->reader, portion, self->pieces[i])
-                                    : SPG_OK;
+            spg_chunk *chunk = &current->chunks[i];
+            chunk->lines = count_lines(chunk->cursor.at, chunk->cursor.end);
+            self->outcomes[i] =
+                self->job->parse ? self->job->parse(self->reader, chunk, self->pieces[i]) : SPG_OK;
         }
     }
 }
@@ -142,23 +141,23 @@ static spg_status review(scan *self, batch *current, spg_error *error)
     while (parsed < current->count && self->outcomes[parsed] == SPG_OK)
         parsed++;
     return self->job->review
-               ? self->job->review(self->reader, current->portions, self->pieces, parsed, error)
+               ? self->job->review(self->reader, current->chunks, self->pieces, parsed, error)
                : SPG_OK;
 }
 
 static spg_status collect(scan *self, batch *current, spg_error *error)
 {
     for (int64_t i = 0; i < current->count; i++) {
-        spg_portion *portion = &current->portions[i];
-        portion->first_line = self->next_line;
-        self->next_line += portion->lines;
+        spg_chunk *chunk = &current->chunks[i];
+        chunk->first_line = self->next_line;
+        self->next_line += chunk->lines;
         spg_status status = self->outcomes[i];
         if (status == SPG_OK)
-            status = self->job->collect(self->reader, portion, self->pieces[i]);
+            status = self->job->collect(self->reader, chunk, self->pieces[i]);
         if (status == SPG_ERROR_INPUT)
-            self->input->fault_line = portion->first_line + portion->fault_line;
+            self->input->fault_line = chunk->first_line + chunk->fault_line;
         if (status != SPG_OK)
-            return spg_pass_on(&portion->error, error);
+            return spg_pass_on(&chunk->error, error);
     }
     return SPG_OK;
 }
@@ -182,26 +181,26 @@ static spg_status run(scan *self, spg_text lead, spg_error *error)
 spg_status spg_scan(spg_input *input, spg_cursor start, const spg_scan_job *job, void *reader,
                     spg_error *error)
 {
-    const int64_t most = (int64_t)PORTIONS_PER_THREAD * spg_get_num_threads();
-    spg_portion *portions = spg_alloc(2 * most, sizeof *portions);
+    const int64_t most = (int64_t)CHUNKS_PER_THREAD * spg_get_num_threads();
+    spg_chunk *chunks = spg_alloc(2 * most, sizeof *chunks);
     const size_t piece_stride =
         spg_ceil_div((int64_t)job->piece_size, SPG_CACHE_LINE) * SPG_CACHE_LINE;
     char *pieces = spg_alloc_zeroed(most, piece_stride);
     scan self = {.input = input,
                  .job = job,
                  .reader = reader,
-                 .most_portions = most,
-                 .next_portions = most / PORTIONS_PER_THREAD * FIRST_PORTIONS_PER_THREAD,
+                 .most_chunks = most,
+                 .next_chunks = most / CHUNKS_PER_THREAD * FIRST_CHUNKS_PER_THREAD,
                  .next_line = start.line,
                  .pieces = spg_alloc(most, sizeof *self.pieces),
                  .outcomes = spg_alloc(most, sizeof *self.outcomes)};
     spg_status status;
-    SPG_TRY_OR_CLEANUP(
-        portions && pieces && self.pieces && self.outcomes ? SPG_OK : spg_out_of_memory(error));
+    SPG_TRY_OR_CLEANUP(chunks && pieces && self.pieces && self.outcomes ? SPG_OK
+                                                                        : spg_out_of_memory(error));
     for (int64_t i = 0; i < most; i++)
         self.pieces[i] = pieces + i * piece_stride;
-    self.batches[0].portions = portions;
-    self.batches[1].portions = portions + most;
+    self.batches[0].chunks = chunks;
+    self.batches[1].chunks = chunks + most;
     const char *head_end = input->head.bytes + input->head.length;
     status =
         run(&self, spg_text_between(start.at < head_end ? start.at : head_end, head_end), error);
@@ -213,6 +212,6 @@ cleanup:
     spg_free(self.outcomes);
     spg_free((void *)self.pieces);
     spg_free(pieces);
-    spg_free(portions);
+    spg_free(chunks);
     return status;
 }

@@ -1,28 +1,28 @@
-/* Parsing a stream in parallel. Blocks are read ahead and cut at line ends into portions; the team
- * parses the portions, and one thread then collects what they gave, in the file's order. */
+/* Parsing a stream in parallel. Blocks are read ahead and cut at line ends into chunks; the team
+ * parses the chunks, and one thread then collects what they gave, in the file's order. */
 #ifndef SPG_IO_TEXT_SCAN_H
 #define SPG_IO_TEXT_SCAN_H
 
 #include "io/text/rows.h"
 
-typedef struct spg_portion {
+typedef struct spg_chunk {
     spg_cursor cursor;  /* its lines count from 0 */
     int64_t lines;      /* so at most this many rows */
-    int64_t first_line; /* in the file; known only when the portion is collected */
+    int64_t first_line; /* in the file; known only when the chunk is collected */
     int64_t fault_line; /* of a failure, counted from 0 */
     spg_error error;    /* of a failure */
-} spg_portion;
+} spg_chunk;
 
-/* A piece is what one portion gave. It starts zeroed, and serves one portion after another. */
+/* A piece is what one chunk gave. It starts zeroed, and serves one chunk after another. */
 typedef struct spg_scan_job {
     size_t piece_size;
-    spg_status (*parse)(void *reader, spg_portion *portion, void *piece); /* may be NULL */
-    spg_status (*collect)(void *reader, spg_portion *portion,
+    spg_status (*parse)(void *reader, spg_chunk *chunk, void *piece); /* may be NULL */
+    spg_status (*collect)(void *reader, spg_chunk *chunk,
                           void *piece); /* the text is still there */
     void (*release)(void *piece);       /* may be NULL */
     /* May be NULL. Between parsing and collecting, it gets all of a block's pieces that came before
      * any failure, and may use the team. */
-    spg_status (*review)(void *reader, spg_portion *portions, void *const *pieces, int64_t count,
+    spg_status (*review)(void *reader, spg_chunk *chunks, void *const *pieces, int64_t count,
                          spg_error *error);
 } spg_scan_job;
 
@@ -31,7 +31,7 @@ typedef struct spg_scan_job {
 SPG_MUST_USE spg_status spg_scan(spg_input *input, spg_cursor start, const spg_scan_job *job,
                                  void *reader, spg_error *error);
 
-/* The size of a portion. Tests lower it, so that small files have many. */
-extern int64_t spg_portion_bytes;
+/* The size of a chunk. Tests lower it, so that small files have many. */
+extern int64_t spg_chunk_bytes;
 
 #endif

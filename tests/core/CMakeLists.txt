@@ -1,1 +1,1 @@
-spargo_add_suites(core memory primitives resources services)
+spargo_add_suites(core)

@@ -1,2 +1,1 @@
-spargo_add_suites(dense
-    arithmetic copies factories failures indexing order print products reductions views)
+spargo_add_suites(dense)

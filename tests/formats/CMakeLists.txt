@@ -1,4 +1,4 @@
-spargo_add_suites(formats chain compress graphblas layouts memory operations products step)
+spargo_add_suites(formats)
 include(../isa/Emulated.cmake)
 
 # Version 8 and later fill a cache folder as they start, by default in the home directory.

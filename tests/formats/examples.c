@@ -3,7 +3,7 @@
 #include "core/random.h"
 #include "dense/geometry.h"
 #include "dense/promote.h"
-#include "formats/invariants.h"
+#include "formats/tensor/invariants.h"
 
 #include <complex.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #define SPG_TESTS_FORMATS_EXAMPLES_H
 
 #include "core/context.h"
-#include "formats/sparse.h"
+#include "formats/tensor/sparse.h"
 #include "tests/support/support.h"
 
 /* DENSE(spg_add, a, b) and SPARSE(spg_sparse_add, a, b) make a call that must succeed, and give its

@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     spg_set_num_threads(1);
     spg_pretended_memory = 4 << 20;
-    spg_portion_bytes = 24; /* so that small inputs cross portions and blocks */
+    spg_chunk_bytes = 24; /* so that small inputs cross chunks and blocks */
     exercise(data[0] | data[1] << 8, data + 2, size - 2);
     if (spg_live_allocations() != 0)
         abort();

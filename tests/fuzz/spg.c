@@ -1,5 +1,5 @@
 /* .spg files. The checksums are mended first, so that mutations reach the checks behind them. */
-#include "io/spg_format.h"
+#include "io/formats/spg_format.h"
 #include "tests/fuzz/harness.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What the host asks of a GPU, and how it takes a refusal. Only the double can tell. */
 #include "core/memory.h"
 #include "formats/cuda/cuda.h"
-#include "graph/graph.h"
+#include "graph/model/graph.h"
 #include "tests/gpu/double/double.h"
 #include "tests/gpu/jobs.h"
 

@@ -11,12 +11,12 @@ SPG_BEGIN_DECLARATIONS
 /* One of `parts` consecutive runs of a .spg file's rows, counted from 0. The runs hold about
  * equally many edges, where a row counts as one more; a run may be empty.
  *
- * `inflow` is CSR with read-only float64 weights: its row i has the edges into node nodes[i], an
+ * `in_edges` is CSR with read-only float64 weights: its row i has the edges into node nodes[i], an
  * int64 vector. Its columns are the rows of all parts, end to end, which are the nodes unless the
  * graph is reordered. Only the MiBs that the part lies in, and a few that locate it, are read and
  * verified; that no two rows claim one node is for the caller to check. */
 SPG_API SPG_MUST_USE spg_status spg_read_graph_part(const char *path, int part, int parts,
-                                                    spg_sparse **inflow, spg_tensor **nodes,
+                                                    spg_sparse **in_edges, spg_tensor **nodes,
                                                     spg_error *error);
 
 /* How many messages `spg_aggregate` takes for each row of that part, as int64. It is NULL where

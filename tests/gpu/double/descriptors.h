@@ -2,7 +2,7 @@
 #ifndef SPG_TESTS_GPU_DOUBLE_DESCRIPTORS_H
 #define SPG_TESTS_GPU_DOUBLE_DESCRIPTORS_H
 
-#include "formats/indices.h"
+#include "formats/tensor/indices.h"
 #include "tests/gpu/double/double.h"
 
 #include <cusparse.h>

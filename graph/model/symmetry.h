@@ -1,0 +1,14 @@
+/* Whether each edge has its reverse. */
+#ifndef SPG_GRAPH_MODEL_SYMMETRY_H
+#define SPG_GRAPH_MODEL_SYMMETRY_H
+
+#include "graph/model/graph.h"
+
+/* The out-edges if the graph has them already, else NULL. */
+const spg_sparse *spg_out_edges_at_hand(const spg_graph *graph);
+
+/* Whether the in-edges can stand for the out-edges, as far as is known or can be seen from each
+ * edge's reverse. The graph remembers a yes, and a no usually takes only a few rows. */
+bool spg_in_edges_are_out_edges(const spg_graph *graph);
+
+#endif

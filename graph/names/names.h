@@ -1,0 +1,66 @@
+/* The inside of a list of names. */
+#ifndef SPG_GRAPH_NAMES_NAMES_H
+#define SPG_GRAPH_NAMES_NAMES_H
+
+#include "graph/names/dictionary.h"
+#include "graph/names/integer_id.h"
+
+#include <spargo/names.h>
+
+#include <stdatomic.h>
+
+typedef enum spg_names_kind {
+    SPG_NAMES_RANGE,
+    SPG_NAMES_ASCENDING, /* integers with gaps */
+    SPG_NAMES_TEXT
+} spg_names_kind;
+
+struct spg_names {
+    atomic_long references;
+    spg_names_kind kind;
+    int64_t count;
+    int64_t first;        /* of a range */
+    int64_t *integers;    /* when ascending */
+    spg_dictionary texts; /* otherwise */
+    bool whole;           /* each is a whole number in its plain spelling */
+};
+
+/* These take over their first argument, even when they fail. */
+SPG_MUST_USE spg_status spg_names_adopt_ascending(int64_t *integers, int64_t count,
+                                                  spg_names **result, spg_error *error);
+SPG_MUST_USE spg_status spg_names_adopt_texts(spg_dictionary *texts, spg_names **result,
+                                              spg_error *error);
+
+/* Puts ids in node order. Where all are whole numbers, that is ascending, with the spellings of one
+ * number merged, and `positions` gets each id's place. Otherwise they stay as they are, and
+ * `positions` gets NULL. Takes over `ids`. */
+SPG_MUST_USE spg_status spg_names_order_ids(spg_dictionary *ids, spg_names **result,
+                                            int64_t **positions, spg_error *error);
+
+/* names[positions[0]], names[positions[1]], ... */
+SPG_MUST_USE spg_status spg_names_pick(const spg_names *names, const int64_t *positions,
+                                       int64_t count, spg_names **result, spg_error *error);
+
+spg_text spg_names_text(const spg_names *names, int64_t index, spg_name_buffer *buffer);
+int64_t spg_names_find_text(const spg_names *names, spg_text name);
+
+/* positions[i] = the position in `names` of wanted[i], or -1. */
+void spg_names_find_each(const spg_names *names, const spg_names *wanted, int64_t *positions);
+
+/* The position of a name that stands earlier in the list too, or -1. */
+int64_t spg_names_first_repeat(const spg_names *names);
+
+bool spg_names_equal(const spg_names *a, const spg_names *b);
+
+static inline bool spg_names_count_from(const spg_names *names, int64_t first)
+{
+    return names->count == 0 || (names->kind == SPG_NAMES_RANGE && names->first == first);
+}
+
+/* For names of any kind but text. */
+static inline int64_t spg_names_integer(const spg_names *names, int64_t index)
+{
+    return names->kind == SPG_NAMES_RANGE ? names->first + index : names->integers[index];
+}
+
+#endif

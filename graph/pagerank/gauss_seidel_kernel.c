@@ -1,0 +1,368 @@
+#include "graph/pagerank/gauss_seidel_kernel.h"
+#include "core/prefetch.h"
+#include "graph/pagerank/stencil.h"
+
+#include <string.h>
+
+enum {
+    /* A share is one of many that are waited for at once. */
+    LOOKAHEAD = 64,
+    ENTRIES_PER_LINE = SPG_CACHE_LINE / sizeof(int32_t),
+    /* Sums run in this many lanes, which the compiler turns into vector code. */
+    LANES = 8,
+    /* Shares this near a row are in the second-level cache. */
+    NEAR = 1 << 15,
+    /* Each change in the rows' length mispredicts a branch, which costs about two short rows. */
+    ROWS_PER_SURPRISE = 8
+};
+
+/* Shares then span at most 2^-50 to 2^90, far from float32's ends. */
+static const double LIGHTEST = 0x1p-50, HEAVIEST = 0x1p50;
+
+static double restart_weight(const spg_rough *rough, int64_t row)
+{
+    return rough->restart ? rough->restart[row] : 1 / (double)rough->in_edges.rows;
+}
+
+/* 1 or 0. Where many nodes dangle, a branch on it would mispredict at every other row. */
+SPG_INLINE double dangles(double out_weight)
+{
+    static const double ANSWERS[] = {0, 1};
+    return ANSWERS[out_weight <= 0];
+}
+
+bool spg_block_is_scattered(const spg_csr *csr, spg_block block)
+{
+    const int64_t begin = spg_row_start(csr, block.first_row),
+                  end = spg_row_start(csr, block.end_row);
+    bool far = false;
+    for (int64_t entry = begin; entry < spg_min_i64(end, begin + ENTRIES_PER_LINE); entry++)
+        far |= imaxabs(spg_column_at(csr, entry) - block.first_row) > NEAR;
+    return far && end + LOOKAHEAD <= csr->entries;
+}
+
+bool spg_block_reads_within(const spg_csr *csr, spg_block block, int64_t first_row, int64_t end_row)
+{
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const int64_t begin = spg_row_start(csr, row), end = spg_row_start(csr, row + 1);
+        if (begin < end &&
+            (spg_column_at(csr, begin) < first_row || spg_column_at(csr, end - 1) >= end_row))
+            return false;
+    }
+    return true;
+}
+
+bool spg_block_is_regular(const spg_csr *csr, spg_block block)
+{
+    int64_t surprises = 0, expected = 0;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const int64_t length = spg_row_length(csr, row);
+        surprises += length != expected;
+        expected = length;
+    }
+    return surprises * ROWS_PER_SURPRISE <= block.end_row - block.first_row;
+}
+
+/* With equal restarts, rank roughly follows the in-degree, which saves about a pass. */
+static double first_guess(const spg_rough *rough, int64_t row)
+{
+    const spg_csr *csr = &rough->in_edges;
+    if (rough->restart)
+        return rough->restart[row] * (double)csr->rows;
+    const double per_edge = rough->damping * (double)csr->rows / (double)(csr->entries + 1);
+    return 1 - rough->damping + per_edge * (double)spg_row_length(csr, row);
+}
+
+double spg_first_restart(const spg_rough *rough)
+{
+    return (double)rough->in_edges.rows * (rough->restart ? 1 : 1 - rough->damping);
+}
+
+bool spg_block_start(const spg_rough *rough, spg_block block)
+{
+    bool fits = true;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const double out = rough->out_weights[row], signed_out = out - dangles(out);
+        const float weight = (float)(signed_out < HEAVIEST ? signed_out : HEAVIEST);
+        fits &= fabs(signed_out) > LIGHTEST && signed_out < HEAVIEST;
+        rough->weights[row] = weight;
+        rough->shares[row] = (float)first_guess(rough, row) / fabsf(weight);
+    }
+    return fits;
+}
+
+SPG_INLINE double flow_along(const spg_rough *rough, int64_t entry, bool plain, bool prefetches)
+{
+    const spg_csr *csr = &rough->in_edges;
+    const bool wide = !plain && csr->wide;
+    if (prefetches)
+        __builtin_prefetch(rough->shares + spg_index_at(csr->indices, wide, entry + LOOKAHEAD));
+    const double share = rough->shares[spg_index_at(csr->indices, wide, entry)];
+    return !plain && csr->values ? ((const double *)csr->values)[entry] * share : share;
+}
+
+SPG_INLINE void prefetch_entries(const spg_csr *csr, int64_t entry, bool plain)
+{
+    const bool wide = !plain && csr->wide;
+    spg_prefetch_at(csr->indices, (entry + SPG_STREAM_LOOKAHEAD) * spg_index_size(wide));
+    if (wide)
+        spg_prefetch_at(csr->indices,
+                        (entry + SPG_STREAM_LOOKAHEAD) * sizeof(int64_t) + SPG_CACHE_LINE);
+    for (int line = 0; line < 2 && !plain && csr->values; line++)
+        spg_prefetch_at(csr->values, (entry + SPG_STREAM_LOOKAHEAD) * sizeof(double) +
+                                         (size_t)line * SPG_CACHE_LINE);
+}
+
+static void prefetch_rows(const void *vector, size_t size, spg_block block)
+{
+    for (size_t byte = block.first_row * size; byte < block.end_row * size; byte += SPG_CACHE_LINE)
+        spg_prefetch_at(vector, byte);
+}
+
+/* About the next block. */
+static spg_block following(spg_block block)
+{
+    return (spg_block){.first_row = block.end_row, .end_row = 2 * block.end_row - block.first_row};
+}
+
+SPG_INLINE double flow_into(const spg_rough *rough, int64_t row, bool plain, bool prefetches)
+{
+    const bool wide = !plain && rough->in_edges.wide;
+    const int64_t end = spg_index_at(rough->in_edges.offsets, wide, row + 1);
+    double sum = 0;
+    for (int64_t entry = spg_index_at(rough->in_edges.offsets, wide, row); entry < end;) {
+        prefetch_entries(&rough->in_edges, entry, plain);
+        for (const int64_t stop = spg_min_i64(end, entry + ENTRIES_PER_LINE); entry < stop; entry++)
+            sum += flow_along(rough, entry, plain, prefetches);
+    }
+    return sum;
+}
+
+/* A loop for each row would mispredict its end, and drop the reads in flight. So one loop keeps a
+ * running sum over all entries, and a row's flow is the difference of two. The last row, which may
+ * be of any length, is summed apart. */
+SPG_INLINE void gather_flows(const spg_rough *rough, spg_block block, float *flows, bool plain,
+                             bool prefetches)
+{
+    const bool wide = !plain && rough->in_edges.wide;
+    const void *offsets = rough->in_edges.offsets;
+    const int64_t last_row = block.end_row - 1,
+                  first = spg_index_at(offsets, wide, block.first_row);
+    const int64_t count = spg_index_at(offsets, wide, last_row) - first;
+    double running[SPG_BLOCK_WORK + 1], sum = running[0] = 0;
+    int64_t i = 0;
+    for (; i + ENTRIES_PER_LINE <= count; i += ENTRIES_PER_LINE) {
+        prefetch_entries(&rough->in_edges, first + i, plain);
+        for (int64_t j = i; j < i + ENTRIES_PER_LINE;
+             j += 2) { /* pairs halve the chain of additions */
+            const double one = flow_along(rough, first + j, plain, prefetches);
+            const double both = one + flow_along(rough, first + j + 1, plain, prefetches);
+            running[j + 1] = sum + one;
+            running[j + 2] = sum += both;
+        }
+    }
+    for (; i < count; i++)
+        running[i + 1] = sum += flow_along(rough, first + i, plain, prefetches);
+    double before = 0;
+    for (int64_t row = block.first_row; row < last_row; row++) {
+        const double after = running[spg_index_at(offsets, wide, row + 1) - first];
+        *flows++ = (float)(after - before);
+        before = after;
+    }
+    *flows = (float)flow_into(rough, last_row, plain, prefetches);
+}
+
+static bool is_plain(const spg_csr *csr)
+{
+    return !csr->wide && !csr->values;
+}
+
+void spg_block_relax(const spg_rough *rough, spg_block block, double restarting, float *change)
+{
+    const spg_rough own = *rough; /* so that the compiler knows that no store changes it */
+    float flows[SPG_BLOCK_WORK + 1];
+    const bool prefetches = block.scattered;
+    prefetch_rows(own.in_edges.offsets, spg_index_size(own.in_edges.wide), block);
+    prefetch_rows(own.weights, sizeof(float), block);
+    prefetch_rows(own.shares, sizeof(float), block);
+    prefetch_rows(change, sizeof(float), block);
+    /* Each copy knows what its branch has tested. */
+    if (is_plain(&own.in_edges) && prefetches)
+        gather_flows(&own, block, flows, true, true);
+    else if (is_plain(&own.in_edges))
+        gather_flows(&own, block, flows, true, false);
+    else if (!own.in_edges.wide && prefetches)
+        gather_flows(&own, block, flows, false, true);
+    else
+        gather_flows(&own, block, flows, false, prefetches);
+
+    const float damping = (float)own.damping,
+                even = (float)(restarting / (double)own.in_edges.rows);
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const float restarted = own.restart ? (float)(restarting * own.restart[row]) : even;
+        change[row] =
+            (damping * flows[row - block.first_row] + restarted) / fabsf(own.weights[row]) -
+            own.shares[row];
+    }
+}
+
+/* Σ x·y */
+SPG_INLINE double dot(const float *x, const float *y, int64_t length, bool of_sizes)
+{
+    float lanes[LANES] = {0};
+    double sum = 0;
+    int64_t i = 0;
+    for (; i + LANES <= length; i += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += of_sizes ? fabsf(x[i + lane] * y[i + lane]) : x[i + lane] * y[i + lane];
+    for (; i < length; i++)
+        sum += of_sizes ? fabsf(x[i] * y[i]) : x[i] * y[i];
+    for (int lane = 0; lane < LANES; lane++)
+        sum += lanes[lane];
+    return sum;
+}
+
+/* Dangling nodes count against the signed sum, and for the other. */
+static spg_tally tally(const float *shares, const float *weights, int64_t rows)
+{
+    const double total = dot(shares, weights, rows, true);
+    return (spg_tally){.total = total, .dangling = (total - dot(shares, weights, rows, false)) / 2};
+}
+
+static spg_tally tally_after(const spg_rough *rough, spg_block block, const float *change)
+{
+    const int64_t rows = block.end_row - block.first_row;
+    const float *weights = rough->weights + block.first_row;
+    spg_tally sums = tally(rough->shares + block.first_row, weights, rows);
+    sums.moved = dot(change + block.first_row, weights, rows, true);
+    return sums;
+}
+
+spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *change)
+{
+    float *shares = rough->shares;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const float share = shares[row] + change[row];
+        shares[row] = share > 0 ? share : 0;
+    }
+    return tally_after(rough, block, change);
+}
+
+/* Each row sees the shares that earlier ones have just got, which saves a quarter of the sweeps.
+ * Every other row goes first, so that none waits for the one before it. */
+SPG_INLINE void update_rows(const spg_rough *rough, spg_block block, double restarting,
+                            float *change, bool plain)
+{
+    const bool wide = !plain && rough->in_edges.wide;
+    const double even = restarting / (double)rough->in_edges.rows;
+    for (int parity = 0; parity < 2; parity++)
+        for (int64_t row = block.first_row + parity; row < block.end_row; row += 2) {
+            const int64_t begin = spg_index_at(rough->in_edges.offsets, wide, row),
+                          end = spg_index_at(rough->in_edges.offsets, wide, row + 1);
+            double flow = 0;
+            prefetch_entries(&rough->in_edges, begin + SPG_BLOCK_WORK, plain);
+            for (int64_t entry = begin; entry < end; entry++)
+                flow += flow_along(rough, entry, plain, false);
+            const double restarted = rough->restart ? restarting * rough->restart[row] : even;
+            const float share =
+                (float)(rough->damping * flow + restarted) / fabsf(rough->weights[row]);
+            change[row] = share - rough->shares[row];
+            rough->shares[row] = share;
+        }
+}
+
+spg_tally spg_block_update(const spg_rough *rough, spg_block block, double restarting,
+                           float *change)
+{
+    if (!block.regular) {
+        spg_block_relax(rough, block, restarting, change);
+        return spg_block_apply(rough, block, change);
+    }
+    const spg_rough own = *rough;
+    if (block.stencils)
+        __builtin_prefetch(block.stencils + 1);
+    else
+        prefetch_rows(own.in_edges.offsets, spg_index_size(own.in_edges.wide), following(block));
+    prefetch_rows(own.weights, sizeof(float), following(block));
+    prefetch_rows(change, sizeof(float), following(block));
+    if (block.stencils)
+        spg_stencils_update(&own, block, restarting, change);
+    else if (is_plain(&own.in_edges))
+        update_rows(&own, block, restarting, change, true);
+    else
+        update_rows(&own, block, restarting, change, false);
+    return tally_after(rough, block, change);
+}
+
+void spg_block_gram(const spg_rough *rough, spg_block block, double products[][SPG_ROUGH_CYCLE])
+{
+    const int64_t rows = block.end_row - block.first_row;
+    const float *weights = rough->weights + block.first_row;
+    float moves[SPG_ROUGH_CYCLE][SPG_BLOCK_WORK + 1];
+    prefetch_rows(rough->weights, sizeof(float), following(block));
+    for (int sweep = 0; sweep < SPG_ROUGH_CYCLE; sweep++) {
+        const float *change = rough->changes[sweep] + block.first_row;
+        prefetch_rows(rough->changes[sweep], sizeof(float), following(block));
+        for (int64_t i = 0; i < rows; i++)
+            moves[sweep][i] = weights[i] * change[i];
+        for (int earlier = 0; earlier <= sweep; earlier++)
+            products[sweep][earlier] = dot(moves[sweep], moves[earlier], rows, false);
+    }
+}
+
+spg_tally spg_block_mix(const spg_rough *rough, spg_block block, const float *undone)
+{
+    const int64_t rows = block.end_row - block.first_row;
+    float *shares = rough->shares + block.first_row, excess[SPG_BLOCK_WORK + 1];
+    prefetch_rows(rough->shares, sizeof(float), following(block));
+    prefetch_rows(rough->weights, sizeof(float), following(block));
+    memset(excess, 0, rows * sizeof *excess);
+    for (int sweep = 1; sweep < SPG_ROUGH_CYCLE; sweep++) { /* all of the first change stays */
+        const float *change = rough->changes[sweep] + block.first_row, fraction = undone[sweep];
+        prefetch_rows(rough->changes[sweep], sizeof(float), following(block));
+        for (int64_t i = 0; i < rows; i++)
+            excess[i] += fraction * change[i];
+    }
+    for (int64_t i = 0; i < rows; i++) {
+        const float share = shares[i] - excess[i];
+        shares[i] = share > 0 ? share : 0;
+    }
+    return tally(shares, rough->weights + block.first_row, rows);
+}
+
+spg_tally spg_block_weigh(const spg_rough *rough, spg_block block)
+{
+    spg_tally sums = {0};
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const double out = rough->out_weights[row], share = rough->shares[row];
+        sums.total += share * out;
+        sums.dangling += share * dangles(out);
+        sums.returning += restart_weight(rough, row) *
+                          dangles(out + (double)spg_row_length(&rough->in_edges, row));
+    }
+    sums.total += sums.dangling;
+    return sums;
+}
+
+SPG_INLINE double step_rows(const spg_rough *rough, spg_block block, spg_tally sums, double *ranks,
+                            bool plain, bool prefetches)
+{
+    const double scale = 1 / sums.total, following = rough->damping * scale;
+    const double restarting = following * sums.dangling + (1 - rough->damping);
+    double moved = 0;
+    for (int64_t row = block.first_row; row < block.end_row; row++) {
+        const double out = rough->out_weights[row];
+        ranks[row] = following * flow_into(rough, row, plain, prefetches) +
+                     restarting * restart_weight(rough, row);
+        moved += fabs(ranks[row] - scale * rough->shares[row] * (out + dangles(out)));
+    }
+    return moved;
+}
+
+double spg_block_step(const spg_rough *rough, spg_block block, spg_tally sums, double *ranks)
+{
+    const spg_rough own = *rough;
+    const bool prefetches = block.scattered;
+    return is_plain(&own.in_edges) ? step_rows(&own, block, sums, ranks, true, prefetches)
+                                   : step_rows(&own, block, sums, ranks, false, prefetches);
+}

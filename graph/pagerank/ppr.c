@@ -1,0 +1,252 @@
+/* Personalised PageRank from each of many sources.
+ *
+ * Every source begins as a local push, several at once. An approximate one ends there. So does an
+ * exact one whose rank stays near it, as on a road map; the others hand what they have to a batch,
+ * which is thus spared the passes in which most rows would be zero. */
+#include "graph/pagerank/ppr_batch.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "graph/model/permutation.h"
+
+enum {
+    /* Pushes are taken in groups. Exact ones are larger, and wait in memory for their batch. */
+    APPROXIMATE_PER_THREAD = 8,
+    EXACT_PER_THREAD = 2,
+    PUSH_COST = 1 << 15, /* in simple operations */
+    /* An exact push gives way to a batch at these parts of the graph, unless that is tiny. */
+    NODE_PARTS = 16,
+    EDGE_PARTS = 4,
+    TINY_NODES = 256,
+    TINY_EDGES = 1 << 14,
+    /* An approximate one pauses this often, so that it can be cancelled. */
+    EDGES_BETWEEN_REPORTS = 1 << 20
+};
+
+typedef struct attempt {
+    spg_push push;
+    spg_error error;
+    spg_status status;
+} attempt;
+
+typedef struct job {
+    const spg_graph *graph;
+    spg_personalized_options options;
+    const spg_backend_table *backend;
+    spg_push_rules rules;
+    spg_push_limits limits;
+    spg_tensor *sources, *nodes, *ranks;
+    spg_node_map among;
+    spg_listing listing;
+    attempt *attempts;
+    int64_t group_size;
+    spg_batch batch; /* prepared when a source first needs it */
+    int64_t finished, batched;
+    spg_convergence convergence;
+} job;
+
+static double fraction_at(const job *self, int64_t sources)
+{
+    return (double)sources / (double)spg_size_of(self->sources, 0);
+}
+
+/* Starts or resumes a source's push, and lists its ranks if that ends it. */
+static spg_status pursue(const job *self, spg_push *push, int64_t number, spg_error *error)
+{
+    const int64_t *sources = spg_elements(self->sources);
+    spg_push_limits limits = self->limits;
+    limits.edges += push->edges;
+    if (push->rows.count == 0)
+        SPG_TRY(spg_push_start(push, &self->rules, spg_row_of_node(self->graph, sources[number]),
+                               error));
+    SPG_TRY(spg_push_advance(push, &self->rules, limits, error));
+    if (!push->done)
+        return SPG_OK;
+    SPG_TRY(spg_list_push(&self->listing, push, self->rules.damping, number, error));
+    spg_push_release(push);
+    return SPG_OK;
+}
+
+/* The pushes cannot say which weight is at fault, since that takes a search of the graph. */
+static spg_status explain(const job *self, const attempt *failed, spg_error *error)
+{
+    if (failed->status != SPG_ERROR_INPUT)
+        return spg_pass_on(&failed->error, error);
+    SPG_TRY(spg_require_walkable(self->graph, error));
+    return SPG_FAIL(error, SPG_ERROR_INPUT,
+                    "a node's weights have too extreme a sum; rescale them");
+}
+
+static spg_status push_group(job *self, int64_t first, int64_t count, spg_error *error)
+{
+    attempt *attempts = self->attempts;
+    for (bool again = true; again;) {
+        SPG_TRY(spg_progress("ranking", fraction_at(self, self->finished), error));
+#pragma omp parallel for schedule(dynamic) num_threads(spg_threads_for(count *PUSH_COST))
+        for (int64_t i = 0; i < count; i++)
+            if (!attempts[i].push.done)
+                attempts[i].status = pursue(self, &attempts[i].push, first + i, &attempts[i].error);
+        again = false;
+        for (int64_t i = 0; i < count; i++) {
+            if (attempts[i].status != SPG_OK)
+                return explain(self, &attempts[i], error);
+            again |= self->options.approximate > 0 && !attempts[i].push.done;
+        }
+    }
+    return SPG_OK;
+}
+
+static spg_status solve_batch(job *self, spg_error *error)
+{
+    const int64_t before = self->finished;
+    self->finished += self->batch.columns;
+    self->batched += self->batch.columns;
+    return spg_batch_solve(&self->batch, &self->options, &self->listing,
+                           (double[]){fraction_at(self, before), fraction_at(self, self->finished)},
+                           &self->convergence, error);
+}
+
+/* Batches fill in the sources' order, so their members do not depend on the size of a group. */
+static spg_status conclude(job *self, const spg_push *push, int64_t number, spg_error *error)
+{
+    spg_batch *batch = &self->batch;
+    if (push->done) {
+        self->convergence.error_bound =
+            fmax(self->convergence.error_bound, spg_push_error(push, self->rules.damping));
+        self->finished++;
+        return SPG_OK;
+    }
+    if (batch->width == 0)
+        SPG_TRY(spg_batch_prepare(
+            batch, self->graph, self->backend, self->rules.damping,
+            spg_batch_width(self->graph, spg_size_of(self->sources, 0) - number), error));
+    spg_batch_add(batch, push, number);
+    return batch->columns == batch->width ? solve_batch(self, error) : SPG_OK;
+}
+
+static spg_status rank_all(job *self, spg_error *error)
+{
+    const int64_t sources = spg_size_of(self->sources, 0);
+    const int64_t each = self->options.approximate > 0 ? APPROXIMATE_PER_THREAD : EXACT_PER_THREAD;
+    self->group_size = spg_min_i64(sources, each * spg_get_num_threads());
+    if (!(self->attempts = spg_alloc_zeroed(self->group_size, sizeof *self->attempts)))
+        return spg_out_of_memory(error);
+    for (int64_t first = 0; first < sources; first += self->group_size) {
+        const int64_t count = spg_min_i64(self->group_size, sources - first);
+        SPG_TRY(push_group(self, first, count, error));
+        for (int64_t i = 0; i < count; i++) {
+            SPG_TRY(conclude(self, &self->attempts[i].push, first + i, error));
+            spg_push_release(&self->attempts[i].push);
+            self->attempts[i].push = (spg_push){0};
+        }
+    }
+    return self->batch.columns > 0 ? solve_batch(self, error) : SPG_OK;
+}
+
+/* A back end that was asked for by name does all of the exact work: pushes then take no round. */
+static spg_status plan_pushes(job *self, spg_error *error)
+{
+    const spg_personalized_options *options = &self->options;
+    const spg_sparse *out_edges;
+    self->backend = spg_backend_for(SPG_BACKEND_NATIVE);
+    self->rules = (spg_push_rules){.damping = options->damping,
+                                   .epsilon = options->approximate,
+                                   .tolerance = options->tolerance};
+    if (options->approximate > 0) {
+        self->limits = (spg_push_limits){INT64_MAX, EDGES_BETWEEN_REPORTS, INT64_MAX};
+    } else {
+        SPG_TRY(spg_require_walkable(self->graph, error));
+        if (self->backend->id != SPG_BACKEND_NATIVE)
+            return SPG_OK;
+        self->limits = (spg_push_limits){
+            spg_max_i64(TINY_NODES, spg_graph_node_count(self->graph) / NODE_PARTS),
+            spg_max_i64(TINY_EDGES, spg_graph_edge_count(self->graph) / EDGE_PARTS),
+            options->max_iterations};
+    }
+    SPG_TRY(spg_cached_out_edges(self->graph, &out_edges, error));
+    self->rules.out_edges = spg_csr_of(out_edges);
+    return SPG_OK;
+}
+
+static spg_status plan_listing(job *self, int64_t top, spg_error *error)
+{
+    const spg_tensor *among = self->options.among;
+    if (among)
+        SPG_TRY(spg_node_map_read(&self->among, self->graph, among, "among", true, error));
+    const int64_t sources = spg_size_of(self->sources, 0);
+    const int64_t candidates = among ? self->among.count : spg_graph_node_count(self->graph);
+    top = spg_min_i64(top, candidates);
+    SPG_TRY(spg_empty_matrix(SPG_INT64, sources, top, &self->nodes, error));
+    SPG_TRY(spg_empty_matrix(SPG_FLOAT64, sources, top, &self->ranks, error));
+    self->listing =
+        (spg_listing){self->graph, among ? &self->among : NULL, candidates,
+                      top,         spg_elements(self->nodes),   spg_elements(self->ranks)};
+    return SPG_OK;
+}
+
+static spg_status check_options(const spg_personalized_options *options, int64_t top,
+                                spg_error *error)
+{
+    if (!(options->damping >= 0 && options->damping < 1))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "the damping must be at least 0 and below 1, not %g", options->damping);
+    if (!(options->tolerance > 0) || options->max_iterations < 1 || top < 1)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "the tolerance, max_iterations and top must be positive");
+    if (!(options->approximate >= 0 && options->approximate <= 1))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "approximate must be from 0 to 1, not %g",
+                        options->approximate);
+    return SPG_OK;
+}
+
+static spg_status verdict(const job *self, spg_error *error)
+{
+    if (self->options.approximate > 0)
+        return SPG_OK;
+    if (self->batched < self->finished)
+        spg_note("%" PRId64 " by local push alone", self->finished - self->batched);
+    if (self->convergence.error_bound <= self->options.tolerance)
+        return SPG_OK;
+    return SPG_FAIL(error, SPG_ERROR_NOT_CONVERGED,
+                    "not converged: after %" PRId64 " iterations the error is proved only below "
+                    "%.2g, not %g; raise --max-iterations or --tol",
+                    self->convergence.iterations, self->convergence.error_bound,
+                    self->options.tolerance);
+}
+
+static void release_job(job *self)
+{
+    for (int64_t i = 0; self->attempts && i < self->group_size; i++)
+        spg_push_release(&self->attempts[i].push);
+    spg_free(self->attempts);
+    spg_batch_release(&self->batch);
+    spg_node_map_release(&self->among);
+    spg_tensor_release(self->sources);
+    spg_tensor_release(self->nodes);
+    spg_tensor_release(self->ranks);
+}
+
+spg_status spg_personalized_pagerank(const spg_graph *graph, const spg_tensor *sources, int64_t top,
+                                     const spg_personalized_options *options, spg_tensor **nodes,
+                                     spg_tensor **ranks, spg_convergence *convergence,
+                                     spg_error *error)
+{
+    spg_status status;
+    job self = {.graph = graph, .options = SPG_PERSONALIZED_OPTIONS_INIT};
+    SPG_TRY(spg_read_options(options, &self.options, sizeof self.options, error));
+    SPG_TRY(check_options(&self.options, top, error));
+    SPG_TRY(spg_node_list(graph, sources, "sources", &self.sources, error));
+    SPG_TRY_OR_CLEANUP(plan_listing(&self, top, error));
+    SPG_TRY_OR_CLEANUP(plan_pushes(&self, error));
+    if (self.listing.top > 0)
+        SPG_TRY_OR_CLEANUP(rank_all(&self, error));
+    *nodes = spg_tensor_retain(self.nodes);
+    *ranks = spg_tensor_retain(self.ranks);
+    if (convergence)
+        *convergence = self.convergence;
+    status = verdict(&self, error);
+cleanup:
+    release_job(&self);
+    return status;
+}

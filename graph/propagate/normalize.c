@@ -1,0 +1,165 @@
+/* The diagonals that turn A into the normalised S. */
+#include "graph/propagate/operator.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "core/prefetch.h"
+#include "dense/reals.h"
+#include "graph/model/permutation.h"
+
+#include <float.h>
+
+enum {
+    /* A search through fewer entries loses more to its branches than it saves. */
+    LONG_SCAN = 32,
+    SHORT_SCAN = 8 /* holds a mesh's row, for a quarter of the work */
+};
+
+static spg_status refuse_degree(const spg_graph *graph, int64_t row, double degree,
+                                spg_error *error)
+{
+    spg_name_buffer buffer;
+    const spg_text name = spg_names_text(graph->nodes, spg_node_of_row(graph, row), &buffer);
+    if (degree < 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "node \"%.*s\" has the negative degree %g, which cannot be normalised; see "
+                        "--norm none, --min-weight and --unweighted",
+                        SPG_QUOTED(name), degree);
+    return SPG_FAIL(
+        error, SPG_ERROR_INPUT,
+        "node \"%.*s\" has the degree %g, too extreme to divide by; rescale the weights, "
+        "or see --dtype float64",
+        SPG_QUOTED(name), degree);
+}
+
+/* One pass makes both diagonals. */
+typedef struct normalizer {
+    spg_csr in_edges;
+    spg_dtype dtype;
+    spg_normalization norm;
+    spg_loops add_loops;
+    bool any_sign;
+    const double *degrees; /* NULL where they are the lengths of the rows */
+    void *loops, *scales;  /* NULL where they are not wanted */
+} normalizer;
+
+/* Reads `scanned` columns whatever the row's length, which is vector code with no branch to miss.
+ */
+SPG_INLINE bool is_among(int32_t wanted, const int32_t *columns, int32_t length, int32_t scanned)
+{
+    int32_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (int32_t i = 0; i < scanned; i++)
+        found |= -(columns[i] == wanted) & -(i < length);
+    return found != 0;
+}
+
+SPG_INLINE bool has_loop(const spg_csr *in_edges, int64_t row)
+{
+    const int64_t begin = spg_row_start(in_edges, row), length = spg_row_length(in_edges, row);
+    if (in_edges->wide || length > LONG_SCAN || begin + LONG_SCAN > in_edges->entries)
+        return spg_csr_find(in_edges, row, row) >= 0;
+    const int32_t *columns = (const int32_t *)in_edges->indices + begin;
+    spg_prefetch_at(columns, SPG_STREAM_LOOKAHEAD * sizeof *columns);
+    return length <= SHORT_SCAN ? is_among((int32_t)row, columns, (int32_t)length, SHORT_SCAN)
+                                : is_among((int32_t)row, columns, (int32_t)length, LONG_SCAN);
+}
+
+SPG_INLINE bool gets_loop(const normalizer *self, int64_t row)
+{
+    return self->add_loops == SPG_LOOPS_ALL ||
+           (self->add_loops == SPG_LOOPS_MISSING && !has_loop(&self->in_edges, row));
+}
+
+SPG_INLINE double degree_of(const normalizer *self, int64_t row)
+{
+    return self->degrees ? self->degrees[row] : (double)spg_row_length(&self->in_edges, row);
+}
+
+/* scale = (degree + loop)^(-1), or ^(-1/2), with 1/0 = 0. False for a degree that has none. */
+SPG_INLINE bool normalize_row(const normalizer *self, int64_t row)
+{
+    const bool looped = gets_loop(self, row);
+    if (self->loops)
+        spg_set_real(self->loops, self->dtype, row, looped);
+    if (!self->scales)
+        return true;
+    const double degree = degree_of(self, row) + looped,
+                 size = self->any_sign ? fabs(degree) : degree;
+    const bool usable = self->dtype == SPG_FLOAT32 ? size >= FLT_MIN && size <= 1 / FLT_MIN
+                                                   : size >= DBL_MIN && size <= 1 / DBL_MIN;
+    spg_set_real(self->scales, self->dtype, row,
+                 usable ? 1 / (self->norm == SPG_NORMALIZATION_SYM ? sqrt(degree) : degree) : 0);
+    return usable || degree == 0;
+}
+
+static spg_status fill_diagonals(const spg_graph *graph, normalizer self, spg_error *error)
+{
+    const bool walks = self.norm == SPG_NORMALIZATION_WALK;
+    self.in_edges = spg_csr_of(graph->in_edges);
+    if (self.scales && (self.in_edges.values || (walks && !graph->undirected))) {
+        const spg_tensor *degrees;
+        SPG_TRY(spg_cached_degree(graph, walks ? SPG_DEGREE_OUT_WEIGHT : SPG_DEGREE_IN_WEIGHT,
+                                  &degrees, error));
+        self.degrees = spg_elements(degrees);
+    }
+    const int64_t rows = self.in_edges.rows;
+    int64_t faulty = rows;
+#pragma omp parallel for num_threads(spg_threads_for(4 * rows)) firstprivate(self) \
+    reduction(min                                                                  \
+              : faulty)
+    for (int64_t row = 0; row < rows; row++)
+        if (!normalize_row(&self, row))
+            faulty = spg_min_i64(faulty, row);
+    if (faulty < rows)
+        return refuse_degree(graph, faulty, degree_of(&self, faulty) + gets_loop(&self, faulty),
+                             error);
+    return SPG_OK;
+}
+
+spg_status spg_diffusion_normalize(const spg_graph *graph, spg_normalization norm,
+                                   spg_loops add_loops, spg_diffusion *diffusion, spg_error *error)
+{
+    spg_status status;
+    const int64_t nodes = spg_graph_node_count(graph);
+    const spg_dtype dtype = spg_sparse_dtype(diffusion->in_edges.matrix);
+    spg_tensor *loops = NULL, *scales = NULL;
+    diffusion->amplifies = norm == SPG_NORMALIZATION_NONE;
+    if (add_loops != SPG_LOOPS_NONE)
+        SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes, &loops, error));
+    if (norm != SPG_NORMALIZATION_NONE)
+        SPG_TRY_OR_CLEANUP(spg_empty_vector(dtype, nodes, &scales, error));
+    const normalizer rules = {.dtype = dtype,
+                              .norm = norm,
+                              .add_loops = add_loops,
+                              .loops = loops ? spg_elements(loops) : NULL,
+                              .scales = scales ? spg_elements(scales) : NULL};
+    SPG_TRY_OR_CLEANUP(fill_diagonals(graph, rules, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_import(&diffusion->in_edges, loops, &diffusion->loops, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_import(
+        &diffusion->in_edges, scales,
+        norm == SPG_NORMALIZATION_WALK ? &diffusion->right : &diffusion->left, error));
+    if (norm == SPG_NORMALIZATION_SYM)
+        diffusion->right = spg_tensor_retain(diffusion->left);
+cleanup:
+    spg_tensor_release(loops);
+    spg_tensor_release(scales);
+    return status;
+}
+
+spg_status spg_diffusion_average(const spg_graph *graph, spg_diffusion *diffusion, spg_error *error)
+{
+    spg_tensor *scales;
+    SPG_TRY(spg_empty_vector(spg_sparse_dtype(diffusion->in_edges.matrix),
+                             spg_graph_node_count(graph), &scales, error));
+    const normalizer rules = {.dtype = scales->dtype,
+                              .norm = SPG_NORMALIZATION_MEAN,
+                              .add_loops = SPG_LOOPS_NONE,
+                              .any_sign = true,
+                              .scales = spg_elements(scales)};
+    spg_status status = fill_diagonals(graph, rules, error);
+    if (status == SPG_OK)
+        status = spg_operator_import(&diffusion->in_edges, scales, &diffusion->left, error);
+    spg_tensor_release(scales);
+    return status;
+}

@@ -1,0 +1,130 @@
+#include "graph/propagate/operator.h"
+
+#include "core/context.h"
+#include "core/error.h"
+#include "dense/copy.h"
+#include "dense/reals.h"
+
+#include <float.h>
+
+static spg_status check_features(const spg_graph *graph, const spg_tensor *features,
+                                 spg_error *error)
+{
+    const int dims = features->geometry.dims;
+    if (dims < 1 || dims > 2 || spg_dtype_is_complex(features->dtype))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "features are a real matrix or vector, not %s with %d dims",
+                        spg_dtype_name(features->dtype), dims);
+    if (spg_size_of(features, 0) != spg_graph_node_count(graph))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "the features have %" PRId64 " rows, but the graph has %" PRId64 " nodes",
+                        spg_size_of(features, 0), spg_graph_node_count(graph));
+    return SPG_OK;
+}
+
+static spg_status refuse_row_sums(spg_dtype dtype, spg_error *error)
+{
+    return spg_refuse_overflow(dtype, "leave out --row-normalize", error);
+}
+
+spg_status spg_divide_by_sum(void *row, spg_dtype dtype, int64_t columns, spg_error *error)
+{
+    double sum = 0;
+    spg_take_overflow_flag();
+    for (int64_t column = 0; column < columns; column++)
+        sum += spg_real_at(row, dtype, column);
+    for (int64_t column = 0; sum != 0 && column < columns; column++)
+        spg_set_real(row, dtype, column, spg_real_at(row, dtype, column) / sum);
+    return spg_take_overflow_flag() ? refuse_row_sums(dtype, error) : SPG_OK;
+}
+
+static spg_status divide_rows_by_sums(spg_tensor *matrix, spg_error *error)
+{
+    const int64_t rows = spg_size_of(matrix, 0), columns = spg_size_of(matrix, 1);
+    const size_t row_bytes = columns * spg_dtype_size(matrix->dtype);
+    char *cells = spg_elements(matrix);
+    bool overflowed = false;
+#pragma omp parallel for num_threads(spg_threads_for(rows *columns)) reduction(|| : overflowed)
+    for (int64_t row = 0; row < rows; row++)
+        if (spg_divide_by_sum(cells + row * row_bytes, matrix->dtype, columns, NULL) != SPG_OK)
+            overflowed = true;
+    return overflowed ? refuse_row_sums(matrix->dtype, error) : SPG_OK;
+}
+
+/* Replaces the features with a normalised copy on the host. */
+static spg_status normalize_rows(spg_tensor **features, spg_dtype dtype, spg_error *error)
+{
+    spg_tensor *host;
+    SPG_TRY(spg_tensor_to_device(*features, SPG_DEVICE_CPU, &host, error));
+    spg_tensor_release(*features);
+    *features = NULL;
+    spg_status status = spg_clone_as(host, dtype, features, error);
+    if (status == SPG_OK)
+        status = divide_rows_by_sums(*features, error);
+    spg_tensor_release(host);
+    return status;
+}
+
+spg_status spg_require_weights_fit(const spg_graph *graph, spg_dtype dtype, spg_error *error)
+{
+    const double largest = dtype == SPG_FLOAT64 ? DBL_MAX : FLT_MAX;
+    return spg_require_weights_within(
+        graph, -largest, largest, "a weight must be finite, and past 3e38 needs --dtype float64",
+        error);
+}
+
+spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *features,
+                              spg_error *error)
+{
+    SPG_TRY(check_features(diffusion->graph, features, error));
+    const int64_t shape[] = {spg_size_of(features, 0), spg_columns_of(features)};
+    diffusion->home = spg_tensor_device(features);
+    diffusion->of_vector = features->geometry.dims == 1;
+    return spg_reshape(features, 2, shape, &diffusion->features, error);
+}
+
+spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,
+                                 spg_precision precision, bool row_normalize, int64_t passes,
+                                 spg_diffusion *diffusion, spg_error *error)
+{
+    spg_dtype dtype;
+    const spg_backend_table *backend;
+    diffusion->graph = graph;
+    diffusion->passes = passes;
+    SPG_TRY(spg_diffusion_take(diffusion, features, error));
+    SPG_TRY(spg_choose_dtype(features, false, precision, &dtype, error));
+    SPG_TRY(spg_require_weights_fit(graph, dtype, error));
+    SPG_TRY(spg_backend_at(diffusion->home, SPG_BACKEND_NATIVE, &backend, error));
+    SPG_TRY(spg_operator_prepare_on(backend, graph->in_edges, dtype, &diffusion->in_edges, error));
+    diffusion->features_expendable = row_normalize; /* which makes a copy */
+    return row_normalize ? normalize_rows(&diffusion->features, dtype, error) : SPG_OK;
+}
+
+void spg_diffusion_release(spg_diffusion *diffusion)
+{
+    spg_tensor_release(diffusion->left);
+    spg_tensor_release(diffusion->loops);
+    spg_tensor_release(diffusion->right);
+    spg_tensor_release(diffusion->features);
+    spg_operator_release(&diffusion->in_edges);
+}
+
+spg_status spg_diffusion_empty(const spg_diffusion *diffusion, int64_t count, spg_tensor **panels,
+                               spg_error *error)
+{
+    int64_t shape[] = {spg_size_of(diffusion->x, 0), 0};
+    if (__builtin_mul_overflow(count, spg_size_of(diffusion->x, 1), &shape[1]))
+        return spg_out_of_memory(error);
+    if (diffusion->workspace)
+        return spg_take_from_workspace(diffusion->workspace,
+                                       spg_sparse_dtype(diffusion->in_edges.matrix), shape, panels,
+                                       error);
+    return spg_operator_empty(&diffusion->in_edges, 2, shape, panels, error);
+}
+
+spg_status spg_diffusion_panel(const spg_diffusion *diffusion, const spg_tensor *panels,
+                               int64_t index, spg_tensor **panel, spg_error *error)
+{
+    const int64_t columns = spg_size_of(diffusion->x, 1);
+    return spg_slice(panels, 1, index * columns, (index + 1) * columns, 1, panel, error);
+}

@@ -1,0 +1,159 @@
+/* A diffusion that outlives its features. */
+#include "core/error.h"
+#include "core/memory.h"
+#include "dense/access.h"
+#include "dense/geometry.h"
+#include "graph/model/permutation.h"
+#include "graph/propagate/propagate.h"
+
+#include <spargo/propagator.h>
+
+#include <pthread.h>
+
+struct spg_propagator {
+    spg_graph *graph;
+    spg_diffusion prepared; /* with no features: each use gives them to a copy */
+    pthread_mutex_t turn;   /* an operator serves one thread at a time */
+};
+
+static spg_status settle_options(spg_propagator_options *rules, spg_error *error)
+{
+    if ((unsigned)rules->norm > SPG_NORMALIZATION_NONE ||
+        (unsigned)rules->add_loops > SPG_LOOPS_NONE)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "norm or add_loops is out of range");
+    if (rules->add_loops == SPG_LOOPS_AUTO)
+        rules->add_loops = SPG_LOOPS_MISSING;
+    if (rules->dtype == SPG_DTYPE_AUTO)
+        rules->dtype = SPG_FLOAT32;
+    if (rules->dtype != SPG_FLOAT32 && rules->dtype != SPG_FLOAT64)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "a propagator works in float32 or float64");
+    return SPG_OK;
+}
+
+/* Sᵀ = diag(right)·(Aᵀ + diag(loops))·diag(left) */
+static spg_status prepare(const spg_graph *graph, const spg_propagator_options *rules,
+                          spg_diffusion *diffusion, spg_error *error)
+{
+    const spg_sparse *matrix = graph->in_edges;
+    diffusion->graph = graph;
+    SPG_TRY(spg_require_weights_fit(graph, rules->dtype, error));
+    if (rules->transpose)
+        SPG_TRY(spg_cached_out_edges(graph, &matrix, error));
+    SPG_TRY(spg_operator_prepare(matrix, rules->dtype, &diffusion->in_edges, error));
+    SPG_TRY(spg_diffusion_normalize(graph, rules->norm, rules->add_loops, diffusion, error));
+    if (rules->transpose) {
+        spg_tensor *left = diffusion->left;
+        diffusion->left = diffusion->right;
+        diffusion->right = left;
+    }
+    return SPG_OK;
+}
+
+spg_status spg_propagator_create(const spg_graph *graph, const spg_propagator_options *options,
+                                 spg_propagator **result, spg_error *error)
+{
+    spg_propagator_options rules = SPG_PROPAGATOR_OPTIONS_INIT;
+    SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
+    SPG_TRY(settle_options(&rules, error));
+    spg_propagator *self = spg_alloc(1, sizeof *self);
+    if (!self)
+        return spg_out_of_memory(error);
+    *self = (spg_propagator){.graph = spg_graph_retain(graph), .turn = PTHREAD_MUTEX_INITIALIZER};
+    const spg_status status = prepare(graph, &rules, &self->prepared, error);
+    if (status == SPG_OK)
+        *result = self;
+    else
+        spg_propagator_release(self);
+    return status;
+}
+
+void spg_propagator_release(spg_propagator *propagator)
+{
+    if (!propagator)
+        return;
+    spg_diffusion_release(&propagator->prepared);
+    spg_graph_release(propagator->graph);
+    pthread_mutex_destroy(&propagator->turn);
+    spg_free(propagator);
+}
+
+static spg_status plan_hops(int64_t hops, spg_filter *filter, spg_error *error)
+{
+    spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
+    options.hops = hops;
+    return spg_settle_propagation(&options, &filter->rules, error);
+}
+
+/* Float64 features may not fit a float32 propagator. */
+static spg_status narrow_features(spg_diffusion *use, spg_error *error)
+{
+    spg_tensor *wide = use->features, *narrow;
+    if (wide->dtype != SPG_FLOAT64 || spg_sparse_dtype(use->in_edges.matrix) == SPG_FLOAT64)
+        return SPG_OK;
+    SPG_TRY(spg_pack_on(use->home, wide, SPG_FLOAT32, &narrow, error));
+    const spg_status status = spg_require_no_overflow(wide, narrow, SPG_RESCALING_REMEDY, error);
+    use->features = narrow;
+    spg_tensor_release(wide);
+    return status;
+}
+
+/* Fills the target if there is one, and else makes a result. */
+static spg_status run(const spg_propagator *propagator, const spg_tensor *features, int64_t hops,
+                      spg_tensor *target, spg_tensor **result, spg_error *error)
+{
+    spg_status status;
+    spg_diffusion use = propagator->prepared;
+    spg_filter filter = {0};
+    pthread_mutex_t *turn = &((spg_propagator *)propagator)->turn;
+    SPG_TRY(plan_hops(hops, &filter, error));
+    SPG_TRY(spg_diffusion_take(&use, features, error));
+    SPG_TRY_OR_CLEANUP(narrow_features(&use, error));
+    if (target)
+        SPG_TRY_OR_CLEANUP(spg_operator_import(&use.in_edges, use.features, &use.x, error));
+    pthread_mutex_lock(turn);
+    status = target ? spg_filter_apply(&use, &filter, target, error)
+                    : spg_diffusion_run(&use, spg_filter_apply, &filter, 1, result, error);
+    pthread_mutex_unlock(turn);
+cleanup:
+    spg_tensor_release(use.features);
+    spg_tensor_release(use.x);
+    return status;
+}
+
+spg_status spg_propagator_apply(const spg_propagator *propagator, const spg_tensor *features,
+                                int64_t hops, spg_tensor **result, spg_error *error)
+{
+    return run(propagator, features, hops, NULL, result, error);
+}
+
+static bool can_write_directly(const spg_propagator *propagator, const spg_tensor *target)
+{
+    const spg_operator *in_edges = &propagator->prepared.in_edges;
+    return in_edges->backend->id == SPG_BACKEND_NATIVE && !spg_is_reordered(propagator->graph) &&
+           target->dtype == spg_sparse_dtype(in_edges->matrix) &&
+           spg_tensor_is_contiguous(target) && target->geometry.dims == 2;
+}
+
+spg_status spg_propagator_apply_into(spg_tensor *target, const spg_propagator *propagator,
+                                     const spg_tensor *features, int64_t hops, spg_error *error)
+{
+    spg_status status;
+    spg_tensor *own = NULL;
+    SPG_TRY(spg_require_writable(target, error));
+    SPG_TRY(spg_require_readable(features, error));
+    if (!spg_same_shape(&target->geometry, &features->geometry) ||
+        !spg_dtype_is_floating_point(target->dtype))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "the target must have the features' shape, and a floating dtype");
+    if (can_write_directly(propagator, target)) {
+        SPG_TRY(spg_snapshot(features, target, &own, error));
+        status = run(propagator, own, hops, target, NULL, error);
+    } else {
+        SPG_TRY(run(propagator, features, hops, NULL, &own, error));
+        status = spg_copy_into(target, own, error);
+        if (status == SPG_OK && target->dtype != own->dtype)
+            status = spg_require_no_overflow(own, target, SPG_RESCALING_REMEDY, error);
+    }
+    spg_tensor_release(own);
+    return status;
+}

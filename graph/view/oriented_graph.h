@@ -1,0 +1,34 @@
+/* A graph as its triangles see it: each pair of neighbours is one link, kept by whichever of the
+ * two has fewer edges. No row then keeps more than about √(2 × edges). */
+#ifndef SPG_GRAPH_VIEW_ORIENTED_GRAPH_H
+#define SPG_GRAPH_VIEW_ORIENTED_GRAPH_H
+
+#include "graph/view/view.h"
+
+typedef struct spg_link_span {
+    int64_t begin, end;
+} spg_link_span;
+
+typedef struct spg_orientation {
+    int64_t rows, link_count, longest;
+    bool wide;
+    void *links; /* twice the other row, plus 1 where edges run both ways */
+    spg_link_span *spans;
+} spg_orientation;
+
+static inline int64_t spg_linked_row(int64_t link)
+{
+    return link >> 1;
+}
+
+static inline int64_t spg_edges_of_link(int64_t link)
+{
+    return 1 + (link & 1);
+}
+
+/* Also counts each row's `neighbours`. Release the result whatever the outcome. */
+SPG_MUST_USE spg_status spg_orient(const spg_graph *graph, spg_orientation *result,
+                                   double *neighbours, spg_error *error);
+void spg_orientation_release(spg_orientation *orientation);
+
+#endif
