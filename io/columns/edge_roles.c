@@ -152,6 +152,10 @@ static spg_status choose_length(const spg_columns *table, spg_edge_roles *roles,
     const int64_t third = find_third_column(table, roles), other = next_measure(table, roles, 0);
     if (third >= 0)
         SPG_TRY(weigh_third_column(table, third, roles, error));
+    /* Lengths such as "5 km" are no numbers, and the reader will say so at their line. */
+    for (int64_t column = 0; roles->weight < 0 && length < 0 && column < table->profiled; column++)
+        if (!is_an_end(roles, column) && topic_of(table, column) == SPG_TOPIC_LENGTH)
+            roles->weight = column;
     if (roles->weight >= 0 || other < 0)
         return SPG_OK;
     const int64_t likeliest = length >= 0 ? length : find_likeliest_measure(table, roles);

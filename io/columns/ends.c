@@ -116,7 +116,12 @@ spg_ends spg_reconcile_ends(const spg_columns *table, spg_ends chosen, spg_ends 
     if (chosen.source < 0)
         return other;
     const bool keeps = determine(table, chosen, other), yields = determine(table, other, chosen);
-    const bool is_clear = chosen.is_clear && (keeps || yields);
+    /* As in player1,player2,home,away, numbers that follow names are their scores. */
+    const bool are_scores = chosen.target < other.source &&
+                            spg_is_numeric(spg_profile_of(table, other.source)) &&
+                            !spg_is_numeric(spg_profile_of(table, chosen.source)) &&
+                            spg_profile_of(table, other.source)->heading.topic == SPG_TOPIC_NONE;
+    const bool is_clear = chosen.is_clear && (keeps || yields || are_scores);
     if (yields && (!keeps || merit_of(table, other) > merit_of(table, chosen)))
         chosen = other;
     chosen.is_clear = is_clear;

@@ -51,6 +51,20 @@ static bool refers_to(const spg_columns *table, int64_t reference, int64_t key)
            (ids->heading.topic != SPG_TOPIC_NONE || key == 0);
 }
 
+/* After two other candidates, numbers from one value up to another are an interval. */
+static bool is_an_interval(const spg_columns *table, int64_t source, int64_t target)
+{
+    const spg_heading *heading = heading_of(table, source);
+    const spg_candidates all = spg_list_candidates(table);
+    const spg_value *starts = spg_values_of(table, source), *ends = spg_values_of(table, target);
+    bool rises =
+        (heading->sources & SPG_INTERVAL_OPPOSITIONS) && heading->topic == SPG_TOPIC_NONE &&
+        spg_is_numeric(spg_profile_of(table, source)) && all.count > 2 && all.columns[1] < source;
+    for (int64_t row = 0; rises && row < table->rows; row++)
+        rises = ends[row].type == SPG_VALUE_MISSING || starts[row].number <= ends[row].number;
+    return rises;
+}
+
 static rank rank_general_pair(const spg_heading *source, const spg_heading *target)
 {
     const uint32_t common = source->sources & target->targets;
@@ -67,7 +81,8 @@ static rank rank_pair(const spg_columns *table, int64_t source, int64_t target)
     const spg_profile *own = spg_profile_of(table, source);
     const spg_heading *first = &own->heading, *second = heading_of(table, target);
     const rank general = rank_general_pair(first, second);
-    if (source == target || (general && 2 * own->times > own->present))
+    if (source == target || (general && 2 * own->times > own->present) ||
+        (spg_are_opposed(first, second) && is_an_interval(table, source, target)))
         return NO_PAIR;
     if (general || !spg_may_be_an_end(table, source) || !spg_may_be_an_end(table, target))
         return general;
@@ -101,27 +116,38 @@ static spg_ends orient(const spg_columns *table, int64_t source, int64_t target)
     return (spg_ends){source, target, true};
 }
 
-/* In user,friend,from_city,to_city the headings point at attributes of the true ends; and a column
- * headed source may only say where a row came from. */
+/* The headings may point at attributes of the true ends, as in user,friend,from_city,to_city; and a
+ * column headed source may only say where a row came from. */
 static spg_ends heed_leading_columns(const spg_columns *table, spg_ends ends, rank best)
 {
     const spg_candidates all = spg_list_candidates(table);
-    const int64_t a = all.columns[0], b = all.columns[1];
-    const bool is_apart = b < spg_min_i64(ends.source, ends.target);
-    if (all.count < 3 || b >= spg_max_i64(ends.source, ends.target) ||
-        spg_profile_of(table, a)->counts || spg_profile_of(table, b)->counts)
+    const int64_t a = all.columns[0], b = all.columns[1],
+                  first = spg_min_i64(ends.source, ends.target);
+    if (all.count < 3 || a >= first || spg_profile_of(table, a)->counts ||
+        spg_profile_of(table, b)->counts)
         return ends;
     const bool are_linked = spg_draw_on_one_set(table, a, b);
-    const bool is_provenance = ends.source > b && ends.target <= b && are_linked &&
-                               spg_overlap_of(table, ends.source, ends.target).shared == 0;
-    const bool competes =
-        best <= MATCHED && is_apart &&
-        (are_linked || spg_are_two_kinds(heading_of(table, a), heading_of(table, b)));
-    if (!is_provenance && !competes)
+    if (b == first && best == MATCHED) /* as in person,friend1,friend2 */
+        return (spg_ends){ends.source, ends.target,
+                          !are_linked || spg_is_numeric(spg_profile_of(table, a))};
+    const bool follow_names = !spg_is_numeric(spg_profile_of(table, a)) &&
+                              spg_is_numeric(spg_profile_of(table, ends.source)) &&
+                              heading_of(table, ends.source)->topic == SPG_TOPIC_NONE &&
+                              !spg_determines(table, a, ends.source);
+    if (are_linked && ends.source > b &&
+        (follow_names || spg_overlap_of(table, ends.source, ends.target).shared == 0))
+        return (spg_ends){a, b, false};
+    if (b == first || best > MATCHED)
         return ends;
-    if (competes && are_linked && spg_determines(table, ends.source, a))
+    if (!are_linked)
+        return (spg_ends){ends.source, ends.target,
+                          !spg_are_two_kinds(heading_of(table, a), heading_of(table, b))};
+    if (spg_determines(table, ends.source, a))
         return ends;
-    return (spg_ends){is_provenance ? a : ends.source, is_provenance ? b : ends.target, false};
+    return (spg_ends){a, b,
+                      spg_determines(table, a, ends.source) &&
+                          spg_determines(table, b, ends.target) &&
+                          !spg_is_numeric(spg_profile_of(table, a))};
 }
 
 spg_ends spg_find_headed_ends(const spg_columns *table)

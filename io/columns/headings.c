@@ -52,10 +52,10 @@ static const char *const TOPICS[] = {
 
 /* Row i is the kind of thing numbered i + 1. */
 static const char *const ENTITIES[] = {
-    " user usr customer client reviewer visitor member person people student patient player "
+    " user usr uid customer client reviewer visitor member person people student patient player "
     "author actor actress employee listener reader voter friend character hero ",
     " item product movie film book isbn asin song track album game anime app recipe joke video "
-    "sku ",
+    "sku iid mid stock ",
     " paper article document doc publication page post ",
     " business merchant store shop venue restaurant hotel ",
     " artist ",
@@ -223,6 +223,10 @@ static void find_topic(const word *words, int count, spg_heading *heading)
         heading->topic == SPG_TOPIC_QUANTITY || heading->topic >= SPG_TOPIC_LENGTH;
     if (is_measure && last == SPG_TOPIC_ID) /* as in cost_center_id */
         heading->topic = SPG_TOPIC_ID;
+    for (int i = 0; i < count; i++)
+        if (heading->topic == SPG_TOPIC_LENGTH &&
+            is_among(words[i].text, " per speed rate center centre "))
+            heading->topic = SPG_TOPIC_QUANTITY;
     if (count == 1 && is_among(words[0].text, " w value "))
         heading->topic = SPG_TOPIC_WEIGHT;
 }

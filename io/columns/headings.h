@@ -22,8 +22,9 @@ typedef enum spg_topic {
  * a target. Each has a bit. */
 enum {
     SPG_SOURCE_AND_TARGET = 0x1,
-    SPG_GENERAL_OPPOSITIONS = 0xF,   /* their words mark an end even beside another's */
-    SPG_ORDINAL_OPPOSITIONS = 0x3F0, /* 1 and 2, a and b: these only number their columns */
+    SPG_GENERAL_OPPOSITIONS = 0xF,     /* their words mark an end even beside another's */
+    SPG_ORDINAL_OPPOSITIONS = 0x3F0,   /* 1 and 2, a and b: these only number their columns */
+    SPG_INTERVAL_OPPOSITIONS = 0x2002, /* from and to, start and end */
     SPG_HEAD_AND_TAIL = 0x400,
     SPG_UNORDERED_OPPOSITIONS = 0x800, /* parent and child: the edge may run either way */
     SPG_AGENT_AND_PATIENT = 0x40000000 /* from one verb, as rater and ratee, or citing and cited */

@@ -82,6 +82,10 @@ static bool is_incidence_table(const spg_columns *table)
     const spg_profile *names = spg_profile_of(table, 0);
     const bool is_named =
         names->distinct == table->rows && (table->headings || !spg_is_numeric(names));
+    if (table->count == SMALLEST_MATRIX)
+        return is_named && !spg_is_numeric(names) && table->rows > SMALLEST_MATRIX &&
+               table->headings && survey_block(table, 1, 3).is_numeric &&
+               survey_block(table, 1, 3).is_binary;
     return table->rows >= SMALLEST_MATRIX && table->count > SMALLEST_MATRIX &&
            (is_named ? is_sparse(survey_block(table, 1, 3)) &&
                            is_sparse(survey_block(table, 1, table->count))
@@ -94,6 +98,12 @@ spg_status spg_refuse_matrix(const spg_columns *table, spg_error *error)
     if (is_bare_square(table))
         return spg_refuse_table(table, "this looks like an adjacency matrix",
                                 "To read it as one, pass --format matrix. " OR_EDGES, error);
+    if (is_incidence_table(table) && table->is_whole && table->rows == table->count - 1)
+        return spg_refuse_table(
+            table, "this looks like a matrix whose columns have other names than its rows",
+            "Pass --format matrix if they are the same nodes in the same order, and else --format "
+            "matrix --bipartite. " OR_EDGES,
+            error);
     if (is_incidence_table(table))
         return spg_refuse_table(
             table, "this looks like a matrix whose rows and columns are two kinds of node",

@@ -7,6 +7,8 @@
 
 enum {
     ROWS_FOR_A_LATER_KEY = 3,
+    ROWS_FOR_AN_UNHEADED_RIVAL = 8,
+    MOST_RIVALS_OF_TEXT = 6, /* more columns of numbers are features */
     ROWS_TO_SHOW_NAMES = 20
 };
 
@@ -129,6 +131,27 @@ static spg_status find_numeric_key(const spg_columns *table, spg_key_request req
     return SPG_OK;
 }
 
+/* A key that counts 1, 2, 3 may only number the rows, if another column names the nodes as well. */
+static spg_status doubt_counter(const spg_columns *table, spg_key_request request, int64_t key,
+                                spg_error *error)
+{
+    if (!spg_profile_of(table, key)->counts || table->rows < ROWS_FOR_A_LATER_KEY)
+        return SPG_OK;
+    const int64_t found = spg_count_nodes_in(table, key, request.nodes);
+    for (int64_t column = spg_count_index_columns(table); column < table->profiled; column++) {
+        const spg_profile *own = spg_profile_of(table, column);
+        const spg_topic topic = own->heading.topic;
+        const bool may_be_ids = topic == SPG_TOPIC_ID || topic == SPG_TOPIC_ENTITY ||
+                                (topic == SPG_TOPIC_NONE && column == key + 1 &&
+                                 table->rows >= ROWS_FOR_AN_UNHEADED_RIVAL);
+        if (may_be_ids && column != request.reserved && !own->ascends && own->reals == 0 &&
+            own->distinct == table->rows && table->count > 2 &&
+            spg_count_nodes_in(table, column, request.nodes) >= found)
+            return refuse_two_keys(table, key, column, error);
+    }
+    return SPG_OK;
+}
+
 spg_status spg_choose_key(const spg_columns *table, spg_key_request request, spg_key *key,
                           spg_error *error)
 {
@@ -137,7 +160,7 @@ spg_status spg_choose_key(const spg_columns *table, spg_key_request request, spg
         return spg_chosen_column(table, "--node-column", spg_text_of(request.column), &key->column,
                                  error);
     if ((key->column = find_declared_key(table, request)) >= 0)
-        return SPG_OK;
+        return doubt_counter(table, request, key->column, error);
     SPG_TRY(find_numeric_key(table, request, key, error));
     const int64_t headed = spg_headed_column(table, SPG_KEY_WORDS);
     if (headed >= 0 && headed != request.reserved && !names_most(table, key->column, request.nodes))
@@ -174,12 +197,21 @@ int64_t spg_find_headed_labels(const spg_columns *table)
     return -1;
 }
 
+/* By its heading, or as a few whole numbers that a heading does not call anything else. */
+static bool may_hold_classes(const spg_columns *table, int64_t column)
+{
+    const spg_profile *own = spg_profile_of(table, column);
+    return own->heading.topic == SPG_TOPIC_CATEGORY ||
+           (table->headings && spg_is_numeric(own) && own->fractions == 0 && own->distinct > 1 &&
+            2 * own->distinct <= table->rows && own->heading.topic < SPG_TOPIC_QUANTITY);
+}
+
 /* The only column besides the key, an index and names, or else the only one of those that is text.
  */
 spg_status spg_deduce_label_column(const spg_columns *table, int64_t key, int64_t *column,
                                    spg_error *error)
 {
-    int64_t others = 0, texts = 0, likeliest = -1;
+    int64_t others = 0, texts = 0, rivals = 0, likeliest = -1;
     const int64_t first = spg_min_i64(spg_count_index_columns(table), table->count - 1);
     for (int64_t other = first; other < table->count; other++) {
         const bool is_empty = other < table->profiled && table->profiles[other].present == 0 &&
@@ -189,12 +221,13 @@ spg_status spg_deduce_label_column(const spg_columns *table, int64_t key, int64_
             continue;
         const bool is_text = holds_only_text(table, other);
         *column = texts == 0 ? other : *column;
-        if (likeliest < 0 && spg_profile_of(table, other)->heading.topic == SPG_TOPIC_CATEGORY)
+        if (likeliest < 0 && may_hold_classes(table, other))
             likeliest = other;
+        rivals += !is_text && may_hold_classes(table, other);
         texts += is_text;
         others++;
     }
-    if (others == 1 || (texts == 1 && key >= 0 && (likeliest < 0 || likeliest == *column)))
+    if (others == 1 || (texts == 1 && key >= 0 && (rivals == 0 || others > MOST_RIVALS_OF_TEXT)))
         return SPG_OK;
     if (key < 0 && table->count == 2)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
@@ -209,7 +242,7 @@ spg_status spg_deduce_label_column(const spg_columns *table, int64_t key, int64_
     return spg_refuse_table(table, "it is not clear which column holds the labels", remedy, error);
 }
 
-/* A column headed name or label, else the first of text, else the first. */
+/* A column of text, best of different names, and then one headed name or label. */
 int64_t spg_choose_name_column(const spg_columns *table, int64_t key)
 {
     int64_t best = key == 0;
@@ -218,7 +251,8 @@ int64_t spg_choose_name_column(const spg_columns *table, int64_t key)
         const bool is_label = table->headings && spg_text_is(table->headings[column], "label");
         const int64_t merit = spg_is_numeric(own) || own->present == 0
                                   ? 0
-                                  : 1 + (own->heading.topic == SPG_TOPIC_NAME || is_label);
+                                  : 1 + (own->heading.topic == SPG_TOPIC_NAME || is_label) +
+                                        2 * is_nearly_distinct(own);
         if (column != key && merit > most)
             best = column, most = merit;
     }

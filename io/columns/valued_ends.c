@@ -101,12 +101,16 @@ static bool may_be_sorted_ends(const spg_columns *table, int64_t a, int64_t b)
            lies_within(first, second) && 3 * second->distinct >= table->rows;
 }
 
+static bool has_lengths(const spg_columns *table, int64_t column)
+{
+    return spg_profile_of(table, column)->fractions > 0 && !spg_holds_unix_times(table, column);
+}
+
 /* Whether b and c may be ends after a row counter, a row's id or a time in a. */
 static bool may_follow_a_counter(const spg_columns *table, int64_t a, int64_t b, int64_t c)
 {
     const spg_profile *first = spg_profile_of(table, a);
-    const bool has_a_length =
-        spg_profile_of(table, c + 1)->fractions > 0 && !spg_holds_unix_times(table, c + 1);
+    const bool has_a_length = has_lengths(table, c + 1);
     if (first->counts &&
         (has_a_length ? may_be_linked(table, b, c)
                       : may_be_sorted_ends(table, b, c) && !is_a_tree(table, a, b)))
@@ -149,7 +153,10 @@ static spg_ends weigh_rival(const spg_columns *table, spg_ends lead, spg_ends ri
     const bool is_a_time =
         spg_holds_unix_times(table, dropped) && !spg_holds_unix_times(table, rival.source);
     const bool is_unlike = !are_of_one_type(table, dropped, rival.source);
-    if (!are_names && !is_a_time && !is_unlike && table->rows < ROWS_FOR_A_PATTERN &&
+    const bool has_a_length = spg_profile_of(table, dropped)->counts && table->rows > 2 &&
+                              has_lengths(table, rival.target + 1);
+    if (!are_names && !is_a_time && !is_unlike && !has_a_length &&
+        table->rows < ROWS_FOR_A_PATTERN &&
         (overlap.shared < SHARED_FOR_A_PATTERN || may_be_linked(table, lead.source, lead.target)))
         return lead;
     const bool is_relation =

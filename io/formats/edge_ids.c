@@ -38,13 +38,23 @@ static bool is_quoted(const spg_row *row, spg_text cell)
     return cell.start > row->text.start && cell.start[-1] == '"' && *spg_text_end(cell) == '"';
 }
 
+/* A mark for nothing, a spreadsheet's error value, or the title of its last row. */
+static bool is_placeholder(spg_text id)
+{
+    return (id.length == 1 && strchr("-?.", *id.start)) || spg_text_is(id, "total") ||
+           (*id.start == '#' && strchr("!?", spg_text_end(id)[-1]));
+}
+
 static bool is_null(const spg_id_rules *rules, const spg_row *row, spg_text id)
 {
     if (id.length == 0 || rules->null_ids == SPG_NULL_IDS_KEEP)
         return id.length == 0;
+    /* A typed header may have a rule of dashes under it. */
+    if (*id.start == '-' && spg_text_starts_with(id, "---") && spg_text_ends_with(id, "---"))
+        return !is_quoted(row, id);
     if (rules->are_numbers)
-        return !spg_is_digit(*id.start) && (spg_is_null_id(id) || spg_is_missing(id) ||
-                                            (id.length == 1 && strchr("-?.", *id.start)));
+        return !spg_is_digit(*id.start) &&
+               (spg_is_null_id(id) || spg_is_missing(id) || is_placeholder(id));
     return spg_is_null_id(id) && !is_quoted(row, id) && !(rules->are_codes && is_code(id));
 }
 
@@ -98,14 +108,15 @@ spg_status spg_check_ends(const spg_id_rules *rules, const spg_row *row, spg_id_
         return SPG_OK;
     const int words = rules->are_numbers ? is_word(source) + is_word(target) : 0;
     tally->mixed_rows += words == 1;
-    if (words == 2 && tally->word_rows++ == 0)
+    tally->word_rows += words == 2;
+    if (words > 0 && tally->mixed_rows + tally->word_rows == 1)
         tally->first_word_line = row->line;
     return are_headings(source, target) ? SPG_FAIL(error, SPG_ERROR_INPUT, SECOND_HEADER) : SPG_OK;
 }
 
 void spg_add_tally(spg_id_tally *total, const spg_id_tally *part, int64_t first_line)
 {
-    if (total->word_rows == 0)
+    if (total->word_rows + total->mixed_rows == 0)
         total->first_word_line = first_line + part->first_word_line;
     total->dropped += part->dropped;
     total->mixed_rows += part->mixed_rows;
@@ -119,6 +130,9 @@ spg_status spg_judge_tally(spg_input *input, const spg_id_tally *tally, int64_t 
         return SPG_FAIL(error, SPG_ERROR_INPUT, "no row has both of its ends");
     if (tally->word_rows > 0 && tally->mixed_rows == 0 && 4 * tally->word_rows <= edges)
         return SPG_FAIL_AT(input, tally->first_word_line, error, SECOND_HEADER);
+    if (tally->mixed_rows > 0)
+        spg_note("a word among the numeric ids on line %" PRId64 " makes all ids text",
+                 tally->first_word_line);
     if (tally->dropped > 0)
         spg_note("dropped %" PRId64 " row%s with a missing end", tally->dropped,
                  spg_plural(tally->dropped));

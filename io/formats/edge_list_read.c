@@ -241,8 +241,8 @@ static spg_status require_rows(const reader *self, spg_error *error)
                            "counts, --header skips it",
                            SPG_QUOTED(sample->rows[0].text));
     if (spg_looks_like_adjacency_list(sample))
-        return SPG_FAIL_AT(input, sample->rows[1].line, error,
-                           "the rows differ in length; if each is a node and then its targets, "
+        return SPG_FAIL_AT(input, sample->rows[sample->row_count > 1].line, error,
+                           "this is no table of edges; if each row is a node and then its targets, "
                            "pass --format adjlist");
     return SPG_OK;
 }

@@ -80,7 +80,11 @@ void spg_heed_comments(spg_text preamble, spg_graph_options *rules)
 
 bool spg_looks_like_adjacency_list(const spg_sample *sample)
 {
-    int64_t uneven = 0;
+    int64_t uneven = 0, colons = 0;
+    for (int64_t i = 0; i < sample->row_count; i++)
+        colons += spg_text_ends_with(spg_cell(&sample->rows[i], 0), ":");
+    if (colons == sample->row_count)
+        return true;
     for (int64_t i = 0; i < sample->row_count; i++) {
         if (!spg_is_all_integers(&sample->rows[i]))
             return false;

@@ -21,7 +21,7 @@ bool spg_looks_like_count_line(const spg_sample *sample, const spg_edge_list *in
  */
 bool spg_looks_like_unknown_header(const spg_sample *sample, const spg_edge_list *named_edges);
 
-/* Whether the rows are all integers, and differ in length as those of an adjacency list do. */
+/* Whether each row starts as "7:" does, or the rows are integers and differ in length. */
 bool spg_looks_like_adjacency_list(const spg_sample *sample);
 
 /* Finds a node that is both a source and a target, or gives -1. */

@@ -72,15 +72,29 @@ static spg_text name_of(const reader *self, bool of_a_row, int64_t index, spg_na
     return spg_format_whole(index, buffer);
 }
 
+/* R respells the names along the top, as New.York or V1. Unless one of them names another row than
+ * its own, the columns are then the rows in their order. */
+static bool follows_the_rows(const reader *self)
+{
+    bool follows = self->cells.keys && self->sample.header && !self->file->rules.bipartite;
+    for (int64_t column = 0; follows && column < self->columns; column++) {
+        const int64_t row =
+            spg_names_find_text(self->cells.keys, self->sample.header[self->first + column]);
+        follows = row < 0 || row == column;
+    }
+    return follows;
+}
+
 static spg_status name_nodes(reader *self, spg_error *error)
 {
     spg_graph_file *file = self->file;
+    const bool in_row_order = follows_the_rows(self);
     spg_utf8_checker checker = {0};
     spg_status status = SPG_OK;
     for (int64_t i = 0; status == SPG_OK && i < self->rows + self->columns; i++) {
         spg_name_buffer buffer;
-        const spg_text name =
-            name_of(self, i < self->rows, i < self->rows ? i : i - self->rows, &buffer);
+        const spg_text name = name_of(self, in_row_order || i < self->rows,
+                                      i < self->rows ? i : i - self->rows, &buffer);
         if ((status = spg_require_utf8(&checker, name, error)) == SPG_OK)
             status = spg_dictionary_intern(&self->names, name, &self->nodes[i], error);
     }

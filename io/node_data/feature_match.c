@@ -110,6 +110,10 @@ static spg_status check_missing_rows(const matching *self, spg_error *error)
                  missing, spg_plural(missing));
         return SPG_OK;
     }
+    if (missing == self->nodes->count)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the rows name none of the graph's nodes; check that the files belong "
+                        "together, or name the key with --node-column");
     spg_name_buffer buffer;
     const spg_text name = spg_names_text(self->nodes, first, &buffer);
     return SPG_FAIL(

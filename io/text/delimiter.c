@@ -118,6 +118,13 @@ static void prefer_even_rows(spg_cursor lines, spg_dialect *dialect)
     }
 }
 
+/* As in "New York -> Los Angeles", but not in "a -> b 1.5". */
+static bool splits_phrases(spg_text line, const spg_dialect *dialect)
+{
+    return dialect->delimiter == SPG_BLANKS && memmem(line.start, line.length, " -> ", 4) &&
+           !spg_is_digit(spg_text_end(line)[-1]);
+}
+
 /* Names such as std::map hold "::" too, so it delimits only where no single character does. */
 static void try_long_delimiters(spg_cursor lines, spg_dialect *dialect)
 {
@@ -129,7 +136,8 @@ static void try_long_delimiters(spg_cursor lines, spg_dialect *dialect)
         set_delimiter(&trial, spg_text_of(candidate));
         if (memmem(first.start, first.length, candidate, strlen(candidate)) &&
             count_cells(lines, &trial) > 1 &&
-            (strchr(candidate, dialect->delimiter) || count_cells(lines, dialect) < 2)) {
+            (strchr(candidate, dialect->delimiter) || count_cells(lines, dialect) < 2 ||
+             splits_phrases(first, dialect))) {
             *dialect = trial;
             return;
         }

@@ -23,6 +23,7 @@ static const struct {
              {"JSON", "{ \"*"},
              {"JSON", "\\[[{[\n]*"},
              {"JSON", "\\[ [{[]*"},
+             {"JSON", "\\[[0-9\"]*],\n*"},
              {"GML", "graph[ \n\t]\\[*"},
              {"GML", "creator *\ngraph[ \n\t]\\[*"},
              {"Graphviz's DOT", "digraph*{*"},
@@ -46,7 +47,7 @@ static const char *const EXTENSIONS[][2] = {
 
 static bool is_comment(spg_text line)
 {
-    return strchr("#%", *line.start) || spg_text_starts_with(line, "//") ||
+    return line.length == 0 || strchr("#%", *line.start) || spg_text_starts_with(line, "//") ||
            spg_text_starts_with(line, "/*");
 }
 
@@ -55,7 +56,7 @@ static const char *name_format(const spg_input *input, spg_cursor lines)
     char opening[OPENING_LINES * (LINE_START + 1) + 1] = "";
     int count = 0, used = 0;
     for (spg_text line; count < OPENING_LINES && (line = spg_next_line(&lines)).start;) {
-        if (line.length > 0 && !is_comment(line)) {
+        if (!is_comment(line)) {
             used += snprintf(opening + used, sizeof opening - used, "%.*s\n",
                              (int)spg_min_i64((int64_t)line.length, LINE_START), line.start);
             count++;
@@ -70,9 +71,24 @@ static const char *name_format(const spg_input *input, spg_cursor lines)
     return NULL;
 }
 
+/* A delimiter cannot say which way its arrow points. */
+static spg_status refuse_arrows(spg_cursor lines, spg_error *error)
+{
+    const spg_text line = spg_next_line(&lines);
+    const char *arrow =
+        line.start && !is_comment(line) ? memmem(line.start, line.length, "<-", 2) : NULL;
+    if (!arrow || memchr(line.start, '\t', line.length) || memchr(line.start, ',', line.length))
+        return SPG_OK;
+    return SPG_FAIL(error, SPG_ERROR_INPUT, "the rows have arrows; pass --delimiter %s",
+                    arrow[2] == '>' ? "'<->' --undirected" : "'<-' --reverse");
+}
+
 spg_status spg_refuse_foreign_text(const spg_input *input, spg_cursor lines, spg_error *error)
 {
-    const char *format = input->text.delimiter ? NULL : name_format(input, lines);
+    if (input->text.delimiter)
+        return SPG_OK;
+    SPG_TRY(refuse_arrows(lines, error));
+    const char *format = name_format(input, lines);
     return format ? SPG_FAIL(error, SPG_ERROR_INPUT,
                              "this looks like %s, which spargo does not read; export it as a table "
                              "or as Matrix Market",

@@ -179,6 +179,9 @@ static bool reads_as_headings(const evidence *known, const spg_row *row)
         return true;
     if (of_edges)
         return words.names_the_ends;
+    if (known->kind == SPG_TABLE_OF_NAMES && row->count == 1 && words.on_a_topic > 0 &&
+        names_a_node(known, row + 1))
+        return true;
     return words.of_ids > 0 ||
            (known->kind == SPG_TABLE_OF_NAMES && stands_above_nodes(known, row));
 }

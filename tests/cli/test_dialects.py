@@ -49,7 +49,7 @@ AMBIGUOUS = [
     ("g.txt", "1 2 1700000000.5\n2 3 0\n3 4 1700000001.5\n", "time", "--unweighted", 3),
     ("g.txt", "ann bo\n" + "1 2\n" * 70 + "bo 1\n", "line 1", "--no-header", 3),
     ("g.txt", "1 2 5\n" * 70 + "2 3 1,500\n", "line 71", "--decimal-comma", 2),
-    ("g.txt", "0 1 2 3 4\n1 2\n", "differ in length", "--format adjlist", 5),
+    ("g.txt", "0 1 2 3 4\n1 2\n", "then its targets", "--format adjlist", 5),
     ("g.txt", "a b\n#tag b\n", "line 2", "--comment none", 2),
     ("g.txt", "a b\n#tag b\n", "line 2", "--comment '#'", 1),
     ("g.txt", "a b\nZo\xeb b\n".encode("latin-1"), "line 2", "--encoding windows-1252", 2),

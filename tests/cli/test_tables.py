@@ -14,6 +14,7 @@ READ = [
     ("g.tsv", "#node1\tnode2\nann\tbo\nbo\tcy\n", PAIRS),
     ("g.txt", "ann::bo\nbo::cy\n", PAIRS),
     ("g.txt", "ann -> bo\nbo -> cy\n", PAIRS),
+    ("g.txt", "a b -> c d\nc d -> e f\n", {("a b", "c d"): None, ("c d", "e f"): None}),
     ("g.txt", "a::f b::g\nb::g c::h\n", {("a::f", "b::g"): None, ("b::g", "c::h"): None}),
     ("g.csv", "from,to,tags\nann,bo,x|y\nbo,cy,x|y|z\n", PAIRS),
     ("g.csv", "From,To,Direction\nann,bo,undirected\nbo,cy,mutual\n", BOTH_WAYS),
@@ -45,6 +46,15 @@ REMEDIES = [
         ",x,y,z\nann,1,0,0\nbo,0,1,1\ncy,1,0,0\n",
         "--format matrix --bipartite",
         MEMBERS | {(v, u) for u, v in MEMBERS},
+    ),
+    (",N.Y,b,c\nN Y,0,1,0\nb,0,0,1\nc,0,0,0\n", "--format matrix", {("N Y", "b"), ("b", "c")}),
+    ("1: 2 3\n2: 3 1\n", "--format adjlist", {("1", "2"), ("1", "3"), ("2", "3"), ("2", "1")}),
+    ("bo <- ann\ncy <- bo\n", "--delimiter '<-' --reverse", PAIRS),
+    (NUMBERS + "3,#REF!\nTotal,9\n", "--null-ids drop", CHAIN),
+    (
+        "0 0 1 0.25\n1 0 6 1.5\n2 1 2 0.75\n",
+        "--source-column 2 --target-column 3 --weight-column 4",
+        {("0", "1"), ("0", "6"), ("1", "2")},
     ),
     ("#go,ann\nann,bo\n", "--comment none", {('"#go"', "ann"), ("ann", "bo")}),
     ("#wer,wen\nann,bo\nbo,cy\n", "--header", PAIRS),
@@ -157,6 +167,9 @@ class Edges(CommandTest):
             self.assertEqual(self.rows("sssp g.txt --source a --weight-column toll")["b"], [7])
             self.assertEqual(self.rows("sssp g.txt --source a --unweighted")["b"], [1])
 
+    def test_lengths_that_are_no_numbers_are_not_passed_over(self):
+        self.refused("sssp - --source a", "line 2", "5 km", stdin=b"from,to,distance\na,b,5 km\n")
+
     def test_a_negative_weight_is_left_out_and_not_made_positive(self):
         self.put("g.txt", "a b 1\na c -1\n")
         self.refused("pagerank g.txt", "line 2", "--min-weight 0")
@@ -177,6 +190,7 @@ class NodeData(CommandTest):
 
     def test_a_node_list_has_a_key_of_any_heading_or_none(self):
         for text in [
+            "person\nc\nb\na\n",
             "page_uuid\nc\nb\na\n",
             "size,page_uuid\n1,c\n2,b\n3,a\n",
             "Wer,Wo\nc,x\nb,y\na,x\n",
@@ -211,6 +225,20 @@ class NodeData(CommandTest):
             self.refused(show, "--node-column who")
             found = self.rows(f"{show} --node-column who")
             self.assertEqual([row[0] for row in found.values()], [0.5, 1.5, 2.5])
+
+    def test_a_row_counter_and_a_column_of_splits_are_no_safe_guess(self):
+        self.put("g.txt", "1 2\n3 4\n")
+        for text, flag in [
+            ("row_id,member,club\n1,4,x\n2,3,x\n3,1,y\n4,2,y\n", "--node-column member"),
+            (
+                "node,community,split\n1,1,test\n2,1,train\n3,0,test\n4,0,train\n",
+                "--label-column community",
+            ),
+        ]:
+            self.put("y.csv", text)
+            self.refused("propagate g.txt --labels y.csv", flag)
+            found = self.rows(f"propagate g.txt --hops 0 --labels y.csv {flag}")
+            self.assertEqual([row[1] for row in found.values()], [1, 1, 0, 0])
 
     def test_a_roster_of_labels_may_name_more_than_the_graph(self):
         self.put("g.txt", "1 2\n")
