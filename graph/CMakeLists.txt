@@ -54,7 +54,6 @@ spargo_add_layer(graph
     pagerank/ppr_result.c
     pagerank/ppr_solve.c
     pagerank/ppr_sweep.c
-    pagerank/stencil.c
     pagerank/top_k.c
     pagerank/transition.c
     paths/bfs.c

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "graph/pagerank/extrapolate.h"
-#include "graph/pagerank/stencil.h"
+#include "graph/pagerank/gauss_seidel_kernel.h"
 
 int64_t spg_smallest_rough = 1 << 18;
 
@@ -38,7 +38,6 @@ typedef struct solver {
     spg_block *blocks;
     spg_tally *tallies; /* of each block */
     double (*grams)[SPG_ROUGH_CYCLE][SPG_ROUGH_CYCLE];
-    spg_stencils *stencils;
     spg_tally sums;
     restart_flow restart;
 } solver;
@@ -103,9 +102,6 @@ static void characterize(solver *self, int64_t index)
     spg_block *block = &self->blocks[index];
     block->scattered = spg_block_is_scattered(&self->rough.in_edges, *block);
     block->secluded = is_secluded(self, index);
-    block->regular = block->secluded && spg_block_is_regular(&self->rough.in_edges, *block);
-    if (block->regular && spg_stencils_find(&self->rough.in_edges, *block, &self->stencils[index]))
-        block->stencils = &self->stencils[index];
 }
 
 static bool start(solver *self)
@@ -134,10 +130,11 @@ static void look(const solver *self, int64_t first, double restarting, float *ch
 
 static void move(solver *self, int64_t first, double restarting, float *change)
 {
-    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_TURN); i++)
-        self->tallies[i] = self->blocks[i].secluded
-                               ? spg_block_update(&self->rough, self->blocks[i], restarting, change)
-                               : spg_block_apply(&self->rough, self->blocks[i], change);
+    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_TURN); i++) {
+        if (self->blocks[i].secluded)
+            spg_block_relax(&self->rough, self->blocks[i], restarting, change);
+        self->tallies[i] = spg_block_apply(&self->rough, self->blocks[i], change);
+    }
 }
 
 /* The restart follows the total, so any multiple of the ranks is at rest. That spares Gauss-Seidel,
@@ -276,7 +273,6 @@ static spg_status allocate(solver *self, spg_error *error)
     bool made = (self->blocks = spg_alloc(self->block_count, sizeof *self->blocks)) &&
                 (self->tallies = spg_alloc(self->block_count, sizeof *self->tallies)) &&
                 (self->grams = spg_alloc(self->block_count, sizeof *self->grams)) &&
-                (self->stencils = spg_alloc(self->block_count, sizeof *self->stencils)) &&
                 (self->rough.weights = spg_alloc(rows, sizeof(float))) &&
                 (self->rough.shares = spg_alloc(rows, sizeof(float)));
     for (int i = 0; made && i < SPG_ROUGH_CYCLE; i++)
@@ -289,7 +285,6 @@ static void release(solver *self)
     spg_free(self->blocks);
     spg_free(self->tallies);
     spg_free(self->grams);
-    spg_free(self->stencils);
     spg_free(self->rough.weights);
     spg_free(self->rough.shares);
     for (int i = 0; i < SPG_ROUGH_CYCLE; i++)

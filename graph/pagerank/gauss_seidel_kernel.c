@@ -1,6 +1,5 @@
 #include "graph/pagerank/gauss_seidel_kernel.h"
 #include "core/prefetch.h"
-#include "graph/pagerank/stencil.h"
 
 #include <string.h>
 
@@ -11,9 +10,7 @@ enum {
     /* Sums run in this many lanes, which the compiler turns into vector code. */
     LANES = 8,
     /* Shares this near a row are in the second-level cache. */
-    NEAR = 1 << 15,
-    /* Each change in the rows' length mispredicts a branch, which costs about two short rows. */
-    ROWS_PER_SURPRISE = 8
+    NEAR = 1 << 15
 };
 
 /* Shares then span at most 2^-50 to 2^90, far from float32's ends. */
@@ -50,17 +47,6 @@ bool spg_block_reads_within(const spg_csr *csr, spg_block block, int64_t first_r
             return false;
     }
     return true;
-}
-
-bool spg_block_is_regular(const spg_csr *csr, spg_block block)
-{
-    int64_t surprises = 0, expected = 0;
-    for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const int64_t length = spg_row_length(csr, row);
-        surprises += length != expected;
-        expected = length;
-    }
-    return surprises * ROWS_PER_SURPRISE <= block.end_row - block.first_row;
 }
 
 /* With equal restarts, rank roughly follows the in-degree, which saves about a pass. */
@@ -229,15 +215,6 @@ static spg_tally tally(const float *shares, const float *weights, int64_t rows)
     return (spg_tally){.total = total, .dangling = (total - dot(shares, weights, rows, false)) / 2};
 }
 
-static spg_tally tally_after(const spg_rough *rough, spg_block block, const float *change)
-{
-    const int64_t rows = block.end_row - block.first_row;
-    const float *weights = rough->weights + block.first_row;
-    spg_tally sums = tally(rough->shares + block.first_row, weights, rows);
-    sums.moved = dot(change + block.first_row, weights, rows, true);
-    return sums;
-}
-
 spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *change)
 {
     float *shares = rough->shares;
@@ -245,53 +222,11 @@ spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *
         const float share = shares[row] + change[row];
         shares[row] = share > 0 ? share : 0;
     }
-    return tally_after(rough, block, change);
-}
-
-/* Each row sees the shares that earlier ones have just got, which saves a quarter of the sweeps.
- * Every other row goes first, so that none waits for the one before it. */
-SPG_INLINE void update_rows(const spg_rough *rough, spg_block block, double restarting,
-                            float *change, bool plain)
-{
-    const bool wide = !plain && rough->in_edges.wide;
-    const double even = restarting / (double)rough->in_edges.rows;
-    for (int parity = 0; parity < 2; parity++)
-        for (int64_t row = block.first_row + parity; row < block.end_row; row += 2) {
-            const int64_t begin = spg_index_at(rough->in_edges.offsets, wide, row),
-                          end = spg_index_at(rough->in_edges.offsets, wide, row + 1);
-            double flow = 0;
-            prefetch_entries(&rough->in_edges, begin + SPG_BLOCK_WORK, plain);
-            for (int64_t entry = begin; entry < end; entry++)
-                flow += flow_along(rough, entry, plain, false);
-            const double restarted = rough->restart ? restarting * rough->restart[row] : even;
-            const float share =
-                (float)(rough->damping * flow + restarted) / fabsf(rough->weights[row]);
-            change[row] = share - rough->shares[row];
-            rough->shares[row] = share;
-        }
-}
-
-spg_tally spg_block_update(const spg_rough *rough, spg_block block, double restarting,
-                           float *change)
-{
-    if (!block.regular) {
-        spg_block_relax(rough, block, restarting, change);
-        return spg_block_apply(rough, block, change);
-    }
-    const spg_rough own = *rough;
-    if (block.stencils)
-        __builtin_prefetch(block.stencils + 1);
-    else
-        prefetch_rows(own.in_edges.offsets, spg_index_size(own.in_edges.wide), following(block));
-    prefetch_rows(own.weights, sizeof(float), following(block));
-    prefetch_rows(change, sizeof(float), following(block));
-    if (block.stencils)
-        spg_stencils_update(&own, block, restarting, change);
-    else if (is_plain(&own.in_edges))
-        update_rows(&own, block, restarting, change, true);
-    else
-        update_rows(&own, block, restarting, change, false);
-    return tally_after(rough, block, change);
+    const int64_t rows = block.end_row - block.first_row;
+    const float *weights = rough->weights + block.first_row;
+    spg_tally sums = tally(shares + block.first_row, weights, rows);
+    sums.moved = dot(change + block.first_row, weights, rows, true);
+    return sums;
 }
 
 void spg_block_gram(const spg_rough *rough, spg_block block, double products[][SPG_ROUGH_CYCLE])

@@ -27,8 +27,6 @@ typedef struct spg_block {
     int64_t first_row, end_row;
     bool scattered; /* its sources lie far away, and there are entries past it to look ahead to */
     bool secluded;  /* it reads no row that another thread may write during its wave */
-    bool regular;   /* and its rows mostly have one length */
-    const struct spg_stencils *stencils; /* where they also form a lattice */
 } spg_block;
 
 /* Sums of rank. */
@@ -39,8 +37,6 @@ typedef struct spg_tally {
 } spg_tally;
 
 bool spg_block_is_scattered(const spg_csr *csr, spg_block block);
-
-bool spg_block_is_regular(const spg_csr *csr, spg_block block);
 
 /* Whether all of its sources lie from one row to another. */
 bool spg_block_reads_within(const spg_csr *csr, spg_block block, int64_t first_row,
@@ -55,10 +51,6 @@ double spg_first_restart(const spg_rough *rough);
 /* The change that a step would make, where `restarting` rank goes by the restart vector. */
 void spg_block_relax(const spg_rough *rough, spg_block block, double restarting, float *change);
 spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *change);
-
-/* Both at once, for a secluded block. */
-spg_tally spg_block_update(const spg_rough *rough, spg_block block, double restarting,
-                           float *change);
 
 /* products[i][j] for j ≤ i, of the cycle's changes in rank. */
 void spg_block_gram(const spg_rough *rough, spg_block block, double products[][SPG_ROUGH_CYCLE]);

@@ -1,7 +1,6 @@
 #include "core/random.h"
 #include "formats/tensor/indices.h"
 #include "graph/pagerank/gauss_seidel.h"
-#include "graph/pagerank/stencil.h"
 #include "tests/graph/sketch.h"
 
 #include <pthread.h>
@@ -175,68 +174,6 @@ START_TEST(a_tree_takes_few_passes)
 }
 END_TEST
 
-/* Each edge goes one of three ways, with none past the end of a line, and a few are missing. */
-static spg_graph *make_lattice(int64_t line)
-{
-    enum {
-        NODES = 150000
-    };
-    static int64_t sources[3 * NODES], targets[3 * NODES];
-    int64_t count = 0;
-    spg_graph *graph;
-    for (int64_t node = 0; node < NODES; node++) {
-        const int64_t ends[] = {(node + 1) % line ? node + 1 : -1, node + line, node - line - 1};
-        for (int way = 0; way < 3; way++) {
-            sources[count] = node;
-            targets[count] = ends[way];
-            count += ends[way] >= 0 && ends[way] < NODES && spg_mix(3 * node + way) % 1000 != 0;
-        }
-    }
-    ASSERT_OK(make_graph(count, sources, targets, NULL, NULL, &graph));
-    return graph;
-}
-
-START_TEST(stencils_stand_for_their_rows)
-{
-    spg_graph *graph = make_lattice(_i ? 57 : 1000);
-    const spg_csr csr = spg_csr_of(graph->in_edges);
-    spg_stencils stencils;
-    const spg_block block = {.first_row = 2900, .end_row = 3300};
-    ck_assert(spg_stencils_find(&csr, block, &stencils));
-    int64_t runs = 0, row = block.first_row;
-    for (const int32_t *words = stencils.words; row < block.end_row; words += 2 + words[1], runs++)
-        for (int32_t i = 0; i < words[0]; i++, row++) {
-            ck_assert_int_eq(spg_row_length(&csr, row), words[1]);
-            for (int32_t j = 0; j < words[1]; j++)
-                ck_assert_int_eq(spg_column_at(&csr, spg_row_start(&csr, row) + j),
-                                 words[2 + j] + i);
-        }
-    ck_assert(row == block.end_row && runs > 1 && runs < 25);
-    spg_graph_release(graph);
-}
-END_TEST
-
-/* Wrong sweeps would be mended by power steps, so the passes are held to about what they take. */
-START_TEST(a_lattice_is_solved_by_its_stencils)
-{
-    spg_graph *graph = make_lattice(_i ? 57 : 1000);
-    spg_tensor *exact, *first, *ranks;
-    spg_convergence convergence;
-    spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
-    options.iterations = 120;
-    ASSERT_OK(spg_pagerank(graph, &options, &exact, NULL, &test_error));
-    spg_set_num_threads(1);
-    ASSERT_OK(spg_pagerank(graph, NULL, &first, &convergence, &test_error));
-    ck_assert_double_le(distance_to(first, spg_tensor_data(exact)), convergence.error_bound + 1e-8);
-    ck_assert_int_le(convergence.iterations, 30);
-    spg_set_num_threads(5);
-    ASSERT_OK(spg_pagerank(graph, NULL, &ranks, NULL, &test_error));
-    assert_same_bits(ranks, first);
-    spg_tensor_release(exact), spg_tensor_release(first), spg_tensor_release(ranks);
-    spg_graph_release(graph);
-}
-END_TEST
-
 /* A band of many waves, whose blocks move in place. The second has rows of uneven length, and a few
  * far edges. */
 static spg_graph *make_band(bool uneven)
@@ -387,8 +324,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_rough_solve_in_waves_keeps_its_bound, 0, 4);
     tcase_add_test(tests, isolated_nodes_cost_no_passes);
     tcase_add_test(tests, a_tree_takes_few_passes);
-    tcase_add_loop_test(tests, stencils_stand_for_their_rows, 0, 2);
-    tcase_add_loop_test(tests, a_lattice_is_solved_by_its_stencils, 0, 2);
     tcase_add_loop_test(tests, a_band_gets_the_same_bits_at_any_thread_count, 0, 2);
     tcase_add_test(tests, weights_beyond_float32_skip_the_rough_solve);
     tcase_add_test(tests, a_rough_solve_survives_allocation_failures);
