@@ -20,7 +20,7 @@
 #define SPG_JOIN(left, right) SPG_JOIN_EXPANDED(left, right)
 #define SPG_JOIN_EXPANDED(left, right) left##_##right
 
-/* For what other threads may be writing. */
+/* Relaxed atomic access, for memory that other threads may be writing. */
 #define SPG_PEEK(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define SPG_POKE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
 

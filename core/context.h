@@ -6,11 +6,11 @@
 
 #include <spargo/context.h>
 
-/* The team for `work` simple operations: every parallel region takes its size from here. Small work
- * gets one thread, since waking another would cost more than it saves. */
+/* The number of threads for `work` simple operations: every parallel region takes its size from
+ * here. Small work gets one thread, since waking another would cost more than it saves. */
 int spg_threads_for(int64_t work);
 
-/* Where share `part` of `parts` equal shares of `count` items begins. */
+/* The first item of range `part`, when `count` items are cut into `parts` equal ranges. */
 static inline int64_t spg_share_start(int64_t count, int64_t part, int64_t parts)
 {
     return count / parts * part + spg_min_i64(part, count % parts);

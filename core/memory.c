@@ -27,13 +27,14 @@ enum {
     STAGGER_COUNT = 16
 };
 
-/* Smaller claims are counted but never refused, so that a refusal can still be prepared. */
+/* Smaller claims are counted but never refused, so that an error can still be reported. */
 enum {
     SMALLEST_REFUSED = 1 << 18
 };
 
 enum {
-    /* Asking what a control group has free takes far less time than filling such a block. */
+    /* Reading a control group's free memory takes far less time than filling a block of this
+     * size. */
     SMALLEST_CHECKED = 16 << 20,
     /* For the program itself, its stacks and its small blocks. */
     CGROUP_RESERVE = 8 << 20

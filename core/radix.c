@@ -4,7 +4,8 @@
 
 enum {
     WIDEST_DIGIT = 11, /* its counters, 16 KB, stay in the first-level cache */
-    /* Cutting this in two is slower: with few counters, each count waits for one just before it. */
+    /* A key of up to this many bits is sorted in one pass. Two narrow digits are slower, since with
+     * few counters each increment waits for a recent one. */
     WIDEST_LONE_DIGIT = 13,
     NARROWEST_DIGIT = 4
 };

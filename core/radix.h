@@ -1,5 +1,5 @@
-/* A stable radix sort for one thread and a run of keys that fits its cache. Callers with more data
- * first partition it, in parallel, into such runs. */
+/* A stable LSD radix sort for one thread and a run of keys that fits its cache. Callers with more
+ * data first partition it, in parallel, into such runs. */
 #ifndef SPG_CORE_RADIX_H
 #define SPG_CORE_RADIX_H
 

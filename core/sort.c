@@ -1,5 +1,5 @@
-/* The team partitions the keys by their top digit. Each bucket is then small enough for one thread
- * and its cache, or else is partitioned again. */
+/* Parallel MSD radix sort. The threads partition the keys by their top digit. Each bucket is then
+ * small enough for one thread and its cache, or else is partitioned again. */
 #include "core/sort.h"
 
 #include "core/context.h"
@@ -14,7 +14,7 @@ enum {
     DIGITS = 1 << DIGIT_BITS,
     CACHED_KEYS = 1 << 16,   /* a bucket this small is never partitioned */
     UNCACHED_KEYS = 1 << 20, /* and one larger than this always is */
-    BUCKETS_PER_THREAD = 4   /* in between, it is if it would hold up the team */
+    BUCKETS_PER_THREAD = 4   /* in between, only if it would keep the other threads waiting */
 };
 
 typedef struct sorting {
@@ -24,7 +24,7 @@ typedef struct sorting {
     int64_t (*next)[DIGITS]; /* for each thread, where its next key of each digit goes */
 } sorting;
 
-/* Keys, the room beside them, and which of the two must hold them in the end. */
+/* A range of keys, its spare buffer, and which of the two must hold the sorted keys. */
 typedef struct bucket {
     spg_radix_run data, room;
     int64_t count;
@@ -117,7 +117,7 @@ static spg_radix_run run_from(spg_radix_run run, int64_t start)
     return (spg_radix_run){run.keys + start, run.payloads ? run.payloads + start : NULL};
 }
 
-/* The keys of one digit, once `whole` has been moved to its room. */
+/* The keys of one digit, once `whole` has been partitioned into its spare buffer. */
 static bucket part_of(const bucket *whole, const int64_t *start)
 {
     return (bucket){run_from(whole->room, start[0]), run_from(whole->data, start[0]),

@@ -1,4 +1,4 @@
-/* A stretch of someone else's text, not terminated. */
+/* A string view: borrowed text with no terminator. */
 #ifndef SPG_CORE_TEXT_H
 #define SPG_CORE_TEXT_H
 

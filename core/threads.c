@@ -1,4 +1,4 @@
-/* How many threads a call takes, and what keeps OpenMP's pool of them from doing harm. */
+/* The number of threads for a call, and guards for OpenMP's thread pool under limits and forks. */
 #include "core/context.h"
 
 #include "core/resources.h"

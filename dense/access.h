@@ -7,7 +7,8 @@
 SPG_MUST_USE spg_status spg_require_readable(const spg_tensor *tensor, spg_error *error);
 SPG_MUST_USE spg_status spg_require_writable(const spg_tensor *target, spg_error *error);
 
-/* `source` as it is now, however `target` is then written: itself, or a copy where they overlap. */
+/* Gives `source` itself, or a copy where it overlaps `target`, so that writing `target` cannot
+ * change it. */
 SPG_MUST_USE spg_status spg_snapshot(const spg_tensor *source, const spg_tensor *target,
                                      spg_tensor **result, spg_error *error);
 

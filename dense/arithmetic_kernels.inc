@@ -41,7 +41,7 @@ static ELEMENT TYPED(at_most)(ELEMENT x, ELEMENT bound)
 }
 #endif
 
-static void TYPED(unary)(const spg_block *block, const void *context)
+static void TYPED(unary)(const spg_map_block *block, const void *context)
 {
     const int64_t count = block->count;
     const ELEMENT *x = block->inputs[0];
@@ -84,7 +84,7 @@ static void TYPED(unary)(const spg_block *block, const void *context)
     }
 }
 
-static void TYPED(binary)(const spg_block *block, const void *context)
+static void TYPED(binary)(const spg_map_block *block, const void *context)
 {
     const int64_t count = block->count;
     const ELEMENT *a = block->inputs[0], *b = block->inputs[1];
@@ -127,7 +127,7 @@ static void TYPED(binary)(const spg_block *block, const void *context)
     }
 }
 
-static void TYPED(comparison)(const spg_block *block, const void *context)
+static void TYPED(comparison)(const spg_map_block *block, const void *context)
 {
     const int64_t count = block->count;
     const ELEMENT *a = block->inputs[0], *b = block->inputs[1];
@@ -164,7 +164,7 @@ static void TYPED(comparison)(const spg_block *block, const void *context)
     }
 }
 
-static void TYPED(ternary)(const spg_block *block, const void *context)
+static void TYPED(ternary)(const spg_map_block *block, const void *context)
 {
     const int64_t count = block->count;
     const ELEMENT *a = block->inputs[0], *b = block->inputs[1];

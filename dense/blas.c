@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* How far apart the rows are, or 0 if the matrix does not lie by rows. */
+/* The leading dimension of a row-major matrix, or 0 if the matrix is not row-major. */
 static int row_pitch(const spg_matrix *matrix)
 {
     const int64_t pitch = matrix->rows > 1 ? matrix->row_stride : matrix->columns;
@@ -87,7 +87,7 @@ static spg_status load(spg_error *error)
     return spg_library_load(&library, error);
 }
 
-/* A matrix as BLAS is told of it: rows in memory, and whether they are really its columns. */
+/* A matrix as BLAS takes it: row-major storage, and whether it is transposed. */
 typedef struct stored {
     const void *data;
     enum CBLAS_TRANSPOSE way;

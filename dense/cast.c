@@ -1,5 +1,5 @@
-/* A cast is a load into a scalar and a store from it. Inlined with both dtypes constant, the scalar
- * melts away and leaves the plain C conversion. */
+/* A cast is a load into a scalar and a store from it. Inlined with both dtypes constant, that
+ * compiles to the plain C conversion. */
 #include "dense/cast.h"
 
 #include "core/dtype.h"

@@ -43,12 +43,12 @@ spg_status spg_tensor_borrow(void *data, spg_dtype dtype, int dims, const int64_
                              spg_error *error)
 {
     static max_align_t nothing; /* an address for an empty tensor that was lent none */
-    spg_borrow_options loan = SPG_BORROW_OPTIONS_INIT;
+    spg_borrow_options rules = SPG_BORROW_OPTIONS_INIT;
     spg_geometry geometry;
-    SPG_TRY(spg_read_options(options, &loan, sizeof loan, error));
+    SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
     SPG_TRY(spg_geometry_contiguous(dtype, dims, shape, &geometry, error));
-    if (loan.strides)
-        SPG_TRY(adopt_strides(&geometry, loan.strides, dtype, error));
+    if (rules.strides)
+        SPG_TRY(adopt_strides(&geometry, rules.strides, dtype, error));
     const size_t bytes = (size_t)spg_geometry_span(&geometry) * spg_dtype_size(dtype);
     if (!data && bytes > 0)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the data is NULL");
@@ -57,11 +57,11 @@ spg_status spg_tensor_borrow(void *data, spg_dtype dtype, int dims, const int64_
                         "the data is not aligned for %s; copy it instead", spg_dtype_name(dtype));
 
     spg_storage *storage;
-    SPG_TRY(spg_storage_borrow(data ? data : &nothing, bytes, NULL, loan.owner, &storage, error));
+    SPG_TRY(spg_storage_borrow(data ? data : &nothing, bytes, NULL, rules.owner, &storage, error));
     const spg_status status = spg_tensor_over(storage, dtype, &geometry, result, error);
     if (status == SPG_OK) {
-        storage->release = loan.release;
-        (*result)->read_only = loan.read_only;
+        storage->release = rules.release;
+        (*result)->read_only = rules.read_only;
     }
     spg_storage_release(storage);
     return status;

@@ -17,7 +17,8 @@ enum {
     PREFETCH_BYTES = 2048
 };
 
-/* A sum only waits for memory. The address may lie past the array, hence the integers. */
+/* A sum is bound by memory, so it prefetches. The address may lie past the array, so it is computed
+ * as an integer. */
 SPG_INLINE void prefetch_for_sum(const void *row)
 {
     for (uintptr_t byte = 0; byte < SUM_BYTES; byte += SPG_CACHE_LINE)
@@ -126,7 +127,7 @@ static void fold_whole_lanes(const folding *job, int threads)
     }
 }
 
-/* For lanes too few to share out. */
+/* For lanes that are too few for the threads, each lane is cut into chunks. */
 static void fold_by_chunks(const folding *job, int chunks, int threads)
 {
     spg_summary summaries[MOST_CHUNKS];

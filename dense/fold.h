@@ -1,5 +1,6 @@
-/* The engine of the reductions. It cuts each lane into blocks, has a kernel summarise each, and
- * merges the summaries in an order that the number of threads has no part in. */
+/* The engine of the reductions. A lane is the vector of elements that reduce to one result. The
+ * engine cuts each lane into blocks, has a kernel summarise each block, and merges the summaries in
+ * an order that does not depend on the number of threads. */
 #ifndef SPG_DENSE_FOLD_H
 #define SPG_DENSE_FOLD_H
 
@@ -32,7 +33,8 @@ struct spg_fold {
     double parameter; /* the p of a norm, or the correction of a variance */
     bool needs_an_element;
     spg_dtype result_dtype;
-    /* A lane's result from its summary, whose total `total` is. NULL leaves it that total. */
+    /* Makes a lane's result from its summary and that summary's `total`. If NULL, the result is the
+     * total. */
     spg_scalar (*finish)(const spg_fold *fold, const spg_summary *summary, spg_scalar total);
 };
 

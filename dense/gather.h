@@ -1,4 +1,4 @@
-/* Gathering into room that the caller has. */
+/* Gathering into a tensor that the caller has allocated. */
 #ifndef SPG_DENSE_GATHER_H
 #define SPG_DENSE_GATHER_H
 

@@ -75,7 +75,7 @@ spg_status spg_spread_index(const spg_tensor *indexed, int dim, const spg_tensor
     spg_geometry sizes = indexed->geometry, spread;
     sizes.shape[dim] = vector.shape[0];
     SPG_TRY(spg_geometry_contiguous(index->dtype, sizes.dims, sizes.shape, &spread, error));
-    /* An empty spread would hide the indices from the check that it gets later. */
+    /* An empty broadcast would hide the indices from the later range check. */
     if (spg_geometry_span(&spread) == 0)
         SPG_TRY(check_range(index, dim, spg_size_of(indexed, dim), error));
     spread.offset = vector.offset;

@@ -6,7 +6,7 @@
 
 /* The operands of their walks. */
 enum {
-    SPG_INDEXED, /* stands still along the indexed dim, where the index says how far to go */
+    SPG_INDEXED, /* has stride 0 along the indexed dim, where the index gives the offset */
     SPG_INDEX,
     SPG_ALIGNED /* has an element for each of the index */
 };

@@ -87,8 +87,8 @@ void spg_encode_keys(const spg_key_format *format, spg_run lane, spg_radix_run k
     }
 }
 
-/* Undoing a key saves a random read of the lane, which is left for the keys that several bit
- * patterns share. */
+/* Decoding a key saves a random read of the lane. Only a key that several bit patterns share, a
+ * zero's or a NaN's, needs that read. */
 SPG_INLINE void decode_sized(int size, spg_key_format format, spg_run lane, spg_radix_run keys,
                              int64_t begin, int64_t end, spg_run values, spg_run indices)
 {
@@ -125,8 +125,8 @@ void spg_decode_keys(const spg_key_format *format, spg_run lane, spg_radix_run k
     }
 }
 
-/* Narrows the candidates a digit at a time to the key of rank `*rank`, and returns it. `*rank`
- * becomes its rank among its equals. */
+/* Radix select: narrows the candidates a digit at a time to the key of rank `*rank`, and returns
+ * it. `*rank` becomes its rank among its equals. */
 static uint64_t select_key(const spg_key_format *format, const uint64_t *candidates,
                            uint64_t *spare, int64_t count, int64_t *rank)
 {

@@ -16,7 +16,7 @@ static spg_run run_at(const spg_cursor *cursor, const spg_operand *operands, int
 static void map_share(const spg_map *map, const spg_operand *operands, spg_cursor cursor)
 {
     spg_buffer input_buffers[SPG_MAX_INPUTS], output_buffer;
-    spg_block block = {0};
+    spg_map_block block = {0};
     while ((block.count = spg_min_i64(spg_run_length(&cursor), SPG_BLOCK_LENGTH)) > 0) {
         block.position = cursor.position;
         for (int i = 0; i < map->input_count; i++)

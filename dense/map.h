@@ -1,5 +1,5 @@
-/* The engine of the element-wise operations. It broadcasts, casts, minds overlaps and divides the
- * work, and leaves a kernel a loop over plain arrays. */
+/* The engine of the element-wise operations. It broadcasts, casts, handles overlaps and divides the
+ * work among threads, so that a kernel is only a loop over contiguous arrays. */
 #ifndef SPG_DENSE_MAP_H
 #define SPG_DENSE_MAP_H
 
@@ -9,14 +9,14 @@ enum {
     SPG_MAX_INPUTS = SPG_MAX_OPERANDS - 1
 };
 
-typedef struct spg_block {
+typedef struct spg_map_block {
     int64_t count;
     int64_t position; /* of its first element in a contiguous target */
     void *output;     /* may be one of the inputs */
     const void *inputs[SPG_MAX_INPUTS];
-} spg_block;
+} spg_map_block;
 
-typedef void (*spg_kernel)(const spg_block *block, const void *context);
+typedef void (*spg_kernel)(const spg_map_block *block, const void *context);
 
 typedef struct spg_map {
     spg_kernel kernel;

@@ -1,5 +1,6 @@
-/* The product is cut into tiles of a fixed size, and each is one call on one thread. So rounding is
- * the same for any team, and OpenBLAS needs no threads of its own. */
+/* Dense matrix multiplication (GEMM). The product is cut into tiles of a fixed size, and each is
+ * one call on one thread. So rounding is the same at any thread count, and OpenBLAS needs no
+ * threads of its own. */
 #include "dense/multiply.h"
 
 #include "core/context.h"

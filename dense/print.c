@@ -78,7 +78,7 @@ static void use_plain_point(char *number)
     *point = '.';
 }
 
-static int spell(char *text, spg_scalar value, const style *look)
+static int format_number(char *text, spg_scalar value, const style *look)
 {
     if (value.dtype == SPG_BOOL)
         return snprintf(text, NUMBER_ROOM, "%s", value.integer ? "True" : "False");
@@ -112,7 +112,7 @@ static void note_range(style *look, spg_scalar value)
 static void note_width(style *look, spg_scalar value)
 {
     char text[NUMBER_ROOM];
-    look->width = (int)spg_max_i64(look->width, spell(text, value, look));
+    look->width = (int)spg_max_i64(look->width, format_number(text, value, look));
 }
 
 static bool is_cut(const printer *job, int dim)
@@ -142,13 +142,13 @@ static spg_scalar real_part(spg_scalar value)
     return value.dtype == SPG_COMPLEX128 ? spg_real(value.real) : value;
 }
 
-static void survey(printer *job, int dim, const char *start, void (*note)(style *, spg_scalar))
+static void visit_shown(printer *job, int dim, const char *start, void (*note)(style *, spg_scalar))
 {
     if (!start)
         return;
     if (dim < job->tensor->geometry.dims) {
         for (int64_t item = 0; item < item_count(job, dim); item++)
-            survey(job, dim + 1, item_at(job, dim, start, item), note);
+            visit_shown(job, dim + 1, item_at(job, dim, start, item), note);
         return;
     }
     const spg_scalar value = spg_load_element(job->tensor->dtype, start);
@@ -162,11 +162,11 @@ static void write_element(const printer *job, const char *element)
 {
     const spg_scalar value = spg_load_element(job->tensor->dtype, element);
     char text[NUMBER_ROOM];
-    write_spaces(job->page, job->real.width - spell(text, real_part(value), &job->real));
+    write_spaces(job->page, job->real.width - format_number(text, real_part(value), &job->real));
     spg_page_write(job->page, text);
     if (value.dtype != SPG_COMPLEX128)
         return;
-    spell(text, spg_real(value.imaginary), &job->imaginary);
+    format_number(text, spg_real(value.imaginary), &job->imaginary);
     spg_page_write(job->page, text[0] == '-' ? "" : "+");
     spg_page_write(job->page, text);
     spg_page_write(job->page, "j");
@@ -218,8 +218,8 @@ void spg_page_elements(spg_page *page, const spg_tensor *tensor, int indent)
     }
     const style plain = {.smallest = INFINITY, .width = 1};
     printer job = {page, tensor, spg_tensor_numel(tensor) > MOST_ELEMENTS, plain, plain};
-    survey(&job, 0, spg_elements(tensor), note_range);
-    survey(&job, 0, spg_elements(tensor), note_width);
+    visit_shown(&job, 0, spg_elements(tensor), note_range);
+    visit_shown(&job, 0, spg_elements(tensor), note_width);
     write_nested(&job, 0, spg_elements(tensor), indent);
 }
 

@@ -35,7 +35,7 @@ static int digits_of(spg_dtype dtype)
 }
 
 /* Only as many bits as the dtype keeps, or rounding could reach 1. */
-static void draw_uniform(const spg_block *block, const void *context)
+static void draw_uniform(const spg_map_block *block, const void *context)
 {
     const draw asked = *(const draw *)context;
     const double unit = ldexp(1, -asked.digits);
@@ -46,7 +46,7 @@ static void draw_uniform(const spg_block *block, const void *context)
 }
 
 /* The Box-Muller transform turns draws 2k and 2k + 1 into elements 2k and 2k + 1. */
-static void draw_normal(const spg_block *block, const void *context)
+static void draw_normal(const spg_map_block *block, const void *context)
 {
     const draw asked = *(const draw *)context;
     double *out = block->output;
@@ -63,7 +63,7 @@ static void draw_normal(const spg_block *block, const void *context)
     }
 }
 
-static void draw_integers(const spg_block *block, const void *context)
+static void draw_integers(const spg_map_block *block, const void *context)
 {
     const draw asked = *(const draw *)context;
     int64_t *out = block->output;
@@ -119,7 +119,7 @@ spg_status spg_randn(spg_dtype dtype, int dims, const int64_t *shape, uint64_t s
     return spg_normal(dtype, dims, shape, 0, 1, seed, result, error);
 }
 
-static void draw_normal_from(const spg_block *block, const void *context)
+static void draw_normal_from(const spg_map_block *block, const void *context)
 {
     const double *mean = block->inputs[0], *std = block->inputs[1];
     double *out = block->output;

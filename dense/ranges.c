@@ -11,7 +11,7 @@ typedef struct progression {
     spg_scalar start, step;
 } progression;
 
-static void count_integers(const spg_block *block, const void *context)
+static void count_integers(const spg_map_block *block, const void *context)
 {
     const progression *range = context;
     int64_t *out = block->output;
@@ -20,7 +20,7 @@ static void count_integers(const spg_block *block, const void *context)
             (int64_t)(range->start.integer + (uint64_t)(block->position + i) * range->step.integer);
 }
 
-static void count_reals(const spg_block *block, const void *context)
+static void count_reals(const spg_map_block *block, const void *context)
 {
     const progression *range = context;
     const double start = spg_scalar_real(range->start), step = spg_scalar_real(range->step);
@@ -91,7 +91,7 @@ static double interpolate(double start, double end, int64_t position, int64_t st
                                 : end - step * (double)(steps - 1 - position);
 }
 
-static void space_evenly(const spg_block *block, const void *context)
+static void space_evenly(const spg_map_block *block, const void *context)
 {
     const spacing *space = context;
     const double start = spg_scalar_real(space->start), end = spg_scalar_real(space->end);

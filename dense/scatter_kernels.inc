@@ -38,7 +38,7 @@ static void TYPED(combine)(const scattering *job, char *const *at, const spg_axi
 }
 
 /* Sums over their counts. An element that received nothing has a count of 0, and is kept. */
-static void TYPED(average)(const spg_block *block, const void *context)
+static void TYPED(average)(const spg_map_block *block, const void *context)
 {
     (void)context;
     const ELEMENT *sums = block->inputs[0];

@@ -9,8 +9,8 @@
 #include <string.h>
 
 enum {
-    SHORTEST_DEALT_ROW = 16, /* a shorter one costs less to apply than to skip */
-    ROWS_PER_DEAL = 8,
+    SHORTEST_PARTITIONED_ROW = 16, /* a shorter row costs less to apply than to skip */
+    ROWS_PER_STRIPE = 8,
     LOOKAHEAD = 48 /* scattered elements asked for ahead, to keep a core's queue of misses full */
 };
 
@@ -51,18 +51,20 @@ static void assign(const scattering *job, char *const *at, const spg_axis *axis)
     }
 }
 
-/* Applies the runs whose first index is dealt to `part`: with one part, all of them. */
+/* Applies the runs whose target row belongs to `part`. Stripes of rows go to the parts
+ * round-robin. */
 static void scatter_runs(const scattering *job, const spg_walk *walk, int part, int parts)
 {
     spg_cursor cursor = spg_cursor_over(walk, 0, walk->count);
     for (; spg_run_length(&cursor) > 0; spg_advance(&cursor, walk->axes[0].size))
         if (parts == 1 ||
-            spg_index_at(job->lookup.is_wide, cursor.at[SPG_INDEX]) / ROWS_PER_DEAL % parts == part)
+            spg_index_at(job->lookup.is_wide, cursor.at[SPG_INDEX]) / ROWS_PER_STRIPE % parts ==
+                part)
             job->apply(job, cursor.at, &walk->axes[0]);
 }
 
-/* Lanes never meet, so threads can divide any dim but the indexed one. The best to divide keeps
- * them furthest apart in the target. */
+/* Different lanes write different elements, so threads can divide any dim but the indexed one. This
+ * divides the dim that keeps them furthest apart in the target. */
 static void scatter_by_lanes(const scattering *job, const spg_geometry *model,
                              const spg_operand *operands, int threads)
 {
@@ -104,11 +106,11 @@ static void scatter(scattering job, spg_tensor *target, int dim, const spg_tenso
                                     [SPG_ALIGNED] = source};
     const spg_walk walk = spg_walk_over(&model, SPG_COUNT_OF(operands), operands);
     const int threads = spg_threads_for(walk.count);
-    if (walk.axes[0].steps[SPG_INDEX] != 0 || walk.axes[0].size < SHORTEST_DEALT_ROW) {
+    if (walk.axes[0].steps[SPG_INDEX] != 0 || walk.axes[0].size < SHORTEST_PARTITIONED_ROW) {
         scatter_by_lanes(&job, &model, operands, threads);
         return;
     }
-    /* Whole rows move under one index, so the rows of the target are dealt out instead. */
+    /* Whole rows move under one index, so the threads partition the target's rows instead. */
 #pragma omp parallel for num_threads(threads)
     for (int part = 0; part < threads; part++)
         scatter_runs(&job, &walk, part, threads);

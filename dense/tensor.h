@@ -56,7 +56,7 @@ SPG_MUST_USE static inline spg_status spg_deliver(spg_status status, spg_tensor 
     return status;
 }
 
-/* The first element, for kernels that have settled whether they may write. */
+/* The address of the first element. It does not check `read_only`: the caller has. */
 static inline void *spg_elements(const spg_tensor *tensor)
 {
     return (char *)tensor->storage->data +

@@ -31,7 +31,8 @@ static void fuse_axes(spg_walk *walk)
 spg_walk spg_walk_over(const spg_geometry *model, int operand_count, const spg_operand *operands)
 {
     spg_walk walk = {.count = 1, .axes = {{.size = 1}}};
-    /* Spare operands stand still on the first, so that a cursor can move all without counting. */
+    /* Unused operands point at the first with stride 0, so that a cursor can always move all of
+     * them. */
     for (int operand = 0; operand < SPG_MAX_OPERANDS; operand++)
         walk.origins[operand] = operands[operand < operand_count ? operand : 0].data;
     for (int dim = model->dims - 1; dim >= 0; dim--) {

@@ -3,7 +3,7 @@ spargo_add_layer(formats
     backend/device.c
     check/check.c
     check/products.c
-    check/samples.c
+    check/fixtures.c
     check/steps.c
     convert/buckets.c
     convert/build.c
@@ -22,14 +22,14 @@ spargo_add_layer(formats
     cuda/step.c
     cuda/vectors.c
     native/describe.c
-    native/gustavson.c
+    native/spgemm.c
     native/kernels.c
     native/native.c
     native/plain.c
     native/plan.c
     native/portable.c
     native/products.c
-    native/settle.c
+    native/clamp.c
     native/statistics.c
     native/step.c
     native/strips.c

@@ -36,7 +36,7 @@ SPG_KERNEL REAL NAME(sum)(const spg_cell_job *job, int64_t begin, int64_t end, i
     return sum;
 }
 
-/* A NaN term wins, and no later comparison dislodges it. */
+/* The maximum or minimum of a row's terms; NaN if any term is. */
 SPG_KERNEL REAL NAME(extreme)(const spg_cell_job *job, int64_t begin, int64_t end, int64_t column)
 {
     const bool greatest = job->step.fold == SPG_GPU_MAXIMUM;
@@ -49,7 +49,7 @@ SPG_KERNEL REAL NAME(extreme)(const spg_cell_job *job, int64_t begin, int64_t en
     return best;
 }
 
-/* Here a NaN term loses. */
+/* Min-plus skips a NaN term. */
 SPG_KERNEL REAL NAME(min_plus)(const spg_cell_job *job, int64_t begin, int64_t end, int64_t column)
 {
     REAL least = INFINITY;
@@ -97,8 +97,8 @@ SPG_KERNEL REAL NAME(fold)(const spg_cell_job *job, int64_t row, int64_t column)
     }
 }
 
-/* The reset where it has a number, else the clamp. */
-SPG_KERNEL REAL NAME(settle)(const spg_gpu_step *step, int64_t row, int64_t column, REAL y)
+/* The cell of `reset` unless that is NaN, else the clamped value. */
+SPG_KERNEL REAL NAME(clamp_and_reset)(const spg_gpu_step *step, int64_t row, int64_t column, REAL y)
 {
     if (step->reset.data && !isnan(*NAME(cell)(step->reset, row, column)))
         return *NAME(cell)(step->reset, row, column);
@@ -122,7 +122,7 @@ SPG_KERNEL REAL NAME(finish)(const spg_cell_job *job, int64_t row, int64_t colum
     REAL y = (REAL)step->scale * NAME(entry_or)(step->left, row, 1) * folded;
     if (step->z.data)
         y += (REAL)step->z_scale * *NAME(cell)(step->z, row, column);
-    return NAME(settle)(step, row, column, NAME(entry_or)(step->post, row, 1) * y);
+    return NAME(clamp_and_reset)(step, row, column, NAME(entry_or)(step->post, row, 1) * y);
 }
 
 SPG_KERNEL REAL NAME(make_cell)(const spg_cell_job *job, int64_t row, int64_t column)

@@ -23,7 +23,7 @@ SPG_MUST_USE spg_status spg_describe_dense(void *data, spg_dtype dtype, int64_t 
 SPG_MUST_USE spg_status spg_describe_vector(void *data, spg_dtype dtype, int64_t length,
                                             cusparseDnVecDescr_t *descriptor, spg_error *error);
 
-/* Each takes NULL. Destroying fails only for what is no descriptor, so there is no status. */
+/* Each accepts NULL. Destroying a valid descriptor cannot fail, so there is no status. */
 void spg_forget_sparse(cusparseSpMatDescr_t descriptor);
 void spg_forget_dense(cusparseDnMatDescr_t descriptor);
 void spg_forget_vector(cusparseDnVecDescr_t descriptor);

@@ -24,7 +24,7 @@ typedef struct spg_gpu_buffer {
 /* Afterwards `data` is not NULL, even for no bytes: cuSPARSE takes NULL as a query for the size. */
 SPG_MUST_USE spg_status spg_gpu_reserve(spg_gpu_buffer *buffer, size_t bytes, spg_error *error);
 
-/* Even a beta of 0 is not promised to hide the NaNs that fresh memory may hold. */
+/* Zeroes an output: cuSPARSE does not promise that a beta of 0 ignores NaNs in fresh memory. */
 SPG_MUST_USE spg_status spg_gpu_clear(void *data, size_t bytes, spg_error *error);
 
 static inline size_t spg_gpu_bytes(spg_dtype dtype, int64_t count)

@@ -46,7 +46,7 @@ typedef struct spg_lane_job {
     double *partials;
 } spg_lane_job;
 
-/* Adds up `sums` rows of `lanes` shares, leaving SPG_LAST_LANES of each. */
+/* Adds up `sums` rows of `lanes` partial sums, leaving SPG_LAST_LANES of each. */
 typedef struct spg_narrowing_job {
     int64_t sums, lanes;
     const double *partials;

@@ -54,10 +54,10 @@ SPG_KERNEL void spg_run_lane(const spg_lane_job *job, int64_t lane)
 
 SPG_KERNEL void spg_run_narrowing(const spg_narrowing_job *job, int64_t index)
 {
-    const double *shares = job->partials + index / SPG_LAST_LANES * job->lanes;
+    const double *lane_sums = job->partials + index / SPG_LAST_LANES * job->lanes;
     double sum = 0;
     for (int64_t lane = index % SPG_LAST_LANES; lane < job->lanes; lane += SPG_LAST_LANES)
-        sum += shares[lane];
+        sum += lane_sums[lane];
     job->narrowed[index] = sum;
 }
 

@@ -2,10 +2,11 @@
 
 static const cusparseOperation_t AS_IT_IS = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
-/* The one that gives the same bits on every run, so that equal ranks keep their order. */
+/* The SpMV algorithm that gives the same bits on every run, so that equal ranks keep their
+ * order. */
 static const cusparseSpMVAlg_t SPMV_ALGORITHM = CUSPARSE_SPMV_CSR_ALG2;
 
-/* For CSR, the one meant for row-major operands. */
+/* For CSR, the SpMM algorithm that is meant for row-major operands. */
 static cusparseSpMMAlg_t spmm_algorithm(const spg_gpu_matrix *a)
 {
     return a->block > 1 ? CUSPARSE_SPMM_ALG_DEFAULT : CUSPARSE_SPMM_CSR_ALG2;

@@ -1,4 +1,5 @@
-/* Y = A·X through cuSPARSE, with descriptors and a workspace that last from product to product. */
+/* SpMV and SpMM through cuSPARSE, with descriptors and a workspace that last from product to
+ * product. */
 #ifndef SPG_GPU_MULTIPLIER_H
 #define SPG_GPU_MULTIPLIER_H
 
@@ -19,7 +20,7 @@ typedef struct spg_multiplier {
     spg_gpu_matrix a;
     cusparseHandle_t handle;
     spg_gpu_factor factor;
-    int64_t columns; /* that the following are for */
+    int64_t columns; /* the operand width that the following fields were made for */
     cusparseDnVecDescr_t x_vector, y_vector;
     cusparseDnMatDescr_t x_matrix, y_matrix;
     spg_gpu_buffer workspace;

@@ -17,9 +17,9 @@ spg_status spg_gpu_copy_rows(spg_gpu_rows target, spg_gpu_rows source, spg_dtype
 
 spg_status spg_gpu_run_vectors(const spg_gpu_vectors *job, double *sums, spg_error *error);
 
-spg_status spg_gpu_sample(const spg_gpu_matrix *places, void *x, void *y, int64_t length,
-                          spg_error *error);
-spg_status spg_gpu_multiply_sparse(const spg_gpu_matrix *a, const spg_gpu_matrix *b,
-                                   spg_gpu_product *product, spg_error *error);
+spg_status spg_gpu_sddmm(const spg_gpu_matrix *places, void *x, void *y, int64_t length,
+                         spg_error *error);
+spg_status spg_gpu_spgemm(const spg_gpu_matrix *a, const spg_gpu_matrix *b,
+                          spg_gpu_product *product, spg_error *error);
 
 #endif

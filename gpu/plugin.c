@@ -14,6 +14,6 @@ const spg_gpu_plugin SPG_GPU_PLUGIN = {
     .dismiss = spg_gpu_dismiss,
     .copy_rows = spg_gpu_copy_rows,
     .vectors = spg_gpu_run_vectors,
-    .sample = spg_gpu_sample,
-    .multiply_sparse = spg_gpu_multiply_sparse,
+    .sddmm = spg_gpu_sddmm,
+    .spgemm = spg_gpu_spgemm,
 };

@@ -1,5 +1,5 @@
-/* X·Yᵀ at the entries of a matrix. Two row-major operands, of which the second is transposed, are
- * also the case that cuSPARSE does fastest. */
+/* SDDMM: X·Yᵀ at the entries of a matrix. Two row-major operands, of which the second is
+ * transposed, are also the case that cuSPARSE does fastest. */
 #include "gpu/operations.h"
 
 typedef struct sampling {
@@ -27,8 +27,8 @@ static spg_status run(sampling *self, spg_gpu_number number, spg_error *error)
     return spg_gpu_wait(error);
 }
 
-spg_status spg_gpu_sample(const spg_gpu_matrix *places, void *x, void *y, int64_t length,
-                          spg_error *error)
+spg_status spg_gpu_sddmm(const spg_gpu_matrix *places, void *x, void *y, int64_t length,
+                         spg_error *error)
 {
     spg_status status;
     sampling self = {0};

@@ -1,10 +1,10 @@
-/* Sparse × sparse. Each of cuSPARSE's stages is called twice: with no buffer, to learn its size,
- * and then with one, to work. */
+/* SpGEMM (sparse × sparse). Each of cuSPARSE's stages is called twice: with no buffer, to learn the
+ * buffer's size, and then with the buffer, to work. */
 #include "gpu/operations.h"
 
 static const cusparseOperation_t AS_IT_IS = CUSPARSE_OPERATION_NON_TRANSPOSE;
 
-/* The share of the terms that the frugal algorithm holds at a time. */
+/* The fraction of the terms that the low-memory algorithm, ALG3, holds at a time. */
 static const float CHUNK_FRACTION = 0.1F;
 
 typedef struct attempt {
@@ -14,26 +14,26 @@ typedef struct attempt {
     spg_gpu_factor a, b;
     cusparseSpMatDescr_t c;
     cusparseSpGEMMDescr_t plan;
-    spg_gpu_buffer for_survey, for_estimate, for_terms;
+    spg_gpu_buffer for_work_estimate, for_memory_estimate, for_terms;
 } attempt;
 
-static spg_status survey(const attempt *self, size_t *bytes, spg_error *error)
+static spg_status estimate_work(const attempt *self, size_t *bytes, spg_error *error)
 {
     return spg_cusparse_status(
         cusparseSpGEMM_workEstimation(self->handle, AS_IT_IS, AS_IT_IS, self->number.one,
                                       self->a.descriptor, self->b.descriptor, self->number.zero,
                                       self->c, self->number.type, self->algorithm, self->plan,
-                                      bytes, self->for_survey.data),
+                                      bytes, self->for_work_estimate.data),
         "plan a sparse product", error);
 }
 
 static spg_status estimate(const attempt *self, size_t *bytes, size_t *term_bytes, spg_error *error)
 {
     return spg_cusparse_status(
-        cusparseSpGEMM_estimateMemory(self->handle, AS_IT_IS, AS_IT_IS, self->number.one,
-                                      self->a.descriptor, self->b.descriptor, self->number.zero,
-                                      self->c, self->number.type, self->algorithm, self->plan,
-                                      CHUNK_FRACTION, bytes, self->for_estimate.data, term_bytes),
+        cusparseSpGEMM_estimateMemory(
+            self->handle, AS_IT_IS, AS_IT_IS, self->number.one, self->a.descriptor,
+            self->b.descriptor, self->number.zero, self->c, self->number.type, self->algorithm,
+            self->plan, CHUNK_FRACTION, bytes, self->for_memory_estimate.data, term_bytes),
         "plan a sparse product", error);
 }
 
@@ -50,14 +50,14 @@ static spg_status compute(const attempt *self, size_t *bytes, spg_error *error)
 static spg_status multiply(attempt *self, spg_error *error)
 {
     size_t bytes = 0, term_bytes = 0;
-    SPG_TRY(survey(self, &bytes, error));
-    SPG_TRY(spg_gpu_reserve(&self->for_survey, bytes, error));
-    SPG_TRY(survey(self, &bytes, error));
+    SPG_TRY(estimate_work(self, &bytes, error));
+    SPG_TRY(spg_gpu_reserve(&self->for_work_estimate, bytes, error));
+    SPG_TRY(estimate_work(self, &bytes, error));
     if (self->algorithm == CUSPARSE_SPGEMM_ALG1) {
         SPG_TRY(compute(self, &term_bytes, error));
     } else {
         SPG_TRY(estimate(self, &bytes, NULL, error));
-        SPG_TRY(spg_gpu_reserve(&self->for_estimate, bytes, error));
+        SPG_TRY(spg_gpu_reserve(&self->for_memory_estimate, bytes, error));
         SPG_TRY(estimate(self, &bytes, &term_bytes, error));
     }
     SPG_TRY(spg_gpu_reserve(&self->for_terms, term_bytes, error));
@@ -105,16 +105,16 @@ cleanup:
     spg_forget_sparse(self.c);
     spg_factor_release(&self.a);
     spg_factor_release(&self.b);
-    spg_gpu_release(self.for_survey.data);
-    spg_gpu_release(self.for_estimate.data);
+    spg_gpu_release(self.for_work_estimate.data);
+    spg_gpu_release(self.for_memory_estimate.data);
     spg_gpu_release(self.for_terms.data);
     spg_forget_handle(self.handle);
     return status;
 }
 
 /* The fastest algorithm asks for several times the memory that it uses. */
-spg_status spg_gpu_multiply_sparse(const spg_gpu_matrix *a, const spg_gpu_matrix *b,
-                                   spg_gpu_product *product, spg_error *error)
+spg_status spg_gpu_spgemm(const spg_gpu_matrix *a, const spg_gpu_matrix *b,
+                          spg_gpu_product *product, spg_error *error)
 {
     const spg_gpu_matrix empty = product->matrix;
     spg_error raised;

@@ -1,5 +1,5 @@
-/* The fused step. cuSPARSE takes the sums, between our passes that scale X and finish Y; one kernel
- * of ours does everything else. */
+/* The fused step. For a sum, cuSPARSE's SpMM runs between a kernel that scales X and the epilogue's
+ * kernel. Every other reduction is one kernel of spargo's. */
 #include "gpu/operations.h"
 
 enum {

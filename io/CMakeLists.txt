@@ -87,9 +87,9 @@ spargo_add_layer(io
     plot/escape.c
     plot/plot.c
     plot/ranking.c
-    plot/survey.c
-    plot/survey_svg.c
-    plot/survey_text.c
+    plot/overview.c
+    plot/overview_svg.c
+    plot/overview_text.c
     table.c
     text/cells.c
     text/delimiter.c

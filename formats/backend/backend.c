@@ -165,14 +165,14 @@ spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
 
 int spg_operator_most_fused_hops(const spg_operator *prepared, const spg_step *step)
 {
-    return prepared->backend->chain ? prepared->backend->most_fused_hops(prepared, step) : 1;
+    return prepared->backend->fused_hops ? prepared->backend->most_fused_hops(prepared, step) : 1;
 }
 
 spg_status spg_operator_fused_hops(const spg_operator *prepared, const spg_step *steps, int count,
                                    spg_error *error)
 {
     return count == 1 ? spg_operator_step(prepared, steps, error)
-                      : prepared->backend->chain(prepared, steps, count, error);
+                      : prepared->backend->fused_hops(prepared, steps, count, error);
 }
 
 spg_status spg_operator_empty(const spg_operator *prepared, int dims, const int64_t *shape,

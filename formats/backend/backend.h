@@ -30,7 +30,8 @@ typedef struct spg_step {
     spg_tensor *y;
     double lowest, highest;
     const spg_tensor *reset;
-    /* Unless this is NULL, the native back end fails where the step overflows, and advises this. */
+    /* If not NULL, the native back end fails where the step overflows, with this advice in the
+     * message. */
     const char *overflow_remedy;
 } spg_step;
 
@@ -59,7 +60,7 @@ typedef struct spg_vector_table {
                            spg_error *error);
 } spg_vector_table;
 
-/* How a product makes its terms, and how it folds those that meet. */
+/* A product's semiring: how it makes its terms, and how it reduces them. */
 typedef struct spg_algebra {
     spg_reduce reduce; /* a sum, a maximum or a minimum */
     bool adds;         /* a term is a + x rather than a · x; for floats only */
@@ -75,20 +76,20 @@ static inline double spg_empty_fold(spg_algebra algebra)
  * Sparse ones are plain CSR, on any device; dense ones are contiguous matrices with elements, in
  * the back end's memory. The caller releases `dots` whatever the outcome. */
 typedef struct spg_product_table {
-    /* NULL where it has every product. */
+    /* Whether the back end has a product; NULL where it has all of them. */
     bool (*offers)(spg_dtype dtype, spg_algebra algebra, bool of_two_sparse);
-    /* Y = A·X, for the dtypes and algebras that the step lacks. */
-    spg_status (*multiply)(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra,
-                           spg_tensor *y, spg_error *error);
-    /* Y = A·X for a BSR matrix of floats. Where this is NULL, the matrix is converted. */
-    spg_status (*multiply_blocks)(const spg_sparse *a, const spg_tensor *x, spg_tensor *y,
-                                  spg_error *error);
-    /* A·B, with an entry wherever there is a term. */
-    spg_status (*multiply_sparse)(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
-                                  spg_sparse **result, spg_error *error);
-    /* Row i of X times row j of Y, for each entry (i, j) of `places`, which has some. */
-    spg_status (*sample)(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
-                         spg_tensor **dots, spg_error *error);
+    /* SpMM: Y = A·X, for the dtypes and algebras that the step lacks. */
+    spg_status (*spmm)(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra, spg_tensor *y,
+                       spg_error *error);
+    /* SpMM for a BSR matrix of floats. Where this is NULL, the matrix is converted. */
+    spg_status (*bsr_spmm)(const spg_sparse *a, const spg_tensor *x, spg_tensor *y,
+                           spg_error *error);
+    /* SpGEMM: A·B, with an entry wherever there is a term. */
+    spg_status (*spgemm)(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
+                         spg_sparse **result, spg_error *error);
+    /* SDDMM: row i of X times row j of Y, for each entry (i, j) of `places`, which is not empty. */
+    spg_status (*sddmm)(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
+                        spg_tensor **dots, spg_error *error);
 } spg_product_table;
 
 typedef struct spg_operator spg_operator;
@@ -112,12 +113,12 @@ typedef struct spg_backend_table {
     spg_status (*prepare)(spg_operator *prepared, spg_error *error);
     void (*release)(void *state);
     spg_status (*step)(const spg_operator *prepared, const spg_step *step, spg_error *error);
-    /* Both may be NULL. A chain is several steps with a square matrix, in which each X but the
-     * first is the Y before it, whatever the step says, and only the last Y is stored. It
-     * may be the first X, unless that is a Z too. */
+    /* Both may be NULL. Fused hops are several steps with a square matrix, in which each step after
+     * the first takes the previous Y for its X, and only the last Y is stored. The last Y may be
+     * the first X, unless that X is also a Z. */
     int (*most_fused_hops)(const spg_operator *prepared, const spg_step *step);
-    spg_status (*chain)(const spg_operator *prepared, const spg_step *steps, int count,
-                        spg_error *error);
+    spg_status (*fused_hops)(const spg_operator *prepared, const spg_step *steps, int count,
+                             spg_error *error);
     const spg_vector_table *vectors;
     const spg_product_table *products;
     const spg_device_table *device; /* NULL for a back end on the host */
@@ -127,22 +128,23 @@ typedef struct spg_backend_table {
  * `fastest` if that is usable, and else the native one. */
 const spg_backend_table *spg_backend_for(spg_backend fastest);
 
-/* The same for operands that lie on `device`. Those on a GPU are for its back end alone. */
+/* The same for operands that lie on `device`. Operands on a GPU can use only the GPU's back end. */
 SPG_MUST_USE spg_status spg_backend_at(spg_device device, spg_backend fastest,
                                        const spg_backend_table **backend, spg_error *error);
 
-/* `spg_set_backend` for one that is known to be usable. */
+/* `spg_set_backend` for a back end that is known to be usable. */
 void spg_choose_backend(spg_backend backend);
 
 /* The bytes of a compressed matrix on a device, where even a pattern has values. */
 size_t spg_device_footprint(const spg_sparse *matrix, spg_dtype dtype);
 
-/* Holds the calling thread's native products to one usable instruction set; SPG_ISA_COUNT frees
- * them again. */
+/* Restricts the calling thread's native products to one usable instruction set; SPG_ISA_COUNT lifts
+ * the restriction. */
 void spg_force_isa(spg_isa isa);
 SPG_MUST_USE spg_status spg_isa_in_force(spg_isa *isa, spg_error *error);
 
-/* It may hold scratch space, so it serves one thread at a time. */
+/* A matrix that is prepared for steps. It may hold scratch space, so it serves one thread at a
+ * time. */
 struct spg_operator {
     const spg_backend_table *backend;
     spg_sparse *matrix; /* plain CSR, in the dtype of the work */
@@ -161,7 +163,7 @@ void spg_operator_release(spg_operator *prepared);
 SPG_MUST_USE spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
                                           spg_error *error);
 
-/* How many steps like this one to take as a chain, and a chain of at most that many. */
+/* The most steps like this one that can be fused, and the call that takes up to that many. */
 int spg_operator_most_fused_hops(const spg_operator *prepared, const spg_step *step);
 SPG_MUST_USE spg_status spg_operator_fused_hops(const spg_operator *prepared, const spg_step *steps,
                                                 int count, spg_error *error);
@@ -180,7 +182,7 @@ SPG_MUST_USE spg_status spg_operator_import(const spg_operator *prepared, const 
 SPG_MUST_USE spg_status spg_operator_export(const spg_tensor *operand, spg_tensor **host,
                                             spg_error *error);
 
-/* Between two operands of one shape. */
+/* Copies between two operands of one shape. */
 SPG_MUST_USE spg_status spg_operator_copy(const spg_operator *prepared, spg_tensor *target,
                                           const spg_tensor *source, spg_error *error);
 

@@ -31,7 +31,7 @@ cleanup:
     return status;
 }
 
-/* Whichever way it goes, it is the host that closes the gaps. */
+/* In either direction, a tensor with gaps is made contiguous on the host. */
 spg_status spg_tensor_to_device(const spg_tensor *tensor, spg_device device, spg_tensor **result,
                                 spg_error *error)
 {

@@ -1,4 +1,5 @@
-/* The table: instruction set × sample × dtype × index width, and within those, product × layout. */
+/* The conformance table: instruction set × fixture × dtype × index width, and within those, product
+ * × layout. */
 #include "formats/check/check.h"
 
 #include "core/dtype.h"
@@ -7,10 +8,10 @@
 
 enum {
     /* Long enough for the native kernels to cut it into chunks. */
-    HUGE_ROW = (SPG_CHUNK_ENTRIES / SPG_SAMPLE_BLOCK_COLUMNS + 8) * SPG_SAMPLE_BLOCK_COLUMNS
+    HUGE_ROW = (SPG_CHUNK_ENTRIES / SPG_FIXTURE_BLOCK_COLUMNS + 8) * SPG_FIXTURE_BLOCK_COLUMNS
 };
 
-static const spg_sample SAMPLES[] = {
+static const spg_fixture FIXTURES[] = {
     {"a square matrix", 18, 18, 19, .density = 0.4},
     {"a vector operand", 12, 12, 1, .density = 0.5, .empty_rows = true},
     {"empty rows", 14, 9, 8, .density = 0.6, .empty_rows = true},
@@ -24,23 +25,24 @@ static const spg_sample SAMPLES[] = {
     {"a huge row", 2, HUGE_ROW, 2, .density = 1},
 };
 
-static spg_status check_case(const spg_sample *sample, spg_dtype dtype, bool wide, spg_error *error)
+static spg_status check_case(const spg_fixture *fixture, spg_dtype dtype, bool wide,
+                             spg_error *error)
 {
-    spg_status status = spg_check_products(sample, dtype, wide, error);
+    spg_status status = spg_check_products(fixture, dtype, wide, error);
     if (status == SPG_OK && (dtype == SPG_FLOAT32 || dtype == SPG_FLOAT64))
-        status = spg_check_steps(sample, dtype, wide, error);
+        status = spg_check_steps(fixture, dtype, wide, error);
     if (status != SPG_OK)
-        spg_error_prefix(error, "%s, %s, %s indices, ", sample->name, spg_dtype_name(dtype),
+        spg_error_prefix(error, "%s, %s, %s indices, ", fixture->name, spg_dtype_name(dtype),
                          spg_dtype_name(spg_index_dtype(wide)));
     return status;
 }
 
 static spg_status check_each_case(spg_error *error)
 {
-    for (size_t i = 0; i < SPG_COUNT_OF(SAMPLES); i++) {
+    for (size_t i = 0; i < SPG_COUNT_OF(FIXTURES); i++) {
         for (spg_dtype dtype = SPG_BOOL; dtype <= SPG_COMPLEX128; dtype++) {
-            SPG_TRY(check_case(&SAMPLES[i], dtype, false, error));
-            SPG_TRY(check_case(&SAMPLES[i], dtype, true, error));
+            SPG_TRY(check_case(&FIXTURES[i], dtype, false, error));
+            SPG_TRY(check_case(&FIXTURES[i], dtype, true, error));
         }
     }
     return SPG_OK;

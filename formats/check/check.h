@@ -9,42 +9,42 @@
 
 /* Entries come in blocks of this shape, so that every layout can store exactly the same ones. */
 enum {
-    SPG_SAMPLE_BLOCK_ROWS = 2,
-    SPG_SAMPLE_BLOCK_COLUMNS = 3
+    SPG_FIXTURE_BLOCK_ROWS = 2,
+    SPG_FIXTURE_BLOCK_COLUMNS = 3
 };
 
 /* A sparse matrix, and the dense operands that go with it. */
-typedef struct spg_sample {
+typedef struct spg_fixture {
     const char *name;
     int64_t rows, columns, features;
     double density;
     bool empty_rows; /* every other row of blocks has no entries */
     bool pattern;    /* all values are one; else about a seventh are explicit zeros */
     bool strided;    /* dense operands have gaps */
-} spg_sample;
+} spg_fixture;
 
-bool spg_sample_stores(const spg_sample *sample, int64_t row, int64_t column);
+bool spg_fixture_stores(const spg_fixture *fixture, int64_t row, int64_t column);
 
-/* The sample as a CSR matrix. */
-SPG_MUST_USE spg_status spg_sample_matrix(const spg_sample *sample, spg_dtype dtype, bool wide,
-                                          spg_sparse **result, spg_error *error);
+/* The fixture as a CSR matrix. */
+SPG_MUST_USE spg_status spg_fixture_matrix(const spg_fixture *fixture, spg_dtype dtype, bool wide,
+                                           spg_sparse **result, spg_error *error);
 
 /* A contiguous matrix of numbers from -3 to 3, in both parts, cast to `dtype`. */
-SPG_MUST_USE spg_status spg_sample_numbers(spg_dtype dtype, int64_t rows, int64_t columns,
-                                           uint64_t seed, spg_tensor **result, spg_error *error);
+SPG_MUST_USE spg_status spg_fixture_numbers(spg_dtype dtype, int64_t rows, int64_t columns,
+                                            uint64_t seed, spg_tensor **result, spg_error *error);
 
 /* An element of a vector or a matrix. */
-double _Complex spg_sample_element(const spg_tensor *tensor, int64_t row, int64_t column);
+double _Complex spg_fixture_element(const spg_tensor *tensor, int64_t row, int64_t column);
 
 /* Fails, naming the place, where a result is further than rounding from what was expected. */
-SPG_MUST_USE spg_status spg_sample_compare(double _Complex found, double _Complex expected,
-                                           spg_dtype dtype, int64_t row, int64_t column,
-                                           spg_error *error);
+SPG_MUST_USE spg_status spg_fixture_compare(double _Complex found, double _Complex expected,
+                                            spg_dtype dtype, int64_t row, int64_t column,
+                                            spg_error *error);
 
 /* These run on the calling thread's back end and instruction set. */
-SPG_MUST_USE spg_status spg_check_steps(const spg_sample *sample, spg_dtype dtype, bool wide,
+SPG_MUST_USE spg_status spg_check_steps(const spg_fixture *fixture, spg_dtype dtype, bool wide,
                                         spg_error *error);
-SPG_MUST_USE spg_status spg_check_products(const spg_sample *sample, spg_dtype dtype, bool wide,
+SPG_MUST_USE spg_status spg_check_products(const spg_fixture *fixture, spg_dtype dtype, bool wide,
                                            spg_error *error);
 
 #endif

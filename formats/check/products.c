@@ -16,7 +16,7 @@ typedef enum kind {
     REDUCED,  /* A·X with a reduction */
     SEMIRING, /* A·X over a semiring */
     SPARSE,   /* A·Aᵀ over a semiring */
-    SAMPLED   /* A + W·Xᵀ at the entries of A */
+    SDDMM     /* A + W·Xᵀ at the entries of A */
 } kind;
 
 typedef struct product {
@@ -39,11 +39,11 @@ static const product PRODUCTS[] = {
     {"sparse min-plus product", SPARSE, SPG_FLOATS, SPG_REDUCE_AMIN, SPG_SEMIRING_MIN_PLUS},
     {"sparse max-times product", SPARSE, SPG_ORDERED, SPG_REDUCE_AMAX, SPG_SEMIRING_MAX_TIMES},
     {"sparse or-and product", SPARSE, SPG_ANYTHING, SPG_REDUCE_SUM, SPG_SEMIRING_OR_AND},
-    {"sampled product", SAMPLED, SPG_ANYTHING, SPG_REDUCE_SUM, SPG_SEMIRING_PLUS_TIMES},
+    {"sampled product", SDDMM, SPG_ANYTHING, SPG_REDUCE_SUM, SPG_SEMIRING_PLUS_TIMES},
 };
 
 typedef struct operands {
-    const spg_sample *sample;
+    const spg_fixture *fixture;
     spg_sparse *a[LAYOUT_COUNT];
     spg_tensor *dense_a, *x, *w;
 } operands;
@@ -61,30 +61,30 @@ static double complex fold_in(const product *of, int64_t terms_before, double co
     return of->reduce == SPG_REDUCE_AMIN ? fmin(creal(folded), creal(term)) : folded + term;
 }
 
-static double complex sampled_element(const operands *in, int64_t row, int64_t column)
+static double complex sddmm_element(const operands *in, int64_t row, int64_t column)
 {
-    if (!spg_sample_stores(in->sample, row, column))
+    if (!spg_fixture_stores(in->fixture, row, column))
         return 0;
-    double complex sum = spg_sample_element(in->dense_a, row, column);
-    for (int64_t k = 0; k < in->sample->features; k++)
-        sum += spg_sample_element(in->w, row, k) * spg_sample_element(in->x, column, k);
+    double complex sum = spg_fixture_element(in->dense_a, row, column);
+    for (int64_t k = 0; k < in->fixture->features; k++)
+        sum += spg_fixture_element(in->w, row, k) * spg_fixture_element(in->x, column, k);
     return sum;
 }
 
 static double complex expected_element(const product *of, const operands *in, int64_t row,
                                        int64_t column)
 {
-    if (of->kind == SAMPLED)
-        return sampled_element(in, row, column);
+    if (of->kind == SDDMM)
+        return sddmm_element(in, row, column);
     const bool sparse = of->kind == SPARSE;
     double complex folded = !sparse && of->semiring == SPG_SEMIRING_MIN_PLUS ? INFINITY : 0;
     int64_t terms = 0;
-    for (int64_t k = 0; k < in->sample->columns; k++) {
-        if (spg_sample_stores(in->sample, row, k) &&
-            (!sparse || spg_sample_stores(in->sample, column, k)))
-            folded = fold_in(of, terms++, folded, spg_sample_element(in->dense_a, row, k),
-                             sparse ? spg_sample_element(in->dense_a, column, k)
-                                    : spg_sample_element(in->x, k, column));
+    for (int64_t k = 0; k < in->fixture->columns; k++) {
+        if (spg_fixture_stores(in->fixture, row, k) &&
+            (!sparse || spg_fixture_stores(in->fixture, column, k)))
+            folded = fold_in(of, terms++, folded, spg_fixture_element(in->dense_a, row, k),
+                             sparse ? spg_fixture_element(in->dense_a, column, k)
+                                    : spg_fixture_element(in->x, k, column));
     }
     return of->reduce == SPG_REDUCE_MEAN && terms > 0 ? folded / (double)terms : folded;
 }
@@ -92,14 +92,14 @@ static double complex expected_element(const product *of, const operands *in, in
 static spg_status compute_by_loops(const product *of, const operands *in, spg_tensor **result,
                                    spg_error *error)
 {
-    const spg_sample *sample = in->sample;
-    const int64_t columns = of->kind == SAMPLED  ? sample->columns
-                            : of->kind == SPARSE ? sample->rows
-                                                 : sample->features;
+    const spg_fixture *fixture = in->fixture;
+    const int64_t columns = of->kind == SDDMM    ? fixture->columns
+                            : of->kind == SPARSE ? fixture->rows
+                                                 : fixture->features;
     spg_tensor *exact;
-    SPG_TRY(spg_empty_matrix(SPG_COMPLEX128, sample->rows, columns, &exact, error));
+    SPG_TRY(spg_empty_matrix(SPG_COMPLEX128, fixture->rows, columns, &exact, error));
     double complex *elements = spg_elements(exact);
-    for (int64_t i = 0; i < sample->rows * columns; i++)
+    for (int64_t i = 0; i < fixture->rows * columns; i++)
         elements[i] = expected_element(of, in, i / columns, i % columns);
     const spg_status status = spg_to_dtype(
         exact, of->semiring == SPG_SEMIRING_OR_AND ? SPG_BOOL : in->x->dtype, result, error);
@@ -143,9 +143,9 @@ static spg_status compare(const spg_tensor *found, const spg_tensor *expected, s
         return SPG_OK;
     for (int64_t row = 0; row < spg_size_of(found, 0); row++)
         for (int64_t column = 0; column < spg_size_of(found, 1); column++)
-            SPG_TRY(spg_sample_compare(spg_sample_element(found, row, column),
-                                       spg_sample_element(expected, row, column), found->dtype, row,
-                                       column, error));
+            SPG_TRY(spg_fixture_compare(spg_fixture_element(found, row, column),
+                                        spg_fixture_element(expected, row, column), found->dtype,
+                                        row, column, error));
     return SPG_OK;
 }
 
@@ -167,12 +167,12 @@ static spg_status check_each_layout(const product *of, const operands *in, spg_e
     return status;
 }
 
-static spg_status make_features(const spg_sample *sample, spg_dtype dtype, int64_t rows,
+static spg_status make_features(const spg_fixture *fixture, spg_dtype dtype, int64_t rows,
                                 uint64_t seed, spg_tensor **result, spg_error *error)
 {
-    const int64_t step = sample->strided ? 2 : 1;
+    const int64_t step = fixture->strided ? 2 : 1;
     spg_tensor *numbers;
-    SPG_TRY(spg_sample_numbers(dtype, rows, sample->features * step, seed, &numbers, error));
+    SPG_TRY(spg_fixture_numbers(dtype, rows, fixture->features * step, seed, &numbers, error));
     const spg_status status = spg_slice(numbers, 1, 0, INT64_MAX, step, result, error);
     spg_tensor_release(numbers);
     return status;
@@ -180,19 +180,19 @@ static spg_status make_features(const spg_sample *sample, spg_dtype dtype, int64
 
 static spg_status make_operands(spg_dtype dtype, bool wide, operands *in, spg_error *error)
 {
-    SPG_TRY(spg_sample_matrix(in->sample, dtype, wide, &in->a[SPG_LAYOUT_CSR], error));
+    SPG_TRY(spg_fixture_matrix(in->fixture, dtype, wide, &in->a[SPG_LAYOUT_CSR], error));
     for (spg_layout layout = 0; layout <= SPG_LAYOUT_BSC; layout++) {
         spg_sparse_target target = SPG_SPARSE_TARGET_INIT(layout);
         if (spg_is_blocked(layout)) {
-            target.block[0] = SPG_SAMPLE_BLOCK_ROWS;
-            target.block[1] = SPG_SAMPLE_BLOCK_COLUMNS;
+            target.block[0] = SPG_FIXTURE_BLOCK_ROWS;
+            target.block[1] = SPG_FIXTURE_BLOCK_COLUMNS;
         }
         if (layout != SPG_LAYOUT_CSR)
             SPG_TRY(spg_sparse_convert(in->a[SPG_LAYOUT_CSR], &target, &in->a[layout], error));
     }
     SPG_TRY(spg_sparse_to_dense(in->a[SPG_LAYOUT_CSR], &in->dense_a, error));
-    SPG_TRY(make_features(in->sample, dtype, in->sample->columns, 2, &in->x, error));
-    return make_features(in->sample, dtype, in->sample->rows, 3, &in->w, error);
+    SPG_TRY(make_features(in->fixture, dtype, in->fixture->columns, 2, &in->x, error));
+    return make_features(in->fixture, dtype, in->fixture->rows, 3, &in->w, error);
 }
 
 static bool is_offered(const product *of, spg_dtype dtype)
@@ -204,11 +204,11 @@ static bool is_offered(const product *of, spg_dtype dtype)
                             of->kind == SPARSE);
 }
 
-spg_status spg_check_products(const spg_sample *sample, spg_dtype dtype, bool wide,
+spg_status spg_check_products(const spg_fixture *fixture, spg_dtype dtype, bool wide,
                               spg_error *error)
 {
     spg_status status;
-    operands in = {.sample = sample};
+    operands in = {.fixture = fixture};
     SPG_TRY_OR_CLEANUP(make_operands(dtype, wide, &in, error));
     for (size_t i = 0; i < SPG_COUNT_OF(PRODUCTS); i++)
         if (PRODUCTS[i].domain & 1 << spg_dtype_category(dtype) && is_offered(&PRODUCTS[i], dtype))

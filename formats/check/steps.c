@@ -8,7 +8,7 @@
 
 static double element_or(const spg_tensor *operand, int64_t row, int64_t column, double absent)
 {
-    return operand ? creal(spg_sample_element(operand, row, column)) : absent;
+    return operand ? creal(spg_fixture_element(operand, row, column)) : absent;
 }
 
 static double by_definition(const spg_sparse *matrix, const spg_step *step, int64_t row,
@@ -51,17 +51,17 @@ enum operand {
     OPERAND_COUNT
 };
 
-static spg_status make_operand(const spg_sample *sample, spg_dtype dtype, enum operand which,
+static spg_status make_operand(const spg_fixture *fixture, spg_dtype dtype, enum operand which,
                                spg_device device, spg_tensor **result, spg_error *error)
 {
-    const int64_t rows = which == X || which == RIGHT ? sample->columns : sample->rows;
-    const int64_t columns = which >= LEFT ? 1 : sample->features;
-    const int64_t gap = which < LEFT && sample->strided ? 3 : 0;
+    const int64_t rows = which == X || which == RIGHT ? fixture->columns : fixture->rows;
+    const int64_t columns = which >= LEFT ? 1 : fixture->features;
+    const int64_t gap = which < LEFT && fixture->strided ? 3 : 0;
     const spg_geometry shown = {.dims = columns == 1 ? 1 : 2,
                                 .shape = {rows, columns},
                                 .strides = {which == RESTART ? 0 : columns + gap, 1}};
     spg_tensor *numbers, *moved = NULL;
-    SPG_TRY(spg_sample_numbers(dtype, rows, columns + gap, 2 + which, &numbers, error));
+    SPG_TRY(spg_fixture_numbers(dtype, rows, columns + gap, 2 + which, &numbers, error));
     for (int64_t cell = 0; which == RESET && cell < spg_tensor_numel(numbers); cell++)
         if (cell % 3 != 0)
             spg_set_real(spg_elements(numbers), dtype, cell, NAN);
@@ -83,8 +83,8 @@ static spg_status check_step(const spg_operator *prepared, const spg_step *step,
     SPG_TRY(spg_tensor_to_device(step->y, SPG_DEVICE_CPU, &y, error));
     for (int64_t row = 0; row < spg_size_of(y, 0); row++)
         for (int64_t column = 0; column < spg_columns_of(y); column++)
-            SPG_TRY_OR_CLEANUP(spg_sample_compare(
-                spg_sample_element(y, row, column),
+            SPG_TRY_OR_CLEANUP(spg_fixture_compare(
+                spg_fixture_element(y, row, column),
                 by_definition(prepared->matrix, model, row, column), y->dtype, row, column, error));
 cleanup:
     spg_tensor_release(y);
@@ -140,19 +140,19 @@ static spg_status check_each_form(const spg_operator *prepared, spg_tensor *cons
     return SPG_OK;
 }
 
-spg_status spg_check_steps(const spg_sample *sample, spg_dtype dtype, bool wide, spg_error *error)
+spg_status spg_check_steps(const spg_fixture *fixture, spg_dtype dtype, bool wide, spg_error *error)
 {
     spg_status status;
     spg_sparse *matrix = NULL;
     spg_operator prepared = {0};
     spg_tensor *operands[OPERAND_COUNT] = {NULL}, *models[OPERAND_COUNT] = {NULL};
-    SPG_TRY_OR_CLEANUP(spg_sample_matrix(sample, dtype, wide, &matrix, error));
+    SPG_TRY_OR_CLEANUP(spg_fixture_matrix(fixture, dtype, wide, &matrix, error));
     SPG_TRY_OR_CLEANUP(spg_operator_prepare(matrix, dtype, &prepared, error));
     const spg_device device = prepared.backend->memory->device;
     for (enum operand which = 0; which < OPERAND_COUNT; which++) {
-        SPG_TRY_OR_CLEANUP(make_operand(sample, dtype, which, device, &operands[which], error));
+        SPG_TRY_OR_CLEANUP(make_operand(fixture, dtype, which, device, &operands[which], error));
         SPG_TRY_OR_CLEANUP(
-            make_operand(sample, dtype, which, SPG_DEVICE_CPU, &models[which], error));
+            make_operand(fixture, dtype, which, SPG_DEVICE_CPU, &models[which], error));
     }
     status = check_each_form(&prepared, operands, models, error);
 cleanup:

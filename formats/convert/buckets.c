@@ -1,4 +1,5 @@
-/* The first half of compression: count, prefix sum, scatter, by the high bits of the row. */
+/* The first half of COO → CSR: a radix partition (count, prefix sum, scatter) by the high bits of
+ * the row. */
 #include "formats/convert/compress.h"
 
 #include "core/context.h"
@@ -25,19 +26,20 @@ static int choose_row_bits(const spg_entries *entries, int64_t total)
                             spg_min_i64(LOCAL_ROW_BITS, room));
 }
 
-/* One thread's view of the pass. `next` holds its counts first, and its write positions later. */
-typedef struct dealer {
+/* One thread's state. `next` holds its count for each bucket first, and its write positions
+ * later. */
+typedef struct partitioner {
     int64_t *next;
     int row_bits;
     bool mirrored, wide;
     size_t value_size;
     uint16_t *local_rows;
     void *indices, *values;
-} dealer;
+} partitioner;
 
-typedef void (*stretch_fn)(dealer, spg_entry_run, int64_t begin, int64_t end);
+typedef void (*stretch_fn)(partitioner, spg_entry_run, int64_t begin, int64_t end);
 
-static void count_stretch(dealer self, spg_entry_run run, int64_t begin, int64_t end)
+static void count_stretch(partitioner self, spg_entry_run run, int64_t begin, int64_t end)
 {
     for (int64_t i = begin; i < end; i++) {
         const int64_t row = spg_index_at(run.rows, run.wide, i);
@@ -49,14 +51,16 @@ static void count_stretch(dealer self, spg_entry_run run, int64_t begin, int64_t
     }
 }
 
-SPG_INLINE void deal(const dealer *self, int64_t row, int64_t column, const void *values, int64_t i)
+SPG_INLINE void scatter_entry(const partitioner *self, int64_t row, int64_t column,
+                              const void *values, int64_t i)
 {
     const int64_t place = self->next[row >> self->row_bits]++;
     self->local_rows[place] = (uint16_t)(row & ((1 << self->row_bits) - 1));
     spg_set_index(self->indices, self->wide, place, column);
     if (self->values)
         spg_move_element(self->values, place, values, i, self->value_size);
-    /* There are too many streams for the hardware to follow, so each asks for its own next line. */
+    /* There are too many write streams for the hardware's prefetcher, so each prefetches its next
+     * line. */
     __builtin_prefetch((char *)(self->local_rows + place) + SPG_CACHE_LINE, 1, 2);
     __builtin_prefetch((char *)self->indices + place * spg_index_size(self->wide) + SPG_CACHE_LINE,
                        1, 2);
@@ -64,39 +68,39 @@ SPG_INLINE void deal(const dealer *self, int64_t row, int64_t column, const void
         __builtin_prefetch((char *)self->values + place * self->value_size + SPG_CACHE_LINE, 1, 2);
 }
 
-SPG_INLINE void deal_each(dealer self, spg_entry_run run, int64_t begin, int64_t end)
+SPG_INLINE void scatter_each(partitioner self, spg_entry_run run, int64_t begin, int64_t end)
 {
     for (int64_t i = begin; i < end; i++) {
         const int64_t row = spg_index_at(run.rows, run.wide, i);
         const int64_t column = spg_index_at(run.columns, run.wide, i);
-        deal(&self, row, column, run.values, i);
+        scatter_entry(&self, row, column, run.values, i);
         if (self.mirrored && row != column)
-            deal(&self, column, row, run.values, i);
+            scatter_entry(&self, column, row, run.values, i);
     }
 }
 
-/* The usual graph gets a copy of the loop that tests for nothing, which saves a third of its time.
- */
-static void deal_stretch(dealer self, spg_entry_run run, int64_t begin, int64_t end)
+/* An unweighted graph with 32-bit indices gets a copy of the loop without branches, which saves a
+ * third of its time. */
+static void scatter_stretch(partitioner self, spg_entry_run run, int64_t begin, int64_t end)
 {
     if (run.wide || self.wide || self.mirrored || self.values) {
-        deal_each(self, run, begin, end);
+        scatter_each(self, run, begin, end);
         return;
     }
-    const dealer plain = {.next = self.next,
-                          .row_bits = self.row_bits,
-                          .local_rows = self.local_rows,
-                          .indices = self.indices};
-    deal_each(plain, (spg_entry_run){.rows = run.rows, .columns = run.columns}, begin, end);
+    const partitioner plain = {.next = self.next,
+                               .row_bits = self.row_bits,
+                               .local_rows = self.local_rows,
+                               .indices = self.indices};
+    scatter_each(plain, (spg_entry_run){.rows = run.rows, .columns = run.columns}, begin, end);
 }
 
 /* Gives each of `parts` threads an equal share of the entries, and its own row of `table`. */
-static void visit_entries(const spg_entries *entries, int64_t total, int parts, dealer table,
+static void visit_entries(const spg_entries *entries, int64_t total, int parts, partitioner table,
                           int64_t table_stride, stretch_fn visit)
 {
 #pragma omp parallel for num_threads(parts)
     for (int part = 0; part < parts; part++) {
-        dealer self = table;
+        partitioner self = table;
         self.next += part * table_stride;
         int64_t begin = spg_share_start(total, part, parts);
         int64_t end = spg_share_start(total, part + 1, parts);
@@ -158,21 +162,21 @@ spg_status spg_scatter_into_buckets(const spg_entries *entries, spg_buckets *buc
 
     const int parts = spg_threads_for(total);
     const int64_t stride = buckets->count + SPG_CACHE_LINE; /* no two threads share a line */
-    dealer table = {.next = spg_alloc_zeroed(stride, parts * sizeof(int64_t)),
-                    .row_bits = row_bits,
-                    .mirrored = entries->mirrored,
-                    .value_size = spg_dtype_size(entries->dtype)};
+    partitioner table = {.next = spg_alloc_zeroed(stride, parts * sizeof(int64_t)),
+                         .row_bits = row_bits,
+                         .mirrored = entries->mirrored,
+                         .value_size = spg_dtype_size(entries->dtype)};
     buckets->starts = spg_alloc(buckets->count + 1, sizeof *buckets->starts);
     SPG_TRY_OR_CLEANUP(table.next && buckets->starts ? SPG_OK : spg_out_of_memory(error));
 
     visit_entries(entries, total, parts, table, stride, count_stretch);
-    const int64_t dealt = counts_to_positions(table.next, stride, parts, buckets);
-    SPG_TRY_OR_CLEANUP(allocate_entries(buckets, entries->index_dtype, dealt, error));
+    const int64_t scattered = counts_to_positions(table.next, stride, parts, buckets);
+    SPG_TRY_OR_CLEANUP(allocate_entries(buckets, entries->index_dtype, scattered, error));
     table.wide = buckets->wide;
     table.local_rows = buckets->local_rows;
     table.indices = spg_elements(buckets->indices);
     table.values = buckets->values ? spg_elements(buckets->values) : NULL;
-    visit_entries(entries, total, parts, table, stride, deal_stretch);
+    visit_entries(entries, total, parts, table, stride, scatter_stretch);
 cleanup:
     spg_free(table.next);
     return status;

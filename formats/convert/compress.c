@@ -1,4 +1,4 @@
-/* The second half of compression: sort each bucket, merge its repeats, and close the gaps. */
+/* The second half of COO → CSR: radix-sort each bucket, merge its repeats, and close the gaps. */
 #include "formats/convert/compress.h"
 
 #include "core/context.h"
@@ -9,8 +9,8 @@
 #include "formats/convert/merge.h"
 #include "formats/tensor/elements.h"
 
-/* One thread's room for the bucket in hand. A key is the local row above the column, and its
- * payload is the entry's position in `values`. */
+/* One thread's workspace for its current bucket. A key has the local row in its high bits and the
+ * column in its low bits. Its payload is the entry's position in `values`. */
 typedef struct workspace {
     spg_radix_run run, spare;
     char *values;
@@ -38,7 +38,8 @@ static workspace carve_workspace(uint64_t *room, int64_t capacity, bool with_val
     return space;
 }
 
-/* Where there is room, each position rides in the low bits of its key, which halves what moves. */
+/* Where the bits allow, each position is packed into the low bits of its key, which halves the data
+ * moved. */
 static void sort_keys(workspace *space, int64_t count, int low_bit, int high_bit)
 {
     const int position_bits = spg_bit_width((uint64_t)count);
@@ -57,7 +58,8 @@ static void sort_keys(workspace *space, int64_t count, int low_bit, int high_bit
     space->run.keys = packed.keys;
 }
 
-/* Files usually come sorted by one end, and the stable deal keeps that, so passes can be saved. */
+/* Files usually come sorted by source or target, and the stable partition keeps that order, which
+ * saves radix passes. */
 static void sort_bucket(const compression *job, workspace *space, int64_t start, int64_t count)
 {
     const spg_buckets *buckets = job->buckets;
@@ -84,7 +86,8 @@ static void sort_bucket(const compression *job, workspace *space, int64_t start,
     sort_keys(space, count, by_column >= count ? column_bits : 0, column_bits + buckets->row_bits);
 }
 
-/* Writes the columns that stay back from `start`, and counts each local row's. Returns how many. */
+/* Writes the columns that survive merging, from `start` on, and counts those of each local row.
+ * Returns their number. */
 static int64_t write_columns(const compression *job, const uint64_t *keys, int64_t start,
                              int64_t count, int64_t first_row, int64_t rows)
 {
@@ -94,7 +97,8 @@ static int64_t write_columns(const compression *job, const uint64_t *keys, int64
     void *indices = job->indices + start * spg_index_size(wide);
     char *row_ends = (char *)job->offsets + (first_row + 1) * spg_index_size(wide);
     memset(row_ends, 0, rows * spg_index_size(wide));
-    /* No branch here depends on the data: a repeat overwrites its twin, and so does a row's end. */
+    /* No branch here depends on the data: a repeat overwrites the entry that it repeats, and each
+     * entry overwrites its row's end. */
     const bool keeps_all = job->merge == SPG_MERGE_NONE;
     int64_t kept = 0;
     for (int64_t i = 0; i < count; i++) {
@@ -175,7 +179,7 @@ static spg_status compress_each_bucket(const compression *job, spg_error *error)
     reduction(||                                                                                   \
               : starved)
     {
-        /* Grown on demand, so that only the thread that meets a hub pays for one. */
+        /* Grown on demand, so that only a thread that meets a hub allocates room for it. */
         uint64_t *room = NULL;
         int64_t capacity = -1;
 #pragma omp for schedule(dynamic)

@@ -1,7 +1,7 @@
-/* Entries in any order, with repeats, into a CSR matrix.
+/* COO → CSR: entries in any order, with repeats, into a compressed matrix.
  *
  * Scattering entries straight to their rows would miss the cache on every write. Instead one stable
- * pass deals them into buckets of neighbouring rows, and each bucket is then sorted inside the
+ * pass partitions them into buckets of neighbouring rows, and each bucket is then sorted inside the
  * cache. The result does not depend on the number of threads. */
 #ifndef SPG_FORMATS_CONVERT_COMPRESS_H
 #define SPG_FORMATS_CONVERT_COMPRESS_H
@@ -26,8 +26,8 @@ typedef struct spg_entries {
     spg_dtype index_dtype; /* SPG_DTYPE_AUTO: int32 where it fits */
 } spg_entries;
 
-/* What becomes of entries with the same place, taken in their given order. A pattern's count once.
- * Arithmetic needs float32, float64 or int64, or for a sum a complex dtype. */
+/* How entries with the same row and column are merged, in their given order. A pattern's repeats
+ * count once. Arithmetic needs float32, float64 or int64, or for a sum a complex dtype. */
 typedef enum spg_merge {
     SPG_MERGE_SUM,
     SPG_MERGE_FIRST,
@@ -38,12 +38,12 @@ typedef enum spg_merge {
 } spg_merge;
 
 typedef struct spg_repeats {
-    int64_t count;       /* entries in the place of an earlier one */
-    int64_t row, column; /* the first place with any */
+    int64_t count;       /* entries that repeat an earlier one */
+    int64_t row, column; /* of the first repeat */
     bool unequal;        /* some entries that were merged had different values */
 } spg_repeats;
 
-/* `more` are those of later rows. */
+/* Adds `more`, the repeats of later rows, to `total`. */
 static inline void spg_add_repeats(spg_repeats *total, spg_repeats more)
 {
     if (total->count == 0)

@@ -11,8 +11,8 @@
 
 /* Fills in what the caller's target leaves open from `source`, and checks that it suits the shape.
  */
-static spg_status settle_target(const spg_sparse_target *given, const spg_sparse_form *source,
-                                spg_sparse_target *target, spg_error *error)
+static spg_status resolve_target(const spg_sparse_target *given, const spg_sparse_form *source,
+                                 spg_sparse_target *target, spg_error *error)
 {
     *target = (spg_sparse_target)SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_COO);
     SPG_TRY(spg_read_options(given, target, sizeof *target, error));
@@ -85,22 +85,22 @@ spg_status spg_sparse_convert(const spg_sparse *sparse, const spg_sparse_target 
                               spg_sparse **result, spg_error *error)
 {
     spg_status status;
-    spg_sparse_target settled;
+    spg_sparse_target resolved;
     spg_sparse *converted = NULL;
     spg_flat flat = {0};
     const spg_sparse_form *form = &sparse->form;
-    SPG_TRY(settle_target(target, form, &settled, error));
-    const bool same_entries = settled.dense_dims == form->dense_dims &&
-                              memcmp(settled.block, form->block, sizeof form->block) == 0;
-    if (same_entries && settled.layout == form->layout && form->coalesced)
-        return with_index_dtype(sparse, settled.index_dtype, result, error);
+    SPG_TRY(resolve_target(target, form, &resolved, error));
+    const bool same_entries = resolved.dense_dims == form->dense_dims &&
+                              memcmp(resolved.block, form->block, sizeof form->block) == 0;
+    if (same_entries && resolved.layout == form->layout && form->coalesced)
+        return with_index_dtype(sparse, resolved.index_dtype, result, error);
     SPG_TRY(spg_require_on_host(sparse, error));
-    if (same_entries && spg_converts_directly(sparse, settled.layout)) {
-        SPG_TRY_OR_CLEANUP(spg_convert_directly(sparse, settled.layout, &converted, error));
-        status = with_index_dtype(converted, settled.index_dtype, result, error);
+    if (same_entries && spg_converts_directly(sparse, resolved.layout)) {
+        SPG_TRY_OR_CLEANUP(spg_convert_directly(sparse, resolved.layout, &converted, error));
+        status = with_index_dtype(converted, resolved.index_dtype, result, error);
     } else {
         SPG_TRY_OR_CLEANUP(spg_flat_of(sparse, &flat, error));
-        status = pack_as(&flat, &settled, result, error);
+        status = pack_as(&flat, &resolved, result, error);
     }
 cleanup:
     spg_sparse_release(converted);
@@ -128,7 +128,7 @@ spg_status spg_sparse_to_dtype(const spg_sparse *sparse, spg_dtype dtype, spg_sp
     return status;
 }
 
-/* A source of this shape with no blocks or dense dims to hand on. */
+/* The form of a source with this shape, no blocks and no dense dims. */
 static spg_sparse_form bare_form(int dims, const int64_t *shape)
 {
     spg_sparse_form form = {.layout = SPG_LAYOUT_COO, .sparse_dims = dims};
@@ -141,15 +141,15 @@ spg_status spg_sparse_zeros(spg_dtype dtype, int dims, const int64_t *shape,
                             const spg_sparse_target *target, spg_sparse **result, spg_error *error)
 {
     spg_status status;
-    spg_sparse_target settled;
+    spg_sparse_target resolved;
     spg_flat flat = {.key_dims = dims, .dims = dims, .sorted = true};
     SPG_TRY(spg_require_keyable(dims, shape, error));
     const spg_sparse_form form = bare_form(dims, shape);
     memcpy(flat.shape, form.shape, sizeof flat.shape);
-    SPG_TRY_OR_CLEANUP(settle_target(target, &form, &settled, error));
+    SPG_TRY_OR_CLEANUP(resolve_target(target, &form, &resolved, error));
     SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT64, 0, &flat.keys, error));
     SPG_TRY_OR_CLEANUP(spg_zeros(dtype, 2, (int64_t[]){0, 1}, &flat.values, error));
-    status = pack_as(&flat, &settled, result, error);
+    status = pack_as(&flat, &resolved, result, error);
 cleanup:
     spg_flat_release(&flat);
     return status;
@@ -159,12 +159,12 @@ spg_status spg_sparse_from_dense(const spg_tensor *dense, const spg_sparse_targe
                                  spg_sparse **result, spg_error *error)
 {
     spg_status status;
-    spg_sparse_target settled;
+    spg_sparse_target resolved;
     spg_flat flat = {0};
     const spg_sparse_form form = bare_form(dense->geometry.dims, dense->geometry.shape);
-    SPG_TRY_OR_CLEANUP(settle_target(target, &form, &settled, error));
+    SPG_TRY_OR_CLEANUP(resolve_target(target, &form, &resolved, error));
     SPG_TRY_OR_CLEANUP(spg_flat_of_dense(dense, &flat, error));
-    status = pack_as(&flat, &settled, result, error);
+    status = pack_as(&flat, &resolved, result, error);
 cleanup:
     spg_flat_release(&flat);
     return status;

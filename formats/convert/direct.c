@@ -104,8 +104,8 @@ cleanup:
     return status;
 }
 
-/* Between rows and columns. Single values travel with their entries; blocks and dense slices are
- * fetched afterwards, by the positions that travel in their stead. */
+/* CSR ↔ CSC, and BSR ↔ BSC. Scalar values are sorted with their entries. For blocks and dense
+ * slices, positions are sorted instead, and the values are gathered afterwards. */
 static spg_status recompress(const spg_sparse *matrix, spg_layout layout, spg_sparse **result,
                              spg_error *error)
 {

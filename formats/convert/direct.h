@@ -4,7 +4,7 @@
 
 #include "formats/tensor/sparse.h"
 
-/* Whether there is one to `layout` that keeps the blocks and the dense dims. */
+/* Whether a direct conversion to `layout` exists that keeps the blocks and the dense dims. */
 bool spg_converts_directly(const spg_sparse *matrix, spg_layout layout);
 
 /* The result is coalesced, and may share arrays with the matrix. */

@@ -26,7 +26,7 @@ static inline int64_t spg_flat_count(const spg_flat *flat)
     return spg_size_of(flat->keys, 0);
 }
 
-/* Lets go of `*held` and takes over `fresh`. */
+/* Releases `*held` and takes over `fresh`. */
 static inline void spg_replace(spg_tensor **held, spg_tensor *fresh)
 {
     spg_tensor_release(*held);

@@ -62,7 +62,7 @@ static int64_t end_of_ascent(const int64_t *keys, int64_t begin, int64_t count)
     return end;
 }
 
-/* Two sorted lists end to end, as a sum of sparse tensors makes, need only be merged. */
+/* Keys that are two sorted runs, as in a sum of sparse tensors, need only a merge. */
 static spg_status merge_ascents(const spg_tensor *keys, int64_t middle, spg_tensor **sorted,
                                 spg_tensor **order, spg_error *error)
 {

@@ -1,4 +1,4 @@
-/* The CUDA back end as the library sees it: tensors on this side, the plug-in's arrays on that. */
+/* The library's side of the CUDA back end, which turns tensors into the plug-in's arrays. */
 #ifndef SPG_FORMATS_CUDA_CUDA_H
 #define SPG_FORMATS_CUDA_CUDA_H
 

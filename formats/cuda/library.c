@@ -33,7 +33,8 @@ static bool find_home(void)
     return true;
 }
 
-/* Beside that file, as in a build folder; or as installed, seen from the library or the command. */
+/* Looks beside that file, as in a build folder, and then in the installed places relative to the
+ * library and to the command. */
 static void find_plugin(void)
 {
     static const char *const FOLDERS[] = {".", "spargo", SPG_BINDIR_TO_LIBDIR "/spargo"};

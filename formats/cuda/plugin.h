@@ -11,7 +11,7 @@
 SPG_BEGIN_DECLARATIONS
 
 enum {
-    /* Raise it with any change to this file. */
+    /* Raise it with any change to the layout or the meaning of these structs. */
     SPG_GPU_INTERFACE = 1,
     /* cuSPARSE's SpMM is faulty in CUDA 13.0 for very many columns, from a number not published. */
     SPG_GPU_MOST_COLUMNS = 1 << 14,
@@ -58,7 +58,7 @@ typedef struct spg_gpu_step {
     double lowest, highest;
 } spg_gpu_step;
 
-/* Those of `spg_vector_table`. */
+/* The operations of `spg_vector_table`. */
 typedef enum spg_gpu_vector_operation {
     SPG_GPU_DOT,
     SPG_GPU_DISTANCE,
@@ -76,9 +76,9 @@ typedef struct spg_gpu_vectors {
     double *target; /* NULL where the result is sums */
 } spg_gpu_vectors;
 
-/* A sparse product, whose size is known only midway. `matrix` starts with its offsets and no
- * entries. Once those are counted, `reserve` gives it indices and values, perhaps more than once.
- */
+/* The result of an SpGEMM, whose size is known only midway. `matrix` starts with its offsets and no
+ * entries. Once the entries are counted, `reserve` gives it indices and values, perhaps more than
+ * once. */
 typedef struct spg_gpu_product {
     spg_gpu_matrix matrix;
     spg_status (*reserve)(struct spg_gpu_product *product, spg_error *error);
@@ -92,7 +92,7 @@ typedef struct spg_gpu_plugin {
     /* Succeeds where the calling thread can use the device; else says what is missing. */
     spg_status (*open)(spg_error *error);
 
-    /* Those of `spg_memory`. */
+    /* The functions of `spg_memory`. */
     void *(*allocate)(size_t bytes);
     void (*release)(void *data);
     spg_status (*copy)(void *target, const void *source, size_t bytes, spg_error *error);
@@ -111,11 +111,11 @@ typedef struct spg_gpu_plugin {
     spg_status (*vectors)(const spg_gpu_vectors *job, double *sums, spg_error *error);
 
     /* These take CSR with entries. SDDMM writes X·Yᵀ over the values of `places`, from contiguous
-     * rows of `length`. The three matrices of a sparse product have one index width. */
-    spg_status (*sample)(const spg_gpu_matrix *places, void *x, void *y, int64_t length,
+     * rows of `length`. The three matrices of an SpGEMM have one index width. */
+    spg_status (*sddmm)(const spg_gpu_matrix *places, void *x, void *y, int64_t length,
+                        spg_error *error);
+    spg_status (*spgemm)(const spg_gpu_matrix *a, const spg_gpu_matrix *b, spg_gpu_product *product,
                          spg_error *error);
-    spg_status (*multiply_sparse)(const spg_gpu_matrix *a, const spg_gpu_matrix *b,
-                                  spg_gpu_product *product, spg_error *error);
 } spg_gpu_plugin;
 
 /* The plug-in's one export. */

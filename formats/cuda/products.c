@@ -1,11 +1,12 @@
-/* The products other than the fused step, on the device. */
+/* Min-plus and BSR SpMM, SpGEMM and SDDMM, on the device. */
 #include "formats/cuda/cuda.h"
 
 #include "core/error.h"
 #include "formats/ops/multiply.h"
 
 enum {
-    /* The first whose cuSPARSE is sure to have BSR products, and sparse ones with int64 indices. */
+    /* The first CUDA version whose cuSPARSE is sure to have BSR SpMM, and SpGEMM with int64
+     * indices. */
     COMPLETE_CUDA = 13
 };
 
@@ -15,16 +16,16 @@ static bool offers(spg_dtype dtype, spg_algebra algebra, bool of_two_sparse)
            (!of_two_sparse || algebra.reduce == SPG_REDUCE_SUM);
 }
 
-/* Of what is offered, the step lacks only min-plus. */
-static spg_status multiply(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra,
-                           spg_tensor *y, spg_error *error)
+/* Of the products that this back end offers, the fused step lacks only min-plus. */
+static spg_status spmm(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra, spg_tensor *y,
+                       spg_error *error)
 {
     (void)algebra;
     return spg_cuda_fold_once(a, x, SPG_GPU_MIN_PLUS, y, error);
 }
 
-static spg_status multiply_blocks(const spg_sparse *a, const spg_tensor *x, spg_tensor *y,
-                                  spg_error *error)
+static spg_status bsr_spmm(const spg_sparse *a, const spg_tensor *x, spg_tensor *y,
+                           spg_error *error)
 {
     const int64_t *block = a->form.block;
     const bool row_major = spg_device_of(a) == SPG_DEVICE_CPU /* moving will make them so */ ||
@@ -75,7 +76,7 @@ static spg_status multiply_uploaded(const spg_sparse *a, const spg_sparse *b, sp
     c.arrays.matrix =
         (spg_gpu_matrix){left.dtype,    left.wide,  left.rows,
                          right.columns, .block = 1, .offsets = spg_elements(c.offsets)};
-    SPG_TRY_OR_CLEANUP(spg_gpu->multiply_sparse(&left, &right, &c.arrays, error));
+    SPG_TRY_OR_CLEANUP(spg_gpu->spgemm(&left, &right, &c.arrays, error));
     status = spg_sparse_assemble(&form, c.offsets, c.indices, c.values, result, error);
 cleanup:
     spg_tensor_release(c.offsets);
@@ -84,8 +85,8 @@ cleanup:
     return status;
 }
 
-static spg_status multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
-                                  spg_sparse **result, spg_error *error)
+static spg_status spgemm(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
+                         spg_sparse **result, spg_error *error)
 {
     (void)algebra;
     spg_status status;
@@ -110,8 +111,8 @@ cleanup:
     return status;
 }
 
-static spg_status sample(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
-                         spg_tensor **dots, spg_error *error)
+static spg_status sddmm(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
+                        spg_tensor **dots, spg_error *error)
 {
     spg_status status;
     spg_sparse *uploaded;
@@ -120,14 +121,11 @@ static spg_status sample(const spg_sparse *places, const spg_tensor *x, const sp
     spg_gpu_matrix arrays = spg_cuda_arrays_of(uploaded);
     SPG_TRY_OR_CLEANUP(empty_vector(x->dtype, arrays.entries, dots, error));
     arrays.values = spg_elements(*dots);
-    status = spg_gpu->sample(&arrays, spg_elements(x), spg_elements(y), spg_size_of(x, 1), error);
+    status = spg_gpu->sddmm(&arrays, spg_elements(x), spg_elements(y), spg_size_of(x, 1), error);
 cleanup:
     spg_sparse_release(uploaded);
     return status;
 }
 
-const spg_product_table SPG_CUDA_PRODUCTS = {.offers = offers,
-                                             .multiply = multiply,
-                                             .multiply_blocks = multiply_blocks,
-                                             .multiply_sparse = multiply_sparse,
-                                             .sample = sample};
+const spg_product_table SPG_CUDA_PRODUCTS = {
+    .offers = offers, .spmm = spmm, .bsr_spmm = bsr_spmm, .spgemm = spgemm, .sddmm = sddmm};

@@ -28,8 +28,8 @@ static GrB_Info unpack_csr(GrB_Matrix matrix, csr_arrays *arrays)
                               &arrays->iso, NULL, NULL);
 }
 
-/* One column is the same bytes in either order, but only held by columns is it a vector to
- * GraphBLAS, which has faster kernels for those. */
+/* A single column has the same bytes in either order, but GraphBLAS uses its faster SpMV kernels
+ * only if it is stored by columns. */
 static GrB_Info pack_full(GrB_Matrix matrix, int64_t columns, void **elements, GrB_Index bytes)
 {
     return (columns == 1 ? spg_grb.pack_columns : spg_grb.pack_rows)(matrix, elements, bytes, false,
@@ -47,57 +47,64 @@ static GrB_Index bytes_in(const spg_tensor *array)
     return spg_tensor_numel(array) * spg_dtype_size(array->dtype);
 }
 
-spg_status spg_lend_sparse(const spg_sparse *matrix, spg_loan *loan, spg_error *error)
+spg_status spg_borrow_sparse(const spg_sparse *matrix, spg_borrowed_matrix *borrowed,
+                             spg_error *error)
 {
     const spg_dtype dtype = spg_sparse_dtype(matrix);
     const int64_t *shape = matrix->form.shape;
-    SPG_TRY(spg_grb_new(dtype, shape[0], shape[1], &loan->matrix, error));
+    SPG_TRY(spg_grb_new(dtype, shape[0], shape[1], &borrowed->matrix, error));
     if (spg_sparse_nnz(matrix) == 0)
         return SPG_OK;
-    SPG_TRY(spg_to_dtype(matrix->offsets, SPG_INT64, &loan->offsets, error));
-    SPG_TRY(spg_to_dtype(matrix->indices, SPG_INT64, &loan->indices, error));
-    loan->values = spg_tensor_retain(matrix->values);
+    SPG_TRY(spg_to_dtype(matrix->offsets, SPG_INT64, &borrowed->offsets, error));
+    SPG_TRY(spg_to_dtype(matrix->indices, SPG_INT64, &borrowed->indices, error));
+    borrowed->values = spg_tensor_retain(matrix->values);
     const bool iso = spg_sparse_is_pattern(matrix);
-    const csr_arrays arrays = {.offsets = spg_elements(loan->offsets),
-                               .indices = spg_elements(loan->indices),
-                               .values = spg_elements(loan->values),
-                               .offset_bytes = bytes_in(loan->offsets),
-                               .index_bytes = bytes_in(loan->indices),
-                               .value_bytes = iso ? spg_dtype_size(dtype) : bytes_in(loan->values),
+    const csr_arrays arrays = {.offsets = spg_elements(borrowed->offsets),
+                               .indices = spg_elements(borrowed->indices),
+                               .values = spg_elements(borrowed->values),
+                               .offset_bytes = bytes_in(borrowed->offsets),
+                               .index_bytes = bytes_in(borrowed->indices),
+                               .value_bytes =
+                                   iso ? spg_dtype_size(dtype) : bytes_in(borrowed->values),
                                .iso = iso};
-    SPG_TRY(spg_grb_status(pack_csr(loan->matrix, arrays), error));
-    loan->packed = true;
+    SPG_TRY(spg_grb_status(pack_csr(borrowed->matrix, arrays), error));
+    borrowed->packed = true;
     return SPG_OK;
 }
 
-spg_status spg_lend_dense(const spg_tensor *operand, spg_loan *loan, spg_error *error)
+spg_status spg_borrow_dense(const spg_tensor *operand, spg_borrowed_matrix *borrowed,
+                            spg_error *error)
 {
     const int64_t columns = spg_columns_of(operand);
-    SPG_TRY(spg_contiguous(operand, &loan->values, error));
-    SPG_TRY(spg_grb_new(operand->dtype, spg_size_of(operand, 0), columns, &loan->matrix, error));
-    void *elements = spg_elements(loan->values);
-    SPG_TRY(spg_grb_status(pack_full(loan->matrix, columns, &elements, bytes_in(operand)), error));
-    loan->packed = true;
+    SPG_TRY(spg_contiguous(operand, &borrowed->values, error));
+    SPG_TRY(
+        spg_grb_new(operand->dtype, spg_size_of(operand, 0), columns, &borrowed->matrix, error));
+    void *elements = spg_elements(borrowed->values);
+    SPG_TRY(
+        spg_grb_status(pack_full(borrowed->matrix, columns, &elements, bytes_in(operand)), error));
+    borrowed->packed = true;
     return SPG_OK;
 }
 
-static GrB_Info take_back(const spg_loan *loan)
+static GrB_Info take_back(const spg_borrowed_matrix *borrowed)
 {
     csr_arrays ours;
-    if (loan->offsets)
-        return unpack_csr(loan->matrix, &ours);
-    return unpack_full(loan->matrix, spg_columns_of(loan->values), &ours.values, &ours.value_bytes);
+    if (borrowed->offsets)
+        return unpack_csr(borrowed->matrix, &ours);
+    return unpack_full(borrowed->matrix, spg_columns_of(borrowed->values), &ours.values,
+                       &ours.value_bytes);
 }
 
-void spg_end_loan(spg_loan *loan)
+void spg_borrowed_release(spg_borrowed_matrix *borrowed)
 {
-    /* A matrix that kept our arrays would free them; losing its header is the lesser harm. */
-    if (!loan->packed || take_back(loan) == GrB_SUCCESS)
-        spg_grb_free(&loan->matrix);
-    spg_tensor_release(loan->offsets);
-    spg_tensor_release(loan->indices);
-    spg_tensor_release(loan->values);
-    *loan = (spg_loan){0};
+    /* Freeing a matrix that still holds borrowed arrays would free those too, so its header is
+     * leaked instead. */
+    if (!borrowed->packed || take_back(borrowed) == GrB_SUCCESS)
+        spg_grb_free(&borrowed->matrix);
+    spg_tensor_release(borrowed->offsets);
+    spg_tensor_release(borrowed->indices);
+    spg_tensor_release(borrowed->values);
+    *borrowed = (spg_borrowed_matrix){0};
 }
 
 static spg_status take_elements(spg_accumulator *sums, spg_error *error)
@@ -132,16 +139,16 @@ static void fill_with_identity(spg_accumulator *sums, spg_dtype dtype, spg_reduc
                                          : (spg_operand){(char *)&real, SPG_FLOAT64, still});
 }
 
-/* By itself the product would have no entries in A's empty rows, and so not be a full matrix.
- * Folding it into a full one avoids that, and GraphBLAS then works in place. */
-spg_status spg_accumulate_terms(spg_accumulator *sums, const spg_loan *a, const spg_tensor *x,
-                                spg_algebra algebra, spg_error *error)
+/* The product alone would have no entries in A's empty rows, and so not be a full matrix.
+ * Accumulating into a full matrix avoids that, and GraphBLAS then works in place. */
+spg_status spg_accumulate_terms(spg_accumulator *sums, const spg_borrowed_matrix *a,
+                                const spg_tensor *x, spg_algebra algebra, spg_error *error)
 {
     spg_status status;
-    spg_loan source = {0};
+    spg_borrowed_matrix source = {0};
     if (!a->packed)
         return SPG_OK;
-    SPG_TRY_OR_CLEANUP(spg_lend_dense(x, &source, error));
+    SPG_TRY_OR_CLEANUP(spg_borrow_dense(x, &source, error));
     const spg_grb_product product = {.dtype = x->dtype,
                                      .algebra = algebra,
                                      .a = a->matrix,
@@ -157,7 +164,7 @@ spg_status spg_accumulate_terms(spg_accumulator *sums, const spg_loan *a, const 
 cleanup:
     if (status != SPG_OK)
         spg_accumulator_release(sums);
-    spg_end_loan(&source);
+    spg_borrowed_release(&source);
     return status;
 }
 

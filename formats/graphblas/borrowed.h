@@ -1,32 +1,34 @@
 /* Sharing arrays with GraphBLAS without copying them.
  *
- * Packing an array gives it away, to be freed with an allocator that we may not know. So every
- * array goes back to the side that allocated it. Ours are packed only into finished inputs, which
- * GraphBLAS never changes (threads may share them), and are unpacked before the matrix is freed.
- * Its own, those of outputs, are unpacked to be read and then packed again. */
+ * Packing an array passes its ownership to GraphBLAS, whose allocator may not be spargo's. So every
+ * array goes back to the side that allocated it. spargo's arrays are packed only into finished
+ * inputs, which GraphBLAS never changes (threads may share them), and are unpacked before the
+ * matrix is freed. GraphBLAS's output arrays are unpacked to be read, and then packed again. */
 #ifndef SPG_FORMATS_GRAPHBLAS_BORROWED_H
 #define SPG_FORMATS_GRAPHBLAS_BORROWED_H
 
 #include "formats/graphblas/library.h"
 
-/* A matrix of ours that GraphBLAS may read. It starts zeroed; end it whatever the outcome. */
-typedef struct spg_loan {
+/* A GraphBLAS input over spargo's arrays. It starts zeroed; release it whatever the outcome. */
+typedef struct spg_borrowed_matrix {
     GrB_Matrix matrix;
     spg_tensor *offsets, *indices; /* int64; NULL for a dense matrix */
     spg_tensor *values;
     bool packed;
-} spg_loan;
+} spg_borrowed_matrix;
 
 /* A plain CSR matrix. Narrow indices are widened; nothing else is copied. */
-SPG_MUST_USE spg_status spg_lend_sparse(const spg_sparse *matrix, spg_loan *loan, spg_error *error);
+SPG_MUST_USE spg_status spg_borrow_sparse(const spg_sparse *matrix, spg_borrowed_matrix *borrowed,
+                                          spg_error *error);
 
 /* A vector or a matrix with elements, copied only if it is not contiguous. */
-SPG_MUST_USE spg_status spg_lend_dense(const spg_tensor *operand, spg_loan *loan, spg_error *error);
+SPG_MUST_USE spg_status spg_borrow_dense(const spg_tensor *operand, spg_borrowed_matrix *borrowed,
+                                         spg_error *error);
 
-void spg_end_loan(spg_loan *loan);
+void spg_borrowed_release(spg_borrowed_matrix *borrowed);
 
-/* A dense output of GraphBLAS's. Between products its elements are out, for us to read and write.
- * It starts zeroed. */
+/* A dense GraphBLAS output. Between products its elements are unpacked, for the caller to read and
+ * write. It starts zeroed. */
 typedef struct spg_accumulator {
     GrB_Matrix matrix;
     int64_t rows, columns;
@@ -40,7 +42,7 @@ SPG_MUST_USE spg_status spg_accumulator_reset(spg_accumulator *sums, spg_dtype d
 
 /* Turns an accumulator of zeros into A·X. A row of A with no entries gets no meaningful
  * value. The elements may move; after a failure they are gone. */
-SPG_MUST_USE spg_status spg_accumulate_terms(spg_accumulator *sums, const spg_loan *a,
+SPG_MUST_USE spg_status spg_accumulate_terms(spg_accumulator *sums, const spg_borrowed_matrix *a,
                                              const spg_tensor *x, spg_algebra algebra,
                                              spg_error *error);
 void spg_accumulator_release(spg_accumulator *sums);

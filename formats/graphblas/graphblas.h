@@ -1,4 +1,5 @@
-/* The GraphBLAS back end. Its operands are ordinary host tensors, lent to GraphBLAS in place. */
+/* The GraphBLAS back end. Its operands are ordinary host tensors, which GraphBLAS reads in
+ * place. */
 #ifndef SPG_FORMATS_GRAPHBLAS_GRAPHBLAS_H
 #define SPG_FORMATS_GRAPHBLAS_GRAPHBLAS_H
 

@@ -1,4 +1,4 @@
-/* The products other than the fused step, on GraphBLAS. */
+/* SpMM over semirings, SpGEMM and SDDMM, on GraphBLAS. */
 #include "formats/graphblas/graphblas.h"
 
 #include "core/error.h"
@@ -17,34 +17,34 @@ static void mark_empty_rows(const spg_sparse *a, spg_algebra algebra, spg_tensor
                          (spg_run){&empty, 0, SPG_FLOAT64}, columns);
 }
 
-static spg_status multiply(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra,
-                           spg_tensor *y, spg_error *error)
+static spg_status spmm(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra, spg_tensor *y,
+                       spg_error *error)
 {
     spg_status status;
-    spg_loan lent = {0};
+    spg_borrowed_matrix borrowed = {0};
     spg_accumulator sums = {0};
-    SPG_TRY_OR_CLEANUP(spg_lend_sparse(a, &lent, error));
+    SPG_TRY_OR_CLEANUP(spg_borrow_sparse(a, &borrowed, error));
     SPG_TRY_OR_CLEANUP(
         spg_accumulator_reset(&sums, y->dtype, spg_size_of(y, 0), spg_columns_of(y), error));
-    SPG_TRY_OR_CLEANUP(spg_accumulate_terms(&sums, &lent, x, algebra, error));
+    SPG_TRY_OR_CLEANUP(spg_accumulate_terms(&sums, &borrowed, x, algebra, error));
     spg_copy_elements(&y->geometry, spg_operand_of(y),
                       (spg_operand){sums.elements, y->dtype, y->geometry.strides});
     mark_empty_rows(a, algebra, y);
 cleanup:
     spg_accumulator_release(&sums);
-    spg_end_loan(&lent);
+    spg_borrowed_release(&borrowed);
     return status;
 }
 
-static spg_status multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
-                                  spg_sparse **result, spg_error *error)
+static spg_status spgemm(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
+                         spg_sparse **result, spg_error *error)
 {
     spg_status status;
-    spg_loan left = {0}, right = {0};
+    spg_borrowed_matrix left = {0}, right = {0};
     const int64_t rows = a->form.shape[0], columns = b->form.shape[1];
     spg_grb_product product = {.dtype = spg_sparse_dtype(a), .algebra = algebra};
-    SPG_TRY_OR_CLEANUP(spg_lend_sparse(a, &left, error));
-    SPG_TRY_OR_CLEANUP(spg_lend_sparse(b, &right, error));
+    SPG_TRY_OR_CLEANUP(spg_borrow_sparse(a, &left, error));
+    SPG_TRY_OR_CLEANUP(spg_borrow_sparse(b, &right, error));
     SPG_TRY_OR_CLEANUP(spg_grb_new(product.dtype, rows, columns, &product.c, error));
     product.a = left.matrix;
     product.b = right.matrix;
@@ -53,23 +53,24 @@ static spg_status multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_
                              spg_sparse_is_wide(a) || spg_sparse_is_wide(b), result, error);
 cleanup:
     spg_grb_free(&product.c);
-    spg_end_loan(&left);
-    spg_end_loan(&right);
+    spg_borrowed_release(&left);
+    spg_borrowed_release(&right);
     return status;
 }
 
-/* Full operands give a product with every entry of the mask, so the two are stored in one order. */
-static spg_status sample(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
-                         spg_tensor **dots, spg_error *error)
+/* SDDMM as a masked product. Full operands give it every entry of the mask, so the two are stored
+ * in one order. */
+static spg_status sddmm(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
+                        spg_tensor **dots, spg_error *error)
 {
     spg_status status;
-    spg_loan mask = {0}, left = {0}, right = {0};
+    spg_borrowed_matrix mask = {0}, left = {0}, right = {0};
     spg_sparse *sampled = NULL;
     const int64_t rows = places->form.shape[0], columns = places->form.shape[1];
     spg_grb_product product = {.dtype = x->dtype};
-    SPG_TRY_OR_CLEANUP(spg_lend_sparse(places, &mask, error));
-    SPG_TRY_OR_CLEANUP(spg_lend_dense(x, &left, error));
-    SPG_TRY_OR_CLEANUP(spg_lend_dense(y, &right, error));
+    SPG_TRY_OR_CLEANUP(spg_borrow_sparse(places, &mask, error));
+    SPG_TRY_OR_CLEANUP(spg_borrow_dense(x, &left, error));
+    SPG_TRY_OR_CLEANUP(spg_borrow_dense(y, &right, error));
     SPG_TRY_OR_CLEANUP(spg_grb_new(product.dtype, rows, columns, &product.c, error));
     product.mask = mask.matrix;
     product.a = left.matrix;
@@ -81,11 +82,10 @@ static spg_status sample(const spg_sparse *places, const spg_tensor *x, const sp
 cleanup:
     spg_sparse_release(sampled);
     spg_grb_free(&product.c);
-    spg_end_loan(&mask);
-    spg_end_loan(&left);
-    spg_end_loan(&right);
+    spg_borrowed_release(&mask);
+    spg_borrowed_release(&left);
+    spg_borrowed_release(&right);
     return status;
 }
 
-const spg_product_table SPG_GRAPHBLAS_PRODUCTS = {
-    .multiply = multiply, .multiply_sparse = multiply_sparse, .sample = sample};
+const spg_product_table SPG_GRAPHBLAS_PRODUCTS = {.spmm = spmm, .spgemm = spgemm, .sddmm = sddmm};

@@ -1,5 +1,5 @@
-/* The fused step on GraphBLAS. It reads A and X where they lie, and folds A·X into a matrix of its
- * own that the operator keeps; one pass of ours then makes Y from that. */
+/* The fused step on GraphBLAS. GraphBLAS reads A and X in place, and accumulates A·X into a matrix
+ * that the operator keeps. The epilogue in step.inc then makes Y from that. */
 #include "formats/graphblas/graphblas.h"
 
 #include "core/context.h"
@@ -34,7 +34,7 @@ typedef struct passes {
 #include "formats/graphblas/step.inc"
 
 typedef struct graphblas_state {
-    spg_loan matrix;
+    spg_borrowed_matrix matrix;
     spg_accumulator sums; /* zero between steps */
     spg_tensor *scaled;   /* room for diag(right) · X, or for an X with gaps between its rows */
 } graphblas_state;
@@ -79,14 +79,14 @@ static spg_status graphblas_step(const spg_operator *prepared, const spg_step *s
 static spg_status graphblas_prepare(spg_operator *prepared, spg_error *error)
 {
     graphblas_state *state = prepared->state = spg_alloc_zeroed(1, sizeof *state);
-    return state ? spg_lend_sparse(prepared->matrix, &state->matrix, error)
+    return state ? spg_borrow_sparse(prepared->matrix, &state->matrix, error)
                  : spg_out_of_memory(error);
 }
 
 static void graphblas_release(void *opaque)
 {
     graphblas_state *state = opaque;
-    spg_end_loan(&state->matrix);
+    spg_borrowed_release(&state->matrix);
     spg_accumulator_release(&state->sums);
     spg_tensor_release(state->scaled);
     spg_free(state);

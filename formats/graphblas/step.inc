@@ -1,5 +1,5 @@
-/* What GraphBLAS leaves of the fused step, a row at a time, for the type REAL with the suffix KIND.
- */
+/* The scaling before GraphBLAS's SpMM and the epilogue after it, for the type REAL with the suffix
+ * KIND. */
 
 #define NAME(name) SPG_JOIN(name, KIND)
 
@@ -42,7 +42,7 @@ static bool NAME(has_finite_values)(const spg_csr *csr)
     return !unbounded;
 }
 
-/* GraphBLAS's maximum and minimum pass over a NaN term, which ours must not. */
+/* GraphBLAS's maximum and minimum skip a NaN term, but spargo's must give NaN. */
 static void NAME(restore_nans)(const spg_csr *csr, const spg_tensor *source, int64_t row,
                                REAL *folded)
 {
@@ -117,7 +117,7 @@ static void NAME(finish)(const spg_csr *csr, const spg_step *step, const spg_ten
         else
             NAME(finish_row)(step, source, row, terms, columns, folded);
         if (step->clamps || step->reset)
-            spg_settle_rows(step, row, row + 1);
+            spg_clamp_and_reset_rows(step, row, row + 1);
     }
 }
 

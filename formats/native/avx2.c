@@ -1,4 +1,4 @@
-/* The sweeps for AVX2 with FMA. Only this file is compiled for them. */
+/* The SpMM kernels for AVX2 with FMA. Only this file is compiled with those flags. */
 #define VECTOR_BYTES 32
 #include "formats/native/fused.h"
 #include "formats/native/lanes.h"
@@ -25,9 +25,9 @@ SPG_INLINE void end_streaming(void)
     _mm_sfence();
 }
 
-#include "formats/native/sweeps.inc"
+#include "formats/native/spmm_variants.inc"
 
-spg_sweep_fn spg_avx2_sweep(spg_dtype dtype, int64_t columns)
+spg_spmm_fn spg_avx2_spmm(spg_dtype dtype, int64_t columns)
 {
-    return choose_sweep(dtype, columns);
+    return choose_spmm(dtype, columns);
 }

@@ -1,4 +1,4 @@
-/* The sweeps for AVX-512. Only this file is compiled for it. */
+/* The SpMM kernels for AVX-512. Only this file is compiled with those flags. */
 #define VECTOR_BYTES 64
 #include "formats/native/fused.h"
 #include "formats/native/lanes.h"
@@ -25,9 +25,9 @@ SPG_INLINE void end_streaming(void)
     _mm_sfence();
 }
 
-#include "formats/native/sweeps.inc"
+#include "formats/native/spmm_variants.inc"
 
-spg_sweep_fn spg_avx512_sweep(spg_dtype dtype, int64_t columns)
+spg_spmm_fn spg_avx512_spmm(spg_dtype dtype, int64_t columns)
 {
-    return choose_sweep(dtype, columns);
+    return choose_spmm(dtype, columns);
 }

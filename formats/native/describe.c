@@ -40,12 +40,12 @@ spg_status spg_check_overflow(const spg_step *step, bool overflowed, spg_error *
                : SPG_OK;
 }
 
-spg_gathering spg_describe_gathering(const spg_csr *csr, const spg_step *step)
+spg_main_loop spg_describe_main_loop(const spg_csr *csr, const spg_step *step)
 {
     const int64_t columns = spg_columns_of(step->y);
     const int64_t lines =
         spg_ceil_div(columns * (int64_t)spg_dtype_size(step->y->dtype), SPG_CACHE_LINE);
-    return (spg_gathering){
+    return (spg_main_loop){
         .columns = columns,
         .wide = csr->wide,
         .offsets = csr->offsets,
@@ -64,21 +64,21 @@ spg_gathering spg_describe_gathering(const spg_csr *csr, const spg_step *step)
                                  spg_max_i64(SHORTEST_LOOKAHEAD, LINES_IN_FLIGHT / lines))};
 }
 
-spg_finishing spg_describe_finishing(const spg_csr *csr, const spg_step *step)
+spg_epilogue spg_describe_epilogue(const spg_csr *csr, const spg_step *step)
 {
-    return (spg_finishing){.scale = step->reduce == SPG_REDUCE_AMIN ? -step->scale : step->scale,
-                           .z_scale = step->z_scale,
-                           .left = elements_or_null(step->left),
-                           .loops = elements_or_null(step->loops),
-                           .right = elements_or_null(step->right),
-                           .post = elements_or_null(step->post),
-                           .counted_offsets = step->reduce == SPG_REDUCE_MEAN ? csr->offsets : NULL,
-                           .counted_wide = csr->wide,
-                           .x = spg_elements(step->x),
-                           .z = elements_or_null(step->z),
-                           .y = spg_elements(step->y),
-                           .x_stride = spg_stride_of(step->x, 0),
-                           .z_stride = step->z ? spg_stride_of(step->z, 0) : 0,
-                           .y_stride = spg_stride_of(step->y, 0),
-                           .streaming = suits_streaming(step->y) && !step->clamps && !step->reset};
+    return (spg_epilogue){.scale = step->reduce == SPG_REDUCE_AMIN ? -step->scale : step->scale,
+                          .z_scale = step->z_scale,
+                          .left = elements_or_null(step->left),
+                          .loops = elements_or_null(step->loops),
+                          .right = elements_or_null(step->right),
+                          .post = elements_or_null(step->post),
+                          .counted_offsets = step->reduce == SPG_REDUCE_MEAN ? csr->offsets : NULL,
+                          .counted_wide = csr->wide,
+                          .x = spg_elements(step->x),
+                          .z = elements_or_null(step->z),
+                          .y = spg_elements(step->y),
+                          .x_stride = spg_stride_of(step->x, 0),
+                          .z_stride = step->z ? spg_stride_of(step->z, 0) : 0,
+                          .y_stride = spg_stride_of(step->y, 0),
+                          .streaming = suits_streaming(step->y) && !step->clamps && !step->reset};
 }

@@ -1,4 +1,4 @@
-/* The native back end's table, and its choice among the ways to take steps. */
+/* The native back end's table, and its choice between single steps, a wavefront and strips. */
 #include "formats/native/native.h"
 
 #include "core/error.h"
@@ -90,7 +90,7 @@ const spg_backend_table SPG_NATIVE_BACKEND = {
     .release = native_release,
     .step = native_step,
     .most_fused_hops = native_most_fused_hops,
-    .chain = native_fused_hops,
+    .fused_hops = native_fused_hops,
     .vectors = &SPG_HOST_VECTORS,
     .products = &SPG_NATIVE_PRODUCTS,
 };

@@ -1,4 +1,4 @@
-/* The sweeps for NEON. */
+/* The SpMM kernels for NEON. */
 #define VECTOR_BYTES 16
 #include "formats/native/fused.h"
 #include "formats/native/lanes.h"
@@ -26,9 +26,9 @@ SPG_INLINE void end_streaming(void)
 {
 }
 
-#include "formats/native/sweeps.inc"
+#include "formats/native/spmm_variants.inc"
 
-spg_sweep_fn spg_neon_sweep(spg_dtype dtype, int64_t columns)
+spg_spmm_fn spg_neon_spmm(spg_dtype dtype, int64_t columns)
 {
-    return choose_sweep(dtype, columns);
+    return choose_spmm(dtype, columns);
 }

@@ -29,8 +29,8 @@ SPG_INLINE ELEMENT TYPED(fold)(spg_algebra algebra, ELEMENT folded, ELEMENT a, E
     return (ELEMENT)((RING)folded + (RING)term);
 }
 
-static void TYPED(multiply_row)(const spg_csr *a, int64_t row, spg_algebra algebra, const void *x,
-                                int64_t columns, void *y)
+static void TYPED(spmm_row)(const spg_csr *a, int64_t row, spg_algebra algebra, const void *x,
+                            int64_t columns, void *y)
 {
     const int64_t begin = spg_row_start(a, row), end = spg_row_start(a, row + 1);
     ELEMENT *restrict folded = (ELEMENT *)y + row * columns;
@@ -44,8 +44,8 @@ static void TYPED(multiply_row)(const spg_csr *a, int64_t row, spg_algebra algeb
     }
 }
 
-static void TYPED(combine_row)(const spg_csr *a, const spg_csr *b, int64_t row, spg_algebra algebra,
-                               const int64_t *slots, void *values, int64_t begin, int64_t end)
+static void TYPED(spgemm_row)(const spg_csr *a, const spg_csr *b, int64_t row, spg_algebra algebra,
+                              const int64_t *slots, void *values, int64_t begin, int64_t end)
 {
     ELEMENT *restrict folded = values;
     for (int64_t slot = begin; slot < end; slot++)
@@ -60,7 +60,7 @@ static void TYPED(combine_row)(const spg_csr *a, const spg_csr *b, int64_t row, 
     }
 }
 
-static void TYPED(sample)(const spg_sampling *of, int64_t begin, int64_t end)
+static void TYPED(sddmm)(const spg_sddmm *of, int64_t begin, int64_t end)
 {
     const spg_algebra plus_times = {.reduce = SPG_REDUCE_SUM};
     for (int64_t entry = begin; entry < end; entry++) {
@@ -74,5 +74,4 @@ static void TYPED(sample)(const spg_sampling *of, int64_t begin, int64_t end)
     }
 }
 
-static const spg_plain_kernels TYPED(PLAIN) = {TYPED(multiply_row), TYPED(combine_row),
-                                               TYPED(sample)};
+static const spg_plain_kernels TYPED(PLAIN) = {TYPED(spmm_row), TYPED(spgemm_row), TYPED(sddmm)};

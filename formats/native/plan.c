@@ -39,8 +39,8 @@ static void add_hub(spg_plan *plan, int64_t row, int64_t begin, int64_t end)
     plan->hubs[plan->hub_count++] = (spg_hub){row, first_chunk, plan->chunk_count};
 }
 
-/* No share is longer than a chunk, so only the last row that starts in one can be a hub. */
-static void add_share(spg_plan *plan, const spg_csr *csr, int64_t first_row, int64_t end_row)
+/* No part is longer than a chunk, so only the last row that starts in a part can be a hub. */
+static void add_part(spg_plan *plan, const spg_csr *csr, int64_t first_row, int64_t end_row)
 {
     const int64_t last_start = spg_row_start(csr, end_row - 1), end = spg_row_start(csr, end_row);
     if (end - last_start > SPG_CHUNK_ENTRIES)
@@ -56,11 +56,11 @@ static void add_share(spg_plan *plan, const spg_csr *csr, int64_t first_row, int
 spg_status spg_plan_create(const spg_csr *csr, spg_plan *plan, spg_error *error)
 {
     const int64_t work = csr->entries + csr->rows;
-    const int64_t shares = spg_max_i64(spg_ceil_div(work, SPG_CHUNK_ENTRIES),
-                                       (int64_t)TASKS_PER_THREAD * spg_get_num_threads());
+    const int64_t parts = spg_max_i64(spg_ceil_div(work, SPG_CHUNK_ENTRIES),
+                                      (int64_t)TASKS_PER_THREAD * spg_get_num_threads());
     const int64_t most_hubs = csr->entries / SPG_CHUNK_ENTRIES, most_chunks = 2 * most_hubs;
-    int64_t *starts = spg_alloc(shares + 1, sizeof *starts);
-    *plan = (spg_plan){.tasks = spg_alloc(shares + most_chunks, sizeof *plan->tasks),
+    int64_t *starts = spg_alloc(parts + 1, sizeof *starts);
+    *plan = (spg_plan){.tasks = spg_alloc(parts + most_chunks, sizeof *plan->tasks),
                        .hubs = spg_alloc(most_hubs, sizeof *plan->hubs),
                        .chunk_numbers = spg_alloc(most_chunks, sizeof *plan->chunk_numbers)};
     if (!starts || !plan->tasks || !plan->hubs || !plan->chunk_numbers) {
@@ -68,11 +68,11 @@ spg_status spg_plan_create(const spg_csr *csr, spg_plan *plan, spg_error *error)
         return spg_out_of_memory(error);
     }
 #pragma omp parallel for num_threads(spg_threads_for(work / 16))
-    for (int64_t share = 0; share <= shares; share++)
-        starts[share] = spg_csr_share_start(csr, share, shares);
-    for (int64_t share = 0; share < shares; share++)
-        if (starts[share] < starts[share + 1])
-            add_share(plan, csr, starts[share], starts[share + 1]);
+    for (int64_t part = 0; part <= parts; part++)
+        starts[part] = spg_csr_share_start(csr, part, parts);
+    for (int64_t part = 0; part < parts; part++)
+        if (starts[part] < starts[part + 1])
+            add_part(plan, csr, starts[part], starts[part + 1]);
 #pragma omp parallel for num_threads(spg_threads_for(work / 16))
     for (int64_t task = 0; task < plan->task_count; task++)
         plan->tasks[task].scattered = is_scattered(csr, &plan->tasks[task]);

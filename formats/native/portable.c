@@ -1,4 +1,4 @@
-/* The sweeps for any processor: 16-byte vectors, which every 64-bit one has. */
+/* The SpMM kernels for any processor, with the 16-byte vectors that every 64-bit processor has. */
 #define VECTOR_BYTES 16
 #include "formats/native/lanes.h"
 
@@ -24,7 +24,7 @@ SPG_INLINE lanes_f64v multiply_add_f64v(lanes_f64v a, lanes_f64v b, lanes_f64v c
     return a * b + c;
 }
 
-/* Portable C has no store that bypasses the cache, so these are an ordinary one. */
+/* Portable C has no non-temporal store, so this is an ordinary store. */
 SPG_INLINE void stream_vector(void *target, const void *vector)
 {
     memcpy(target, vector, VECTOR_BYTES);
@@ -34,9 +34,9 @@ SPG_INLINE void end_streaming(void)
 {
 }
 
-#include "formats/native/sweeps.inc"
+#include "formats/native/spmm_variants.inc"
 
-spg_sweep_fn spg_portable_sweep(spg_dtype dtype, int64_t columns)
+spg_spmm_fn spg_portable_spmm(spg_dtype dtype, int64_t columns)
 {
-    return choose_sweep(dtype, columns);
+    return choose_spmm(dtype, columns);
 }

@@ -15,16 +15,16 @@ enum {
     SPREAD_COLUMNS = 128,   /* three sums for each fit the first-level cache */
     MEDIAN_COLUMNS = 16,    /* a cache line of float32 */
     MEDIAN_TERMS = 1 << 18, /* held at once by a thread, unless one column of a hub has more */
-    SHARES_PER_THREAD = 64
+    PARTS_PER_THREAD = 64
 };
 
-typedef struct survey {
+typedef struct statistic_job {
     spg_csr csr;
     spg_statistic statistic;
     const void *x;
     void *y;
     int64_t x_stride, y_stride, columns;
-} survey;
+} statistic_job;
 
 static int median_columns(int64_t terms)
 {
@@ -39,8 +39,8 @@ static int median_columns(int64_t terms)
 #define KIND f64
 #include "formats/native/statistics.inc"
 
-static spg_status survey_rows(const survey *job, spg_dtype dtype, int64_t first_row,
-                              int64_t end_row)
+static spg_status compute_rows(const statistic_job *job, spg_dtype dtype, int64_t first_row,
+                               int64_t end_row)
 {
     spg_status status = SPG_OK;
     void *room = NULL;
@@ -50,7 +50,7 @@ static spg_status survey_rows(const survey *job, spg_dtype dtype, int64_t first_
         if (job->statistic == SPG_STATISTIC_MEDIAN)
             SPG_TRY_OR_CLEANUP(spg_reserve(&room, &capacity, terms * median_columns(terms),
                                            spg_dtype_size(dtype), NULL));
-        (dtype == SPG_FLOAT32 ? survey_row_f32 : survey_row_f64)(job, row, room);
+        (dtype == SPG_FLOAT32 ? compute_row_f32 : compute_row_f64)(job, row, room);
     }
 cleanup:
     spg_free(room);
@@ -60,21 +60,21 @@ cleanup:
 spg_status spg_row_statistic(const spg_sparse *matrix, const spg_tensor *x, spg_statistic statistic,
                              spg_tensor *y, spg_error *error)
 {
-    const survey job = {.csr = spg_csr_of(matrix),
-                        .statistic = statistic,
-                        .x = spg_elements(x),
-                        .y = spg_elements(y),
-                        .x_stride = spg_stride_of(x, 0),
-                        .y_stride = spg_stride_of(y, 0),
-                        .columns = spg_columns_of(y)};
+    const statistic_job job = {.csr = spg_csr_of(matrix),
+                               .statistic = statistic,
+                               .x = spg_elements(x),
+                               .y = spg_elements(y),
+                               .x_stride = spg_stride_of(x, 0),
+                               .y_stride = spg_stride_of(y, 0),
+                               .columns = spg_columns_of(y)};
     const int threads = spg_threads_for((job.csr.entries + job.csr.rows) * job.columns);
-    const int64_t shares = threads == 1 ? 1 : (int64_t)threads * SHARES_PER_THREAD;
+    const int64_t parts = threads == 1 ? 1 : (int64_t)threads * PARTS_PER_THREAD;
     bool starved = false, overflowed = false;
 #pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(|| : starved, overflowed)
-    for (int64_t share = 0; share < shares; share++) {
+    for (int64_t part = 0; part < parts; part++) {
         spg_take_overflow_flag();
-        if (survey_rows(&job, y->dtype, spg_csr_share_start(&job.csr, share, shares),
-                        spg_csr_share_start(&job.csr, share + 1, shares)) != SPG_OK)
+        if (compute_rows(&job, y->dtype, spg_csr_share_start(&job.csr, part, parts),
+                         spg_csr_share_start(&job.csr, part + 1, parts)) != SPG_OK)
             starved = true;
         overflowed |= spg_take_overflow_flag();
     }

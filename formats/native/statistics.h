@@ -1,4 +1,4 @@
-/* Statistics of each row's terms A[i,j]·X[j] that are no product, on the host. */
+/* The variance, standard deviation and median of each row's terms A[i,j]·X[j], on the host. */
 #ifndef SPG_FORMATS_NATIVE_STATISTICS_H
 #define SPG_FORMATS_NATIVE_STATISTICS_H
 

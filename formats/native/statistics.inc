@@ -7,8 +7,9 @@ SPG_INLINE REAL NAME(weight_at)(const spg_csr *csr, int64_t entry)
     return csr->values ? ((const REAL *)csr->values)[entry] : 1;
 }
 
-/* `width` columns of the row of X that `entry` refers to. Asks early for a later entry's. */
-SPG_INLINE const REAL *NAME(source_at)(const survey *job, int64_t entry, int64_t column, int width)
+/* `width` columns of the row of X that `entry` refers to. Prefetches those of a later entry. */
+SPG_INLINE const REAL *NAME(source_at)(const statistic_job *job, int64_t entry, int64_t column,
+                                       int width)
 {
     const REAL *x = (const REAL *)job->x + column;
     if (entry + LOOKAHEAD < job->csr.entries) {
@@ -21,8 +22,8 @@ SPG_INLINE const REAL *NAME(source_at)(const survey *job, int64_t entry, int64_t
 
 /* With d = term − first term, the variance is mean(d²) − mean(d)². The shift keeps the two from
  * cancelling however far the terms lie from zero, and makes equal terms give exactly 0. */
-static void NAME(spread)(const survey *job, int64_t begin, int64_t end, int64_t column, int width,
-                         REAL *y)
+static void NAME(spread)(const statistic_job *job, int64_t begin, int64_t end, int64_t column,
+                         int width, REAL *y)
 {
     double first[SPREAD_COLUMNS], sums[SPREAD_COLUMNS], squares[SPREAD_COLUMNS];
     const REAL *source = NAME(source_at)(job, begin, column, width);
@@ -65,25 +66,25 @@ static REAL NAME(select)(REAL *terms, int64_t count, int64_t rank)
 {
     for (uint64_t draw = 0; count > 1; draw++) {
         const REAL pivot = terms[spg_random_below((spg_random){0}, draw, (uint64_t)count)];
-        int64_t settled = NAME(partition)(terms, count, pivot, false);
-        if (rank < settled) {
-            count = settled;
+        int64_t below = NAME(partition)(terms, count, pivot, false);
+        if (rank < below) {
+            count = below;
             continue;
         }
-        if (settled == 0) { /* the pivot is the least: pass over all of its copies */
-            settled = NAME(partition)(terms, count, pivot, true);
-            if (rank < settled)
+        if (below == 0) { /* the pivot is the least: pass over all of its copies */
+            below = NAME(partition)(terms, count, pivot, true);
+            if (rank < below)
                 return pivot;
         }
-        terms += settled;
-        count -= settled;
-        rank -= settled;
+        terms += below;
+        count -= below;
+        rank -= below;
     }
     return terms[0];
 }
 
-static void NAME(median)(const survey *job, int64_t begin, int64_t end, int64_t column, int width,
-                         REAL *y, REAL *terms)
+static void NAME(median)(const statistic_job *job, int64_t begin, int64_t end, int64_t column,
+                         int width, REAL *y, REAL *terms)
 {
     const int64_t count = end - begin;
     bool undefined[MEDIAN_COLUMNS] = {false};
@@ -99,7 +100,7 @@ static void NAME(median)(const survey *job, int64_t begin, int64_t end, int64_t 
         y[c] = undefined[c] ? NAN : NAME(select)(terms + c * count, count, (count - 1) / 2);
 }
 
-static void NAME(survey_row)(const survey *job, int64_t row, void *room)
+static void NAME(compute_row)(const statistic_job *job, int64_t row, void *room)
 {
     const int64_t begin = spg_row_start(&job->csr, row), end = spg_row_start(&job->csr, row + 1);
     const int step =

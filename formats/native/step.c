@@ -7,20 +7,20 @@
 #include "formats/native/describe.h"
 #include "formats/native/native.h"
 
-/* One step, laid out for the sweep as if it were a single task. */
+/* One step, as the SpMM kernel's arguments for a single task of all rows. */
 typedef struct product {
     const spg_stepper *stepper;
     const spg_step *step;
-    spg_sweep_fn sweep;
-    spg_gathering gathering;
-    spg_finishing finishing;
+    spg_spmm_fn spmm;
+    spg_main_loop main_loop;
+    spg_epilogue epilogue;
     void *partials; /* a row for each chunk of each hub */
 } product;
 
 static void run_task(const product *whole, const spg_task *task)
 {
-    spg_gathering from = whole->gathering;
-    spg_finishing to = whole->finishing;
+    spg_main_loop from = whole->main_loop;
+    spg_epilogue to = whole->epilogue;
     from.rows = task->rows;
     if (!task->scattered || task->end_entry + from.lookahead > whole->stepper->csr.entries)
         from.lookahead = 0;
@@ -32,34 +32,34 @@ static void run_task(const product *whole, const spg_task *task)
         to.first_row = task->first_row;
     } else {
         from.offsets = from.wide ? (const void *)wide_bounds : narrow_bounds;
-        to = (spg_finishing){
+        to = (spg_epilogue){
             .first_row = task->chunk, .scale = 1, .y = whole->partials, .y_stride = from.columns};
     }
-    whole->sweep(&from, &to);
+    whole->spmm(&from, &to);
     if (task->chunk < 0)
-        spg_settle_rows(whole->step, task->first_row, task->first_row + task->rows);
+        spg_clamp_and_reset_rows(whole->step, task->first_row, task->first_row + task->rows);
 }
 
-/* A hub is finished like any other row, with its chunks' partial results for terms. */
+/* Reduces a hub's partial results, as the terms of one row, and applies the epilogue. */
 static void finish_hub(const product *whole, const spg_hub *hub)
 {
     const int64_t bounds[] = {hub->first_chunk, hub->end_chunk};
-    const spg_gathering from = {.rows = 1,
-                                .columns = whole->gathering.columns,
+    const spg_main_loop from = {.rows = 1,
+                                .columns = whole->main_loop.columns,
                                 .wide = true,
                                 .offsets = bounds,
                                 .indices = whole->stepper->plan.chunk_numbers,
                                 .source = whole->partials,
-                                .source_stride = whole->gathering.columns,
-                                .maximum = whole->gathering.maximum,
+                                .source_stride = whole->main_loop.columns,
+                                .maximum = whole->main_loop.maximum,
                                 .sign = 1};
-    spg_finishing to = whole->finishing;
+    spg_epilogue to = whole->epilogue;
     to.first_row = hub->row;
-    whole->sweep(&from, &to);
-    spg_settle_rows(whole->step, hub->row, hub->row + 1);
+    whole->spmm(&from, &to);
+    spg_clamp_and_reset_rows(whole->step, hub->row, hub->row + 1);
 }
 
-/* Returns whether any of them overflowed. */
+/* Returns whether any task overflowed. */
 static bool run_tasks(const product *whole, int threads)
 {
     const spg_plan *plan = &whole->stepper->plan;
@@ -85,9 +85,9 @@ spg_status spg_take_step(const spg_stepper *stepper, const spg_step *step, spg_e
     const product whole = {
         .stepper = stepper,
         .step = step,
-        .sweep = spg_sweep_for(stepper->isa, step->y->dtype, spg_columns_of(step->y)),
-        .gathering = spg_describe_gathering(csr, step),
-        .finishing = spg_describe_finishing(csr, step),
+        .spmm = spg_spmm_for(stepper->isa, step->y->dtype, spg_columns_of(step->y)),
+        .main_loop = spg_describe_main_loop(csr, step),
+        .epilogue = spg_describe_epilogue(csr, step),
         .partials = spg_alloc(stepper->plan.chunk_count, spg_row_bytes(step->y))};
     if (!whole.partials)
         return spg_out_of_memory(error);

@@ -1,4 +1,4 @@
-/* The native fused step: hands a plan's tasks to the sweep. */
+/* The native fused step: runs the SpMM kernel on each task of a plan. */
 #ifndef SPG_FORMATS_NATIVE_STEP_H
 #define SPG_FORMATS_NATIVE_STEP_H
 

@@ -1,8 +1,8 @@
-/* Several steps on one narrow strip of the columns after another.
+/* Fused hops by column blocking: several steps on one narrow strip of the columns after another.
  *
- * A strip of a wide operand is copied together, so that the cache holds that many more of the rows
- * which edges ask for most. It goes back and forth between two buffers of its own width, and only
- * the last step writes Y. Every column is made as single steps would make it, to the same bits. */
+ * A strip of a wide operand is packed contiguously, so that the cache holds more of the rows that
+ * edges read most. The steps alternate between two buffers of the strip's width, and only the last
+ * writes Y. Every column gets the bits that single steps would give it. */
 #ifndef SPG_FORMATS_NATIVE_STRIPS_H
 #define SPG_FORMATS_NATIVE_STRIPS_H
 
@@ -13,7 +13,7 @@ bool spg_suits_strips(const spg_step *step);
 /* Up to a line of odd columns join another strip. */
 int64_t spg_widest_strip(int64_t columns, spg_dtype dtype);
 
-/* The back-end table's `chain`. */
+/* The back-end table's `fused_hops`. */
 SPG_MUST_USE spg_status spg_fused_hops_in_strips(const spg_stepper *stepper, const spg_step *steps,
                                                  int count, spg_error *error);
 

@@ -1,4 +1,5 @@
-/* The tile kernels, for registers of LANES elements of type REAL, with the suffix KIND.
+/* The BSR SpMM and SDDMM kernels, for registers of LANES elements of type REAL, with the suffix
+ * KIND.
  *
  * A tile of Y, a few rows by a few registers, stays in registers across a whole row of blocks, and
  * each piece of X that is loaded serves all of its rows. The last tile of a row steps back to
@@ -7,11 +8,11 @@
 #define NAME(name) SPG_JOIN(name, KIND)
 #define REGISTER NAME(register)
 
-/* It may lie anywhere that an element may. */
+/* A register that needs only an element's alignment. */
 typedef REAL REGISTER
     __attribute__((vector_size(LANES * sizeof(REAL)), aligned(sizeof(REAL)), may_alias));
 
-SPG_INLINE void NAME(multiply_tile)(const spg_block_product *of, int64_t line, int64_t top,
+SPG_INLINE void NAME(multiply_tile)(const spg_bsr_spmm *of, int64_t line, int64_t top,
                                     int64_t column, int rows, int registers)
 {
     const int64_t end = spg_row_start(&of->a, line + 1), band = of->width * of->columns;
@@ -38,8 +39,8 @@ SPG_INLINE void NAME(multiply_tile)(const spg_block_product *of, int64_t line, i
             ((REGISTER *)(y + i * of->columns))[r] = tile[i][r];
 }
 
-SPG_INLINE void NAME(multiply_strip)(const spg_block_product *of, int64_t line, int64_t top,
-                                     int rows, int registers)
+SPG_INLINE void NAME(multiply_strip)(const spg_bsr_spmm *of, int64_t line, int64_t top, int rows,
+                                     int registers)
 {
     const int64_t span = (int64_t)registers * LANES;
     for (int64_t column = 0; column < of->columns; column += span)
@@ -47,8 +48,7 @@ SPG_INLINE void NAME(multiply_strip)(const spg_block_product *of, int64_t line, 
     (of, line, top, spg_min_i64(column, of->columns - span), rows, registers);
 }
 
-SPG_INLINE void NAME(multiply_rows)(const spg_block_product *of, int64_t line, int64_t top,
-                                    int rows)
+SPG_INLINE void NAME(multiply_rows)(const spg_bsr_spmm *of, int64_t line, int64_t top, int rows)
 {
     if (LANES > 1 && rows <= 2 && of->columns >= 4 * (int64_t)LANES)
         NAME(multiply_strip)(of, line, top, rows, 4);
@@ -58,9 +58,9 @@ SPG_INLINE void NAME(multiply_rows)(const spg_block_product *of, int64_t line, i
         NAME(multiply_strip)(of, line, top, rows, 1);
 }
 
-static void NAME(multiply_blocks)(const spg_block_product *product, int64_t begin, int64_t end)
+static void NAME(bsr_spmm)(const spg_bsr_spmm *product, int64_t begin, int64_t end)
 {
-    const spg_block_product of = *product; /* a copy, which no store can change */
+    const spg_bsr_spmm of = *product; /* a copy, which no store can change */
     for (int64_t line = begin; line < end; line++) {
         for (int64_t top = 0; top < of.height; top += TILE_ROWS) {
             switch (of.height - top) {
@@ -98,13 +98,13 @@ SPG_INLINE REAL NAME(dot)(const REAL *x, const REAL *y, int64_t length)
     return lanes[0];
 }
 
-static void NAME(sample)(const spg_sampling *sampling, int64_t begin, int64_t end)
+static void NAME(sddmm)(const spg_sddmm *job, int64_t begin, int64_t end)
 {
-    const spg_csr places = sampling->places;
-    const int64_t length = sampling->length;
+    const spg_csr places = job->places;
+    const int64_t length = job->length;
     const int64_t prefetched = spg_min_i64(length * (int64_t)sizeof(REAL), PREFETCHED_BYTES);
-    const REAL *x = sampling->x, *y = sampling->y;
-    REAL *dots = sampling->dots;
+    const REAL *x = job->x, *y = job->y;
+    REAL *dots = job->dots;
     for (int64_t entry = begin, row = spg_row_of_entry(&places, begin); entry < end; row++) {
         for (const int64_t stop = spg_min_i64(end, spg_row_start(&places, row + 1)); entry < stop;
              entry++) {
@@ -119,7 +119,7 @@ static void NAME(sample)(const spg_sampling *sampling, int64_t begin, int64_t en
     }
 }
 
-static const spg_tile_kernels NAME(KERNELS) = {NAME(multiply_blocks), NAME(sample)};
+static const spg_tile_kernels NAME(KERNELS) = {NAME(bsr_spmm), NAME(sddmm)};
 
 #undef KIND
 #undef REAL

@@ -1,4 +1,4 @@
-/* The tuned kernels besides the sweep: products with blocks, and sampled dot products. */
+/* The register-tiled kernels for BSR SpMM and SDDMM. */
 #ifndef SPG_FORMATS_NATIVE_TILES_H
 #define SPG_FORMATS_NATIVE_TILES_H
 
@@ -6,30 +6,30 @@
 #include "formats/tensor/sparse.h"
 
 /* Y = A·X for a BSR matrix, and contiguous X and Y. */
-typedef struct spg_block_product {
+typedef struct spg_bsr_spmm {
     spg_csr a; /* counted in blocks */
     int64_t height, width;
     int64_t row_stride, column_stride; /* within a block */
     int64_t columns;
     const void *x;
     void *y;
-} spg_block_product;
+} spg_bsr_spmm;
 
-/* dots[e] = row i of X times row j of Y, for the entry e at (i, j). */
-typedef struct spg_sampling {
+/* SDDMM: dots[e] = row i of X times row j of Y, for the entry e at (i, j). */
+typedef struct spg_sddmm {
     spg_csr places;
     int64_t length; /* of a row of X or Y, which are contiguous */
     const void *x, *y;
     void *dots;
-} spg_sampling;
+} spg_sddmm;
 
 /* Rows of blocks, or entries, from `begin` to `end` - 1. */
-typedef void (*spg_blocks_fn)(const spg_block_product *product, int64_t begin, int64_t end);
-typedef void (*spg_dots_fn)(const spg_sampling *sampling, int64_t begin, int64_t end);
+typedef void (*spg_bsr_spmm_fn)(const spg_bsr_spmm *product, int64_t begin, int64_t end);
+typedef void (*spg_sddmm_fn)(const spg_sddmm *job, int64_t begin, int64_t end);
 
 typedef struct spg_tile_kernels {
-    spg_blocks_fn multiply_blocks;
-    spg_dots_fn sample;
+    spg_bsr_spmm_fn bsr_spmm;
+    spg_sddmm_fn sddmm;
 } spg_tile_kernels;
 
 /* For float32 or float64 rows of `length` elements, on a usable instruction set. */

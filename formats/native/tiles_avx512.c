@@ -1,4 +1,4 @@
-/* The tile kernels for AVX-512. Only this file of them is compiled for it. */
+/* BSR SpMM and SDDMM for AVX-512. */
 #define VECTOR_BYTES 64
 #define CHOOSE_TILES spg_avx512_tiles
 #include "formats/native/tiles.inc"

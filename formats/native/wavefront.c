@@ -15,13 +15,14 @@ enum {
     MOST_RING_BYTES = 16 << 20,
     /* The rows that each step makes in its turn: enough to hide the cost of a call. */
     STRIDE = 256,
-    /* Each thread repeats its neighbours' work at its two ends. This keeps that under an eighth. */
+    /* Each thread recomputes some of its neighbours' rows at both ends of its range. This keeps
+     * that work under an eighth. */
     ROWS_PER_REPEATED_ROW = 8
 };
 
 typedef struct stage {
-    spg_gathering from;
-    spg_finishing to;
+    spg_main_loop from;
+    spg_epilogue to;
     int64_t next_row, end_row;
 } stage;
 
@@ -29,21 +30,22 @@ typedef struct wavefront {
     const spg_csr *csr;
     const spg_step *steps;
     int count;
-    spg_sweep_fn sweep;
+    spg_spmm_fn spmm;
     int64_t bandwidth;
     int64_t ring_rows, ring_stride; /* a power of two; elements */
     size_t ring_bytes;
     int64_t seam_rows; /* a power of two; 0 unless Y is X */
 } wavefront;
 
-/* One thread's rows. Its neighbours read X in its seams, which reach to `inner_first` and from
- * `inner_end`. Where Y is X, the results for those wait in two more rings until all have done. */
-typedef struct share {
+/* One thread's rows. Its seams, the rows before `inner_first` and from `inner_end` on, are those
+ * whose X other threads read. Where Y is X, the seams' results stay in two more ring buffers until
+ * all threads have finished. */
+typedef struct row_range {
     int64_t first_row, inner_first, inner_end, end_row;
     char *rings, *seams[2];
-} share;
+} row_range;
 
-/* Rows of a line or more start on one. */
+/* A row of a cache line or more is padded to whole lines. */
 static int64_t ring_row_bytes(const spg_step *step)
 {
     const int64_t bytes = spg_row_bytes(step->y);
@@ -97,12 +99,12 @@ int spg_wavefront_depth(const spg_csr *csr, int64_t bandwidth, const spg_step *s
 }
 
 /* In one thread's room: its rings, and then its seams. */
-static size_t bytes_per_share(const wavefront *self)
+static size_t bytes_per_thread(const wavefront *self)
 {
     return (self->count - 1) * self->ring_bytes + 2 * self->seam_rows * ring_row_bytes(self->steps);
 }
 
-static void write_into_ring(const wavefront *self, char *ring, int64_t rows, spg_finishing *to)
+static void write_into_ring(const wavefront *self, char *ring, int64_t rows, spg_epilogue *to)
 {
     to->y = ring;
     to->y_stride = self->ring_stride;
@@ -110,11 +112,11 @@ static void write_into_ring(const wavefront *self, char *ring, int64_t rows, spg
     to->streaming = false;
 }
 
-static stage set_stage(const wavefront *self, int level, const share *of)
+static stage set_stage(const wavefront *self, int level, const row_range *of)
 {
     const int64_t margin = (self->count - 1 - level) * self->bandwidth;
-    stage own = {spg_describe_gathering(self->csr, &self->steps[level]),
-                 spg_describe_finishing(self->csr, &self->steps[level]),
+    stage own = {spg_describe_main_loop(self->csr, &self->steps[level]),
+                 spg_describe_epilogue(self->csr, &self->steps[level]),
                  spg_max_i64(0, of->first_row - margin),
                  spg_min_i64(self->csr->rows, of->end_row + margin)};
     own.from.lookahead = 0;
@@ -136,12 +138,13 @@ static void advance(const wavefront *self, stage *own, int64_t end_row)
     own->from.offsets =
         (const char *)self->csr->offsets + own->next_row * spg_index_size(self->csr->wide);
     own->to.first_row = own->next_row;
-    self->sweep(&own->from, &own->to);
+    self->spmm(&own->from, &own->to);
     own->next_row += own->from.rows;
 }
 
-/* Takes the last stage from one row to another, and the others with it. */
-static void march(const wavefront *self, stage *stages, int64_t first_row, int64_t end_row)
+/* Advances the last stage from `first_row` to `end_row`, with each earlier stage one bandwidth
+ * ahead of the next. */
+static void advance_stages(const wavefront *self, stage *stages, int64_t first_row, int64_t end_row)
 {
     const int last = self->count - 1;
     for (int64_t front = first_row; front < end_row; front += STRIDE)
@@ -150,20 +153,20 @@ static void march(const wavefront *self, stage *stages, int64_t first_row, int64
                     spg_min_i64(end_row, front + STRIDE) + (last - level) * self->bandwidth);
 }
 
-static void run_share(const wavefront *self, const share *own)
+static void run_range(const wavefront *self, const row_range *own)
 {
     stage stages[SPG_MOST_FUSED_HOPS];
     const int last = self->count - 1;
     for (int level = 0; level <= last; level++)
         stages[level] = set_stage(self, level, own);
-    spg_finishing into_y = stages[last].to;
+    spg_epilogue into_y = stages[last].to;
     into_y.streaming &= self->seam_rows == 0; /* rows that were X are still in cache */
     write_into_ring(self, own->seams[0], self->seam_rows, &stages[last].to);
-    march(self, stages, own->first_row - 2 * self->bandwidth * last, own->inner_first);
+    advance_stages(self, stages, own->first_row - 2 * self->bandwidth * last, own->inner_first);
     stages[last].to = into_y;
-    march(self, stages, own->inner_first, own->inner_end);
+    advance_stages(self, stages, own->inner_first, own->inner_end);
     write_into_ring(self, own->seams[1], self->seam_rows, &stages[last].to);
-    march(self, stages, own->inner_end, own->end_row);
+    advance_stages(self, stages, own->inner_end, own->end_row);
 }
 
 static void close_seam(const wavefront *self, const char *seam, int64_t first_row, int64_t end_row)
@@ -175,21 +178,21 @@ static void close_seam(const wavefront *self, const char *seam, int64_t first_ro
                seam + row % self->seam_rows * self->ring_stride * size, spg_row_bytes(y));
 }
 
-static share cut_share(const wavefront *self, int part, int parts, char *room)
+static row_range cut_range(const wavefront *self, int part, int parts, char *room)
 {
     const int64_t reach = self->seam_rows > 0 ? self->count * self->bandwidth : 0;
-    share own = {.first_row = spg_csr_share_start(self->csr, part, parts),
-                 .end_row = spg_csr_share_start(self->csr, part + 1, parts)};
+    row_range own = {.first_row = spg_csr_share_start(self->csr, part, parts),
+                     .end_row = spg_csr_share_start(self->csr, part + 1, parts)};
     own.inner_first = spg_min_i64(own.end_row, own.first_row + reach);
     own.inner_end = spg_max_i64(own.inner_first, own.end_row - reach);
-    own.rings = room + part * bytes_per_share(self);
+    own.rings = room + part * bytes_per_thread(self);
     own.seams[0] = own.rings + (self->count - 1) * self->ring_bytes;
     own.seams[1] = own.seams[0] + self->seam_rows * ring_row_bytes(self->steps);
     return own;
 }
 
-/* Returns whether any of them overflowed. */
-static bool run_shares(const wavefront *self, int parts, char *room)
+/* Returns whether any thread overflowed. */
+static bool run_ranges(const wavefront *self, int parts, char *room)
 {
     bool overflowed = false;
 #pragma omp parallel num_threads(parts) reduction(|| : overflowed)
@@ -197,12 +200,12 @@ static bool run_shares(const wavefront *self, int parts, char *room)
         spg_take_overflow_flag();
 #pragma omp for
         for (int part = 0; part < parts; part++) {
-            const share own = cut_share(self, part, parts, room);
-            run_share(self, &own);
+            const row_range own = cut_range(self, part, parts, room);
+            run_range(self, &own);
         }
 #pragma omp for nowait
         for (int part = 0; part < parts; part++) {
-            const share own = cut_share(self, part, parts, room);
+            const row_range own = cut_range(self, part, parts, room);
             close_seam(self, own.seams[0], own.first_row, own.inner_first);
             close_seam(self, own.seams[1], own.inner_end, own.end_row);
         }
@@ -219,17 +222,17 @@ spg_status spg_wavefront(const spg_csr *csr, int64_t bandwidth, spg_isa isa, con
     const wavefront self = {.csr = csr,
                             .steps = steps,
                             .count = count,
-                            .sweep = spg_sweep_for(isa, dtype, spg_columns_of(steps->y)),
+                            .spmm = spg_spmm_for(isa, dtype, spg_columns_of(steps->y)),
                             .bandwidth = bandwidth,
                             .ring_rows = rows_in_ring(bandwidth),
                             .ring_stride = ring_row_bytes(steps) / (int64_t)spg_dtype_size(dtype),
                             .ring_bytes = rows_in_ring(bandwidth) * ring_row_bytes(steps),
                             .seam_rows = overwrites ? power_of_two_from(count * bandwidth) : 0};
     const int threads = spg_threads_for_step(csr, steps);
-    char *room = spg_alloc(threads, bytes_per_share(&self));
+    char *room = spg_alloc(threads, bytes_per_thread(&self));
     if (!room)
         return spg_out_of_memory(error);
-    const bool overflowed = run_shares(&self, threads, room);
+    const bool overflowed = run_ranges(&self, threads, room);
     spg_free(room);
     return spg_check_overflow(steps, overflowed, error);
 }

@@ -9,8 +9,8 @@
 
 typedef spg_status (*binary_fn)(const spg_tensor *, const spg_tensor *, spg_tensor **, spg_error *);
 
-/* As much of a dense tensor as promotion looks at. The values will not do: they always have dims.
- */
+/* A dense tensor with just the fields that dtype promotion reads. The values cannot serve, since
+ * they always have dims. */
 static spg_tensor stand_in_for(const spg_sparse *sparse)
 {
     return (spg_tensor){.dtype = spg_sparse_dtype(sparse), .geometry.dims = spg_sparse_dim(sparse)};

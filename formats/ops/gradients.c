@@ -28,7 +28,7 @@ static spg_status through_sum(const spg_stacked_product *of, const spg_tensor *g
 {
     spg_sparse *transposed;
     if (found->wants_a)
-        SPG_TRY(spg_multiply_sampled(of->a, g, of->x, &found->a, error));
+        SPG_TRY(spg_multiply_sddmm(of->a, g, of->x, &found->a, error));
     if (!found->wants_x)
         return SPG_OK;
     SPG_TRY(spg_sparse_transpose(of->a, 0, 1, &transposed, error));
@@ -43,42 +43,43 @@ static spg_status through_mean(const spg_stacked_product *of, const spg_tensor *
 {
     spg_status status;
     spg_sparse *rows = NULL;
-    spg_tensor *counts = NULL, *shares = NULL;
+    spg_tensor *counts = NULL, *scaled = NULL;
     SPG_TRY_OR_CLEANUP(spg_prepare_matrix(of->a, SPG_LAYOUT_CSR, g->dtype, &rows, error));
     const spg_csr csr = spg_csr_of(rows);
     SPG_TRY_OR_CLEANUP(spg_empty_matrix(SPG_INT64, csr.rows, 1, &counts, error));
     int64_t *count = spg_elements(counts);
     for (int64_t row = 0; row < csr.rows; row++)
         count[row] = spg_max_i64(1, spg_row_length(&csr, row));
-    SPG_TRY_OR_CLEANUP(spg_div(g, counts, &shares, error));
-    status = through_sum(of, shares, found, error);
+    SPG_TRY_OR_CLEANUP(spg_div(g, counts, &scaled, error));
+    status = through_sum(of, scaled, found, error);
 cleanup:
     spg_sparse_release(rows);
     spg_tensor_release(counts);
-    spg_tensor_release(shares);
+    spg_tensor_release(scaled);
     return status;
 }
 
-/* In float64 the products of narrower floats are exact, so the winner here won the product too. */
-typedef struct contest {
+/* Finds the term that gave each maximum or minimum. In float64 the products of narrower floats are
+ * exact, so this finds the same term as the forward product did. */
+typedef struct argmax_job {
     spg_csr a;
     double sign; /* a minimum is the maximum of the negated terms */
     int64_t columns;
     const double *x, *g;
     int64_t *winners; /* an entry for each element of Y whose row has any */
-} contest;
+} argmax_job;
 
 static double weight_at(const spg_csr *a, int64_t entry)
 {
     return a->values ? ((const double *)a->values)[entry] : 1;
 }
 
-static double x_at(const contest *job, int64_t entry, int64_t column)
+static double x_at(const argmax_job *job, int64_t entry, int64_t column)
 {
     return job->x[spg_column_at(&job->a, entry) * job->columns + column];
 }
 
-static void find_winners(const contest *job, int64_t row, int64_t first, int64_t width)
+static void find_winners(const argmax_job *job, int64_t row, int64_t first, int64_t width)
 {
     const int64_t begin = spg_row_start(&job->a, row), end = spg_row_start(&job->a, row + 1);
     int64_t *winners = job->winners + row * job->columns + first;
@@ -94,13 +95,13 @@ static void find_winners(const contest *job, int64_t row, int64_t first, int64_t
     }
 }
 
-static bool has_terms(const contest *job, int64_t row)
+static bool has_terms(const argmax_job *job, int64_t row)
 {
     return spg_row_start(&job->a, row) < spg_row_start(&job->a, row + 1);
 }
 
 /* Each sum belongs to one thread, which takes its terms in order. */
-static void run_contest(const contest *job, double *a_gradient, double *x_gradient)
+static void route_gradients(const argmax_job *job, double *a_gradient, double *x_gradient)
 {
     const int64_t rows = job->a.rows, columns = job->columns;
 #pragma omp parallel num_threads(spg_threads_for((job->a.entries + rows) * columns))
@@ -142,14 +143,14 @@ static spg_status through_winners(const spg_stacked_product *of, spg_reduce redu
         SPG_TRY_OR_CLEANUP(spg_zeros_like(a->values, SPG_FLOAT64, &found->a, error));
     if (found->wants_x)
         SPG_TRY_OR_CLEANUP(spg_zeros_like(x, SPG_FLOAT64, &found->x, error));
-    const contest job = {.a = spg_csr_of(a),
-                         .sign = reduce == SPG_REDUCE_AMAX ? 1 : -1,
-                         .columns = spg_size_of(x, 1),
-                         .x = spg_elements(x),
-                         .g = spg_elements(flows),
-                         .winners = spg_elements(winners)};
-    run_contest(&job, found->a ? spg_elements(found->a) : NULL,
-                found->x ? spg_elements(found->x) : NULL);
+    const argmax_job job = {.a = spg_csr_of(a),
+                            .sign = reduce == SPG_REDUCE_AMAX ? 1 : -1,
+                            .columns = spg_size_of(x, 1),
+                            .x = spg_elements(x),
+                            .g = spg_elements(flows),
+                            .winners = spg_elements(winners)};
+    route_gradients(&job, found->a ? spg_elements(found->a) : NULL,
+                    found->x ? spg_elements(found->x) : NULL);
 cleanup:
     spg_sparse_release(a);
     spg_tensor_release(x);

@@ -5,9 +5,8 @@
 #include "dense/promote.h"
 
 enum {
-    /* The native sparse product is the faster, but keeps a mark for each column and thread. Where
-     * the columns outnumber the entries by more than this, GraphBLAS's hashing saves that memory.
-     */
+    /* The native SpGEMM is the faster, but keeps a mark for each column and thread. Where the
+     * columns outnumber the entries by more than this, GraphBLAS's hashing saves that memory. */
     SPARE_COLUMNS_WORTH_GRAPHBLAS = 1 << 24
 };
 
@@ -82,7 +81,7 @@ static spg_status multiply_by_step(const spg_backend_table *backend, const spg_s
     return status;
 }
 
-/* X is an operand of the back end's, with a working dtype, and so is Y. */
+/* X and Y are operands of the back end, in a working dtype. */
 static spg_status multiply_in_working_dtype(const spg_backend_table *backend, const spg_sparse *a,
                                             const spg_tensor *x, spg_algebra algebra,
                                             spg_tensor **y, spg_error *error)
@@ -96,14 +95,14 @@ static spg_status multiply_in_working_dtype(const spg_backend_table *backend, co
     spg_sparse *matrix = NULL;
     const bool tuned = spg_dtype_is_floating_point(x->dtype) && !algebra.adds;
     const bool by_blocks = tuned && algebra.reduce == SPG_REDUCE_SUM &&
-                           spg_is_blocked(a->form.layout) && products->multiply_blocks;
+                           spg_is_blocked(a->form.layout) && products->bsr_spmm;
     SPG_TRY_OR_CLEANUP(spg_prepare_matrix(a, by_blocks ? SPG_LAYOUT_BSR : SPG_LAYOUT_CSR, x->dtype,
                                           &matrix, error));
     SPG_TRY_OR_CLEANUP(spg_empty_in(backend->memory, x->dtype, 2, shape, y, error));
     const spg_step step = {.reduce = algebra.reduce, .scale = 1, .x = x, .y = *y};
-    status = by_blocks ? products->multiply_blocks(matrix, x, *y, error)
+    status = by_blocks ? products->bsr_spmm(matrix, x, *y, error)
              : tuned   ? multiply_by_step(backend, matrix, &step, error)
-                       : products->multiply(matrix, x, algebra, *y, error);
+                       : products->spmm(matrix, x, algebra, *y, error);
 cleanup:
     spg_sparse_release(matrix);
     return status;
@@ -142,7 +141,7 @@ spg_status spg_multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_alg
     SPG_TRY_OR_CLEANUP(choose_backend(a, algebra, true,
                                       hypersparse ? SPG_BACKEND_GRAPHBLAS : SPG_BACKEND_NATIVE,
                                       &backend, error));
-    SPG_TRY_OR_CLEANUP(backend->products->multiply_sparse(left, right, algebra, &product, error));
+    SPG_TRY_OR_CLEANUP(backend->products->spgemm(left, right, algebra, &product, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_to_device(product, spg_device_of(a), &moved, error));
     status = spg_matrix_to_dtype(moved, dtype, result, error);
 cleanup:
@@ -153,8 +152,8 @@ cleanup:
     return status;
 }
 
-spg_status spg_multiply_sampled(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
-                                spg_tensor **result, spg_error *error)
+spg_status spg_multiply_sddmm(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
+                              spg_tensor **result, spg_error *error)
 {
     spg_status status;
     const spg_backend_table *backend;
@@ -171,7 +170,7 @@ spg_status spg_multiply_sampled(const spg_sparse *places, const spg_tensor *x, c
     const int64_t entries = spg_sparse_nnz(csr);
     SPG_TRY_OR_CLEANUP(entries == 0 || spg_size_of(x, 1) == 0
                            ? spg_zeros(working, 1, &entries, &dots, error)
-                           : backend->products->sample(csr, left, right, &dots, error));
+                           : backend->products->sddmm(csr, left, right, &dots, error));
     status = spg_pack_on(spg_tensor_device(x), dots, x->dtype, result, error);
 cleanup:
     spg_sparse_release(csr);

@@ -22,19 +22,19 @@ SPG_MUST_USE spg_status spg_prepare_matrix(const spg_sparse *matrix, spg_layout 
 SPG_MUST_USE spg_status spg_prepare_dense(const spg_tensor *dense, spg_dtype dtype,
                                           spg_tensor **result, spg_error *error);
 
-/* A·X. Here the algebra may also take a mean, of floats. */
+/* SpMM: A·X. Here the algebra may also take a mean, of floats. */
 SPG_MUST_USE spg_status spg_multiply_dense(const spg_sparse *a, const spg_tensor *x,
                                            spg_algebra algebra, spg_tensor **result,
                                            spg_error *error);
 
-/* A·B, as CSR. */
+/* SpGEMM: A·B, as CSR. */
 SPG_MUST_USE spg_status spg_multiply_sparse(const spg_sparse *a, const spg_sparse *b,
                                             spg_algebra algebra, spg_sparse **result,
                                             spg_error *error);
 
-/* X·Yᵀ at each entry of `places` in row-major order, as a vector. */
-SPG_MUST_USE spg_status spg_multiply_sampled(const spg_sparse *places, const spg_tensor *x,
-                                             const spg_tensor *y, spg_tensor **result,
-                                             spg_error *error);
+/* SDDMM: X·Yᵀ at each entry of `places` in row-major order, as a vector. */
+SPG_MUST_USE spg_status spg_multiply_sddmm(const spg_sparse *places, const spg_tensor *x,
+                                           const spg_tensor *y, spg_tensor **result,
+                                           spg_error *error);
 
 #endif

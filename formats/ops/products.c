@@ -40,8 +40,8 @@ void spg_stacked_product_release(spg_stacked_product *stacked)
     spg_tensor_release(stacked->x);
 }
 
-static spg_status multiply(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra,
-                           spg_tensor **result, spg_error *error)
+static spg_status spmm(const spg_sparse *a, const spg_tensor *x, spg_algebra algebra,
+                       spg_tensor **result, spg_error *error)
 {
     spg_status status;
     spg_stacked_product stacked = {0};
@@ -58,7 +58,7 @@ cleanup:
 spg_status spg_sparse_matmul_reduce(const spg_sparse *a, const spg_tensor *x, spg_reduce reduce,
                                     spg_tensor **result, spg_error *error)
 {
-    return multiply(a, x, (spg_algebra){.reduce = reduce}, result, error);
+    return spmm(a, x, (spg_algebra){.reduce = reduce}, result, error);
 }
 
 spg_status spg_sparse_matmul(const spg_sparse *a, const spg_tensor *x, spg_tensor **result,
@@ -179,7 +179,7 @@ spg_status spg_sparse_matmul_semiring(const spg_sparse *a, const spg_tensor *x,
     SPG_TRY(algebra_of(semiring, x->dtype, &algebra, error));
     SPG_TRY_OR_CLEANUP(cast_under(semiring, a, &left, error));
     SPG_TRY_OR_CLEANUP(spg_to_dtype(x, dtype_under(semiring, x->dtype), &right, error));
-    status = multiply(left, right, algebra, result, error);
+    status = spmm(left, right, algebra, result, error);
 cleanup:
     spg_sparse_release(left);
     spg_tensor_release(right);
@@ -255,9 +255,9 @@ static spg_status stack_dense(const spg_tensor *dense, const spg_geometry *batch
     return status;
 }
 
-/* X·Y in the structure of `places`, which has the whole shape of the result. */
-static spg_status sample(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
-                         spg_sparse **result, spg_error *error)
+/* SDDMM: X·Y in the structure of `places`, which has the whole shape of the result. */
+static spg_status sddmm(const spg_sparse *places, const spg_tensor *x, const spg_tensor *y,
+                        spg_sparse **result, spg_error *error)
 {
     spg_status status;
     spg_sparse *stacked = NULL;
@@ -268,7 +268,7 @@ static spg_status sample(const spg_sparse *places, const spg_tensor *x, const sp
     SPG_TRY_OR_CLEANUP(stack_dense(x, &batch, &left, error));
     SPG_TRY_OR_CLEANUP(spg_transpose(y, -2, -1, &y_transposed, error));
     SPG_TRY_OR_CLEANUP(stack_dense(y_transposed, &y_batch, &right, error));
-    SPG_TRY_OR_CLEANUP(spg_multiply_sampled(stacked, left, right, &dots, error));
+    SPG_TRY_OR_CLEANUP(spg_multiply_sddmm(stacked, left, right, &dots, error));
     status = spg_unstack_values(places, &batch, dots, result, error);
 cleanup:
     spg_sparse_release(stacked);
@@ -308,7 +308,7 @@ spg_status spg_sparse_sampled_addmm(const spg_sparse *input, const spg_tensor *x
     spg_tensor *values = NULL;
     SPG_TRY(plan_sampling(input, x, y, &shape, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_expand(input, &shape, &places, error));
-    SPG_TRY_OR_CLEANUP(sample(places, x, y, &dots, error));
+    SPG_TRY_OR_CLEANUP(sddmm(places, x, y, &dots, error));
     SPG_TRY_OR_CLEANUP(blend(places->values, dots->values, beta, alpha, &values, error));
     status =
         spg_sparse_assemble(&places->form, places->offsets, places->indices, values, result, error);

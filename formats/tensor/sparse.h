@@ -20,7 +20,7 @@ struct spg_sparse {
     atomic_long references;
     spg_sparse_form form;
     spg_tensor *offsets, *indices; /* contiguous */
-    spg_tensor *values;            /* contiguous, or so but for transposed blocks; or a pattern's */
+    spg_tensor *values;            /* contiguous, except for transposed blocks and patterns */
 };
 
 /* The product of the sizes of dims `begin` to `end` - 1. */

@@ -97,14 +97,14 @@ spg_status spg_accuracy(const spg_tensor *predicted, const spg_names *predicted_
     SPG_TRY_OR_CLEANUP(spg_hide_labels(labels, classes->count, nodes, &truth, error));
     SPG_TRY_OR_CLEANUP(
         spg_take_labels(predicted, spg_size_of(truth, 0), predicted_classes->count, &guess, error));
-    const int64_t judged = spg_count_labelled(truth);
+    const int64_t labelled = spg_count_labelled(truth);
     spg_names_find_each(predicted_classes, classes, numbers);
     renumber(truth, numbers);
     const int64_t *wanted = spg_elements(truth), *given = spg_elements(guess);
     int64_t right = 0;
     for (int64_t node = 0; node < spg_size_of(truth, 0); node++)
         right += wanted[node] >= 0 && wanted[node] == given[node];
-    *accuracy = judged > 0 ? (double)right / (double)judged : NAN;
+    *accuracy = labelled > 0 ? (double)right / (double)labelled : NAN;
 cleanup:
     spg_tensor_release(truth);
     spg_tensor_release(guess);

@@ -61,7 +61,8 @@ static double row_norm(const model *of, const void *cells, int64_t node)
     return sum;
 }
 
-/* The mean L1 norm of the labelled nodes' errors, added up in shares that no team size changes. */
+/* The mean L1 norm of the labelled nodes' errors, summed in fixed parts so that the thread count
+ * does not matter. */
 static double typical_error(const model *of, const void *errors, int64_t labelled)
 {
     double sums[256] = {0}, total = 0;

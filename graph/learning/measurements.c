@@ -6,12 +6,12 @@
 #include "core/memory.h"
 
 enum {
-    FEW_CLASSES = 5,   /* so few are classes even if none recurs */
-    MOST_RATINGS = 50, /* more are measurements even if they recur, as rounded ones do */
+    FEW_CLASSES = 5,   /* up to this many values are classes, even if none recurs */
+    MOST_RATINGS = 50, /* more values are measurements, even if they recur, as rounded ones do */
     LONGEST_NUMBER = 64
 };
 
-/* With a decimal point or a decimal comma. */
+/* Accepts a decimal point or a decimal comma. */
 static bool parse_number(spg_text name, double *value)
 {
     char text[LONGEST_NUMBER];
@@ -24,7 +24,7 @@ static bool parse_number(spg_text name, double *value)
     return spg_decimal_parse(text, text + name.length, value) == text + name.length;
 }
 
-static spg_status judge_classes(const spg_names *classes, const bool *occurs, int64_t labelled,
+static spg_status check_classes(const spg_names *classes, const bool *occurs, int64_t labelled,
                                 spg_error *error)
 {
     int64_t distinct = 0, numbers = 0, fraction = -1;
@@ -61,7 +61,7 @@ spg_status spg_refuse_measurements(const spg_tensor *labels, const spg_names *cl
     for (int64_t node = 0; node < spg_size_of(taken, 0); node++)
         if (class_of[node] >= 0)
             occurs[class_of[node]] = true;
-    status = judge_classes(classes, occurs, spg_count_labelled(taken), error);
+    status = check_classes(classes, occurs, spg_count_labelled(taken), error);
 cleanup:
     spg_tensor_release(taken);
     spg_free(occurs);

@@ -17,7 +17,7 @@ typedef struct looped_rows {
     spg_csr in_edges;
     const int64_t *class_of; /* by node */
     int64_t *rows, count, capacity;
-    int64_t messages; /* that reach them */
+    int64_t messages; /* the in-edges of those rows */
 } looped_rows;
 
 static int64_t class_of_row(const looped_rows *looped, int64_t row)

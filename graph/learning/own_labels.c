@@ -1,4 +1,5 @@
-/* Propagating labels as features, with each node's own label kept out of its row. */
+/* Propagating labels as features, with each node's own label kept out of its row. The first two
+ * hops are corrected exactly (two_hops.c), and further hops by k-fold masking. */
 #include "graph/learning/two_hops.h"
 
 #include "core/context.h"
@@ -7,7 +8,7 @@
 #include "graph/propagate/propagate.h"
 
 enum {
-    FOLDS = 10 /* each costs a propagation, and hides its share of the labels from its nodes */
+    FOLDS = 10 /* each costs a propagation, with the labels of its own nodes hidden */
 };
 
 typedef struct label_job {
@@ -43,8 +44,8 @@ static double combine_hops(const spg_propagate_options *rules, const double *by_
                : kept / 2 * (by_hop[1] + by_hop[2]);
 }
 
-/* Hiding a node's label changes only the column of its class. For SIGN this mends the first hops.
- */
+/* Hiding a node's label changes only the column of its class. For SIGN this corrects the first two
+ * hops. */
 static spg_status hide_exactly(const label_job *job, spg_error *error)
 {
     spg_tensor *own;

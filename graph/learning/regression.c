@@ -9,7 +9,7 @@
 
 static const double FIRST_DECAY = 0.9, SECOND_DECAY = 0.999, EPSILON = 1e-8;
 
-/* Less than e to this is far below EPSILON, and would bring slow subnormal numbers. */
+/* The exponential of a lower logit is far below EPSILON, and would bring slow subnormal numbers. */
 static const double NEGLIGIBLE_LOGIT = -50;
 
 spg_status spg_linear_model_create(spg_dtype dtype, int64_t inputs, int64_t classes, int64_t width,

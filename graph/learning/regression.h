@@ -33,7 +33,7 @@ SPG_MUST_USE spg_status spg_fit(const spg_design *design, const spg_classify_opt
 SPG_MUST_USE spg_status spg_predict(const spg_linear_model *model, const spg_tensor *products,
                                     spg_tensor **probabilities, spg_error *error);
 
-/* What a classifier is asked, once that has been checked. */
+/* A classifier's inputs, after they have been checked. */
 typedef struct spg_training_set {
     const spg_graph *graph;
     spg_tensor *labels;
@@ -45,7 +45,7 @@ typedef struct spg_training_set {
 /* A matrix with a larger share of nonzero cells is dense, however it is stored. */
 #define SPG_HIGHEST_SPARSE_DENSITY 0.1
 
-/* Of a contiguous matrix of floats. */
+/* The number of nonzero cells in a contiguous matrix of floats. */
 int64_t spg_count_nonzero(const spg_tensor *matrix);
 
 /* Fits to those `rows` that have `labels`, of which there are as many as in the training set. */

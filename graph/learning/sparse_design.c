@@ -7,11 +7,11 @@
 #include "dense/reals.h"
 #include "graph/model/permutation.h"
 
-/* Of the dense matrices that forming the labelled rows takes. */
+/* The size limit of the dense matrices that are needed to form the labelled rows. */
 static const double MOST_CELLS = 1 << 25;
 
-/* Forming them sends a column through the factors for each label, and an epoch two for each class.
- */
+/* Forming the labelled rows multiplies the factors by one column for each label. An epoch
+ * multiplies them by two for each class. */
 bool spg_has_few_labels(const spg_training_set *training_set, int64_t columns)
 {
     const double labelled = (double)training_set->labelled;

@@ -1,4 +1,5 @@
-/* Label propagation (Zhou et al., 2004), and its variant that puts the known cells back. */
+/* Label propagation (Zhou et al., 2004), and its variant that resets the known cells after each
+ * step. */
 #include "graph/learning/spread.h"
 
 #include "core/context.h"
@@ -29,7 +30,7 @@ cleanup:
     return status;
 }
 
-/* H starts in `result`, and goes back and forth between that and `spare`. */
+/* H starts in `result`, and alternates between `result` and `spare`. */
 static spg_status take_steps(const spg_diffusion *diffusion, const spg_spreading *rules,
                              const spg_tensor *start, spg_tensor *result, spg_tensor *spare,
                              spg_error *error)

@@ -10,8 +10,8 @@ typedef struct spg_spreading {
     int64_t hops;
     double damping;
     spg_normalization norm;
-    /* Either NaN in X stands for 0, and each step ends by putting its other cells back; or each
-     * step ends by holding H between `lowest` and 1. */
+    /* If set, NaN in X stands for 0, and each step ends by resetting the other cells to X.
+     * Otherwise each step ends by clamping H between `lowest` and 1. */
     bool resets;
     double lowest;
 } spg_spreading;

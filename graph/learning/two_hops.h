@@ -10,7 +10,7 @@ enum {
 
 /* A float64 matrix, whose cell [v, k] for k = 0, 1, 2 is (S^k·Y)[v, class of v] with the label of v
  * hidden from Y. It is exactly 0 where no other node contributes, and for a node with no label.
- * `labels` were taken, and `rules` are settled. */
+ * `labels` come from `spg_take_labels`, and `rules` have their defaults resolved. */
 SPG_MUST_USE spg_status spg_own_class_by_hop(const spg_graph *graph, const spg_tensor *labels,
                                              int64_t classes, const spg_propagate_options *rules,
                                              spg_tensor **result, spg_error *error);

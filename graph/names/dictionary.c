@@ -50,7 +50,8 @@ static void prefetch_text(const spg_dictionary *dictionary, int64_t number, size
     spg_prefetch_at(dictionary->bytes, start + spg_max_i64((int64_t)length, COMPARED_AT_ONCE) - 1);
 }
 
-/* A lookup is a chain of three misses: slot, start, text. Each loop asks for the next link. */
+/* A lookup has three dependent cache misses: slot, start, text. Each loop prefetches for the
+ * next. */
 void spg_probe_batch(const spg_dictionary *dictionary, const spg_text *texts, int count,
                      uint64_t *tags, spg_slot **slots)
 {
@@ -86,8 +87,8 @@ void spg_dictionary_find_many(const spg_dictionary *dictionary, const spg_text *
     }
 }
 
-/* Other threads may be doing the same. */
-static void rehouse(const spg_dictionary *dictionary, spg_slot moved)
+/* Moves a slot into a grown table. Other threads may be doing the same. */
+static void reinsert(const spg_dictionary *dictionary, spg_slot moved)
 {
     spg_slot *home = spg_home_of(dictionary, moved.tag);
     while (!__atomic_compare_exchange_n(&home->tag, &(uint64_t){0}, moved.tag, false,
@@ -112,7 +113,7 @@ spg_status spg_reserve_slots(spg_dictionary *dictionary, int64_t more, spg_error
 #pragma omp parallel for num_threads(spg_threads_for(old.slot_count))
     for (int64_t i = 0; i < old.slot_count; i++)
         if (old.slots[i].tag != 0)
-            rehouse(dictionary, old.slots[i]);
+            reinsert(dictionary, old.slots[i]);
     spg_free(old.slots);
     return SPG_OK;
 }

@@ -1,4 +1,5 @@
-/* Texts numbered in the order of their arrival, with a hash table to find them again. */
+/* String interning: texts numbered in the order of their arrival, with a hash table to find them
+ * again. */
 #ifndef SPG_GRAPH_NAMES_DICTIONARY_H
 #define SPG_GRAPH_NAMES_DICTIONARY_H
 
@@ -16,7 +17,7 @@ typedef struct spg_dictionary {
 
 void spg_dictionary_clear(spg_dictionary *dictionary);
 
-/* It is terminated, and valid until the next addition. */
+/* The text is terminated, and valid until the next addition. */
 static inline spg_text spg_dictionary_text(const spg_dictionary *dictionary, int64_t number)
 {
     const int64_t *start = dictionary->starts + number;
@@ -43,7 +44,8 @@ SPG_MUST_USE spg_status spg_dictionary_intern_many(spg_dictionary *dictionary,
                                                    const spg_text *texts, int64_t count,
                                                    int64_t *numbers, spg_error *error);
 
-/* The team for a pass over that many texts. Passes that agree on it keep their threads' caches. */
+/* The number of threads for a pass over `count` texts. Passes that all use it keep their threads'
+ * caches warm. */
 int spg_threads_for_texts(int64_t count);
 
 #endif

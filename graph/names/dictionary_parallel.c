@@ -30,7 +30,7 @@ typedef struct intake {
     extent *extents; /* of each share's new texts */
 } intake;
 
-/* In `numbers`, until a text has its own. */
+/* Markers in `numbers`, for a text that has no number yet. */
 enum {
     FIRST = -1,
     REPEATED = -2
@@ -41,7 +41,8 @@ int spg_threads_for_texts(int64_t count)
     return spg_threads_for(WORK_PER_TEXT * count);
 }
 
-/* Negative, so as to differ from an empty slot, and least for the earliest. */
+/* A text's claim on a slot: negative, to differ from an empty slot, and least for the earliest
+ * text. */
 static int64_t claim_of(const intake *self, int64_t place)
 {
     return place - self->count;
@@ -54,7 +55,8 @@ static bool are_equal(const intake *self, int64_t place, int64_t other)
             spg_text_equal(self->texts[place], self->texts[other]));
 }
 
-/* Whether the slot is now that text's. Whoever reads the claim may also read the text's tag. */
+/* Returns whether the slot now holds that text's claim. A thread that reads the claim may also read
+ * the text's tag. */
 static bool try_claim(const intake *self, spg_slot *slot, int64_t place)
 {
     const int64_t own = claim_of(self, place);

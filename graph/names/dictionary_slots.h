@@ -15,8 +15,8 @@ enum {
 };
 
 /* A tag's top byte is 0 in an empty slot. For a short text it is the length plus one, and the other
- * bytes are the text itself, so that equal tags settle the matter. For a long one it is 0xFF, above
- * a hash. */
+ * bytes are the text itself, so equal tags mean equal texts. For a long text it is 0xFF, and the
+ * other bytes are a hash. */
 typedef struct spg_slot {
     uint64_t tag;
     int64_t number;

@@ -1,4 +1,4 @@
-/* Ids that are whole numbers, however they are spelt: 3, +3, 3.0 or 3.000e+00, but not 003. */
+/* Ids that are whole numbers, in any notation: 3, +3, 3.0 or 3.000e+00, but not 003. */
 #ifndef SPG_GRAPH_NAMES_INTEGER_ID_H
 #define SPG_GRAPH_NAMES_INTEGER_ID_H
 
@@ -17,7 +17,7 @@ typedef enum spg_wholeness {
 
 spg_wholeness spg_parse_whole(spg_text text, spg_whole *value);
 
-/* The plain spelling, terminated, in `buffer`. */
+/* Writes the plain decimal form, terminated, to `buffer`. */
 spg_text spg_format_whole(spg_whole value, spg_name_buffer *buffer);
 
 static inline bool spg_whole_fits_int64(spg_whole value)

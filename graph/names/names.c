@@ -54,7 +54,7 @@ static bool is_plain_whole(spg_text text, spg_whole *value)
            spg_text_equal(text, spg_format_whole(*value, &buffer));
 }
 
-/* Texts that spell ascending integers are kept as those, so that equal lists are of one kind. */
+/* Texts that are ascending integers are stored as integers, so that equal lists are of one kind. */
 spg_status spg_names_adopt_texts(spg_dictionary *texts, spg_names **result, spg_error *error)
 {
     spg_names names = {

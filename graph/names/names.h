@@ -22,7 +22,7 @@ struct spg_names {
     int64_t first;        /* of a range */
     int64_t *integers;    /* when ascending */
     spg_dictionary texts; /* otherwise */
-    bool whole;           /* each is a whole number in its plain spelling */
+    bool whole;           /* each is a whole number in plain decimal form */
 };
 
 /* These take over their first argument, even when they fail. */
@@ -31,8 +31,8 @@ SPG_MUST_USE spg_status spg_names_adopt_ascending(int64_t *integers, int64_t cou
 SPG_MUST_USE spg_status spg_names_adopt_texts(spg_dictionary *texts, spg_names **result,
                                               spg_error *error);
 
-/* Puts ids in node order. Where all are whole numbers, that is ascending, with the spellings of one
- * number merged, and `positions` gets each id's place. Otherwise they stay as they are, and
+/* Puts ids in node order. Where all are whole numbers, that is ascending, with the notations of one
+ * number merged, and `positions` gets each id's position. Otherwise they stay as they are, and
  * `positions` gets NULL. Takes over `ids`. */
 SPG_MUST_USE spg_status spg_names_order_ids(spg_dictionary *ids, spg_names **result,
                                             int64_t **positions, spg_error *error);

@@ -167,17 +167,17 @@ int64_t spg_cache_order_bytes_per_row(const spg_sparse *in_edges)
 }
 
 spg_status spg_find_cache_order(const spg_sparse *in_edges, int64_t row_bytes, int64_t passes,
-                                spg_cache_order *arrangement, spg_error *error)
+                                spg_cache_order *order, spg_error *error)
 {
     const spg_csr csr = spg_csr_of(in_edges);
     if (may_pay(&csr, row_bytes, passes))
-        SPG_TRY(find_order(csr, arrangement, error));
-    return arrangement->row_at_place ? move_matrix(in_edges, arrangement, error) : SPG_OK;
+        SPG_TRY(find_order(csr, order, error));
+    return order->row_at_place ? move_matrix(in_edges, order, error) : SPG_OK;
 }
 
-void spg_cache_order_release(spg_cache_order *arrangement)
+void spg_cache_order_release(spg_cache_order *order)
 {
-    spg_tensor_release(arrangement->row_at_place);
-    spg_tensor_release(arrangement->place_of_row);
-    spg_sparse_release(arrangement->matrix);
+    spg_tensor_release(order->row_at_place);
+    spg_tensor_release(order->place_of_row);
+    spg_sparse_release(order->matrix);
 }

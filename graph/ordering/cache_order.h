@@ -18,10 +18,10 @@ typedef struct spg_cache_order {
 int64_t spg_cache_order_bytes_per_row(const spg_sparse *in_edges);
 
 /* For `passes` products of a square matrix with rows of `row_bytes`. Release
- * the arrangement whatever the outcome. */
+ * the order whatever the outcome. */
 SPG_MUST_USE spg_status spg_find_cache_order(const spg_sparse *in_edges, int64_t row_bytes,
-                                             int64_t passes, spg_cache_order *arrangement,
+                                             int64_t passes, spg_cache_order *order,
                                              spg_error *error);
-void spg_cache_order_release(spg_cache_order *arrangement);
+void spg_cache_order_release(spg_cache_order *order);
 
 #endif

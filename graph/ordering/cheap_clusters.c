@@ -1,3 +1,5 @@
+/* Communities for a cache order, by two or three rounds of label propagation from evenly spaced
+ * seeds. A sample of the edges estimates the quality. */
 #include "graph/ordering/cheap_clusters.h"
 
 #include "core/context.h"
@@ -9,8 +11,8 @@
 #include <string.h>
 
 enum {
-    SAMPLES = 1024, /* a share of them is then within 0.03 of the truth */
-    /* So many rows of features share a cache, and the reach of the TLB. */
+    SAMPLES = 1024, /* a sampled fraction is then within 0.03 of the truth */
+    /* About this many rows of features fit the cache, and the reach of the TLB. */
     NEAR = 16384,
     /* A hub has this many times the mean degree. */
     HUB_FACTOR = 8,
@@ -19,13 +21,13 @@ enum {
     LABELS = 1 << 16,
     /* A row's first entries show its community as well as all would. */
     MOST_VOTERS = 24,
-    /* The first round spreads the labels and the second settles them; a third helps where the
+    /* The first round spreads the labels and the second stabilises them; a third helps where the
      * communities are loose. */
     MOST_ROUNDS = 3,
     LOOKAHEAD = 48
 };
 
-/* Shares of the edges. */
+/* Fractions of the edges. */
 static const double MOST = 0.6, NEARLY_ALL = 0.75, FEW = 0.25;
 
 static int64_t sampled_entry(const spg_csr *csr, int sample)
@@ -53,7 +55,7 @@ SPG_INLINE void vote_sized(spg_csr csr, int64_t first_row, int64_t end_row, uint
         const int64_t begin = spg_row_start(&csr, row);
         const int64_t voters = spg_min_i64(MOST_VOTERS, spg_row_start(&csr, row + 1) - begin);
         uint16_t cast[MOST_VOTERS];
-        uint32_t best = 0; /* the votes, above the label */
+        uint32_t best = 0; /* the votes in the high half, the label in the low */
         spg_prefetch_at(csr.indices, (begin + SPG_STREAM_LOOKAHEAD) * spg_index_size(wide));
         for (int64_t i = 0; i < voters; i++) {
             __builtin_prefetch(labels +
@@ -81,20 +83,20 @@ static void vote(const spg_csr *csr, int64_t first_row, int64_t end_row, uint16_
         vote_sized(*csr, first_row, end_row, labels, votes, false);
 }
 
-/* The share of edges within a community that is small. */
-static double judge(const spg_csr *csr, const uint16_t *labels, uint8_t *sightings)
+/* Estimates the fraction of the edges that lie inside a small community. */
+static double fraction_inside(const spg_csr *csr, const uint16_t *labels, uint8_t *counts)
 {
     int inside = 0;
     for (int sample = 0; sample < SAMPLES; sample++) {
         const int64_t entry = sampled_entry(csr, sample);
         const uint16_t label = labels[spg_column_at(csr, entry)];
         if (label != 0 && label == labels[spg_row_of_entry(csr, entry)] &&
-            sightings[label] < SAMPLES / 16) {
-            sightings[label]++;
+            counts[label] < SAMPLES / 16) {
+            counts[label]++;
             inside++;
         }
     }
-    memset(sightings, 0, LABELS);
+    memset(counts, 0, LABELS);
     return (double)inside / SAMPLES;
 }
 
@@ -117,7 +119,7 @@ spg_status spg_key_by_community(const spg_csr *csr, uint16_t *keys, bool *found,
         for (int64_t first = 0; first < csr->rows; first += NEAR)
             vote(csr, first, spg_min_i64(csr->rows, first + NEAR), keys,
                  votes + (int64_t)omp_get_thread_num() * LABELS);
-        inside = judge(csr, keys, votes);
+        inside = fraction_inside(csr, keys, votes);
     }
     spg_free(votes);
     *found = inside > 1 - MOST;

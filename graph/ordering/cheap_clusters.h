@@ -6,12 +6,12 @@
 
 #include "formats/tensor/sparse.h"
 
-/* From a sample of the entries, of which there must be some. Not where most lie near the diagonal
- * already. */
+/* Whether reordering might help, from a sample of the entries, of which there must be some. False
+ * where most lie near the diagonal already, or lead to hubs. */
 bool spg_may_hide_communities(const spg_csr *csr);
 
-/* A key for each row, which a community's rows share. Not `found` unless many edges stay within
- * small ones. */
+/* Sets a key for each row, which a community's rows share. `found` is false unless many edges stay
+ * within small communities. */
 SPG_MUST_USE spg_status spg_key_by_community(const spg_csr *csr, uint16_t *keys, bool *found,
                                              spg_error *error);
 

@@ -1,6 +1,6 @@
-/* Cuthill and McKee's order is that of a breadth-first search which starts at the rim of each
- * component, and takes each node's new neighbours by rising degree. The nodes are first renumbered
- * by degree, so that their sorted rows need no more sorting. */
+/* Reverse Cuthill-McKee: the reversed order of a breadth-first search that starts at a
+ * pseudo-peripheral node of each component, and takes each node's new neighbours by rising degree.
+ * The nodes are first renumbered by degree, so that their sorted rows need no more sorting. */
 #include "graph/ordering/cuthill_mckee.h"
 
 #include "core/context.h"
@@ -11,7 +11,7 @@
 #include "graph/view/symmetrize.h"
 
 enum {
-    MOST_SEARCHES = 4, /* of one component: later ones seldom find a farther rim */
+    MOST_SEARCHES = 4, /* for each component: further searches seldom go deeper */
     NODES_PER_TASK = 64,
     NODES_PER_REPORT = 1 << 16
 };
@@ -25,7 +25,7 @@ typedef struct search {
     int64_t *first_child; /* scratch, for each place of a level */
 } search;
 
-/* Places in the queue. */
+/* A level of the search, as a range of the queue. */
 typedef struct level {
     int64_t begin, end;
 } level;
@@ -60,7 +60,8 @@ static void claim_children(const search *self, int64_t place)
     }
 }
 
-/* Returns their number. With NULL `children` it only counts. */
+/* Lists the nodes that the node at `place` reached first, and returns their number. With NULL
+ * `children` it only counts. */
 static int64_t list_children(const search *self, int64_t place, int64_t *children)
 {
     const int64_t node = self->queue[place], stop = spg_row_start(&self->edges, node + 1);
@@ -112,8 +113,9 @@ static int64_t search_from(const search *self, int64_t root, int64_t begin, leve
     }
 }
 
-/* George and Liu's way to the rim: start again from the least node of the last level, for as long
- * as that makes the search deeper. Returns where the component ends in the queue. */
+/* Finds a pseudo-peripheral node as George and Liu do: searches again from the least node of the
+ * last level, for as long as that makes the search deeper. Returns where the component ends in the
+ * queue. */
 static int64_t queue_component(const search *self, int64_t root, int64_t begin)
 {
     level last;
@@ -145,8 +147,9 @@ static spg_status queue_all(const search *self, spg_error *error)
     return SPG_OK;
 }
 
-/* The skeleton with its nodes numbered by rising degree, and which node each number is. */
-static spg_status renumber_by_degree(const spg_graph *graph, spg_sparse **skeleton,
+/* The symmetrised graph with its nodes numbered by rising degree, and the node that has each
+ * number. */
+static spg_status renumber_by_degree(const spg_graph *graph, spg_sparse **symmetrized,
                                      spg_tensor **node_of_number, spg_error *error)
 {
     spg_status status;
@@ -156,7 +159,7 @@ static spg_status renumber_by_degree(const spg_graph *graph, spg_sparse **skelet
     SPG_TRY_OR_CLEANUP(spg_add(in, out, &degrees, error));
     SPG_TRY_OR_CLEANUP(spg_argsort(degrees, 0, false, node_of_number, error));
     SPG_TRY_OR_CLEANUP(spg_plan_moves(graph, *node_of_number, &moves, error));
-    status = spg_symmetrized_graph(graph, spg_elements(moves), false, skeleton, error);
+    status = spg_symmetrized_graph(graph, spg_elements(moves), false, symmetrized, error);
 cleanup:
     spg_tensor_release(in);
     spg_tensor_release(out);
@@ -169,13 +172,13 @@ spg_status spg_reverse_cuthill_mckee(const spg_graph *graph, spg_tensor **order,
 {
     spg_status status;
     const int64_t nodes = spg_graph_node_count(graph);
-    spg_sparse *skeleton = NULL;
+    spg_sparse *symmetrized = NULL;
     spg_tensor *node_of_number = NULL;
     int64_t *room = spg_alloc(nodes, 3 * sizeof *room);
     if (!room)
         return spg_out_of_memory(error);
-    SPG_TRY_OR_CLEANUP(renumber_by_degree(graph, &skeleton, &node_of_number, error));
-    const search self = {spg_csr_of(skeleton), room, room + nodes, room + 2 * nodes};
+    SPG_TRY_OR_CLEANUP(renumber_by_degree(graph, &symmetrized, &node_of_number, error));
+    const search self = {spg_csr_of(symmetrized), room, room + nodes, room + 2 * nodes};
     SPG_TRY_OR_CLEANUP(queue_all(&self, error));
     SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT64, nodes, order, error));
     const int64_t *node_of = spg_elements(node_of_number);
@@ -185,7 +188,7 @@ spg_status spg_reverse_cuthill_mckee(const spg_graph *graph, spg_tensor **order,
         reversed[nodes - 1 - place] = node_of[self.queue[place]];
 cleanup:
     spg_free(room);
-    spg_sparse_release(skeleton);
+    spg_sparse_release(symmetrized);
     spg_tensor_release(node_of_number);
     return status;
 }

@@ -33,8 +33,8 @@ spg_status spg_partition_probe(spg_error *error)
     return spg_library_load(&library, error);
 }
 
-/* What METIS takes from the process: it reseeds rand(), and traps two signals, whose handlers it
- * puts back without their flags. */
+/* The process state that METIS changes: it reseeds rand(), and traps two signals, whose handlers it
+ * restores without their flags. */
 typedef struct process_state {
     struct sigaction on_abort, on_terminate;
     char *generator;
@@ -42,7 +42,7 @@ typedef struct process_state {
 
 static pthread_mutex_t one_call_at_a_time = PTHREAD_MUTEX_INITIALIZER;
 
-static void lend_process(process_state *saved)
+static void lock_and_save_state(process_state *saved)
 {
     static int32_t generator_for_metis[32];
     pthread_mutex_lock(&one_call_at_a_time);
@@ -51,7 +51,7 @@ static void lend_process(process_state *saved)
     saved->generator = initstate(1, (char *)generator_for_metis, sizeof generator_for_metis);
 }
 
-static void reclaim_process(const process_state *saved)
+static void restore_state_and_unlock(const process_state *saved)
 {
     setstate(saved->generator);
     sigaction(SIGABRT, &saved->on_abort, NULL);
@@ -75,43 +75,44 @@ static spg_status status_of(int outcome, spg_error *error)
     }
 }
 
-/* The cut varies by a fifth from try to try, so a mesh that takes only milliseconds gets several.
- */
-static idx_t tries_for(const spg_mesh *mesh)
+/* The cut varies by a fifth from try to try, so a graph that takes only milliseconds gets several
+ * tries. */
+static idx_t tries_for(const spg_metis_graph *metis_graph)
 {
     const int64_t most = 4, work_to_spend = 1 << 20;
-    const int64_t work = (int64_t)mesh->nodes + mesh->offsets[mesh->nodes];
+    const int64_t work = (int64_t)metis_graph->nodes + metis_graph->offsets[metis_graph->nodes];
     return (idx_t)spg_max_i64(spg_min_i64(work_to_spend / work, most), 1);
 }
 
-static spg_status call(partitioner *method, const spg_mesh *mesh, idx_t parts, real_t *shares,
-                       uint64_t seed, idx_t *part_of, spg_error *error)
+static spg_status call(partitioner *method, const spg_metis_graph *metis_graph, idx_t parts,
+                       real_t *shares, uint64_t seed, idx_t *part_of, spg_error *error)
 {
-    idx_t nodes = mesh->nodes, constraints = 1, cut, options[METIS_NOPTIONS];
+    idx_t nodes = metis_graph->nodes, constraints = 1, cut, options[METIS_NOPTIONS];
     metis.set_default_options(options);
     options[METIS_OPTION_SEED] = (idx_t)(spg_random_stream(seed, 0).key >> 33);
-    options[METIS_OPTION_NCUTS] = tries_for(mesh);
+    options[METIS_OPTION_NCUTS] = tries_for(metis_graph);
     process_state saved;
-    lend_process(&saved);
-    const int outcome = method(&nodes, &constraints, mesh->offsets, mesh->neighbours, mesh->loads,
-                               NULL, mesh->costs, &parts, shares, NULL, options, &cut, part_of);
-    reclaim_process(&saved);
+    lock_and_save_state(&saved);
+    const int outcome = method(&nodes, &constraints, metis_graph->offsets, metis_graph->neighbours,
+                               metis_graph->loads, NULL, metis_graph->costs, &parts, shares, NULL,
+                               options, &cut, part_of);
+    restore_state_and_unlock(&saved);
     return status_of(outcome, error);
 }
 
-spg_status spg_metis_split(const spg_mesh *mesh, int32_t parts, uint64_t seed, int32_t *part_of,
-                           spg_error *error)
+spg_status spg_metis_split(const spg_metis_graph *metis_graph, int32_t parts, uint64_t seed,
+                           int32_t *part_of, spg_error *error)
 {
     SPG_TRY(spg_partition_probe(error));
-    return call(metis.k_way, mesh, parts, NULL, seed, part_of, error);
+    return call(metis.k_way, metis_graph, parts, NULL, seed, part_of, error);
 }
 
-spg_status spg_metis_bisect(const spg_mesh *mesh, double share, uint64_t seed, int32_t *part_of,
-                            spg_error *error)
+spg_status spg_metis_bisect(const spg_metis_graph *metis_graph, double share, uint64_t seed,
+                            int32_t *part_of, spg_error *error)
 {
     real_t shares[] = {(real_t)share, (real_t)(1 - share)};
     SPG_TRY(spg_partition_probe(error));
-    return call(metis.recursive, mesh, 2, shares, seed, part_of, error);
+    return call(metis.recursive, metis_graph, 2, shares, seed, part_of, error);
 }
 
 #else
@@ -122,17 +123,17 @@ spg_status spg_partition_probe(spg_error *error)
                     "this spargo was built without METIS; install libmetis-dev and build it again");
 }
 
-spg_status spg_metis_split(const spg_mesh *mesh, int32_t parts, uint64_t seed, int32_t *part_of,
-                           spg_error *error)
+spg_status spg_metis_split(const spg_metis_graph *metis_graph, int32_t parts, uint64_t seed,
+                           int32_t *part_of, spg_error *error)
 {
-    (void)mesh, (void)parts, (void)seed, (void)part_of;
+    (void)metis_graph, (void)parts, (void)seed, (void)part_of;
     return spg_partition_probe(error);
 }
 
-spg_status spg_metis_bisect(const spg_mesh *mesh, double share, uint64_t seed, int32_t *part_of,
-                            spg_error *error)
+spg_status spg_metis_bisect(const spg_metis_graph *metis_graph, double share, uint64_t seed,
+                            int32_t *part_of, spg_error *error)
 {
-    (void)mesh, (void)share, (void)seed, (void)part_of;
+    (void)metis_graph, (void)share, (void)seed, (void)part_of;
     return spg_partition_probe(error);
 }
 

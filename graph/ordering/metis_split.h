@@ -1,4 +1,4 @@
-/* Splitting a mesh into parts, also where METIS alone would fail. */
+/* Splitting a graph into parts, also where METIS alone would fail. */
 #ifndef SPG_GRAPH_ORDERING_METIS_SPLIT_H
 #define SPG_GRAPH_ORDERING_METIS_SPLIT_H
 
@@ -11,10 +11,11 @@ enum {
 
 /* Fills `part_of`, leaving no part empty that could have a node. Parts are numbered as repeated
  * halving makes them, so those with close numbers lie close in the graph. */
-SPG_MUST_USE spg_status spg_split(const spg_mesh *mesh, int64_t parts, uint64_t seed,
+SPG_MUST_USE spg_status spg_split(const spg_metis_graph *metis_graph, int64_t parts, uint64_t seed,
                                   int32_t *part_of, spg_error *error);
 
-SPG_MUST_USE spg_status spg_judge_split(const spg_mesh *mesh, int64_t parts, const int32_t *part_of,
-                                        spg_partition_quality *quality, spg_error *error);
+SPG_MUST_USE spg_status spg_measure_split(const spg_metis_graph *metis_graph, int64_t parts,
+                                          const int32_t *part_of, spg_partition_quality *quality,
+                                          spg_error *error);
 
 #endif

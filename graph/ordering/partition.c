@@ -36,19 +36,20 @@ spg_status spg_partition(const spg_graph *graph, int64_t parts,
     spg_status status;
     spg_partition_options rules;
     spg_partition_quality found;
-    spg_mesh mesh = {0};
+    spg_metis_graph metis_graph = {0};
     spg_tensor *part_of = NULL;
     SPG_TRY(read_options(options, parts, &rules, error));
-    SPG_TRY_OR_CLEANUP(spg_mesh_of_graph(graph, &rules, &mesh, error));
-    SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT32, mesh.nodes, &part_of, error));
-    SPG_TRY_OR_CLEANUP(spg_split(&mesh, parts, rules.seed, spg_elements(part_of), error));
-    SPG_TRY_OR_CLEANUP(spg_judge_split(&mesh, parts, spg_elements(part_of), &found, error));
+    SPG_TRY_OR_CLEANUP(spg_metis_graph_of(graph, &rules, &metis_graph, error));
+    SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT32, metis_graph.nodes, &part_of, error));
+    SPG_TRY_OR_CLEANUP(spg_split(&metis_graph, parts, rules.seed, spg_elements(part_of), error));
+    SPG_TRY_OR_CLEANUP(
+        spg_measure_split(&metis_graph, parts, spg_elements(part_of), &found, error));
     SPG_TRY_OR_CLEANUP(spg_to_dtype(part_of, SPG_INT64, result, error));
     note_choices(graph, parts, rules.minimize);
     if (quality)
         *quality = found;
 cleanup:
-    spg_mesh_clear(&mesh);
+    spg_metis_graph_clear(&metis_graph);
     spg_tensor_release(part_of);
     return status;
 }

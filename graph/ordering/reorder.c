@@ -50,14 +50,15 @@ static spg_status order_by_degree(const spg_graph *graph, spg_tensor **order, sp
     return status;
 }
 
-/* An order needs no exact balance, so hubs count for less than they are, which keeps the k-way
- * method open. Half the limit leaves room for the total to shrink by it. */
-static void lighten_hubs(const spg_mesh *mesh, int64_t parts)
+/* An order needs no exact balance, so hubs' loads are capped, which keeps the k-way method usable.
+ * The cap is half of that method's limit, since capping also shrinks the total load. */
+static void lighten_hubs(const spg_metis_graph *metis_graph, int64_t parts)
 {
-    const int64_t mean_part = spg_survey_loads(mesh->loads, mesh->nodes).total / parts;
+    const int64_t mean_part =
+        spg_summarize_loads(metis_graph->loads, metis_graph->nodes).total / parts;
     const int64_t most = spg_max_i64(mean_part / SPG_FINE_GRAIN / 2, 1);
-    for (int32_t node = 0; node < mesh->nodes; node++)
-        mesh->loads[node] = (int32_t)spg_min_i64(mesh->loads[node], most);
+    for (int32_t node = 0; node < metis_graph->nodes; node++)
+        metis_graph->loads[node] = (int32_t)spg_min_i64(metis_graph->loads[node], most);
 }
 
 /* The parts have equally many edges and number a power of two. Ranges of rows with equal edges, as
@@ -67,15 +68,16 @@ static spg_status find_parts(const spg_graph *graph, spg_tensor **part_of, spg_e
     spg_status status;
     spg_partition_options options = SPG_PARTITION_OPTIONS_INIT;
     options.balance = SPG_BALANCE_EDGES;
-    spg_mesh mesh = {0};
+    spg_metis_graph metis_graph = {0};
     SPG_TRY(spg_partition_probe(error));
-    SPG_TRY_OR_CLEANUP(spg_mesh_of_graph(graph, &options, &mesh, error));
-    const int64_t parts = INT64_C(1) << spg_bit_width(spg_max_i64(mesh.nodes / NODES_PER_PART, 4));
-    lighten_hubs(&mesh, parts);
-    SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT32, mesh.nodes, part_of, error));
-    status = spg_split(&mesh, parts, options.seed, spg_elements(*part_of), error);
+    SPG_TRY_OR_CLEANUP(spg_metis_graph_of(graph, &options, &metis_graph, error));
+    const int64_t parts = INT64_C(1)
+                          << spg_bit_width(spg_max_i64(metis_graph.nodes / NODES_PER_PART, 4));
+    lighten_hubs(&metis_graph, parts);
+    SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT32, metis_graph.nodes, part_of, error));
+    status = spg_split(&metis_graph, parts, options.seed, spg_elements(*part_of), error);
 cleanup:
-    spg_mesh_clear(&mesh);
+    spg_metis_graph_clear(&metis_graph);
     return status;
 }
 

@@ -1,3 +1,5 @@
+/* Block Gauss-Seidel for PageRank: the schedule of waves, the extrapolation and the stopping rule.
+ * gauss_seidel.h describes the method. */
 #include "graph/pagerank/gauss_seidel.h"
 
 #include "core/context.h"
@@ -6,77 +8,80 @@
 #include "graph/pagerank/extrapolate.h"
 #include "graph/pagerank/gauss_seidel_kernel.h"
 
-int64_t spg_smallest_rough = 1 << 18;
+int64_t spg_smallest_gauss_seidel = 1 << 18;
 
 enum {
-    /* With this many, 15 in 16 of the edges that could bring a fresh share do. */
+    /* With this many waves, 15 in 16 of the edges that a serial sweep would read after their update
+     * are read after it. */
     MOST_WAVES = 16,
     /* Enough to repay a wave's two barriers, and to keep many threads busy. */
     BLOCKS_PER_WAVE = 128,
-    /* Runs of so many blocks go to the waves in turn: long enough for the hardware's prefetcher,
-     * and short enough that rows which lie near each other, as neighbours may, are in different
-     * waves. */
-    BLOCKS_PER_TURN = 8
+    /* Runs of this many blocks are assigned to the waves round-robin: long enough for the
+     * hardware's prefetcher, and short enough that nearby rows, which are often neighbours, fall in
+     * different waves. */
+    BLOCKS_PER_RUN = 8
 };
 
-/* About what rounding the shares moves, as a part of all rank. No sweep gets below it. */
+/* The change that float32 rounding alone causes, as a fraction of the total rank. */
 static const double NOISE = 4e-8;
 
-/* Solving for more of the returning restart than this would magnify the noise too far. */
+/* A cap on `returning`, since 1 / (1 − returning) also magnifies the rounding noise. */
 static const double MOST_RETURNING = 2.0 / 3;
 
-/* The rank that goes by the restart vector in a sweep. It is extrapolated as the shares are. */
-typedef struct restart_flow {
-    double latest, changes[SPG_ROUGH_CYCLE];
-    double returning; /* the part of it that lands on isolated nodes, and so restarts again */
-} restart_flow;
+/* The teleport mass: the rank that a sweep distributes by the teleport vector. It is extrapolated
+ * with the contributions. */
+typedef struct teleport_flow {
+    double latest, changes[SPG_SWEEPS_PER_CYCLE];
+    double returning; /* the fraction that lands on isolated nodes, and so teleports again */
+} teleport_flow;
 
 typedef struct solver {
-    spg_rough rough;
+    spg_gauss_seidel state;
     int threads;
     int64_t block_count, waves;
-    spg_block *blocks;
-    spg_tally *tallies; /* of each block */
-    double (*grams)[SPG_ROUGH_CYCLE][SPG_ROUGH_CYCLE];
-    spg_tally sums;
-    restart_flow restart;
+    spg_row_block *blocks;
+    spg_rank_sums *block_sums; /* one for each block */
+    double (*grams)[SPG_SWEEPS_PER_CYCLE][SPG_SWEEPS_PER_CYCLE];
+    spg_rank_sums sums;
+    teleport_flow teleport;
 } solver;
 
-static void add_tallies(solver *self)
+static void add_block_sums(solver *self)
 {
-    self->sums = (spg_tally){0};
+    self->sums = (spg_rank_sums){0};
     for (int64_t i = 0; i < self->block_count; i++) {
-        self->sums.total += self->tallies[i].total;
-        self->sums.dangling += self->tallies[i].dangling;
-        self->sums.returning += self->tallies[i].returning;
-        self->sums.moved += self->tallies[i].moved;
+        self->sums.total += self->block_sums[i].total;
+        self->sums.dangling += self->block_sums[i].dangling;
+        self->sums.returning += self->block_sums[i].returning;
+        self->sums.moved += self->block_sums[i].moved;
     }
 }
 
-static void weigh(solver *self)
+static void sum_exactly(solver *self)
 {
 #pragma omp parallel for num_threads(self->threads)
     for (int64_t i = 0; i < self->block_count; i++)
-        self->tallies[i] = spg_block_weigh(&self->rough, self->blocks[i]);
-    add_tallies(self);
+        self->block_sums[i] = spg_block_exact_sums(&self->state, self->blocks[i]);
+    add_block_sums(self);
 }
 
-/* Blocks follow from the graph alone. False where one row would hold up its whole wave. */
+/* The blocks depend only on the graph. Returns false where one row is so long that its whole wave
+ * would wait for it. */
 static bool cut_into_blocks(solver *self)
 {
-    const spg_csr *csr = &self->rough.in_edges;
-    const int64_t shares = self->block_count;
+    const spg_csr *csr = &self->state.in_edges;
+    const int64_t parts = self->block_count;
 #pragma omp parallel for num_threads(self->threads)
-    for (int64_t i = 0; i < shares; i++)
-        self->blocks[i].end_row = spg_csr_share_start(csr, i + 1, shares);
+    for (int64_t i = 0; i < parts; i++)
+        self->blocks[i].end_row = spg_csr_share_start(csr, i + 1, parts);
     int64_t first_row = 0, longest = 0;
     self->block_count = 0;
-    for (int64_t i = 0; i < shares; i++) {
+    for (int64_t i = 0; i < parts; i++) {
         const int64_t end_row = self->blocks[i].end_row;
         longest = spg_max_i64(longest, spg_row_start(csr, end_row) - spg_row_start(csr, first_row));
         if (end_row > first_row)
             self->blocks[self->block_count++] =
-                (spg_block){.first_row = first_row, .end_row = end_row};
+                (spg_row_block){.first_row = first_row, .end_row = end_row};
         first_row = end_row;
     }
     self->waves = spg_min_i64(MOST_WAVES, 1 + self->block_count / BLOCKS_PER_WAVE);
@@ -84,24 +89,23 @@ static bool cut_into_blocks(solver *self)
            spg_max_i64(csr->entries / MOST_WAVES, (int64_t)BLOCKS_PER_WAVE * SPG_BLOCK_WORK);
 }
 
-/* Whether a block's sources lie between the turns of its wave that come before and after its own.
- */
-static bool is_secluded(const solver *self, int64_t block)
+/* Whether all of a block's sources lie between the previous and the next run of its wave. */
+static bool is_conflict_free(const solver *self, int64_t block)
 {
-    const int64_t first = block / BLOCKS_PER_TURN * BLOCKS_PER_TURN,
-                  stride = self->waves * BLOCKS_PER_TURN;
-    const int64_t before = first - stride + BLOCKS_PER_TURN, after = first + stride;
+    const int64_t first = block / BLOCKS_PER_RUN * BLOCKS_PER_RUN,
+                  stride = self->waves * BLOCKS_PER_RUN;
+    const int64_t before = first - stride + BLOCKS_PER_RUN, after = first + stride;
     return spg_block_reads_within(
-        &self->rough.in_edges, self->blocks[block], before > 0 ? self->blocks[before].first_row : 0,
-        after < self->block_count ? self->blocks[after].first_row : self->rough.in_edges.rows);
+        &self->state.in_edges, self->blocks[block], before > 0 ? self->blocks[before].first_row : 0,
+        after < self->block_count ? self->blocks[after].first_row : self->state.in_edges.rows);
 }
 
 /* Sets the block's flags, while other threads read its bounds. */
-static void characterize(solver *self, int64_t index)
+static void classify_block(solver *self, int64_t index)
 {
-    spg_block *block = &self->blocks[index];
-    block->scattered = spg_block_is_scattered(&self->rough.in_edges, *block);
-    block->secluded = is_secluded(self, index);
+    spg_row_block *block = &self->blocks[index];
+    block->scattered = spg_block_is_scattered(&self->state.in_edges, *block);
+    block->conflict_free = is_conflict_free(self, index);
 }
 
 static bool start(solver *self)
@@ -109,139 +113,143 @@ static bool start(solver *self)
     bool fits = cut_into_blocks(self);
 #pragma omp parallel for num_threads(self->threads) reduction(&& : fits)
     for (int64_t i = 0; i < self->block_count; i++) {
-        characterize(self, i);
-        fits = spg_block_start(&self->rough, self->blocks[i]) && fits;
+        classify_block(self, i);
+        fits = spg_block_start(&self->state, self->blocks[i]) && fits;
     }
     if (!fits)
         return false;
-    weigh(self);
-    self->restart = (restart_flow){.latest = spg_first_restart(&self->rough),
-                                   .returning = fmin(self->sums.returning, MOST_RETURNING)};
+    sum_exactly(self);
+    self->teleport = (teleport_flow){.latest = spg_first_teleport_mass(&self->state),
+                                     .returning = fmin(self->sums.returning, MOST_RETURNING)};
     return true;
 }
 
-/* A turn's part before its wave's barrier, while no share changes. */
-static void look(const solver *self, int64_t first, double restarting, float *change)
+/* The first phase of a wave, during which no contribution changes. `apply_run` is the second. */
+static void relax_run(const solver *self, int64_t first, double teleport_mass, float *change)
 {
-    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_TURN); i++)
-        if (!self->blocks[i].secluded)
-            spg_block_relax(&self->rough, self->blocks[i], restarting, change);
+    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_RUN); i++)
+        if (!self->blocks[i].conflict_free)
+            spg_block_relax(&self->state, self->blocks[i], teleport_mass, change);
 }
 
-static void move(solver *self, int64_t first, double restarting, float *change)
+static void apply_run(solver *self, int64_t first, double teleport_mass, float *change)
 {
-    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_TURN); i++) {
-        if (self->blocks[i].secluded)
-            spg_block_relax(&self->rough, self->blocks[i], restarting, change);
-        self->tallies[i] = spg_block_apply(&self->rough, self->blocks[i], change);
+    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_RUN); i++) {
+        if (self->blocks[i].conflict_free)
+            spg_block_relax(&self->state, self->blocks[i], teleport_mass, change);
+        self->block_sums[i] = spg_block_apply(&self->state, self->blocks[i], change);
     }
 }
 
-/* The restart follows the total, so any multiple of the ranks is at rest. That spares Gauss-Seidel,
- * which does not keep the total, its slowest mode. The part q that returns would settle over many
- * sweeps, as a geometric series, so a gap is multiplied by the series' sum, 1 / (1 − q). Counting
- * other dangling nodes in q would make it swing on trees, where their rank arrives a sweep late. */
-static double next_restart(solver *self, int turn)
+/* The teleport mass is proportional to the total rank, so any multiple of the solution is a fixed
+ * point. That removes the slowest mode of Gauss-Seidel, which does not conserve the total.
+ *
+ * The fraction q that lands on isolated nodes would converge over many sweeps, as a geometric
+ * series, so the gap is multiplied by the series' sum, 1 / (1 − q). Counting other dangling nodes
+ * in q would oscillate on trees, where their rank arrives a sweep late. */
+static double next_teleport_mass(solver *self, int in_cycle)
 {
-    const double damping = self->rough.damping;
+    const double damping = self->state.damping;
     const double due = damping * self->sums.dangling + (1 - damping) * self->sums.total;
-    restart_flow *restart = &self->restart;
-    const double gap = due - restart->latest;
-    /* The restart never falls below half of what is due. */
-    restart->changes[turn] = fmax(gap / (1 - restart->returning), gap - due / 2);
-    return restart->latest += restart->changes[turn];
+    teleport_flow *teleport = &self->teleport;
+    const double gap = due - teleport->latest;
+    /* The teleport mass never falls below half of `due`. */
+    teleport->changes[in_cycle] = fmax(gap / (1 - teleport->returning), gap - due / 2);
+    return teleport->latest += teleport->changes[in_cycle];
 }
 
-/* Returns the part of all rank that moved. */
-static double sweep(solver *self, int turn)
+/* One Gauss-Seidel sweep. Returns the L1 change, as a fraction of the total rank. */
+static double sweep(solver *self, int in_cycle)
 {
-    const double restarting = next_restart(self, turn);
-    float *change = self->rough.changes[turn];
-    const int64_t count = self->block_count, stride = self->waves * BLOCKS_PER_TURN;
+    const double teleport_mass = next_teleport_mass(self, in_cycle);
+    float *change = self->state.changes[in_cycle];
+    const int64_t count = self->block_count, stride = self->waves * BLOCKS_PER_RUN;
 #pragma omp parallel num_threads(self->threads)
-    for (int64_t lead = 0; lead < stride; lead += BLOCKS_PER_TURN) {
+    for (int64_t lead = 0; lead < stride; lead += BLOCKS_PER_RUN) {
 #pragma omp for schedule(dynamic)
         for (int64_t first = lead; first < count; first += stride)
-            look(self, first, restarting, change);
+            relax_run(self, first, teleport_mass, change);
 #pragma omp for schedule(dynamic)
         for (int64_t first = lead; first < count; first += stride)
-            move(self, first, restarting, change);
+            apply_run(self, first, teleport_mass, change);
     }
-    add_tallies(self);
+    add_block_sums(self);
     return self->sums.moved / self->sums.total;
 }
 
-/* Moves to the best mixture of the cycle's iterates. Returns by how much that should shrink the
- * next change. */
+/* Replaces the iterate with the best mixture of the cycle's iterates. Returns the factor by which
+ * that should shrink the next change. */
 static double extrapolate(solver *self)
 {
 #pragma omp parallel for num_threads(self->threads)
     for (int64_t i = 0; i < self->block_count; i++)
-        spg_block_gram(&self->rough, self->blocks[i], self->grams[i]);
+        spg_block_gram(&self->state, self->blocks[i], self->grams[i]);
     double gram[SPG_MOST_VECTORS][SPG_MOST_VECTORS] = {{0}},
            solved[SPG_MOST_VECTORS][SPG_MOST_VECTORS];
     for (int64_t i = 0; i < self->block_count; i++)
-        for (int row = 0; row < SPG_ROUGH_CYCLE; row++)
+        for (int row = 0; row < SPG_SWEEPS_PER_CYCLE; row++)
             for (int column = 0; column <= row; column++)
                 gram[column][row] = gram[row][column] += self->grams[i][row][column];
     double mixture[SPG_MOST_VECTORS], left = 0;
-    if (!spg_best_mixture(memcpy(solved, gram, sizeof gram), SPG_ROUGH_CYCLE, mixture))
+    if (!spg_best_mixture(memcpy(solved, gram, sizeof gram), SPG_SWEEPS_PER_CYCLE, mixture))
         return 1;
 
     /* Iterate j holds the changes up to its own, so change i is missing from those before it. */
-    float undone[SPG_ROUGH_CYCLE];
+    float undone[SPG_SWEEPS_PER_CYCLE];
     double earlier = 0;
-    for (int i = 0; i < SPG_ROUGH_CYCLE; earlier += mixture[i++]) {
+    for (int i = 0; i < SPG_SWEEPS_PER_CYCLE; earlier += mixture[i++]) {
         undone[i] = (float)earlier;
-        self->restart.latest -= earlier * self->restart.changes[i];
+        self->teleport.latest -= earlier * self->teleport.changes[i];
         left += mixture[i] * gram[0][i]; /* every row of gram · mixture is the least square */
     }
 #pragma omp parallel for num_threads(self->threads)
     for (int64_t i = 0; i < self->block_count; i++)
-        self->tallies[i] = spg_block_mix(&self->rough, self->blocks[i], undone);
-    add_tallies(self);
-    return sqrt(fmax(0, left) / gram[SPG_ROUGH_CYCLE - 1][SPG_ROUGH_CYCLE - 1]);
+        self->block_sums[i] = spg_block_mix(&self->state, self->blocks[i], undone);
+    add_block_sums(self);
+    return sqrt(fmax(0, left) / gram[SPG_SWEEPS_PER_CYCLE - 1][SPG_SWEEPS_PER_CYCLE - 1]);
 }
 
 static void prove(solver *self, double *ranks, spg_convergence *progress)
 {
-    weigh(self);
-    const spg_tally sums = self->sums;
+    sum_exactly(self);
+    const spg_rank_sums sums = self->sums;
 #pragma omp parallel for num_threads(self->threads) schedule(dynamic, self->block_count / 256 + 1)
     for (int64_t i = 0; i < self->block_count; i++)
-        self->tallies[i].moved = spg_block_step(&self->rough, self->blocks[i], sums, ranks);
-    add_tallies(self);
+        self->block_sums[i].moved = spg_block_step(&self->state, self->blocks[i], sums, ranks);
+    add_block_sums(self);
     progress->iterations++;
-    progress->error_bound = self->sums.moved * self->rough.damping / (1 - self->rough.damping);
+    progress->error_bound = self->sums.moved * self->state.damping / (1 - self->state.damping);
 }
 
-/* How the sweeps have gone. */
-typedef struct record {
+/* The convergence so far. A move is the relative L1 change of a sweep, and a pace is the ratio of
+ * two successive moves. */
+typedef struct history {
     int64_t sweeps;
-    double first_move, last_move, cycle_move; /* the third is the last of the cycle before */
+    double first_move, last_move, cycle_move; /* `cycle_move` ended the previous cycle */
     double recent_pace; /* between the latest two sweeps with no extrapolation between them */
     double expected;    /* the next move */
     bool stalled;
-} record;
+} history;
 
-static void advance(solver *self, record *so_far, double goal)
+static void advance(solver *self, history *so_far, double goal)
 {
-    const int turn = (int)(so_far->sweeps++ % SPG_ROUGH_CYCLE);
-    const double moved = sweep(self, turn);
+    const int in_cycle = (int)(so_far->sweeps++ % SPG_SWEEPS_PER_CYCLE);
+    const double moved = sweep(self, in_cycle);
     if (so_far->sweeps == 1)
         so_far->first_move = moved;
-    if (turn > 0)
+    if (in_cycle > 0)
         so_far->recent_pace = moved / so_far->last_move;
     so_far->last_move = moved;
-    /* A proof that fails costs a pass, and so does a sweep too many. The pace since the start is
-     * too hopeful a guide, and the recent one too wary. */
+    /* A proof that fails costs a pass, and so does a sweep too many. The mean pace is too
+     * optimistic and the recent pace too pessimistic, so their geometric mean predicts the next
+     * move. */
     const double pace = pow(moved / so_far->first_move, 1 / fmax(1, (double)so_far->sweeps - 1));
     so_far->expected = moved * sqrt(pace * so_far->recent_pace);
     so_far->stalled = !(moved > NOISE);
-    if (turn < SPG_ROUGH_CYCLE - 1 || so_far->expected <= goal)
+    if (in_cycle < SPG_SWEEPS_PER_CYCLE - 1 || so_far->expected <= goal)
         return;
-    /* One plain step would do better than that whole cycle did. */
-    so_far->stalled |= !(moved < self->rough.damping * so_far->cycle_move);
+    /* Stop where one power step would gain more than the whole cycle did. */
+    so_far->stalled |= !(moved < self->state.damping * so_far->cycle_move);
     so_far->cycle_move = moved;
     if (!so_far->stalled)
         so_far->expected *= extrapolate(self);
@@ -252,7 +260,7 @@ static spg_status solve(solver *self, const spg_pagerank_options *options, doubl
 {
     const double amplification = options->damping / (1 - options->damping);
     const int64_t most_sweeps = options->max_iterations - 1;
-    record so_far = {.cycle_move = INFINITY, .recent_pace = 1};
+    history so_far = {.cycle_move = INFINITY, .recent_pace = 1};
     do {
         so_far.expected = INFINITY;
         while (so_far.expected * amplification > options->tolerance && !so_far.stalled &&
@@ -269,30 +277,31 @@ static spg_status solve(solver *self, const spg_pagerank_options *options, doubl
 
 static spg_status allocate(solver *self, spg_error *error)
 {
-    const int64_t rows = self->rough.in_edges.rows;
+    const int64_t rows = self->state.in_edges.rows;
     bool made = (self->blocks = spg_alloc(self->block_count, sizeof *self->blocks)) &&
-                (self->tallies = spg_alloc(self->block_count, sizeof *self->tallies)) &&
+                (self->block_sums = spg_alloc(self->block_count, sizeof *self->block_sums)) &&
                 (self->grams = spg_alloc(self->block_count, sizeof *self->grams)) &&
-                (self->rough.weights = spg_alloc(rows, sizeof(float))) &&
-                (self->rough.shares = spg_alloc(rows, sizeof(float)));
-    for (int i = 0; made && i < SPG_ROUGH_CYCLE; i++)
-        made = (self->rough.changes[i] = spg_alloc(rows, sizeof(float)));
+                (self->state.weights = spg_alloc(rows, sizeof(float))) &&
+                (self->state.contributions = spg_alloc(rows, sizeof(float)));
+    for (int i = 0; made && i < SPG_SWEEPS_PER_CYCLE; i++)
+        made = (self->state.changes[i] = spg_alloc(rows, sizeof(float)));
     return made ? SPG_OK : spg_out_of_memory(error);
 }
 
 static void release(solver *self)
 {
     spg_free(self->blocks);
-    spg_free(self->tallies);
+    spg_free(self->block_sums);
     spg_free(self->grams);
-    spg_free(self->rough.weights);
-    spg_free(self->rough.shares);
-    for (int i = 0; i < SPG_ROUGH_CYCLE; i++)
-        spg_free(self->rough.changes[i]);
+    spg_free(self->state.weights);
+    spg_free(self->state.contributions);
+    for (int i = 0; i < SPG_SWEEPS_PER_CYCLE; i++)
+        spg_free(self->state.changes[i]);
 }
 
-spg_status spg_rank_roughly(const spg_transition *transition, const spg_pagerank_options *options,
-                            spg_tensor **ranks, spg_convergence *progress, spg_error *error)
+spg_status spg_pagerank_gauss_seidel(const spg_transition *transition,
+                                     const spg_pagerank_options *options, spg_tensor **ranks,
+                                     spg_convergence *progress, spg_error *error)
 {
     spg_status status;
     const spg_csr csr = spg_csr_of(transition->graph->in_edges);
@@ -300,15 +309,15 @@ spg_status spg_rank_roughly(const spg_transition *transition, const spg_pagerank
     const double bound_before = progress->error_bound;
     const spg_tensor *out_weights;
     *ranks = NULL;
-    if (transition->backend->id != SPG_BACKEND_NATIVE || work < spg_smallest_rough ||
+    if (transition->backend->id != SPG_BACKEND_NATIVE || work < spg_smallest_gauss_seidel ||
         options->damping == 0)
         return SPG_OK;
     SPG_TRY(spg_cached_degree(transition->graph, SPG_DEGREE_OUT_WEIGHT, &out_weights, error));
     solver self = {
-        .rough = {.in_edges = csr,
+        .state = {.in_edges = csr,
                   .damping = options->damping,
                   .out_weights = spg_elements(out_weights),
-                  .restart = options->personalization ? spg_elements(transition->restart) : NULL},
+                  .teleport = options->personalization ? spg_elements(transition->teleport) : NULL},
         .threads = spg_threads_for(work),
         .block_count = spg_ceil_div(work, SPG_BLOCK_WORK)};
     SPG_TRY_OR_CLEANUP(allocate(&self, error));

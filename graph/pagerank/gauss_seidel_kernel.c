@@ -1,24 +1,27 @@
+/* The kernels of Gauss-Seidel PageRank: a pull SpMV over one block's in-edges, and vector
+ * updates. */
 #include "graph/pagerank/gauss_seidel_kernel.h"
 #include "core/prefetch.h"
 
 #include <string.h>
 
 enum {
-    /* A share is one of many that are waited for at once. */
+    /* Contributions are prefetched this many entries ahead, so that their cache misses overlap. */
     LOOKAHEAD = 64,
     ENTRIES_PER_LINE = SPG_CACHE_LINE / sizeof(int32_t),
     /* Sums run in this many lanes, which the compiler turns into vector code. */
     LANES = 8,
-    /* Shares this near a row are in the second-level cache. */
+    /* Contributions within this many rows of a block are in the second-level cache. */
     NEAR = 1 << 15
 };
 
-/* Shares then span at most 2^-50 to 2^90, far from float32's ends. */
+/* With out-weights in this range, contributions stay within 2^-50 to 2^90, far from float32's
+ * limits. */
 static const double LIGHTEST = 0x1p-50, HEAVIEST = 0x1p50;
 
-static double restart_weight(const spg_rough *rough, int64_t row)
+static double teleport_weight(const spg_gauss_seidel *state, int64_t row)
 {
-    return rough->restart ? rough->restart[row] : 1 / (double)rough->in_edges.rows;
+    return state->teleport ? state->teleport[row] : 1 / (double)state->in_edges.rows;
 }
 
 /* 1 or 0. Where many nodes dangle, a branch on it would mispredict at every other row. */
@@ -28,7 +31,7 @@ SPG_INLINE double dangles(double out_weight)
     return ANSWERS[out_weight <= 0];
 }
 
-bool spg_block_is_scattered(const spg_csr *csr, spg_block block)
+bool spg_block_is_scattered(const spg_csr *csr, spg_row_block block)
 {
     const int64_t begin = spg_row_start(csr, block.first_row),
                   end = spg_row_start(csr, block.end_row);
@@ -38,7 +41,8 @@ bool spg_block_is_scattered(const spg_csr *csr, spg_block block)
     return far && end + LOOKAHEAD <= csr->entries;
 }
 
-bool spg_block_reads_within(const spg_csr *csr, spg_block block, int64_t first_row, int64_t end_row)
+bool spg_block_reads_within(const spg_csr *csr, spg_row_block block, int64_t first_row,
+                            int64_t end_row)
 {
     for (int64_t row = block.first_row; row < block.end_row; row++) {
         const int64_t begin = spg_row_start(csr, row), end = spg_row_start(csr, row + 1);
@@ -49,42 +53,46 @@ bool spg_block_reads_within(const spg_csr *csr, spg_block block, int64_t first_r
     return true;
 }
 
-/* With equal restarts, rank roughly follows the in-degree, which saves about a pass. */
-static double first_guess(const spg_rough *rough, int64_t row)
+/* With a uniform teleport vector, rank is about proportional to the in-degree. Starting there saves
+ * about a pass. */
+static double first_guess(const spg_gauss_seidel *state, int64_t row)
 {
-    const spg_csr *csr = &rough->in_edges;
-    if (rough->restart)
-        return rough->restart[row] * (double)csr->rows;
-    const double per_edge = rough->damping * (double)csr->rows / (double)(csr->entries + 1);
-    return 1 - rough->damping + per_edge * (double)spg_row_length(csr, row);
+    const spg_csr *csr = &state->in_edges;
+    if (state->teleport)
+        return state->teleport[row] * (double)csr->rows;
+    const double per_edge = state->damping * (double)csr->rows / (double)(csr->entries + 1);
+    return 1 - state->damping + per_edge * (double)spg_row_length(csr, row);
 }
 
-double spg_first_restart(const spg_rough *rough)
+double spg_first_teleport_mass(const spg_gauss_seidel *state)
 {
-    return (double)rough->in_edges.rows * (rough->restart ? 1 : 1 - rough->damping);
+    return (double)state->in_edges.rows * (state->teleport ? 1 : 1 - state->damping);
 }
 
-bool spg_block_start(const spg_rough *rough, spg_block block)
+bool spg_block_start(const spg_gauss_seidel *state, spg_row_block block)
 {
     bool fits = true;
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const double out = rough->out_weights[row], signed_out = out - dangles(out);
+        const double out = state->out_weights[row], signed_out = out - dangles(out);
         const float weight = (float)(signed_out < HEAVIEST ? signed_out : HEAVIEST);
         fits &= fabs(signed_out) > LIGHTEST && signed_out < HEAVIEST;
-        rough->weights[row] = weight;
-        rough->shares[row] = (float)first_guess(rough, row) / fabsf(weight);
+        state->weights[row] = weight;
+        state->contributions[row] = (float)first_guess(state, row) / fabsf(weight);
     }
     return fits;
 }
 
-SPG_INLINE double flow_along(const spg_rough *rough, int64_t entry, bool plain, bool prefetches)
+SPG_INLINE double flow_along(const spg_gauss_seidel *state, int64_t entry, bool plain,
+                             bool prefetches)
 {
-    const spg_csr *csr = &rough->in_edges;
+    const spg_csr *csr = &state->in_edges;
     const bool wide = !plain && csr->wide;
     if (prefetches)
-        __builtin_prefetch(rough->shares + spg_index_at(csr->indices, wide, entry + LOOKAHEAD));
-    const double share = rough->shares[spg_index_at(csr->indices, wide, entry)];
-    return !plain && csr->values ? ((const double *)csr->values)[entry] * share : share;
+        __builtin_prefetch(state->contributions +
+                           spg_index_at(csr->indices, wide, entry + LOOKAHEAD));
+    const double contribution = state->contributions[spg_index_at(csr->indices, wide, entry)];
+    return !plain && csr->values ? ((const double *)csr->values)[entry] * contribution
+                                 : contribution;
 }
 
 SPG_INLINE void prefetch_entries(const spg_csr *csr, int64_t entry, bool plain)
@@ -99,27 +107,28 @@ SPG_INLINE void prefetch_entries(const spg_csr *csr, int64_t entry, bool plain)
                                          (size_t)line * SPG_CACHE_LINE);
 }
 
-static void prefetch_rows(const void *vector, size_t size, spg_block block)
+static void prefetch_rows(const void *vector, size_t size, spg_row_block block)
 {
     for (size_t byte = block.first_row * size; byte < block.end_row * size; byte += SPG_CACHE_LINE)
         spg_prefetch_at(vector, byte);
 }
 
-/* About the next block. */
-static spg_block following(spg_block block)
+/* An estimate of the next block's rows, for prefetching. */
+static spg_row_block following(spg_row_block block)
 {
-    return (spg_block){.first_row = block.end_row, .end_row = 2 * block.end_row - block.first_row};
+    return (spg_row_block){.first_row = block.end_row,
+                           .end_row = 2 * block.end_row - block.first_row};
 }
 
-SPG_INLINE double flow_into(const spg_rough *rough, int64_t row, bool plain, bool prefetches)
+SPG_INLINE double flow_into(const spg_gauss_seidel *state, int64_t row, bool plain, bool prefetches)
 {
-    const bool wide = !plain && rough->in_edges.wide;
-    const int64_t end = spg_index_at(rough->in_edges.offsets, wide, row + 1);
+    const bool wide = !plain && state->in_edges.wide;
+    const int64_t end = spg_index_at(state->in_edges.offsets, wide, row + 1);
     double sum = 0;
-    for (int64_t entry = spg_index_at(rough->in_edges.offsets, wide, row); entry < end;) {
-        prefetch_entries(&rough->in_edges, entry, plain);
+    for (int64_t entry = spg_index_at(state->in_edges.offsets, wide, row); entry < end;) {
+        prefetch_entries(&state->in_edges, entry, plain);
         for (const int64_t stop = spg_min_i64(end, entry + ENTRIES_PER_LINE); entry < stop; entry++)
-            sum += flow_along(rough, entry, plain, prefetches);
+            sum += flow_along(state, entry, plain, prefetches);
     }
     return sum;
 }
@@ -127,35 +136,35 @@ SPG_INLINE double flow_into(const spg_rough *rough, int64_t row, bool plain, boo
 /* A loop for each row would mispredict its end, and drop the reads in flight. So one loop keeps a
  * running sum over all entries, and a row's flow is the difference of two. The last row, which may
  * be of any length, is summed apart. */
-SPG_INLINE void gather_flows(const spg_rough *rough, spg_block block, float *flows, bool plain,
-                             bool prefetches)
+SPG_INLINE void gather_flows(const spg_gauss_seidel *state, spg_row_block block, float *flows,
+                             bool plain, bool prefetches)
 {
-    const bool wide = !plain && rough->in_edges.wide;
-    const void *offsets = rough->in_edges.offsets;
+    const bool wide = !plain && state->in_edges.wide;
+    const void *offsets = state->in_edges.offsets;
     const int64_t last_row = block.end_row - 1,
                   first = spg_index_at(offsets, wide, block.first_row);
     const int64_t count = spg_index_at(offsets, wide, last_row) - first;
     double running[SPG_BLOCK_WORK + 1], sum = running[0] = 0;
     int64_t i = 0;
     for (; i + ENTRIES_PER_LINE <= count; i += ENTRIES_PER_LINE) {
-        prefetch_entries(&rough->in_edges, first + i, plain);
+        prefetch_entries(&state->in_edges, first + i, plain);
         for (int64_t j = i; j < i + ENTRIES_PER_LINE;
              j += 2) { /* pairs halve the chain of additions */
-            const double one = flow_along(rough, first + j, plain, prefetches);
-            const double both = one + flow_along(rough, first + j + 1, plain, prefetches);
+            const double one = flow_along(state, first + j, plain, prefetches);
+            const double both = one + flow_along(state, first + j + 1, plain, prefetches);
             running[j + 1] = sum + one;
             running[j + 2] = sum += both;
         }
     }
     for (; i < count; i++)
-        running[i + 1] = sum += flow_along(rough, first + i, plain, prefetches);
+        running[i + 1] = sum += flow_along(state, first + i, plain, prefetches);
     double before = 0;
     for (int64_t row = block.first_row; row < last_row; row++) {
         const double after = running[spg_index_at(offsets, wide, row + 1) - first];
         *flows++ = (float)(after - before);
         before = after;
     }
-    *flows = (float)flow_into(rough, last_row, plain, prefetches);
+    *flows = (float)flow_into(state, last_row, plain, prefetches);
 }
 
 static bool is_plain(const spg_csr *csr)
@@ -163,16 +172,17 @@ static bool is_plain(const spg_csr *csr)
     return !csr->wide && !csr->values;
 }
 
-void spg_block_relax(const spg_rough *rough, spg_block block, double restarting, float *change)
+void spg_block_relax(const spg_gauss_seidel *state, spg_row_block block, double teleport_mass,
+                     float *change)
 {
-    const spg_rough own = *rough; /* so that the compiler knows that no store changes it */
+    const spg_gauss_seidel own = *state; /* so that the compiler knows that no store changes it */
     float flows[SPG_BLOCK_WORK + 1];
     const bool prefetches = block.scattered;
     prefetch_rows(own.in_edges.offsets, spg_index_size(own.in_edges.wide), block);
     prefetch_rows(own.weights, sizeof(float), block);
-    prefetch_rows(own.shares, sizeof(float), block);
+    prefetch_rows(own.contributions, sizeof(float), block);
     prefetch_rows(change, sizeof(float), block);
-    /* Each copy knows what its branch has tested. */
+    /* Each branch inlines a copy that is specialised for its constant arguments. */
     if (is_plain(&own.in_edges) && prefetches)
         gather_flows(&own, block, flows, true, true);
     else if (is_plain(&own.in_edges))
@@ -183,16 +193,16 @@ void spg_block_relax(const spg_rough *rough, spg_block block, double restarting,
         gather_flows(&own, block, flows, false, prefetches);
 
     const float damping = (float)own.damping,
-                even = (float)(restarting / (double)own.in_edges.rows);
+                even = (float)(teleport_mass / (double)own.in_edges.rows);
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const float restarted = own.restart ? (float)(restarting * own.restart[row]) : even;
+        const float teleported = own.teleport ? (float)(teleport_mass * own.teleport[row]) : even;
         change[row] =
-            (damping * flows[row - block.first_row] + restarted) / fabsf(own.weights[row]) -
-            own.shares[row];
+            (damping * flows[row - block.first_row] + teleported) / fabsf(own.weights[row]) -
+            own.contributions[row];
     }
 }
 
-/* Σ x·y */
+/* Σ x·y, or Σ |x·y| if `of_sizes`. */
 SPG_INLINE double dot(const float *x, const float *y, int64_t length, bool of_sizes)
 {
     float lanes[LANES] = {0};
@@ -208,36 +218,39 @@ SPG_INLINE double dot(const float *x, const float *y, int64_t length, bool of_si
     return sum;
 }
 
-/* Dangling nodes count against the signed sum, and for the other. */
-static spg_tally tally(const float *shares, const float *weights, int64_t rows)
+/* A dangling node's weight is −1, so the dangling mass is half of Σ |c·w| − Σ c·w. */
+static spg_rank_sums sum_ranks(const float *contributions, const float *weights, int64_t rows)
 {
-    const double total = dot(shares, weights, rows, true);
-    return (spg_tally){.total = total, .dangling = (total - dot(shares, weights, rows, false)) / 2};
+    const double total = dot(contributions, weights, rows, true);
+    return (spg_rank_sums){.total = total,
+                           .dangling = (total - dot(contributions, weights, rows, false)) / 2};
 }
 
-spg_tally spg_block_apply(const spg_rough *rough, spg_block block, const float *change)
+spg_rank_sums spg_block_apply(const spg_gauss_seidel *state, spg_row_block block,
+                              const float *change)
 {
-    float *shares = rough->shares;
+    float *contributions = state->contributions;
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const float share = shares[row] + change[row];
-        shares[row] = share > 0 ? share : 0;
+        const float contribution = contributions[row] + change[row];
+        contributions[row] = contribution > 0 ? contribution : 0;
     }
     const int64_t rows = block.end_row - block.first_row;
-    const float *weights = rough->weights + block.first_row;
-    spg_tally sums = tally(shares + block.first_row, weights, rows);
+    const float *weights = state->weights + block.first_row;
+    spg_rank_sums sums = sum_ranks(contributions + block.first_row, weights, rows);
     sums.moved = dot(change + block.first_row, weights, rows, true);
     return sums;
 }
 
-void spg_block_gram(const spg_rough *rough, spg_block block, double products[][SPG_ROUGH_CYCLE])
+void spg_block_gram(const spg_gauss_seidel *state, spg_row_block block,
+                    double products[][SPG_SWEEPS_PER_CYCLE])
 {
     const int64_t rows = block.end_row - block.first_row;
-    const float *weights = rough->weights + block.first_row;
-    float moves[SPG_ROUGH_CYCLE][SPG_BLOCK_WORK + 1];
-    prefetch_rows(rough->weights, sizeof(float), following(block));
-    for (int sweep = 0; sweep < SPG_ROUGH_CYCLE; sweep++) {
-        const float *change = rough->changes[sweep] + block.first_row;
-        prefetch_rows(rough->changes[sweep], sizeof(float), following(block));
+    const float *weights = state->weights + block.first_row;
+    float moves[SPG_SWEEPS_PER_CYCLE][SPG_BLOCK_WORK + 1];
+    prefetch_rows(state->weights, sizeof(float), following(block));
+    for (int sweep = 0; sweep < SPG_SWEEPS_PER_CYCLE; sweep++) {
+        const float *change = state->changes[sweep] + block.first_row;
+        prefetch_rows(state->changes[sweep], sizeof(float), following(block));
         for (int64_t i = 0; i < rows; i++)
             moves[sweep][i] = weights[i] * change[i];
         for (int earlier = 0; earlier <= sweep; earlier++)
@@ -245,58 +258,59 @@ void spg_block_gram(const spg_rough *rough, spg_block block, double products[][S
     }
 }
 
-spg_tally spg_block_mix(const spg_rough *rough, spg_block block, const float *undone)
+spg_rank_sums spg_block_mix(const spg_gauss_seidel *state, spg_row_block block, const float *undone)
 {
     const int64_t rows = block.end_row - block.first_row;
-    float *shares = rough->shares + block.first_row, excess[SPG_BLOCK_WORK + 1];
-    prefetch_rows(rough->shares, sizeof(float), following(block));
-    prefetch_rows(rough->weights, sizeof(float), following(block));
+    float *contributions = state->contributions + block.first_row, excess[SPG_BLOCK_WORK + 1];
+    prefetch_rows(state->contributions, sizeof(float), following(block));
+    prefetch_rows(state->weights, sizeof(float), following(block));
     memset(excess, 0, rows * sizeof *excess);
-    for (int sweep = 1; sweep < SPG_ROUGH_CYCLE; sweep++) { /* all of the first change stays */
-        const float *change = rough->changes[sweep] + block.first_row, fraction = undone[sweep];
-        prefetch_rows(rough->changes[sweep], sizeof(float), following(block));
+    for (int sweep = 1; sweep < SPG_SWEEPS_PER_CYCLE; sweep++) { /* all of the first change stays */
+        const float *change = state->changes[sweep] + block.first_row, fraction = undone[sweep];
+        prefetch_rows(state->changes[sweep], sizeof(float), following(block));
         for (int64_t i = 0; i < rows; i++)
             excess[i] += fraction * change[i];
     }
     for (int64_t i = 0; i < rows; i++) {
-        const float share = shares[i] - excess[i];
-        shares[i] = share > 0 ? share : 0;
+        const float contribution = contributions[i] - excess[i];
+        contributions[i] = contribution > 0 ? contribution : 0;
     }
-    return tally(shares, rough->weights + block.first_row, rows);
+    return sum_ranks(contributions, state->weights + block.first_row, rows);
 }
 
-spg_tally spg_block_weigh(const spg_rough *rough, spg_block block)
+spg_rank_sums spg_block_exact_sums(const spg_gauss_seidel *state, spg_row_block block)
 {
-    spg_tally sums = {0};
+    spg_rank_sums sums = {0};
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const double out = rough->out_weights[row], share = rough->shares[row];
-        sums.total += share * out;
-        sums.dangling += share * dangles(out);
-        sums.returning += restart_weight(rough, row) *
-                          dangles(out + (double)spg_row_length(&rough->in_edges, row));
+        const double out = state->out_weights[row], contribution = state->contributions[row];
+        sums.total += contribution * out;
+        sums.dangling += contribution * dangles(out);
+        sums.returning += teleport_weight(state, row) *
+                          dangles(out + (double)spg_row_length(&state->in_edges, row));
     }
     sums.total += sums.dangling;
     return sums;
 }
 
-SPG_INLINE double step_rows(const spg_rough *rough, spg_block block, spg_tally sums, double *ranks,
-                            bool plain, bool prefetches)
+SPG_INLINE double step_rows(const spg_gauss_seidel *state, spg_row_block block, spg_rank_sums sums,
+                            double *ranks, bool plain, bool prefetches)
 {
-    const double scale = 1 / sums.total, following = rough->damping * scale;
-    const double restarting = following * sums.dangling + (1 - rough->damping);
+    const double scale = 1 / sums.total, following = state->damping * scale;
+    const double teleport_mass = following * sums.dangling + (1 - state->damping);
     double moved = 0;
     for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const double out = rough->out_weights[row];
-        ranks[row] = following * flow_into(rough, row, plain, prefetches) +
-                     restarting * restart_weight(rough, row);
-        moved += fabs(ranks[row] - scale * rough->shares[row] * (out + dangles(out)));
+        const double out = state->out_weights[row];
+        ranks[row] = following * flow_into(state, row, plain, prefetches) +
+                     teleport_mass * teleport_weight(state, row);
+        moved += fabs(ranks[row] - scale * state->contributions[row] * (out + dangles(out)));
     }
     return moved;
 }
 
-double spg_block_step(const spg_rough *rough, spg_block block, spg_tally sums, double *ranks)
+double spg_block_step(const spg_gauss_seidel *state, spg_row_block block, spg_rank_sums sums,
+                      double *ranks)
 {
-    const spg_rough own = *rough;
+    const spg_gauss_seidel own = *state;
     const bool prefetches = block.scattered;
     return is_plain(&own.in_edges) ? step_rows(&own, block, sums, ranks, true, prefetches)
                                    : step_rows(&own, block, sums, ranks, false, prefetches);

@@ -1,11 +1,11 @@
-/* PageRank: power steps in short cycles, each ending in an extrapolation.
+/* PageRank by power iteration, in short cycles that each end in a reduced-rank extrapolation.
  *
- * The walk's step G shrinks every L1 distance by the damping d, so for any x at all
+ * The transition operator G shrinks every L1 distance by the damping d, so for any x at all
  *
  *     ‖G(x) − exact‖₁ ≤ d / (1 − d) · ‖G(x) − x‖₁.
  *
- * The result is always such a G(x), and the proof owes nothing to how x was found. On a large graph
- * a rough solve in float32 comes first, and is usually enough. */
+ * The result is always such a G(x), so its error bound holds however x was found. On a large graph
+ * Gauss-Seidel in float32 comes first, and is usually enough. */
 #include "graph/model/permutation.h"
 #include "graph/pagerank/extrapolate.h"
 #include "graph/pagerank/gauss_seidel.h"
@@ -26,9 +26,9 @@ typedef struct solver {
     spg_tensor *iterates[CYCLE + 1]; /* allocated when first reached */
     int latest;
     spg_convergence progress;
-    int64_t steps; /* since the rough solve, if there was one */
+    int64_t steps; /* since Gauss-Seidel, if that ran */
     double first_bound, expected_bound;
-    double pace; /* by which a step has shrunk the bound, on average */
+    double pace; /* the mean factor by which a step has shrunk the bound */
 } solver;
 
 static spg_status take_step(solver *self, spg_error *error)
@@ -75,8 +75,8 @@ static spg_status extrapolate(solver *self, bool *mixed, spg_error *error)
     return SPG_OK;
 }
 
-/* Measuring the residual costs a good part of a step. While the pace so far says that the end is
- * not yet near, the walk's own contraction gives a bound for free. */
+/* Measuring the residual costs a good part of a step. While the pace so far predicts a bound above
+ * the tolerance, the last bound times the damping serves instead. */
 static spg_status bound_latest(solver *self, spg_error *error)
 {
     spg_convergence *progress = &self->progress;
@@ -149,16 +149,16 @@ static spg_status check_options(const spg_graph *graph, const spg_pagerank_optio
     return SPG_OK;
 }
 
-/* Steps on the back end, from the rough ranks if there are any. */
-static spg_status iterate(solver *self, const spg_tensor *rough, spg_tensor **ranks,
+/* Takes power steps on the back end, from Gauss-Seidel's `estimate` if there is one. */
+static spg_status iterate(solver *self, const spg_tensor *estimate, spg_tensor **ranks,
                           spg_error *error)
 {
     const bool solving = self->options->iterations < 0;
     SPG_TRY(spg_transition_load(&self->transition, error));
-    const spg_tensor *restart =
-        solving && self->options->personalization ? self->transition.restart : NULL;
-    SPG_TRY(spg_transition_start(&self->transition, rough ? rough : restart, &self->iterates[0],
-                                 error));
+    const spg_tensor *teleport =
+        solving && self->options->personalization ? self->transition.teleport : NULL;
+    SPG_TRY(spg_transition_start(&self->transition, estimate ? estimate : teleport,
+                                 &self->iterates[0], error));
     SPG_TRY(solving ? solve(self, error) : take_plain_steps(self, error));
     return spg_transition_ranks(&self->transition, self->iterates[self->latest], ranks, error);
 }
@@ -171,16 +171,16 @@ spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *opti
     SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
     SPG_TRY(check_options(graph, &rules, error));
     const bool solving = rules.iterations < 0;
-    spg_tensor *rough = NULL;
+    spg_tensor *estimate = NULL;
     solver self = {.options = &rules,
                    .progress.error_bound = 2}; /* no two distributions lie further apart */
     SPG_TRY_OR_CLEANUP(spg_transition_prepare(graph, rules.damping, rules.personalization,
                                               &self.transition, error));
     if (solving)
         SPG_TRY_OR_CLEANUP(
-            spg_rank_roughly(&self.transition, &rules, &rough, &self.progress, error));
-    SPG_TRY_OR_CLEANUP(rough && is_done(&self) ? spg_to_node_order(graph, rough, ranks, error)
-                                               : iterate(&self, rough, ranks, error));
+            spg_pagerank_gauss_seidel(&self.transition, &rules, &estimate, &self.progress, error));
+    SPG_TRY_OR_CLEANUP(estimate && is_done(&self) ? spg_to_node_order(graph, estimate, ranks, error)
+                                                  : iterate(&self, estimate, ranks, error));
     if (convergence)
         *convergence = self.progress;
     if (solving && self.progress.error_bound > rules.tolerance)
@@ -192,7 +192,7 @@ spg_status spg_pagerank(const spg_graph *graph, const spg_pagerank_options *opti
 cleanup:
     for (int i = 0; i <= CYCLE; i++)
         spg_tensor_release(self.iterates[i]);
-    spg_tensor_release(rough);
+    spg_tensor_release(estimate);
     spg_transition_release(&self.transition);
     return status;
 }

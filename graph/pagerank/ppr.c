@@ -1,8 +1,8 @@
-/* Personalised PageRank from each of many sources.
+/* Personalised PageRank from each of many sources, by local push and then batched Gauss-Seidel.
  *
- * Every source begins as a local push, several at once. An approximate one ends there. So does an
- * exact one whose rank stays near it, as on a road map; the others hand what they have to a batch,
- * which is thus spared the passes in which most rows would be zero. */
+ * Every source begins as a local push, several in parallel. An approximate solve ends there. So
+ * does an exact solve whose rank stays near its source, as on a road map. Each other push becomes
+ * the start of a column in a batch, which saves the sweeps in which most rows would be zero. */
 #include "graph/pagerank/ppr_batch.h"
 
 #include "core/context.h"
@@ -15,12 +15,13 @@ enum {
     APPROXIMATE_PER_THREAD = 8,
     EXACT_PER_THREAD = 2,
     PUSH_COST = 1 << 15, /* in simple operations */
-    /* An exact push gives way to a batch at these parts of the graph, unless that is tiny. */
+    /* An exact push moves to a batch once it reaches 1 / NODE_PARTS of the nodes or 1 / EDGE_PARTS
+     * of the edges, but not below the TINY counts. */
     NODE_PARTS = 16,
     EDGE_PARTS = 4,
     TINY_NODES = 256,
     TINY_EDGES = 1 << 14,
-    /* An approximate one pauses this often, so that it can be cancelled. */
+    /* An approximate push pauses this often, so that it can be cancelled. */
     EDGES_BETWEEN_REPORTS = 1 << 20
 };
 
@@ -52,7 +53,7 @@ static double fraction_at(const job *self, int64_t sources)
 }
 
 /* Starts or resumes a source's push, and lists its ranks if that ends it. */
-static spg_status pursue(const job *self, spg_push *push, int64_t number, spg_error *error)
+static spg_status run_push(const job *self, spg_push *push, int64_t number, spg_error *error)
 {
     const int64_t *sources = spg_elements(self->sources);
     spg_push_limits limits = self->limits;
@@ -69,7 +70,7 @@ static spg_status pursue(const job *self, spg_push *push, int64_t number, spg_er
 }
 
 /* The pushes cannot say which weight is at fault, since that takes a search of the graph. */
-static spg_status explain(const job *self, const attempt *failed, spg_error *error)
+static spg_status explain_failure(const job *self, const attempt *failed, spg_error *error)
 {
     if (failed->status != SPG_ERROR_INPUT)
         return spg_pass_on(&failed->error, error);
@@ -86,11 +87,12 @@ static spg_status push_group(job *self, int64_t first, int64_t count, spg_error 
 #pragma omp parallel for schedule(dynamic) num_threads(spg_threads_for(count *PUSH_COST))
         for (int64_t i = 0; i < count; i++)
             if (!attempts[i].push.done)
-                attempts[i].status = pursue(self, &attempts[i].push, first + i, &attempts[i].error);
+                attempts[i].status =
+                    run_push(self, &attempts[i].push, first + i, &attempts[i].error);
         again = false;
         for (int64_t i = 0; i < count; i++) {
             if (attempts[i].status != SPG_OK)
-                return explain(self, &attempts[i], error);
+                return explain_failure(self, &attempts[i], error);
             again |= self->options.approximate > 0 && !attempts[i].push.done;
         }
     }
@@ -108,7 +110,7 @@ static spg_status solve_batch(job *self, spg_error *error)
 }
 
 /* Batches fill in the sources' order, so their members do not depend on the size of a group. */
-static spg_status conclude(job *self, const spg_push *push, int64_t number, spg_error *error)
+static spg_status finish_or_batch(job *self, const spg_push *push, int64_t number, spg_error *error)
 {
     spg_batch *batch = &self->batch;
     if (push->done) {
@@ -136,7 +138,7 @@ static spg_status rank_all(job *self, spg_error *error)
         const int64_t count = spg_min_i64(self->group_size, sources - first);
         SPG_TRY(push_group(self, first, count, error));
         for (int64_t i = 0; i < count; i++) {
-            SPG_TRY(conclude(self, &self->attempts[i].push, first + i, error));
+            SPG_TRY(finish_or_batch(self, &self->attempts[i].push, first + i, error));
             spg_push_release(&self->attempts[i].push);
             self->attempts[i].push = (spg_push){0};
         }
@@ -144,7 +146,7 @@ static spg_status rank_all(job *self, spg_error *error)
     return self->batch.columns > 0 ? solve_batch(self, error) : SPG_OK;
 }
 
-/* A back end that was asked for by name does all of the exact work: pushes then take no round. */
+/* A back end that was chosen by name does all of the exact work, so the pushes' limits stay 0. */
 static spg_status plan_pushes(job *self, spg_error *error)
 {
     const spg_personalized_options *options = &self->options;
@@ -200,7 +202,7 @@ static spg_status check_options(const spg_personalized_options *options, int64_t
     return SPG_OK;
 }
 
-static spg_status verdict(const job *self, spg_error *error)
+static spg_status check_convergence(const job *self, spg_error *error)
 {
     if (self->options.approximate > 0)
         return SPG_OK;
@@ -245,7 +247,7 @@ spg_status spg_personalized_pagerank(const spg_graph *graph, const spg_tensor *s
     *ranks = spg_tensor_retain(self.ranks);
     if (convergence)
         *convergence = self.convergence;
-    status = verdict(&self, error);
+    status = check_convergence(&self, error);
 cleanup:
     release_job(&self);
     return status;

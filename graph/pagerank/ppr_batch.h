@@ -1,7 +1,8 @@
-/* A batch of sources, solved side by side: y = eₛ + d·P·y, with a column for each.
+/* Personalised PageRank for a batch of sources: y = eₛ + d·P·y, with a column for each source s.
  *
- * A column is kept as shares, y / unit. In an unweighted graph a node's unit is its out-degree, so
- * that a product reads nothing for an edge but one row. Panels are on the host. */
+ * A column is kept as contributions, y / unit. In an unweighted graph a node's unit is its
+ * out-degree, so that the SpMM needs no edge values; otherwise it is 1. The dense matrices, or
+ * panels, are on the host. */
 #ifndef SPG_GRAPH_PAGERANK_PPR_BATCH_H
 #define SPG_GRAPH_PAGERANK_PPR_BATCH_H
 
@@ -35,18 +36,19 @@ typedef struct spg_batch {
     int wave_count;
     spg_wave waves[SPG_BATCH_MOST_WAVES];
 
-    spg_tensor *shares;                   /* float64: the solution so far */
-    spg_tensor *visits;                   /* float64: one step on from it, and not as shares */
+    spg_tensor *contributions;            /* float64: the solution so far */
+    spg_tensor *visits;                   /* one step on from the solution, times the units */
     spg_tensor *latest;                   /* float32: what the latest move added to the solution */
     spg_tensor *changes[SPG_BATCH_CYCLE]; /* float32: what each sweep after that would add */
-    bool after_plain_step;                /* that move was no sweep */
+    /* The latest move was a push or a power step, not a sweep. */
+    bool after_plain_step;
 
     int64_t columns; /* those in use; the others are zero */
     int64_t source_rows[SPG_BATCH_WIDTH], source_numbers[SPG_BATCH_WIDTH];
     double totals[SPG_BATCH_WIDTH]; /* Σy, or before the first proof a lower bound */
 } spg_batch;
 
-/* operators.c */
+/* ppr_operators.c */
 
 /* How many of `sources` a batch takes on this machine. */
 int64_t spg_batch_width(const spg_graph *graph, int64_t sources);
@@ -57,19 +59,19 @@ SPG_MUST_USE spg_status spg_batch_prepare(spg_batch *batch, const spg_graph *gra
                                           int64_t width, spg_error *error);
 void spg_batch_release(spg_batch *batch);
 
-/* Fails where a weight, or a node's sum of them, will not do for a walk. */
+/* Fails where a weight is negative or not finite, or a node's out-weight is out of range. */
 SPG_MUST_USE spg_status spg_require_walkable(const spg_graph *graph, spg_error *error);
 
-/* sweep.c */
+/* ppr_sweep.c */
 
-/* One Gauss-Seidel sweep: a wave sees what earlier waves have just made. It turns `latest` into the
- * next change, which `change` gets too. */
+/* One Gauss-Seidel sweep, in which each wave reads what earlier waves have just written. Replaces
+ * `latest` with the next change, and stores that in `change` too. */
 SPG_MUST_USE spg_status spg_batch_sweep(spg_batch *batch, spg_tensor *change, spg_error *error);
 
 /* visits = d·P·y */
 SPG_MUST_USE spg_status spg_batch_multiply(const spg_batch *batch, spg_error *error);
 
-/* columns.c: passes over the panels, whose sums do not depend on the thread count. */
+/* ppr_columns.c: passes over the panels, whose sums do not depend on the thread count. */
 
 typedef double spg_by_column[SPG_BATCH_WIDTH];
 
@@ -85,16 +87,16 @@ SPG_MUST_USE spg_status spg_batch_extrapolate(spg_batch *batch, int count, doubl
  * and G the step of PageRank, `size` gets the largest ‖G(x) − x‖₁, and `visits` totals·G(x). */
 SPG_MUST_USE spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error);
 
-/* listing.c */
+/* ppr_result.c */
 
 SPG_MUST_USE spg_status spg_list_push(const spg_listing *listing, const spg_push *push,
                                       double damping, int64_t source, spg_error *error);
 
-/* Straight after `spg_batch_measure`. */
+/* Call it straight after `spg_batch_measure`. */
 SPG_MUST_USE spg_status spg_list_batch(const spg_listing *listing, const spg_batch *batch,
                                        spg_error *error);
 
-/* solve.c */
+/* ppr_solve.c */
 
 /* Solves and lists the batch's columns, and leaves it empty. The caller's `progress` goes from the
  * first fraction to the second. */

@@ -1,4 +1,5 @@
-/* The work on a batch between its products. */
+/* The dense passes over a batch between its SpMMs: reduced-rank extrapolation of each column, and
+ * the residual norms. */
 #include "graph/pagerank/ppr_batch.h"
 
 #include "core/context.h"
@@ -50,19 +51,19 @@ void spg_batch_add(spg_batch *batch, const spg_push *push, int64_t source_number
 {
     const int64_t column = batch->columns++, width = batch->width;
     const double *units = spg_elements(batch->units);
-    double *shares = spg_elements(batch->shares);
+    double *contributions = spg_elements(batch->contributions);
     float *latest = spg_elements(batch->latest);
     if (column == 0) {
 #pragma omp parallel for num_threads(spg_threads_for(batch->rows *width))
         for (int64_t cell = 0; cell < batch->rows * width; cell++)
-            shares[cell] = latest[cell] = 0;
+            contributions[cell] = latest[cell] = 0;
     }
 #pragma omp parallel for num_threads(spg_threads_for(SPG_CACHE_LINE * push->rows.count))
-    for (int64_t place = 0; place < push->rows.count; place++) {
-        const int64_t row = push->rows.nodes[place];
-        shares[row * width + column] = spg_push_visits(push, place) / units[row];
+    for (int64_t local = 0; local < push->rows.count; local++) {
+        const int64_t row = push->rows.nodes[local];
+        contributions[row * width + column] = spg_push_visits(push, local) / units[row];
         latest[row * width + column] =
-            (float)((double)push->visits[place].waiting * SPG_PUSH_UNIT / units[row]);
+            (float)((double)push->visits[local].residual * SPG_PUSH_UNIT / units[row]);
     }
     batch->after_plain_step = true;
     batch->source_rows[column] = push->rows.nodes[0];
@@ -95,19 +96,20 @@ static void multiply_pairs(const spg_batch *batch, const void *job, int64_t begi
     }
 }
 
-/* The multiples of each change that make the latest one, and that are added to the solution. */
-typedef struct recipe {
+/* For each column, the coefficients of the cycle's changes in the new `latest` (`to_mix`), and in
+ * the update of the solution (`to_add`). */
+typedef struct mixing {
     int count;
     float to_mix[CYCLE][SPG_BATCH_WIDTH], to_add[CYCLE][SPG_BATCH_WIDTH];
-} recipe;
+} mixing;
 
-static void follow_recipe(const spg_batch *batch, const void *job, int64_t begin, int64_t end,
-                          spg_by_column *sums)
+static void apply_mixing(const spg_batch *batch, const void *job, int64_t begin, int64_t end,
+                         spg_by_column *sums)
 {
-    const recipe *how = job;
+    const mixing *how = job;
     const int64_t width = batch->width;
     const double *units = spg_elements(batch->units);
-    double *shares = spg_elements(batch->shares);
+    double *contributions = spg_elements(batch->contributions);
     float *mixed = spg_elements(batch->latest);
     const float *changes[CYCLE], *plain = spg_elements(batch->changes[how->count - 1]);
     for (int i = 0; i < how->count; i++)
@@ -124,7 +126,7 @@ static void follow_recipe(const spg_batch *batch, const void *job, int64_t begin
 #pragma omp simd
         for (int64_t column = 0; column < width; column++) {
             mixed[row * width + column] = mixture[column];
-            shares[row * width + column] += addition[column];
+            contributions[row * width + column] += addition[column];
             measures[NORM][column] += unit * fabsf(mixture[column]);
             measures[SUM][column] += unit * mixture[column];
             measures[OTHER][column] += unit * fabsf(plain[row * width + column]);
@@ -137,7 +139,7 @@ static void follow_recipe(const spg_batch *batch, const void *job, int64_t begin
 
 /* Sweep i adds uᵢ. So the mixture γ of the iterates before them would next add Σ γᵢuᵢ, and by then
  * holds each uᵢ as often as γᵢ + γᵢ₊₁ + ... */
-static void plan_column(recipe *how, spg_by_column *products, int64_t column)
+static void plan_column(mixing *how, spg_by_column *products, int64_t column)
 {
     double gram[SPG_MOST_VECTORS][SPG_MOST_VECTORS], mixture[SPG_MOST_VECTORS], tail = 0;
     for (int i = 0, pair = 0; i < how->count; i++)
@@ -151,9 +153,9 @@ static void plan_column(recipe *how, spg_by_column *products, int64_t column)
     }
 }
 
-/* A mixture is best in L2 and may be worse in L1. Taking those back keeps the convergence of plain
- * sweeps on every graph. False where there is none. */
-static bool plan_retreat(recipe *how, spg_by_column *measures, int64_t columns)
+/* A mixture is best in L2 and may be worse in L1. Undoing it in those columns keeps the convergence
+ * of plain sweeps on every graph. Returns whether any column is worse. */
+static bool plan_undo(mixing *how, spg_by_column *measures, int64_t columns)
 {
     bool any = false;
     for (int64_t column = 0; column < columns; column++) {
@@ -171,13 +173,13 @@ static bool plan_retreat(recipe *how, spg_by_column *measures, int64_t columns)
 spg_status spg_batch_extrapolate(spg_batch *batch, int count, double *size, spg_error *error)
 {
     spg_by_column products[PAIRS], measures[MEASURES];
-    recipe how = {.count = count};
+    mixing how = {.count = count};
     SPG_TRY(run_pass(batch, multiply_pairs, &count, PAIRS, products, error));
     for (int64_t column = 0; column < batch->columns; column++)
         plan_column(&how, products, column);
-    SPG_TRY(run_pass(batch, follow_recipe, &how, MEASURES, measures, error));
-    if (plan_retreat(&how, measures, batch->columns))
-        SPG_TRY(run_pass(batch, follow_recipe, &how, MEASURES, measures, error));
+    SPG_TRY(run_pass(batch, apply_mixing, &how, MEASURES, measures, error));
+    if (plan_undo(&how, measures, batch->columns))
+        SPG_TRY(run_pass(batch, apply_mixing, &how, MEASURES, measures, error));
     *size = 0;
     for (int64_t column = 0; column < batch->columns; column++)
         *size = fmax(*size, (measures[NORM][column] + fabs(measures[SUM][column])) /
@@ -191,16 +193,16 @@ static void take_differences(const spg_batch *batch, const void *job, int64_t be
     (void)job;
     const int64_t width = batch->width;
     const double *units = spg_elements(batch->units), *visits = spg_elements(batch->visits);
-    double *shares = spg_elements(batch->shares);
+    double *contributions = spg_elements(batch->contributions);
     float *latest = spg_elements(batch->latest);
     for (int64_t row = begin; row < end; row++) {
         const double unit = units[row], inverse = 1 / unit;
 #pragma omp simd
         for (int64_t column = 0; column < width; column++) {
             const int64_t cell = row * width + column;
-            const double before = shares[cell] * unit, difference = visits[cell] - before;
+            const double before = contributions[cell] * unit, difference = visits[cell] - before;
             latest[cell] = (float)(difference * inverse);
-            shares[cell] = visits[cell] * inverse;
+            contributions[cell] = visits[cell] * inverse;
             sums[NORM][column] += fabs(difference);
             sums[SUM][column] += difference;
             sums[OTHER][column] += before;
@@ -208,17 +210,18 @@ static void take_differences(const spg_batch *batch, const void *job, int64_t be
     }
 }
 
-/* G returns to the source whatever keeps the sum, so with r the residual,
- * Σy·(G(x) − x) = r − Σr·eₛ. */
+/* G teleports to the source whatever mass keeps the sum at 1. So, with r the residual, Σy·(G(x) −
+ * x) = r − Σr·eₛ. */
 spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error)
 {
     spg_by_column sums[MEASURES], at_source = {0};
-    const double *units = spg_elements(batch->units), *shares = spg_elements(batch->shares);
+    const double *units = spg_elements(batch->units),
+                 *contributions = spg_elements(batch->contributions);
     double *visits = spg_elements(batch->visits);
     for (int64_t column = 0; column < batch->columns; column++) {
         const int64_t row = batch->source_rows[column], cell = row * batch->width + column;
         visits[cell] += 1;
-        at_source[column] = visits[cell] - shares[cell] * units[row];
+        at_source[column] = visits[cell] - contributions[cell] * units[row];
     }
     SPG_TRY(run_pass(batch, take_differences, NULL, MEASURES, sums, error));
     batch->after_plain_step = true;

@@ -1,4 +1,5 @@
-/* A batch's operators and panels. */
+/* Prepares a batch: the transition matrix, its slices for the Gauss-Seidel waves, and the
+ * panels. */
 #include "graph/pagerank/ppr_batch.h"
 
 #include "core/context.h"
@@ -45,9 +46,9 @@ spg_status spg_require_walkable(const spg_graph *graph, spg_error *error)
                              "rescale them");
 }
 
-/* Weights become chances, which float32 holds however large or small the weights are. */
-static spg_status walk_matrix(const spg_graph *graph, const double *out_weights,
-                              spg_sparse **matrix, spg_error *error)
+/* Turns weights into transition probabilities, which float32 holds whatever the weights' scale. */
+static spg_status transition_matrix(const spg_graph *graph, const double *out_weights,
+                                    spg_sparse **matrix, spg_error *error)
 {
     const spg_csr csr = spg_csr_of(graph->in_edges);
     const double *weights = csr.values;
@@ -57,10 +58,10 @@ static spg_status walk_matrix(const spg_graph *graph, const double *out_weights,
     }
     spg_tensor *values;
     SPG_TRY(spg_empty_vector(SPG_FLOAT64, csr.entries, &values, error));
-    double *chances = spg_elements(values);
+    double *probabilities = spg_elements(values);
 #pragma omp parallel for num_threads(spg_threads_for(csr.entries))
     for (int64_t entry = 0; entry < csr.entries; entry++)
-        chances[entry] =
+        probabilities[entry] =
             weights[entry] > 0 ? weights[entry] / out_weights[spg_column_at(&csr, entry)] : 0;
     const spg_status status = spg_sparse_with_values(graph->in_edges, values, matrix, error);
     spg_tensor_release(values);
@@ -122,15 +123,16 @@ cleanup:
     return status;
 }
 
-/* Waves follow from the graph alone. A device gets one, since each would copy the whole panel. */
+/* The waves depend only on the graph. A device gets one wave, since each would copy the whole
+ * panel. */
 static spg_status prepare_waves(spg_batch *batch, const spg_csr *csr, spg_error *error)
 {
     const int64_t worthwhile = 1 + (csr->entries + csr->rows) / SMALLEST_WAVE;
-    const int64_t shares =
+    const int64_t parts =
         batch->exact.backend->device ? 1 : spg_min_i64(SPG_BATCH_MOST_WAVES, worthwhile);
-    for (int64_t share = 0; share < shares; share++) {
-        const spg_wave wave = {.first_row = spg_csr_share_start(csr, share, shares),
-                               .end_row = spg_csr_share_start(csr, share + 1, shares)};
+    for (int64_t part = 0; part < parts; part++) {
+        const spg_wave wave = {.first_row = spg_csr_share_start(csr, part, parts),
+                               .end_row = spg_csr_share_start(csr, part + 1, parts)};
         if (wave.first_row == wave.end_row)
             continue;
         batch->waves[batch->wave_count++] = wave;
@@ -148,7 +150,7 @@ static spg_status prepare_operators(spg_batch *batch, const spg_graph *graph,
     SPG_TRY(spg_cached_degree(graph, SPG_DEGREE_OUT_WEIGHT, &out_weights, error));
     SPG_TRY(spg_empty_vector(SPG_FLOAT64, batch->rows, &batch->units, error));
     fill_units(batch, spg_graph_is_weighted(graph) ? NULL : spg_elements(out_weights));
-    SPG_TRY(walk_matrix(graph, spg_elements(out_weights), &matrix, error));
+    SPG_TRY(transition_matrix(graph, spg_elements(out_weights), &matrix, error));
     const spg_status status =
         spg_operator_prepare_on(backend, matrix, SPG_FLOAT64, &batch->exact, error);
     spg_sparse_release(matrix);
@@ -162,7 +164,7 @@ spg_status spg_batch_prepare(spg_batch *batch, const spg_graph *graph,
     const int64_t rows = spg_graph_node_count(graph);
     *batch = (spg_batch){.rows = rows, .width = width, .damping = damping};
     SPG_TRY(prepare_operators(batch, graph, backend, error));
-    SPG_TRY(spg_empty_matrix(SPG_FLOAT64, rows, width, &batch->shares, error));
+    SPG_TRY(spg_empty_matrix(SPG_FLOAT64, rows, width, &batch->contributions, error));
     SPG_TRY(spg_empty_matrix(SPG_FLOAT64, rows, width, &batch->visits, error));
     for (int i = 0; i < SPG_BATCH_CYCLE; i++)
         SPG_TRY(spg_empty_matrix(SPG_FLOAT32, rows, width, &batch->changes[i], error));
@@ -177,7 +179,7 @@ void spg_batch_release(spg_batch *batch)
     }
     spg_operator_release(&batch->exact);
     spg_tensor_release(batch->units);
-    spg_tensor_release(batch->shares);
+    spg_tensor_release(batch->contributions);
     spg_tensor_release(batch->visits);
     for (int i = 0; i < SPG_BATCH_CYCLE; i++)
         spg_tensor_release(batch->changes[i]);

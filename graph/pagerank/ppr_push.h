@@ -1,14 +1,16 @@
 /* Local push (Andersen, Chung and Lang, 2006).
  *
- * With P the walk's matrix, whose columns are zero at nodes with no out-weight, the PageRank of the
- * source s is y / Σy, where y = eₛ + d·P·y counts the walk's visits. A push keeps
+ * With P the transition matrix, whose columns are zero at dangling nodes, the PageRank of the
+ * source s is y / Σy, where y = eₛ + d·P·y counts the walk's visits. A push keeps the invariant
  *
- *     y = settled + (I − d·P)⁻¹ · waiting
+ *     y = estimate + (I − d·P)⁻¹ · residual
  *
- * true while it settles what waits at a node and passes the share d of that along its edges.
+ * as it adds a node's residual to its estimate, and sends d times that residual along its
+ * out-edges.
  *
- * All ripe nodes are pushed at once, in rounds, and what waits is counted in integers. So no result
- * depends on the order of nodes or edges, and nodes that a symmetry exchanges tie exactly. */
+ * All active nodes are pushed at once, in rounds, and residuals are fixed-point integers. So no
+ * result depends on the order of nodes or edges, and nodes that a symmetry exchanges tie
+ * exactly. */
 #ifndef SPG_GRAPH_PAGERANK_PPR_PUSH_H
 #define SPG_GRAPH_PAGERANK_PPR_PUSH_H
 
@@ -17,41 +19,41 @@
 typedef struct spg_push_rules {
     spg_csr out_edges;
     double damping;
-    double epsilon;   /* a node is ripe once this much waits for each edge; or 0, and then... */
-    double tolerance; /* ...ever less will do, until the L1 error is at most this */
+    double epsilon;   /* a node is active from this residual per out-edge; 0 for an exact push */
+    double tolerance; /* an exact push lowers its threshold until the L1 error is at most this */
 } spg_push_rules;
 
-/* A push pauses at these: before it might pass the first, and once it has reached another. */
+/* A push pauses before it might exceed `nodes`, and once it has reached `edges` or `rounds`. */
 typedef struct spg_push_limits {
     int64_t nodes, edges, rounds;
 } spg_push_limits;
 
 typedef struct spg_visit {
-    double settled;
-    int64_t waiting;
-    int64_t ripe_at; /* no more than the true amount, and out of reach while it is queued */
+    double estimate;
+    int64_t residual;
+    int64_t active_at; /* a lower bound on the residual that activates it; INT64_MAX while queued */
 } spg_visit;
 
-typedef struct spg_parcel {
-    int64_t place, amount;
-    int64_t begin, end; /* the edges that it leaves by */
-} spg_parcel;
+typedef struct spg_active_node {
+    int64_t local, amount;
+    int64_t begin, end; /* its out-edges */
+} spg_active_node;
 
 /* Starts zeroed. */
 typedef struct spg_push {
     spg_node_map rows;
-    spg_visit *visits; /* by place */
-    int64_t *queue;    /* the places that may be ripe */
-    spg_parcel *parcels;
-    int64_t visit_capacity, queue_capacity, parcel_capacity;
+    spg_visit *visits; /* by local id, which is a row's position in `rows` */
+    int64_t *queue;    /* the local ids of the nodes that may be active */
+    spg_active_node *frontier;
+    int64_t visit_capacity, queue_capacity, frontier_capacity;
     int64_t queued, threshold;
-    double settled;
-    int64_t waiting; /* in all, with what rounding has dropped */
+    double estimate;
+    int64_t residual; /* the total, including what rounding has dropped */
     int64_t edges, rounds;
     bool done;
 } spg_push;
 
-/* What the integer 1 stands for. */
+/* The unit of the fixed-point residuals. */
 #define SPG_PUSH_UNIT 0x1p-60
 
 SPG_MUST_USE spg_status spg_push_start(spg_push *push, const spg_push_rules *rules, int64_t row,
@@ -65,16 +67,16 @@ SPG_MUST_USE spg_status spg_push_advance(spg_push *push, const spg_push_rules *r
 /* Frees the nodes, any number of times. The totals stay. */
 void spg_push_release(spg_push *push);
 
-/* The visits to a place that are certain. */
-static inline double spg_push_visits(const spg_push *push, int64_t place)
+/* A lower bound on y at a node. */
+static inline double spg_push_visits(const spg_push *push, int64_t local)
 {
-    return push->visits[place].settled + (double)push->visits[place].waiting * SPG_PUSH_UNIT;
+    return push->visits[local].estimate + (double)push->visits[local].residual * SPG_PUSH_UNIT;
 }
 
 /* An upper bound on Σy. Visits over this are ranks that never exceed the exact ones. */
 double spg_push_total(const spg_push *push, double damping);
 
-/* By how much those ranks fall short of a sum of 1, which is their L1 error. */
+/* 1 minus the sum of those ranks, which is their L1 error. */
 double spg_push_error(const spg_push *push, double damping);
 
 /* Whether a node's out-edges may weigh this much together. */

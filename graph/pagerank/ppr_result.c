@@ -13,11 +13,11 @@ spg_status spg_list_push(const spg_listing *listing, const spg_push *push, doubl
     spg_top_k list = {.heap = spg_alloc(listing->top, sizeof *list.heap), .capacity = listing->top};
     if (!list.heap)
         return spg_out_of_memory(error);
-    for (int64_t place = 0; place < push->rows.count; place++) {
-        const double rank = spg_push_visits(push, place) / total;
+    for (int64_t local = 0; local < push->rows.count; local++) {
+        const double rank = spg_push_visits(push, local) / total;
         if (rank < list.floor)
             continue;
-        const int64_t node = spg_node_of_row(listing->graph, push->rows.nodes[place]);
+        const int64_t node = spg_node_of_row(listing->graph, push->rows.nodes[local]);
         const int64_t candidate = listing->among ? spg_node_map_find(listing->among, node) : node;
         if (candidate >= 0)
             spg_top_k_offer(&list, rank, candidate);
@@ -52,7 +52,7 @@ spg_status spg_list_batch(const spg_listing *listing, const spg_batch *batch, sp
     const int threads = spg_threads_for(count * columns);
     const int64_t parts = spg_min_i64(threads, count / top);
     spg_top_k *lists = spg_alloc(parts * columns, sizeof *lists);
-    spg_contender *room = spg_alloc(parts * columns * top, sizeof *room);
+    spg_ranked *room = spg_alloc(parts * columns * top, sizeof *room);
     const bool allocated = lists && room;
     if (allocated) {
 #pragma omp parallel num_threads(threads)

@@ -80,17 +80,17 @@ spg_status spg_batch_solve(spg_batch *batch, const spg_personalized_options *opt
                            const spg_listing *listing, const double progress[2],
                            spg_convergence *convergence, spg_error *error)
 {
-    const double magnifier = batch->damping / (1 - batch->damping);
+    const double amplification = batch->damping / (1 - batch->damping);
     solver self = {.batch = batch,
                    .progress = progress,
                    .most_passes = options->max_iterations,
-                   .goal = nextafter(options->tolerance / magnifier, 0),
+                   .goal = nextafter(options->tolerance / amplification, 0),
                    .size = 1 - batch->damping,
                    .pace = batch->damping};
     SPG_TRY(converge(&self, error));
     SPG_TRY(spg_list_batch(listing, batch, error));
     convergence->iterations = spg_max_i64(convergence->iterations, self.passes);
-    convergence->error_bound = fmax(convergence->error_bound, self.size * magnifier);
+    convergence->error_bound = fmax(convergence->error_bound, self.size * amplification);
     batch->columns = 0;
     return SPG_OK;
 }

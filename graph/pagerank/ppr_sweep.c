@@ -1,8 +1,8 @@
-/* A batch's products, each a fused step.
+/* A batch's Gauss-Seidel sweep and its power step, as fused SpMMs.
  *
  * With L the part of d·P that leads from earlier waves to later ones, and U the rest, a sweep turns
- * the change u into u' = L·u' + U·u. After a plain step that added r, it is u' = L·(r + u') + U·r.
- */
+ * the change u into u' = L·u' + U·u. After a plain step that added r, it is u' = L·(r + u') +
+ * U·r. */
 #include "graph/pagerank/ppr_batch.h"
 
 #include "core/context.h"
@@ -34,9 +34,9 @@ static spg_status take_step(const spg_operator *walk, spg_step step, spg_error *
 
 spg_status spg_batch_multiply(const spg_batch *batch, spg_error *error)
 {
-    return take_step(&batch->exact,
-                     (spg_step){.scale = batch->damping, .x = batch->shares, .y = batch->visits},
-                     error);
+    return take_step(
+        &batch->exact,
+        (spg_step){.scale = batch->damping, .x = batch->contributions, .y = batch->visits}, error);
 }
 
 static void publish_wave(const spg_batch *batch, const spg_wave *wave, const spg_tensor *change)

@@ -1,44 +1,43 @@
 #include "graph/pagerank/top_k.h"
 
-static bool is_worse(spg_contender a, spg_contender b)
+static bool is_worse(spg_ranked a, spg_ranked b)
 {
     return a.rank < b.rank || (a.rank == b.rank && a.candidate > b.candidate);
 }
 
-static void append(spg_top_k *list, spg_contender contender)
+static void append(spg_top_k *list, spg_ranked ranked)
 {
     int64_t hole = list->count++;
-    for (; hole > 0 && is_worse(contender, list->heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
+    for (; hole > 0 && is_worse(ranked, list->heap[(hole - 1) / 2]); hole = (hole - 1) / 2)
         list->heap[hole] = list->heap[(hole - 1) / 2];
-    list->heap[hole] = contender;
+    list->heap[hole] = ranked;
 }
 
-static void replace_worst(spg_top_k *list, spg_contender contender)
+static void replace_worst(spg_top_k *list, spg_ranked ranked)
 {
     int64_t hole = 0;
     for (int64_t child = 1; child < list->count; hole = child, child = 2 * hole + 1) {
         child += child + 1 < list->count && is_worse(list->heap[child + 1], list->heap[child]);
-        if (!is_worse(list->heap[child], contender))
+        if (!is_worse(list->heap[child], ranked))
             break;
         list->heap[hole] = list->heap[child];
     }
-    list->heap[hole] = contender;
+    list->heap[hole] = ranked;
 }
 
-void spg_top_k_insert(spg_top_k *list, spg_contender contender)
+void spg_top_k_insert(spg_top_k *list, spg_ranked ranked)
 {
     if (list->count < list->capacity)
-        append(list, contender);
-    else if (is_worse(list->heap[0], contender))
-        replace_worst(list, contender);
+        append(list, ranked);
+    else if (is_worse(list->heap[0], ranked))
+        replace_worst(list, ranked);
     if (list->count == list->capacity)
         list->floor = list->heap[0].rank;
 }
 
-/* Fills the row from `listed` on with the first candidates that it lacks. They are all below `top`,
- * so the heap, now empty, has room to mark those that are taken. */
-static void pad(spg_contender *marks, int64_t top, int64_t listed, int64_t *candidates,
-                double *ranks)
+/* Fills the row from `listed` on with the lowest-numbered candidates that it lacks. Those are all
+ * below `top`, so the emptied heap has room to mark the candidates that are taken. */
+static void pad(spg_ranked *marks, int64_t top, int64_t listed, int64_t *candidates, double *ranks)
 {
     for (int64_t candidate = 0; candidate < top; candidate++)
         marks[candidate].rank = 0;

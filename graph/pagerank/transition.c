@@ -38,22 +38,22 @@ static spg_status normalize(spg_tensor *vector, double *total, spg_error *error)
     return SPG_HOST_VECTORS.combine(vector, &vector, &(double){1 / *total}, 1, error);
 }
 
-static spg_status prepare_restart(const spg_graph *graph, const spg_tensor *personalization,
-                                  spg_tensor **restart, spg_error *error)
+static spg_status prepare_teleport(const spg_graph *graph, const spg_tensor *personalization,
+                                   spg_tensor **teleport, spg_error *error)
 {
     const int64_t nodes = spg_graph_node_count(graph);
     if (!personalization)
-        return repeat(1 / (double)nodes, nodes, restart, error);
+        return repeat(1 / (double)nodes, nodes, teleport, error);
     if (personalization->geometry.dims != 1 || spg_size_of(personalization, 0) != nodes ||
         spg_dtype_is_complex(personalization->dtype))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "the personalization must be a vector of %" PRId64 " real weights", nodes);
     spg_tensor *by_row;
     SPG_TRY(spg_to_row_order(graph, personalization, &by_row, error));
-    const spg_status copied = spg_clone_as(by_row, SPG_FLOAT64, restart, error);
+    const spg_status copied = spg_clone_as(by_row, SPG_FLOAT64, teleport, error);
     spg_tensor_release(by_row);
     SPG_TRY(copied);
-    const double *weights = spg_elements(*restart);
+    const double *weights = spg_elements(*teleport);
     int64_t faulty = nodes;
 #pragma omp parallel for num_threads(spg_threads_for(nodes)) reduction(min : faulty)
     for (int64_t row = 0; row < nodes; row++)
@@ -62,7 +62,7 @@ static spg_status prepare_restart(const spg_graph *graph, const spg_tensor *pers
         return SPG_FAIL(error, SPG_ERROR_INPUT, "a restart weight is %g, but none may be negative",
                         weights[faulty]);
     double total;
-    SPG_TRY(normalize(*restart, &total, error));
+    SPG_TRY(normalize(*teleport, &total, error));
     if (!isnormal(total))
         return SPG_FAIL(
             error, SPG_ERROR_INPUT,
@@ -115,7 +115,7 @@ spg_status spg_transition_prepare(const spg_graph *graph, double damping,
                                        "(--min-weight 0 leaves out the negative ones)",
                                        error));
     self->backend = spg_backend_for(SPG_BACKEND_NATIVE);
-    return prepare_restart(graph, personalization, &self->restart, error);
+    return prepare_teleport(graph, personalization, &self->teleport, error);
 }
 
 spg_status spg_transition_load(spg_transition *self, spg_error *error)
@@ -123,9 +123,10 @@ spg_status spg_transition_load(spg_transition *self, spg_error *error)
     SPG_TRY(spg_operator_prepare_on(self->backend, self->graph->in_edges, SPG_FLOAT64,
                                     &self->in_edges, error));
     SPG_TRY(prepare_weights(self->graph, self, error));
-    /* Equal restart weights stay one number wherever the back end can read the host's memory. */
+    /* A uniform teleport vector stays one number wherever the back end can read the host's
+     * memory. */
     if (self->backend->memory->device != SPG_DEVICE_CPU)
-        SPG_TRY(import(self, &self->restart, error));
+        SPG_TRY(import(self, &self->teleport, error));
     SPG_TRY(import(self, &self->weights, error));
     SPG_TRY(import(self, &self->inverse_weights, error));
     return import(self, &self->dangling, error);
@@ -136,32 +137,33 @@ void spg_transition_release(spg_transition *self)
     spg_tensor_release(self->weights);
     spg_tensor_release(self->inverse_weights);
     spg_tensor_release(self->dangling);
-    spg_tensor_release(self->restart);
+    spg_tensor_release(self->teleport);
     spg_operator_release(&self->in_edges);
 }
 
 spg_status spg_transition_start(const spg_transition *self, const spg_tensor *ranks,
-                                spg_tensor **shares, spg_error *error)
+                                spg_tensor **contributions, spg_error *error)
 {
     const int64_t nodes = spg_tensor_numel(self->weights);
     const spg_vector_table *vectors = self->in_edges.backend->vectors;
-    SPG_TRY(spg_operator_empty(&self->in_edges, 1, &nodes, shares, error));
+    SPG_TRY(spg_operator_empty(&self->in_edges, 1, &nodes, contributions, error));
     if (ranks)
-        return vectors->multiply(*shares, ranks, self->inverse_weights, error);
-    return vectors->combine(*shares, &self->inverse_weights, &(double){1 / (double)nodes}, 1,
+        return vectors->multiply(*contributions, ranks, self->inverse_weights, error);
+    return vectors->combine(*contributions, &self->inverse_weights, &(double){1 / (double)nodes}, 1,
                             error);
 }
 
-spg_status spg_transition_step(const spg_transition *self, const spg_tensor *shares,
+spg_status spg_transition_step(const spg_transition *self, const spg_tensor *contributions,
                                spg_tensor *next, spg_error *error)
 {
-    double stranded = 0;
+    double dangling_mass = 0;
     if (self->dangling)
-        SPG_TRY(self->in_edges.backend->vectors->dot(shares, self->dangling, &stranded, error));
+        SPG_TRY(self->in_edges.backend->vectors->dot(contributions, self->dangling, &dangling_mass,
+                                                     error));
     const spg_step step = {.scale = self->damping,
-                           .x = shares,
-                           .z_scale = self->damping * stranded + (1 - self->damping),
-                           .z = self->restart,
+                           .x = contributions,
+                           .z_scale = self->damping * dangling_mass + (1 - self->damping),
+                           .z = self->teleport,
                            .post = self->inverse_weights,
                            .y = next};
     return spg_operator_step(&self->in_edges, &step, error);
@@ -169,12 +171,13 @@ spg_status spg_transition_step(const spg_transition *self, const spg_tensor *sha
 
 /* Extrapolation can overshoot a tiny rank. Lifting it to 0 removes as much error as rescaling
  * then adds, so the proved bound still holds. */
-spg_status spg_transition_ranks(const spg_transition *self, spg_tensor *shares, spg_tensor **ranks,
-                                spg_error *error)
+spg_status spg_transition_ranks(const spg_transition *self, spg_tensor *contributions,
+                                spg_tensor **ranks, spg_error *error)
 {
     spg_tensor *host;
-    SPG_TRY(self->in_edges.backend->vectors->multiply(shares, shares, self->weights, error));
-    SPG_TRY(spg_operator_export(shares, &host, error));
+    SPG_TRY(self->in_edges.backend->vectors->multiply(contributions, contributions, self->weights,
+                                                      error));
+    SPG_TRY(spg_operator_export(contributions, &host, error));
     const int64_t nodes = spg_tensor_numel(host);
     double *values = spg_elements(host), total;
 #pragma omp parallel for num_threads(spg_threads_for(nodes))

@@ -45,7 +45,7 @@ static spg_status attend(const layer *self, const spg_tensor *const *operands, s
     spg_tensor *scores = NULL;
     spg_sparse *matrix = NULL;
     const spg_csr csr = spg_csr_of(self->edges);
-    SPG_TRY(spg_multiply_sampled(self->places, operands[QUERIES], operands[KEYS], &scores, error));
+    SPG_TRY(spg_multiply_sddmm(self->places, operands[QUERIES], operands[KEYS], &scores, error));
     SPG_TRY_OR_CLEANUP(spg_tensor_to_device(scores, SPG_DEVICE_CPU, weights, error));
     spg_soften_rows(&csr, *weights, 1, self->scale, *weights);
     if (self->multiplicities)

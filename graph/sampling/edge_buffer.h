@@ -1,4 +1,5 @@
-/* Edges gathered from the rows of some nodes, on their way to a small matrix. */
+/* A buffer of the edges that are chosen from some nodes' rows, from which a small matrix is
+ * built. */
 #ifndef SPG_GRAPH_SAMPLING_EDGE_BUFFER_H
 #define SPG_GRAPH_SAMPLING_EDGE_BUFFER_H
 
@@ -16,8 +17,9 @@ typedef struct spg_gathered {
 typedef struct spg_selection {
     const spg_graph *graph;
     const spg_sparse *edges;    /* its in-edges, its out-edges or its edge table */
-    const spg_node_map *within; /* only those from these nodes; or NULL, and then... */
-    int64_t fanout;             /* ...this many, drawn by position in the row; negative for all */
+    const spg_node_map *within; /* if not NULL, the edges from these nodes */
+    /* Otherwise this many, drawn by position in the row; negative for all. */
+    int64_t fanout;
     spg_random stream;
 } spg_selection;
 
@@ -27,7 +29,7 @@ SPG_MUST_USE spg_status spg_gather_edges(const spg_selection *selection, const i
 void spg_gathered_release(spg_gathered *gathered);
 
 /* A float64 CSR matrix with a row for each target, and a column for each node of a node map that
- * has all of the sources. It spoils them. */
+ * has all of the sources. It overwrites the sources in `gathered`. */
 SPG_MUST_USE spg_status spg_gathered_matrix(spg_gathered *gathered, const spg_node_map *columns,
                                             spg_sparse **result, spg_error *error);
 

@@ -1,4 +1,5 @@
-/* Neighbour sampling. */
+/* Neighbour sampling, as in GraphSAGE: each hop draws up to a fan-out of in-edges for each node,
+ * without replacement. */
 #include "graph/sampling/edge_buffer.h"
 
 #include "core/context.h"

@@ -1,5 +1,5 @@
 /* Drawing into a buffer: labels, and the parts that all SVG pictures share. Coordinates are whole
- * pixels, which no locale can spell with a comma. */
+ * pixels, so no locale can format them with a decimal comma. */
 #ifndef SPG_IO_PLOT_CANVAS_H
 #define SPG_IO_PLOT_CANVAS_H
 

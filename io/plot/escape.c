@@ -1,4 +1,4 @@
-/* The user's text in an SVG: it stays text, and it stays in its place. */
+/* Escapes the user's text for SVG, and shortens it to fit its room. */
 #include "io/plot/canvas.h"
 
 enum {

@@ -4,8 +4,8 @@
 #include "core/memory.h"
 #include "graph/model/permutation.h"
 #include "io/formats/write.h"
+#include "io/plot/overview.h"
 #include "io/plot/ranking.h"
-#include "io/plot/survey.h"
 #include "io/table.h"
 
 enum {
@@ -43,14 +43,14 @@ static spg_status save(const char *path, spg_buffer *canvas, spg_error *error)
     return status;
 }
 
-static spg_status save_survey(const char *path, const spg_survey *survey, const char *title,
-                              spg_error *error)
+static spg_status save_overview(const char *path, const spg_overview *overview, const char *title,
+                                spg_error *error)
 {
     spg_buffer canvas = {0};
     if (is_for_text(path))
-        spg_draw_survey_as_text(survey, &canvas);
+        spg_draw_overview_as_text(overview, &canvas);
     else
-        spg_draw_survey_as_svg(survey, title, &canvas);
+        spg_draw_overview_as_svg(overview, title, &canvas);
     return save(path, &canvas, error);
 }
 
@@ -59,15 +59,15 @@ spg_status spg_plot_graph(const char *path, const spg_graph *graph, const spg_pl
 {
     spg_status status;
     spg_plot_options rules;
-    spg_survey survey = {0};
+    spg_overview overview = {0};
     SPG_TRY(read_request(path, true, options, &rules, error));
     SPG_TRY_OR_CLEANUP(
-        spg_survey_graph(graph, rules.stored_order, cells_for(path), &survey, error));
+        spg_overview_of_graph(graph, rules.stored_order, cells_for(path), &overview, error));
     if (spg_is_reordered(graph) && !rules.stored_order)
         spg_note("in node order; --stored-order shows how it is stored");
-    status = save_survey(path, &survey, rules.title, error);
+    status = save_overview(path, &overview, rules.title, error);
 cleanup:
-    spg_survey_clear(&survey);
+    spg_overview_clear(&overview);
     return status;
 }
 
@@ -76,12 +76,12 @@ spg_status spg_plot_matrix(const char *path, const spg_sparse *matrix,
 {
     spg_status status;
     spg_plot_options rules;
-    spg_survey survey = {0};
+    spg_overview overview = {0};
     SPG_TRY(read_request(path, true, options, &rules, error));
-    SPG_TRY_OR_CLEANUP(spg_survey_matrix(matrix, cells_for(path), &survey, error));
-    status = save_survey(path, &survey, rules.title, error);
+    SPG_TRY_OR_CLEANUP(spg_overview_of_matrix(matrix, cells_for(path), &overview, error));
+    status = save_overview(path, &overview, rules.title, error);
 cleanup:
-    spg_survey_clear(&survey);
+    spg_overview_clear(&overview);
     return status;
 }
 

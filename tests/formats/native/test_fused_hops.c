@@ -1,4 +1,4 @@
-/* Chains: a wavefront, and strips, give the bits of one step after another. */
+/* Fused hops, by a wavefront or in strips, give the bits of one step after another. */
 #include "core/context.h"
 #include "formats/backend/backend.h"
 #include "formats/native/describe.h"
@@ -64,7 +64,7 @@ static spg_sparse *make_matrix(const example *of)
     return matrix;
 }
 
-START_TEST(a_chain_has_the_bits_of_single_steps)
+START_TEST(fused_hops_have_the_bits_of_single_steps)
 {
     const example *own = &EXAMPLES[_i];
     const spg_dtype dtype = own->dtype;
@@ -74,7 +74,7 @@ START_TEST(a_chain_has_the_bits_of_single_steps)
     spg_sparse *matrix = make_matrix(own);
     ASSERT_OK(spg_operator_prepare(matrix, dtype, &prepared, &test_error));
     spg_tensor *x = draw(dtype, own->columns, 1), *scales = draw(dtype, 0, 3);
-    spg_tensor *chained =
+    spg_tensor *fused =
         own->manner == OVERWRITING ? spg_tensor_retain(x) : draw(dtype, own->columns, 2);
     spg_tensor *singles[] = {draw(dtype, own->columns, 4), draw(dtype, own->columns, 5)};
 
@@ -91,14 +91,14 @@ START_TEST(a_chain_has_the_bits_of_single_steps)
                               .y = singles[1 - i % 2]};
         ASSERT_OK(spg_operator_step(&prepared, &steps[i], &test_error));
         steps[i].x = x;
-        steps[i].y = chained;
+        steps[i].y = fused;
     }
     ck_assert_int_ge(spg_operator_most_fused_hops(&prepared, steps), own->count);
     ASSERT_OK(spg_operator_fused_hops(&prepared, steps, own->count, &test_error));
-    ck_assert(memcmp(spg_elements(chained), spg_elements(singles[own->count % 2]),
+    ck_assert(memcmp(spg_elements(fused), spg_elements(singles[own->count % 2]),
                      NODES * spg_row_bytes(x)) == 0);
     spg_operator_release(&prepared);
-    spg_tensor_release(x), spg_tensor_release(chained), spg_tensor_release(scales);
+    spg_tensor_release(x), spg_tensor_release(fused), spg_tensor_release(scales);
     spg_tensor_release(singles[0]), spg_tensor_release(singles[1]);
     spg_sparse_release(matrix);
 }
@@ -106,5 +106,5 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_chain_has_the_bits_of_single_steps, 0, SPG_COUNT_OF(EXAMPLES));
+    tcase_add_loop_test(tests, fused_hops_have_the_bits_of_single_steps, 0, SPG_COUNT_OF(EXAMPLES));
 }

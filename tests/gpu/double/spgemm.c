@@ -7,14 +7,14 @@
 
 typedef enum stage {
     FRESH,
-    SURVEYED,
+    WORK_ESTIMATED,
     ESTIMATED,
     COMPUTED
 } stage;
 
 struct cusparseSpGEMMDescr {
     stage reached;
-    void *for_survey, *for_terms;
+    void *for_work_estimate, *for_terms;
 };
 
 /* Whether A·B has a term at (row, column). */
@@ -71,8 +71,8 @@ cusparseStatus_t cusparseSpGEMM_workEstimation(
     insist(matA->wide == matB->wide && matA->wide == matC->wide, "a product has one index width");
     insist(matA->columns == matB->rows && matA->entries > 0 && matB->entries > 0,
            "the factors agree and have entries");
-    spgemmDescr->for_survey = externalBuffer1;
-    return pass(spgemmDescr, SURVEYED, bufferSize1, externalBuffer1);
+    spgemmDescr->for_work_estimate = externalBuffer1;
+    return pass(spgemmDescr, WORK_ESTIMATED, bufferSize1, externalBuffer1);
 }
 
 cusparseStatus_t cusparseSpGEMM_estimateMemory(
@@ -82,8 +82,8 @@ cusparseStatus_t cusparseSpGEMM_estimateMemory(
     cusparseSpGEMMDescr_t spgemmDescr, float chunk_fraction, size_t *bufferSize3,
     void *externalBuffer3, size_t *bufferSize2)
 {
-    insist(spgemmDescr->reached == SURVEYED && alg == CUSPARSE_SPGEMM_ALG3,
-           "only the frugal algorithm is estimated, after its survey");
+    insist(spgemmDescr->reached == WORK_ESTIMATED && alg == CUSPARSE_SPGEMM_ALG3,
+           "only the frugal algorithm is estimated, after its work is");
     if (externalBuffer3)
         *bufferSize2 = WORKSPACE_BYTES;
     return pass(spgemmDescr, ESTIMATED, bufferSize3, externalBuffer3);
@@ -99,7 +99,8 @@ cusparseStatus_t cusparseSpGEMM_compute(cusparseHandle_t handle, cusparseOperati
 {
     const bool frugal = alg == CUSPARSE_SPGEMM_ALG3;
     double sum;
-    insist(spgemmDescr->reached == (frugal ? ESTIMATED : SURVEYED), "a product is planned first");
+    insist(spgemmDescr->reached == (frugal ? ESTIMATED : WORK_ESTIMATED),
+           "a product is planned first");
     if (!frugal && fake_gpu.starves_fast_spgemm)
         return CUSPARSE_STATUS_INSUFFICIENT_RESOURCES;
     fake_gpu.frugal_spgemms += frugal;
@@ -118,7 +119,7 @@ cusparseStatus_t cusparseSpGEMM_copy(cusparseHandle_t handle, cusparseOperation_
 {
     int64_t entries = 0;
     insist(spgemmDescr->reached == COMPUTED, "a product is computed before it is copied");
-    use_workspace(spgemmDescr->for_survey);
+    use_workspace(spgemmDescr->for_work_estimate);
     use_workspace(spgemmDescr->for_terms);
     spg_set_index(matC->offsets, matC->wide, 0, 0);
     for (int64_t row = 0; row < matC->rows; row++) {

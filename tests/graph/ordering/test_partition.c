@@ -147,7 +147,7 @@ START_TEST(what_cannot_be_done_is_refused)
                  SPG_ERROR_ARGUMENT, "at least 1");
     ASSERT_FAILS(spg_partition(drawn.graph, 2, &options, &result, NULL, &test_error),
                  SPG_ERROR_ARGUMENT, "balance");
-    for (spg_mesh_limit = 50; spg_mesh_limit <= 200; spg_mesh_limit += 150)
+    for (spg_metis_size_limit = 50; spg_metis_size_limit <= 200; spg_metis_size_limit += 150)
         ASSERT_FAILS(spg_partition(drawn.graph, 2, NULL, &result, NULL, &test_error),
                      SPG_ERROR_INPUT, "too large for METIS");
     spg_graph_release(drawn.graph);

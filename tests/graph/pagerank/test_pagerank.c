@@ -46,7 +46,7 @@ START_TEST(the_error_is_within_the_proved_bound)
 {
     static const double DAMPINGS[] = {0, 0.5, 0.85, 0.99}, TOLERANCES[] = {1e-2, 1e-6, 1e-11};
     sketch drawn;
-    spg_smallest_rough = _i < 24 ? INT64_MAX : 0;
+    spg_smallest_gauss_seidel = _i < 24 ? INT64_MAX : 0;
     spg_narrow_index_limit = _i % 5 == 0 ? 0 : INT32_MAX;
     draw_sketch(_i, _i % 2, &drawn);
     const bool personal = _i % 3 == 0;
@@ -85,7 +85,7 @@ START_TEST(a_ring_converges_about_as_plain_steps_would)
     };
     int64_t sources[NODES], targets[NODES];
     double exact[NODES];
-    spg_smallest_rough = _i ? 0 : INT64_MAX;
+    spg_smallest_gauss_seidel = _i ? 0 : INT64_MAX;
     for (int node = 0; node < NODES; node++) {
         sources[node] = node;
         targets[node] = (node + 1) % NODES;
@@ -113,7 +113,7 @@ START_TEST(a_ring_converges_about_as_plain_steps_would)
 END_TEST
 
 /* Large enough for several waves. The last variant restarts at a few nodes. */
-START_TEST(a_rough_solve_in_waves_keeps_its_bound)
+START_TEST(gauss_seidel_in_waves_keeps_its_bound)
 {
     spg_graph *graph;
     spg_tensor *exact, *ranks, *restart;
@@ -139,8 +139,8 @@ START_TEST(a_rough_solve_in_waves_keeps_its_bound)
 }
 END_TEST
 
-/* Many of these nodes are isolated. Plain sweeps take 11 passes, waiting for the restart to settle.
- */
+/* Many of these nodes are isolated. Plain sweeps take 11 passes, while the teleport mass
+ * converges. */
 START_TEST(isolated_nodes_cost_no_passes)
 {
     spg_graph *graph;
@@ -153,7 +153,8 @@ START_TEST(isolated_nodes_cost_no_passes)
 }
 END_TEST
 
-/* Its leaves dangle, but are not isolated. Hastening the restart for them would take 13 passes. */
+/* Its leaves dangle, but are not isolated. Solving for their teleport mass too would take 13
+ * passes. */
 START_TEST(a_tree_takes_few_passes)
 {
     enum {
@@ -174,8 +175,8 @@ START_TEST(a_tree_takes_few_passes)
 }
 END_TEST
 
-/* A band of many waves, whose blocks move in place. The second has rows of uneven length, and a few
- * far edges. */
+/* A band of many waves, whose blocks are conflict-free. The uneven one has rows of several lengths,
+ * and a few far edges. */
 static spg_graph *make_band(bool uneven)
 {
     enum {
@@ -213,11 +214,11 @@ START_TEST(a_band_gets_the_same_bits_at_any_thread_count)
 }
 END_TEST
 
-START_TEST(weights_beyond_float32_skip_the_rough_solve)
+START_TEST(weights_beyond_float32_skip_gauss_seidel)
 {
     spg_graph *graph;
     spg_tensor *ranks;
-    spg_smallest_rough = 0;
+    spg_smallest_gauss_seidel = 0;
     ASSERT_OK(make_graph(3, (int64_t[]){0, 1, 2}, (int64_t[]){1, 2, 0},
                          (double[]){1e-200, 1, 1e200}, NULL, &graph));
     ASSERT_OK(spg_pagerank(graph, NULL, &ranks, NULL, &test_error));
@@ -227,7 +228,7 @@ START_TEST(weights_beyond_float32_skip_the_rough_solve)
 }
 END_TEST
 
-static spg_status rank_past_the_rough_solve(void *graph)
+static spg_status rank_past_gauss_seidel(void *graph)
 {
     spg_tensor *ranks = NULL;
     spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
@@ -237,13 +238,13 @@ static spg_status rank_past_the_rough_solve(void *graph)
     return status;
 }
 
-START_TEST(a_rough_solve_survives_allocation_failures)
+START_TEST(gauss_seidel_survives_allocation_failures)
 {
     sketch drawn;
-    spg_smallest_rough = 0;
+    spg_smallest_gauss_seidel = 0;
     draw_sketch(1, true, &drawn);
-    ASSERT_OK(rank_past_the_rough_solve(drawn.graph)); /* fills the graph's caches */
-    assert_survives_allocation_failures(rank_past_the_rough_solve, drawn.graph);
+    ASSERT_OK(rank_past_gauss_seidel(drawn.graph)); /* fills the graph's caches */
+    assert_survives_allocation_failures(rank_past_gauss_seidel, drawn.graph);
     spg_graph_release(drawn.graph);
 }
 END_TEST
@@ -321,12 +322,12 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_error_is_within_the_proved_bound, 0, 48);
     tcase_add_loop_test(tests, a_ring_converges_about_as_plain_steps_would, 0, 2);
-    tcase_add_loop_test(tests, a_rough_solve_in_waves_keeps_its_bound, 0, 4);
+    tcase_add_loop_test(tests, gauss_seidel_in_waves_keeps_its_bound, 0, 4);
     tcase_add_test(tests, isolated_nodes_cost_no_passes);
     tcase_add_test(tests, a_tree_takes_few_passes);
     tcase_add_loop_test(tests, a_band_gets_the_same_bits_at_any_thread_count, 0, 2);
-    tcase_add_test(tests, weights_beyond_float32_skip_the_rough_solve);
-    tcase_add_test(tests, a_rough_solve_survives_allocation_failures);
+    tcase_add_test(tests, weights_beyond_float32_skip_gauss_seidel);
+    tcase_add_test(tests, gauss_seidel_survives_allocation_failures);
     tcase_add_test(tests, bad_weights_and_options_are_refused);
     tcase_add_loop_test(tests, threads_share_a_graph_and_get_the_same_bits, 0, 2);
 }

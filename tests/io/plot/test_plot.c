@@ -1,13 +1,13 @@
 #include "core/memory.h"
 #include "formats/tensor/indices.h"
-#include "io/plot/survey.h"
+#include "io/plot/overview.h"
 #include "tests/io/files.h"
 
 #include <unistd.h>
 
 static const int CELLS[] = {7, 10};
 
-static void assert_same_survey(const spg_survey *a, const spg_survey *b, bool crossed)
+static void assert_same_overview(const spg_overview *a, const spg_overview *b, bool crossed)
 {
     ck_assert_int_eq(a->degrees.bins, b->degrees.bins);
     for (int series = 0; series < 2; series++)
@@ -16,19 +16,20 @@ static void assert_same_survey(const spg_survey *a, const spg_survey *b, bool cr
     ck_assert_mem_eq(a->pattern.counts, b->pattern.counts, sizeof(int64_t) * CELLS[0] * CELLS[1]);
 }
 
-START_TEST(a_survey_counts_each_node_and_edge_in_its_place)
+START_TEST(an_overview_counts_each_node_and_edge_in_its_place)
 {
     spg_graph *graph;
-    spg_survey survey = {0};
+    spg_overview overview = {0};
     put_file("g.txt", "0 1\n0 2\n0 4\n1 2\n3 4\n4 4\n");
     ASSERT_OK(spg_read_graph("g.txt", NULL, &graph, &test_error));
-    ASSERT_OK(spg_survey_graph(graph, false, (int[]){2, 3}, &survey, &test_error));
+    ASSERT_OK(spg_overview_of_graph(graph, false, (int[]){2, 3}, &overview, &test_error));
     const int64_t in[] = {2, 1, 1, 1}, out[] = {1, 3, 0, 1}, cells[] = {1, 2, 1, 0, 0, 2};
-    ck_assert(survey.degrees.bins == 4 && survey.degrees.series == 2 && !survey.degrees.doubling);
-    ck_assert_mem_eq(survey.degrees.counts[0], in, sizeof in);
-    ck_assert_mem_eq(survey.degrees.counts[1], out, sizeof out);
-    ck_assert_mem_eq(survey.pattern.counts, cells, sizeof cells);
-    spg_survey_clear(&survey), spg_graph_release(graph);
+    ck_assert(overview.degrees.bins == 4 && overview.degrees.series == 2 &&
+              !overview.degrees.doubling);
+    ck_assert_mem_eq(overview.degrees.counts[0], in, sizeof in);
+    ck_assert_mem_eq(overview.degrees.counts[1], out, sizeof out);
+    ck_assert_mem_eq(overview.pattern.counts, cells, sizeof cells);
+    spg_overview_clear(&overview), spg_graph_release(graph);
 }
 END_TEST
 
@@ -36,21 +37,21 @@ END_TEST
 START_TEST(a_graph_its_matrix_and_its_reordered_form_agree)
 {
     spg_graph *graph, *reordered;
-    spg_survey plain = {0}, of_matrix = {0}, in_node_order = {0}, as_stored = {0};
+    spg_overview plain = {0}, of_matrix = {0}, in_node_order = {0}, as_stored = {0};
     spg_narrow_index_limit = _i ? 0 : INT32_MAX;
     spg_set_num_threads(3);
     ASSERT_OK(spg_generate_kronecker(13, 12, 1, &graph, &test_error));
     ASSERT_OK(spg_graph_reorder(graph, SPG_ORDERING_DEGREE, &reordered, &test_error));
-    ASSERT_OK(spg_survey_graph(graph, false, CELLS, &plain, &test_error));
-    ASSERT_OK(spg_survey_matrix(adjacency_of(graph), CELLS, &of_matrix, &test_error));
-    ASSERT_OK(spg_survey_graph(reordered, false, CELLS, &in_node_order, &test_error));
-    ASSERT_OK(spg_survey_graph(reordered, true, CELLS, &as_stored, &test_error));
-    assert_same_survey(&plain, &of_matrix, true);
-    assert_same_survey(&plain, &in_node_order, false);
+    ASSERT_OK(spg_overview_of_graph(graph, false, CELLS, &plain, &test_error));
+    ASSERT_OK(spg_overview_of_matrix(adjacency_of(graph), CELLS, &of_matrix, &test_error));
+    ASSERT_OK(spg_overview_of_graph(reordered, false, CELLS, &in_node_order, &test_error));
+    ASSERT_OK(spg_overview_of_graph(reordered, true, CELLS, &as_stored, &test_error));
+    assert_same_overview(&plain, &of_matrix, true);
+    assert_same_overview(&plain, &in_node_order, false);
     ck_assert(plain.degrees.doubling && plain.degrees.series == 2);
     ck_assert_int_gt(as_stored.pattern.counts[0], 10 * plain.pattern.darkest);
-    spg_survey_clear(&plain), spg_survey_clear(&of_matrix);
-    spg_survey_clear(&in_node_order), spg_survey_clear(&as_stored);
+    spg_overview_clear(&plain), spg_overview_clear(&of_matrix);
+    spg_overview_clear(&in_node_order), spg_overview_clear(&as_stored);
     spg_graph_release(graph), spg_graph_release(reordered);
 }
 END_TEST
@@ -122,7 +123,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     work_in_scratch_folders(tests);
-    tcase_add_test(tests, a_survey_counts_each_node_and_edge_in_its_place);
+    tcase_add_test(tests, an_overview_counts_each_node_and_edge_in_its_place);
     tcase_add_loop_test(tests, a_graph_its_matrix_and_its_reordered_form_agree, 0, 2);
     tcase_add_loop_test(tests, text_is_escaped_and_cut_between_characters, 0, 6);
     tcase_add_loop_test(tests, a_ranking_takes_any_finite_values_but_negative_ones, 0, 6);

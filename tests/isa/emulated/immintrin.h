@@ -1,4 +1,4 @@
-/* Plain C for the intrinsics that the AVX-512 sweeps use. */
+/* Plain C for the intrinsics that the AVX-512 SpMM kernels use. */
 #ifndef SPG_TESTS_ISA_EMULATED_IMMINTRIN_H
 #define SPG_TESTS_ISA_EMULATED_IMMINTRIN_H
 

@@ -1,4 +1,4 @@
-#include "io/plot/survey.h"
+#include "io/plot/overview.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -14,18 +14,18 @@ enum {
     SHARES = 1024
 };
 
-static const spg_survey_words GRAPH_WORDS = {.kind = "Graph",
-                                             .entries = "edges",
-                                             .degree = "degree",
-                                             .counted = "nodes",
-                                             .axes = {"source", "target"},
-                                             .series = {"in", "out"}},
-                              MATRIX_WORDS = {.kind = "Matrix",
-                                              .entries = "entries",
-                                              .degree = "entries",
-                                              .counted = "rows or columns",
-                                              .axes = {"row", "column"},
-                                              .series = {"rows", "columns"}};
+static const spg_overview_words GRAPH_WORDS = {.kind = "Graph",
+                                               .entries = "edges",
+                                               .degree = "degree",
+                                               .counted = "nodes",
+                                               .axes = {"source", "target"},
+                                               .series = {"in", "out"}},
+                                MATRIX_WORDS = {.kind = "Matrix",
+                                                .entries = "entries",
+                                                .degree = "entries",
+                                                .counted = "rows or columns",
+                                                .axes = {"row", "column"},
+                                                .series = {"rows", "columns"}};
 
 static int slot_of(int64_t degree)
 {
@@ -60,12 +60,12 @@ static void widen_range(const int64_t *counts, int64_t length, int64_t *fewest, 
     }
 }
 
-static spg_status begin(const int64_t shape[2], const int cells[2], spg_survey *survey,
+static spg_status begin(const int64_t shape[2], const int cells[2], spg_overview *overview,
                         spg_error *error)
 {
-    spg_density *pattern = &survey->pattern;
+    spg_density *pattern = &overview->pattern;
     for (int axis = 0; axis < 2; axis++) {
-        survey->shape[axis] = shape[axis];
+        overview->shape[axis] = shape[axis];
         pattern->span[axis] = spg_max_i64(spg_ceil_div(shape[axis], cells[axis]), 1);
         pattern->cells[axis] = (int)spg_max_i64(spg_ceil_div(shape[axis], pattern->span[axis]), 1);
     }
@@ -74,10 +74,10 @@ static spg_status begin(const int64_t shape[2], const int cells[2], spg_survey *
     return pattern->counts ? spg_progress("drawing", 0, error) : spg_out_of_memory(error);
 }
 
-static void finish(int64_t slots[2][SLOTS], spg_survey *survey)
+static void finish(int64_t slots[2][SLOTS], spg_overview *overview)
 {
-    spg_histogram *degrees = &survey->degrees;
-    spg_density *pattern = &survey->pattern;
+    spg_histogram *degrees = &overview->degrees;
+    spg_density *pattern = &overview->pattern;
     fill_histogram(slots, degrees);
     for (int series = 0; series < 2; series++)
         widen_range(degrees->counts[series], degrees->bins, &degrees->fewest, &degrees->most);
@@ -123,21 +123,21 @@ static spg_status tally_degrees(const spg_graph *graph, spg_degree kind, int64_t
     return SPG_OK;
 }
 
-spg_status spg_survey_graph(const spg_graph *graph, bool stored_order, const int cells[2],
-                            spg_survey *survey, spg_error *error)
+spg_status spg_overview_of_graph(const spg_graph *graph, bool stored_order, const int cells[2],
+                                 spg_overview *overview, spg_error *error)
 {
     const spg_csr in_edges = spg_csr_of(graph->in_edges);
     int64_t slots[2][SLOTS] = {{0}};
-    SPG_TRY(begin(graph->in_edges->form.shape, cells, survey, error));
+    SPG_TRY(begin(graph->in_edges->form.shape, cells, overview, error));
     SPG_TRY(tally_degrees(graph, SPG_DEGREE_IN, slots[0], error));
     SPG_TRY(tally_degrees(graph, SPG_DEGREE_OUT, slots[1], error));
-    tally_edges(&in_edges, stored_order ? NULL : spg_nodes_of_rows(graph), &survey->pattern);
-    finish(slots, survey);
-    survey->words = &GRAPH_WORDS;
-    survey->size = spg_label_of("%s node%s, %s edge%s%s", spg_grouped(in_edges.rows).text,
-                                spg_plural(in_edges.rows), spg_grouped(in_edges.entries).text,
-                                spg_plural(in_edges.entries),
-                                stored_order && spg_is_reordered(graph) ? ", in stored order" : "");
+    tally_edges(&in_edges, stored_order ? NULL : spg_nodes_of_rows(graph), &overview->pattern);
+    finish(slots, overview);
+    overview->words = &GRAPH_WORDS;
+    overview->size = spg_label_of(
+        "%s node%s, %s edge%s%s", spg_grouped(in_edges.rows).text, spg_plural(in_edges.rows),
+        spg_grouped(in_edges.entries).text, spg_plural(in_edges.entries),
+        stored_order && spg_is_reordered(graph) ? ", in stored order" : "");
     return SPG_OK;
 }
 
@@ -182,8 +182,8 @@ static void tally_entries(const spg_sparse *coo, const spg_density *pattern)
                        spg_index_at(coordinates, wide, count + i))]++;
 }
 
-spg_status spg_survey_matrix(const spg_sparse *matrix, const int cells[2], spg_survey *survey,
-                             spg_error *error)
+spg_status spg_overview_of_matrix(const spg_sparse *matrix, const int cells[2],
+                                  spg_overview *overview, spg_error *error)
 {
     const int64_t *shape = matrix->form.shape;
     if (spg_form_dims(&matrix->form) != 2 || matrix->form.sparse_dims != 2)
@@ -193,26 +193,26 @@ spg_status spg_survey_matrix(const spg_sparse *matrix, const int cells[2], spg_s
     spg_sparse *listed = NULL, *coo = NULL;
     int64_t slots[2][SLOTS] = {{0}};
     SPG_TRY(spg_require_on_host(matrix, error));
-    SPG_TRY(begin(shape, cells, survey, error));
+    SPG_TRY(begin(shape, cells, overview, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_convert(matrix, NULL, &listed, error));
     SPG_TRY_OR_CLEANUP(spg_sparse_coalesce(listed, &coo, error));
     for (int axis = 0; axis < 2; axis++)
         SPG_TRY_OR_CLEANUP(tally_lines(coo, axis, slots[axis], error));
-    tally_entries(coo, &survey->pattern);
-    finish(slots, survey);
-    survey->words = &MATRIX_WORDS;
-    survey->size = spg_label_of("%s × %s, %s %s", spg_grouped(shape[0]).text,
-                                spg_grouped(shape[1]).text, spg_grouped(spg_sparse_nnz(coo)).text,
-                                spg_sparse_nnz(coo) == 1 ? "entry" : "entries");
+    tally_entries(coo, &overview->pattern);
+    finish(slots, overview);
+    overview->words = &MATRIX_WORDS;
+    overview->size = spg_label_of("%s × %s, %s %s", spg_grouped(shape[0]).text,
+                                  spg_grouped(shape[1]).text, spg_grouped(spg_sparse_nnz(coo)).text,
+                                  spg_sparse_nnz(coo) == 1 ? "entry" : "entries");
 cleanup:
     spg_sparse_release(listed);
     spg_sparse_release(coo);
     return status;
 }
 
-void spg_survey_clear(spg_survey *survey)
+void spg_overview_clear(spg_overview *overview)
 {
-    spg_free(survey->pattern.counts);
+    spg_free(overview->pattern.counts);
 }
 
 double spg_bar_length(const spg_histogram *degrees, int64_t count, int64_t full)

@@ -1,5 +1,5 @@
-/* A survey as an SVG of two panels: the degrees, and the pattern. */
-#include "io/plot/survey.h"
+/* An overview as an SVG of two panels: the degrees, and the pattern. */
+#include "io/plot/overview.h"
 
 enum {
     SIDE = 4 * SPG_MOST_CELLS, /* of a panel */
@@ -79,10 +79,10 @@ static void draw_bin(spg_buffer *canvas, const spg_histogram *degrees, int bin, 
         spg_svg_label(canvas, "soft middle", middle, BOTTOM + 18, label_of_bin(degrees, bin).text);
 }
 
-static void draw_degrees(spg_buffer *canvas, const spg_survey *survey)
+static void draw_degrees(spg_buffer *canvas, const spg_overview *overview)
 {
-    const spg_histogram *degrees = &survey->degrees;
-    const spg_survey_words *words = survey->words;
+    const spg_histogram *degrees = &overview->degrees;
+    const spg_overview_words *words = overview->words;
     name_panel(
         canvas, DEGREES_LEFT, "Degree distribution",
         spg_label_of("%s%s", words->degree, degrees->doubling ? " (doubling bins)" : "").text,
@@ -129,13 +129,13 @@ static void draw_shade(spg_buffer *canvas, const spg_density *pattern, int shade
     spg_draw(canvas, "\"/>\n");
 }
 
-static void draw_cells(spg_buffer *canvas, const spg_survey *survey)
+static void draw_cells(spg_buffer *canvas, const spg_overview *overview)
 {
-    const spg_density *pattern = &survey->pattern;
+    const spg_density *pattern = &overview->pattern;
     long extent[2];
     for (int axis = 0; axis < 2; axis++)
         extent[axis] =
-            lround(SUBDIVISIONS * (double)survey->shape[axis] / (double)pattern->span[axis]);
+            lround(SUBDIVISIONS * (double)overview->shape[axis] / (double)pattern->span[axis]);
     spg_draw(canvas,
              "<svg x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %ld %ld\" "
              "preserveAspectRatio=\"none\">\n"
@@ -146,15 +146,15 @@ static void draw_cells(spg_buffer *canvas, const spg_survey *survey)
     spg_draw(canvas, "</g>\n</svg>\n");
 }
 
-static void draw_shade_key(spg_buffer *canvas, const spg_survey *survey)
+static void draw_shade_key(spg_buffer *canvas, const spg_overview *overview)
 {
     const int swatch = 10;
     const spg_label darkest = spg_label_of(
-        "%s %s a cell", spg_abbreviated(survey->pattern.darkest).text, survey->words->entries);
+        "%s %s a cell", spg_abbreviated(overview->pattern.darkest).text, overview->words->entries);
     const int right = PATTERN_LEFT + SIDE - spg_svg_escaped(NULL, darkest.text, SIDE) * 6 / 7;
     const int left = right - 6 - SHADES * swatch;
     spg_svg_label(canvas, "soft end", left - 6, KEY_LINE,
-                  spg_abbreviated(survey->pattern.palest).text);
+                  spg_abbreviated(overview->pattern.palest).text);
     for (int shade = 1; shade <= SHADES; shade++) {
         begin_shade(canvas, shade);
         spg_draw(canvas, " stroke-width=\"%d\" d=\"M%d %dh%d\"/>\n", swatch,
@@ -179,24 +179,25 @@ static void draw_position_axis(spg_buffer *canvas, int64_t length, bool across)
     }
 }
 
-static void draw_pattern(spg_buffer *canvas, const spg_survey *survey)
+static void draw_pattern(spg_buffer *canvas, const spg_overview *overview)
 {
-    const char *const *axes = survey->words->axes;
+    const char *const *axes = overview->words->axes;
     name_panel(canvas, PATTERN_LEFT, "Sparsity pattern", spg_label_of("%s position", axes[1]).text,
                spg_label_of("%s position", axes[0]).text);
     spg_svg_box(canvas, "well", PATTERN_LEFT, TOP, SIDE, SIDE);
-    if (survey->pattern.darkest > 0)
-        draw_cells(canvas, survey);
-    if (survey->pattern.darkest > 1)
-        draw_shade_key(canvas, survey);
+    if (overview->pattern.darkest > 0)
+        draw_cells(canvas, overview);
+    if (overview->pattern.darkest > 1)
+        draw_shade_key(canvas, overview);
     for (int axis = 0; axis < 2; axis++)
-        draw_position_axis(canvas, survey->shape[axis], axis == 1);
+        draw_position_axis(canvas, overview->shape[axis], axis == 1);
 }
 
-void spg_draw_survey_as_svg(const spg_survey *survey, const char *title, spg_buffer *canvas)
+void spg_draw_overview_as_svg(const spg_overview *overview, const char *title, spg_buffer *canvas)
 {
-    spg_svg_begin(canvas, WIDTH, HEIGHT, title ? title : survey->words->kind, survey->size.text);
-    draw_degrees(canvas, survey);
-    draw_pattern(canvas, survey);
+    spg_svg_begin(canvas, WIDTH, HEIGHT, title ? title : overview->words->kind,
+                  overview->size.text);
+    draw_degrees(canvas, overview);
+    draw_pattern(canvas, overview);
     spg_svg_end(canvas);
 }

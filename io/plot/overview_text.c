@@ -1,5 +1,5 @@
-/* A survey in block characters, for a terminal of 80 columns. */
-#include "io/plot/survey.h"
+/* An overview in block characters, for a terminal of 80 columns. */
+#include "io/plot/overview.h"
 
 enum {
     BAR_COLUMNS = 16,
@@ -44,10 +44,10 @@ static void draw_bin(spg_buffer *canvas, const spg_histogram *degrees, int bin, 
     spg_put_char(canvas, '\n');
 }
 
-static void draw_degrees(spg_buffer *canvas, const spg_survey *survey)
+static void draw_degrees(spg_buffer *canvas, const spg_overview *overview)
 {
-    const spg_histogram *degrees = &survey->degrees;
-    const spg_survey_words *words = survey->words;
+    const spg_histogram *degrees = &overview->degrees;
+    const spg_overview_words *words = overview->words;
     const int bin_width =
         (int)spg_max_i64(7, (int)strlen(label_of_bin(degrees, degrees->bins - 1).text));
     const int count_width = (int)spg_max_i64(7, (int)strlen(spg_grouped(degrees->most).text));
@@ -75,13 +75,13 @@ static void draw_edge(spg_buffer *canvas, const char *left, int columns, const c
     spg_draw(canvas, "%s\n", right);
 }
 
-static void draw_pattern(spg_buffer *canvas, const spg_survey *survey)
+static void draw_pattern(spg_buffer *canvas, const spg_overview *overview)
 {
     static const char *const BLOCKS[SHADES + 1] = {" ", "░", "▒", "▓", "█"};
-    const spg_density *pattern = &survey->pattern;
+    const spg_density *pattern = &overview->pattern;
     const int cell_width = (int)spg_min_i64(PATTERN_COLUMNS / pattern->cells[1], WIDEST_CELL);
-    spg_draw(canvas, "\nSparsity pattern, with %ss down and %ss across\n", survey->words->axes[0],
-             survey->words->axes[1]);
+    spg_draw(canvas, "\nSparsity pattern, with %ss down and %ss across\n", overview->words->axes[0],
+             overview->words->axes[1]);
     draw_edge(canvas, "┌", cell_width * pattern->cells[1], "┐");
     for (int row = 0; row < pattern->cells[0]; row++) {
         spg_draw(canvas, "│");
@@ -92,14 +92,14 @@ static void draw_pattern(spg_buffer *canvas, const spg_survey *survey)
     draw_edge(canvas, "└", cell_width * pattern->cells[1], "┘");
     if (pattern->darkest > 1)
         spg_draw(canvas, "%s ░▒▓█ %s %s in a cell of %s × %s\n", spg_grouped(pattern->palest).text,
-                 spg_grouped(pattern->darkest).text, survey->words->entries,
+                 spg_grouped(pattern->darkest).text, overview->words->entries,
                  spg_grouped(pattern->span[0]).text, spg_grouped(pattern->span[1]).text);
 }
 
-void spg_draw_survey_as_text(const spg_survey *survey, spg_buffer *canvas)
+void spg_draw_overview_as_text(const spg_overview *overview, spg_buffer *canvas)
 {
-    if (survey->pattern.darkest == 0)
+    if (overview->pattern.darkest == 0)
         return;
-    draw_degrees(canvas, survey);
-    draw_pattern(canvas, survey);
+    draw_degrees(canvas, overview);
+    draw_pattern(canvas, overview);
 }

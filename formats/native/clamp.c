@@ -3,7 +3,7 @@
 
 #include "dense/reals.h"
 
-void spg_settle_rows(const spg_step *step, int64_t first_row, int64_t end_row)
+void spg_clamp_and_reset_rows(const spg_step *step, int64_t first_row, int64_t end_row)
 {
     if (!step->clamps && !step->reset)
         return;

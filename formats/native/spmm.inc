@@ -1,4 +1,4 @@
-/* The sweep, written once. The includer defines:
+/* The SpMM kernel, written once. The includer defines:
  *
  *   REAL    float or double
  *   LANES   how many a register holds; 1 for the scalar form, which serves narrow operands
@@ -6,7 +6,7 @@
  *           functions `multiply_add` and `larger`
  *
  * A tile is a stretch of an output row that stays in registers while all of the row's terms are
- * gathered. Where the columns do not fill the last tile or register, that one steps back to overlap
+ * summed. Where the columns do not fill the last tile or register, that one steps back to overlap
  * its neighbour: the shared columns come out the same, so no masks and no remainder loops exist. */
 
 #define NAME(name) SPG_JOIN(name, KIND)
@@ -38,9 +38,9 @@ SPG_INLINE void NAME(prefetch_tile)(const REAL *tile, int registers, int64_t spa
         __builtin_prefetch(tile + span - 1);
 }
 
-SPG_INLINE void NAME(gather_tile)(const spg_gathering *from, int64_t begin, int64_t end,
-                                  int64_t column, int64_t span, LANES_T *tile, int registers,
-                                  enum fold fold)
+SPG_INLINE void NAME(accumulate_tile)(const spg_main_loop *from, int64_t begin, int64_t end,
+                                      int64_t column, int64_t span, LANES_T *tile, int registers,
+                                      enum fold fold)
 {
     const REAL *source = (const REAL *)from->source + column;
     const REAL *values = from->values, *right = from->right;
@@ -73,9 +73,9 @@ SPG_INLINE void NAME(gather_tile)(const spg_gathering *from, int64_t begin, int6
     }
 }
 
-SPG_INLINE void NAME(gather_in_blocks)(const spg_gathering *from, int64_t begin, int64_t end,
-                                       int64_t column, int64_t span, LANES_T *tile, int registers,
-                                       enum fold fold)
+SPG_INLINE void NAME(accumulate_in_blocks)(const spg_main_loop *from, int64_t begin, int64_t end,
+                                           int64_t column, int64_t span, LANES_T *tile,
+                                           int registers, enum fold fold)
 {
     double totals[MOST_REGISTERS * LANES];
     REAL cells[MOST_REGISTERS * LANES];
@@ -83,7 +83,7 @@ SPG_INLINE void NAME(gather_in_blocks)(const spg_gathering *from, int64_t begin,
         totals[c] = 0;
     for (; begin < end; begin += BLOCK_ENTRIES) {
         const int64_t block_end = spg_min_i64(end, begin + BLOCK_ENTRIES);
-        NAME(gather_tile)(from, begin, block_end, column, span, tile, registers, fold);
+        NAME(accumulate_tile)(from, begin, block_end, column, span, tile, registers, fold);
         for (int r = 0; r < registers; r++) {
             const LANES_T lanes = tile[r];
             memcpy(cells + (int64_t)r * LANES, &lanes, sizeof lanes);
@@ -114,8 +114,8 @@ SPG_INLINE REAL NAME(diagonal)(const void *entries, int64_t row)
     return entries ? ((const REAL *)entries)[row] : 1;
 }
 
-SPG_INLINE void NAME(finish_tile)(const spg_finishing *to, int64_t row, int64_t column,
-                                  int64_t span, LANES_T *tile, int registers)
+SPG_INLINE void NAME(apply_epilogue)(const spg_epilogue *to, int64_t row, int64_t column,
+                                     int64_t span, LANES_T *tile, int registers)
 {
     const REAL loop = to->loops ? NAME(diagonal)(to->loops, row) : 0;
     if (loop != 0)
@@ -148,8 +148,8 @@ SPG_INLINE void NAME(finish_tile)(const spg_finishing *to, int64_t row, int64_t 
     }
 }
 
-SPG_INLINE void NAME(sweep_rows)(const spg_gathering *from, const spg_finishing *to, int registers,
-                                 enum fold fold, bool in_blocks)
+SPG_INLINE void NAME(spmm_rows)(const spg_main_loop *from, const spg_epilogue *to, int registers,
+                                enum fold fold, bool in_blocks)
 {
     const bool wide = fold != PLAIN_SUM && from->wide;
     const int64_t span =
@@ -164,66 +164,66 @@ SPG_INLINE void NAME(sweep_rows)(const spg_gathering *from, const spg_finishing 
         for (int64_t column = 0;; column = spg_min_i64(column + span, last_column)) {
             LANES_T tile[MOST_REGISTERS];
             if (in_blocks)
-                NAME(gather_in_blocks)(from, begin, end, column, span, tile, registers, fold);
+                NAME(accumulate_in_blocks)(from, begin, end, column, span, tile, registers, fold);
             else
-                NAME(gather_tile)(from, begin, end, column, span, tile, registers, fold);
-            NAME(finish_tile)(to, to->first_row + i, column, span, tile, registers);
+                NAME(accumulate_tile)(from, begin, end, column, span, tile, registers, fold);
+            NAME(apply_epilogue)(to, to->first_row + i, column, span, tile, registers);
             if (column == last_column)
                 break;
         }
     }
 }
 
-/* A hop on a mesh finds its terms in cache, so its time goes to instructions. Restating what is
- * absent, as constants, rids this copy of the tests for it. */
-SPG_INLINE void NAME(sweep_nearby)(spg_gathering from, spg_finishing to, int registers)
+/* A hop on a mesh finds its terms in cache, so instructions bound its time. Setting the absent
+ * operands to constants removes their tests from this inlined copy. */
+SPG_INLINE void NAME(spmm_nearby)(spg_main_loop from, spg_epilogue to, int registers)
 {
     from.lookahead = 0;
     from.wide = false;
     from.values = to.counted_offsets = to.z = NULL;
     if (from.right) {
-        NAME(sweep_rows)(&from, &to, registers, SUM, false);
+        NAME(spmm_rows)(&from, &to, registers, SUM, false);
     } else {
         to.right = NULL;
-        NAME(sweep_rows)(&from, &to, registers, PLAIN_SUM, false);
+        NAME(spmm_rows)(&from, &to, registers, PLAIN_SUM, false);
     }
 }
 
-SPG_INLINE void NAME(sweep_by_fold)(const spg_gathering *from, const spg_finishing *to,
-                                    int registers, bool in_blocks)
+SPG_INLINE void NAME(spmm_by_fold)(const spg_main_loop *from, const spg_epilogue *to, int registers,
+                                   bool in_blocks)
 {
     if (LANES == 1 && registers * sizeof(REAL) >= VECTOR_BYTES)
         return; /* the vector form takes these */
     if (!in_blocks && from->maximum)
-        NAME(sweep_rows)(from, to, registers, MAXIMUM, false);
+        NAME(spmm_rows)(from, to, registers, MAXIMUM, false);
     else if (!in_blocks && LANES > 1 && is_nearby_hop(from, to))
-        NAME(sweep_nearby)(*from, *to, registers);
+        NAME(spmm_nearby)(*from, *to, registers);
     else if (from->values || from->right || from->wide)
-        NAME(sweep_rows)(from, to, registers, SUM, in_blocks);
+        NAME(spmm_rows)(from, to, registers, SUM, in_blocks);
     else
-        NAME(sweep_rows)(from, to, registers, PLAIN_SUM, in_blocks);
+        NAME(spmm_rows)(from, to, registers, PLAIN_SUM, in_blocks);
 }
 
-SPG_INLINE void NAME(sweep_by_registers)(const spg_gathering *gathering,
-                                         const spg_finishing *finishing, int64_t first, int64_t end,
-                                         int64_t registers, bool in_blocks)
+SPG_INLINE void NAME(spmm_by_registers)(const spg_main_loop *main_loop,
+                                        const spg_epilogue *epilogue, int64_t first, int64_t end,
+                                        int64_t registers, bool in_blocks)
 {
     /* Copies, so that the compiler knows that no store changes them. */
-    spg_gathering from = *gathering;
-    spg_finishing to = *finishing;
+    spg_main_loop from = *main_loop;
+    spg_epilogue to = *epilogue;
     from.offsets = (const char *)from.offsets + first * spg_index_size(from.wide);
     from.rows = end - first;
     to.first_row += first;
     switch (registers) {
         // clang-format off
-    case 1: NAME(sweep_by_fold)(&from, &to, 1, in_blocks); break;
-    case 2: NAME(sweep_by_fold)(&from, &to, 2, in_blocks); break;
-    case 3: NAME(sweep_by_fold)(&from, &to, 3, in_blocks); break;
-    case 4: NAME(sweep_by_fold)(&from, &to, 4, in_blocks); break;
-    case 5: NAME(sweep_by_fold)(&from, &to, 5, in_blocks); break;
-    case 6: NAME(sweep_by_fold)(&from, &to, 6, in_blocks); break;
-    case 7: NAME(sweep_by_fold)(&from, &to, 7, in_blocks); break;
-    default: NAME(sweep_by_fold)(&from, &to, MOST_REGISTERS, in_blocks); break;
+    case 1: NAME(spmm_by_fold)(&from, &to, 1, in_blocks); break;
+    case 2: NAME(spmm_by_fold)(&from, &to, 2, in_blocks); break;
+    case 3: NAME(spmm_by_fold)(&from, &to, 3, in_blocks); break;
+    case 4: NAME(spmm_by_fold)(&from, &to, 4, in_blocks); break;
+    case 5: NAME(spmm_by_fold)(&from, &to, 5, in_blocks); break;
+    case 6: NAME(spmm_by_fold)(&from, &to, 6, in_blocks); break;
+    case 7: NAME(spmm_by_fold)(&from, &to, 7, in_blocks); break;
+    default: NAME(spmm_by_fold)(&from, &to, MOST_REGISTERS, in_blocks); break;
         // clang-format on
     }
 }
@@ -231,21 +231,21 @@ SPG_INLINE void NAME(sweep_by_registers)(const spg_gathering *gathering,
 /* These two are kept apart, so that the loop over short rows holds no code or test for long ones.
  */
 
-static __attribute__((noinline)) void NAME(sweep_short_rows)(const spg_gathering *from,
-                                                             const spg_finishing *to, int64_t first,
-                                                             int64_t end, int64_t registers)
-{
-    NAME(sweep_by_registers)(from, to, first, end, registers, false);
-}
-
-static __attribute__((noinline)) void NAME(sweep_long_rows)(const spg_gathering *from,
-                                                            const spg_finishing *to, int64_t first,
+static __attribute__((noinline)) void NAME(spmm_short_rows)(const spg_main_loop *from,
+                                                            const spg_epilogue *to, int64_t first,
                                                             int64_t end, int64_t registers)
 {
-    NAME(sweep_by_registers)(from, to, first, end, registers, true);
+    NAME(spmm_by_registers)(from, to, first, end, registers, false);
 }
 
-static void NAME(sweep)(const spg_gathering *from, const spg_finishing *to)
+static __attribute__((noinline)) void NAME(spmm_long_rows)(const spg_main_loop *from,
+                                                           const spg_epilogue *to, int64_t first,
+                                                           int64_t end, int64_t registers)
+{
+    NAME(spmm_by_registers)(from, to, first, end, registers, true);
+}
+
+static void NAME(spmm)(const spg_main_loop *from, const spg_epilogue *to)
 {
     const bool may_block = sizeof(REAL) == 4 && !from->maximum;
     const int64_t row_registers = spg_ceil_div(from->columns, LANES);
@@ -257,9 +257,9 @@ static void NAME(sweep)(const spg_gathering *from, const spg_finishing *to)
         while (may_block && end < from->rows && is_long_row(from, end))
             end++;
         if (first < first_long)
-            NAME(sweep_short_rows)(from, to, first, first_long, registers);
+            NAME(spmm_short_rows)(from, to, first, first_long, registers);
         if (first_long < end)
-            NAME(sweep_long_rows)(from, to, first_long, end, registers);
+            NAME(spmm_long_rows)(from, to, first_long, end, registers);
     }
     if (to->streaming)
         end_streaming();

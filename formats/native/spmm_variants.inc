@@ -1,7 +1,7 @@
-/* The four sweeps of one instruction set: float32 and float64, in vectors and in scalars. */
+/* The four SpMM kernels of one instruction set: float32 and float64, in vectors and in scalars. */
 
 #include "core/prefetch.h"
-#include "formats/native/sweep.h"
+#include "formats/native/spmm.h"
 #include "formats/tensor/indices.h"
 
 #include <string.h>
@@ -9,8 +9,8 @@
 /* Eight accumulators cover the latency of two adders, and leave registers for the terms. */
 enum {
     MOST_REGISTERS = 8,
-    /* The hardware's prefetcher stops at each page's end, so the matrix is asked for this many
-     * entries ahead. A long row's later lines are left to it. */
+    /* The hardware's prefetcher stops at each page's end, so the matrix's arrays are prefetched
+     * this many entries ahead. The hardware follows a long row's later lines. */
     STREAM_LOOKAHEAD = 256,
     /* The rounding error of a running sum grows with its length. So a longer float32 row is summed
      * in blocks of this many entries, whose sums are added in float64. */
@@ -23,13 +23,13 @@ enum fold {
     MAXIMUM
 };
 
-SPG_INLINE bool is_nearby_hop(const spg_gathering *from, const spg_finishing *to)
+SPG_INLINE bool is_nearby_hop(const spg_main_loop *from, const spg_epilogue *to)
 {
     return !from->lookahead && !from->wide && !from->values && !to->counted_offsets && !to->z &&
            from->right == to->right;
 }
 
-SPG_INLINE bool is_long_row(const spg_gathering *from, int64_t row)
+SPG_INLINE bool is_long_row(const spg_main_loop *from, int64_t row)
 {
     return spg_index_at(from->offsets, from->wide, row + 1) -
                spg_index_at(from->offsets, from->wide, row) >
@@ -49,8 +49,8 @@ SPG_INLINE bool has_long_row(const int32_t *offsets)
     return any != 0;
 }
 
-/* From `row` on; the number of rows if there is none. */
-SPG_INLINE int64_t next_long_row(const spg_gathering *from, int64_t row)
+/* The first long row from `row` on; the number of rows if there is none. */
+SPG_INLINE int64_t next_long_row(const spg_main_loop *from, int64_t row)
 {
     const int step = VECTOR_BYTES / sizeof(int32_t);
     while (!from->wide && row + step <= from->rows &&
@@ -61,7 +61,7 @@ SPG_INLINE int64_t next_long_row(const spg_gathering *from, int64_t row)
     return row;
 }
 
-SPG_INLINE void prefetch_entries(const spg_gathering *from, int64_t begin, int64_t end, bool wide,
+SPG_INLINE void prefetch_entries(const spg_main_loop *from, int64_t begin, int64_t end, bool wide,
                                  size_t value_size)
 {
     spg_prefetch_at(from->indices, (begin + STREAM_LOOKAHEAD) * spg_index_size(wide));
@@ -75,27 +75,27 @@ SPG_INLINE void prefetch_entries(const spg_gathering *from, int64_t begin, int64
 #define REAL float
 #define LANES 1
 #define KIND f32
-#include "formats/native/sweep.inc"
+#include "formats/native/spmm.inc"
 
 #define REAL double
 #define LANES 1
 #define KIND f64
-#include "formats/native/sweep.inc"
+#include "formats/native/spmm.inc"
 
 #define REAL float
 #define LANES (VECTOR_BYTES / 4)
 #define KIND f32v
-#include "formats/native/sweep.inc"
+#include "formats/native/spmm.inc"
 
 #define REAL double
 #define LANES (VECTOR_BYTES / 8)
 #define KIND f64v
-#include "formats/native/sweep.inc"
+#include "formats/native/spmm.inc"
 
-static spg_sweep_fn choose_sweep(spg_dtype dtype, int64_t columns)
+static spg_spmm_fn choose_spmm(spg_dtype dtype, int64_t columns)
 {
     const bool fills_a_vector = columns * spg_dtype_size(dtype) >= VECTOR_BYTES;
     if (dtype == SPG_FLOAT32)
-        return fills_a_vector ? sweep_f32v : sweep_f32;
-    return fills_a_vector ? sweep_f64v : sweep_f64;
+        return fills_a_vector ? spmm_f32v : spmm_f32;
+    return fills_a_vector ? spmm_f64v : spmm_f64;
 }

@@ -1,5 +1,6 @@
-/* Sparse × sparse by Gustavson's method: row i of A·B merges the rows of B that row i of A names.
- * One pass counts each row's columns, and a second sorts them and folds the terms. */
+/* SpGEMM (sparse × sparse) by Gustavson's method: row i of A·B merges the rows of B that row i of A
+ * names. A symbolic pass counts each row's columns, and a numeric pass sorts them and reduces the
+ * terms. */
 #include "formats/native/products.h"
 
 #include "core/context.h"
@@ -13,7 +14,7 @@
 
 enum {
     ROWS_PER_TASK = 64,
-    LOOKAHEAD = 6,             /* entries of A, for each link of the chain of misses */
+    LOOKAHEAD = 6,             /* entries of A between the stages of prefetching */
     TERMS_PER_ROUND = 1 << 26, /* for each thread, between two chances to cancel */
     /* Shorter rows are sorted by comparing all pairs, which takes vectors and no branches. */
     SHORTEST_RADIX_SORTED = 64
@@ -34,8 +35,8 @@ static int64_t *own_marks(const product *job)
     return job->marks + omp_get_thread_num() * job->b.columns;
 }
 
-/* An entry of A leads to three misses in turn: where B's row starts, that row, and its columns'
- * marks. Each is asked for one step before the next needs it. */
+/* An entry of A leads to three dependent cache misses: the offset of B's row, that row, and its
+ * columns' marks. Each is prefetched LOOKAHEAD entries before the next needs it. */
 SPG_INLINE void prefetch_for(const product *job, int64_t entry, const int64_t *marks,
                              bool with_values)
 {
@@ -55,7 +56,8 @@ SPG_INLINE void prefetch_for(const product *job, int64_t entry, const int64_t *m
         __builtin_prefetch(marks + spg_column_at(b, j), 1);
 }
 
-/* Counts the row's distinct columns by leaving `stamp` on each, and lists them if there is room. */
+/* Counts the row's distinct columns by marking each with `stamp`, and lists them unless `columns`
+ * is NULL. */
 SPG_INLINE int64_t visit_columns(const product *job, int64_t row, int64_t *restrict marks,
                                  int64_t stamp, uint64_t *restrict columns)
 {
@@ -130,8 +132,8 @@ static void fill_rows(const product *job, int64_t first, uint64_t *lists, int64_
             slots[columns[i]] = begin + i;
             spg_set_index(index_array, wide, begin + i, (int64_t)columns[i]);
         }
-        kernels.combine_row(&job->a, &job->b, row, job->algebra, slots, value_array, begin,
-                            begin + count);
+        kernels.spgemm_row(&job->a, &job->b, row, job->algebra, slots, value_array, begin,
+                           begin + count);
     }
 }
 
@@ -142,8 +144,8 @@ static spg_status report(const product *job, int half, int64_t row, spg_error *e
     return row > 0 ? spg_progress("multiplying", fraction, error) : SPG_OK;
 }
 
-spg_status spg_native_multiply_sparse(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
-                                      spg_sparse **result, spg_error *error)
+spg_status spg_native_spgemm(const spg_sparse *a, const spg_sparse *b, spg_algebra algebra,
+                             spg_sparse **result, spg_error *error)
 {
     spg_status status;
     spg_tensor *starts = NULL, *offsets = NULL, *indices = NULL, *values = NULL;

@@ -1,28 +1,29 @@
-/* The product's kernel: a sweep over rows that gathers each one's terms, then finishes it. */
-#ifndef SPG_FORMATS_NATIVE_SWEEP_H
-#define SPG_FORMATS_NATIVE_SWEEP_H
+/* The SpMM kernel, which is SpMV for one column. For each CSR row, a main loop reduces the row's
+ * terms, and an epilogue applies the rest of the fused step. */
+#ifndef SPG_FORMATS_NATIVE_SPMM_H
+#define SPG_FORMATS_NATIVE_SPMM_H
 
 #include "core/cpu.h"
 
 #include <spargo/dtype.h>
 
-/* Row i gathers sign · values[e] · (right[c] · source[c]), with c = indices[e], over its entries
+/* Row i reduces sign · values[e] · (right[c] · source[c]), with c = indices[e], over its entries
  * offsets[i] ≤ e < offsets[i + 1]. NULL values or right stand for ones. */
-typedef struct spg_gathering {
+typedef struct spg_main_loop {
     int64_t rows, columns;
     bool wide;
     const void *offsets, *indices, *values, *right;
     const void *source;
     int64_t source_stride;
-    int64_t source_wrap; /* bits to clear in a row's number, where the rows lie in a ring; or 0 */
-    bool straddles;      /* a tile of the source may end in a line that it does not fill */
+    int64_t source_wrap; /* bits to clear in a row's number, for a ring buffer; or 0 */
+    bool straddles;      /* a tile of the source may end partway through a cache line */
     bool maximum;        /* else the sum */
     double sign;         /* a minimum is the negated maximum of negated terms */
     int64_t lookahead;   /* entries to prefetch ahead, which exist even past the last row; or 0 */
-} spg_gathering;
+} spg_main_loop;
 
 /* The rest of the fused step, for the row `first_row` + i. */
-typedef struct spg_finishing {
+typedef struct spg_epilogue {
     int64_t first_row;
     double scale, z_scale;
     const void *left, *loops, *right, *post;
@@ -33,17 +34,17 @@ typedef struct spg_finishing {
     int64_t x_stride, z_stride, y_stride;
     int64_t x_wrap, y_wrap;
     bool streaming; /* rows of y are whole cache lines, to be written past the cache */
-} spg_finishing;
+} spg_epilogue;
 
-typedef void (*spg_sweep_fn)(const spg_gathering *gathering, const spg_finishing *finishing);
+typedef void (*spg_spmm_fn)(const spg_main_loop *main_loop, const spg_epilogue *epilogue);
 
 /* For float32 and float64, on a usable instruction set. */
-spg_sweep_fn spg_sweep_for(spg_isa isa, spg_dtype dtype, int64_t columns);
+spg_spmm_fn spg_spmm_for(spg_isa isa, spg_dtype dtype, int64_t columns);
 
 /* Each in a file that is compiled for its instruction set. */
-spg_sweep_fn spg_portable_sweep(spg_dtype dtype, int64_t columns);
-spg_sweep_fn spg_avx2_sweep(spg_dtype dtype, int64_t columns);
-spg_sweep_fn spg_avx512_sweep(spg_dtype dtype, int64_t columns);
-spg_sweep_fn spg_neon_sweep(spg_dtype dtype, int64_t columns);
+spg_spmm_fn spg_portable_spmm(spg_dtype dtype, int64_t columns);
+spg_spmm_fn spg_avx2_spmm(spg_dtype dtype, int64_t columns);
+spg_spmm_fn spg_avx512_spmm(spg_dtype dtype, int64_t columns);
+spg_spmm_fn spg_neon_spmm(spg_dtype dtype, int64_t columns);
 
 #endif

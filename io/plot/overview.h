@@ -1,6 +1,7 @@
-/* What the pictures of a graph or a matrix show, in a size that does not grow with it. */
-#ifndef SPG_IO_PLOT_SURVEY_H
-#define SPG_IO_PLOT_SURVEY_H
+/* The overview of a graph or a matrix: a degree histogram and a sparsity pattern (spy plot), in a
+ * size that does not grow with the input. */
+#ifndef SPG_IO_PLOT_OVERVIEW_H
+#define SPG_IO_PLOT_OVERVIEW_H
 
 #include "io/plot/canvas.h"
 
@@ -26,26 +27,27 @@ typedef struct spg_density {
     int64_t palest, darkest; /* the counts at the two ends of the scale */
 } spg_density;
 
-typedef struct spg_survey_words {
+typedef struct spg_overview_words {
     const char *kind, *entries, *degree, *counted;
     const char *axes[2], *series[2];
-} spg_survey_words;
+} spg_overview_words;
 
 /* Starts zeroed. */
-typedef struct spg_survey {
-    const spg_survey_words *words;
+typedef struct spg_overview {
+    const spg_overview_words *words;
     spg_label size; /* "34 nodes, 156 edges" */
     int64_t shape[2];
     spg_histogram degrees;
     spg_density pattern;
-} spg_survey;
+} spg_overview;
 
-/* The pattern gets at most `cells` rows and columns. Clear the survey whatever the outcome. */
-SPG_MUST_USE spg_status spg_survey_graph(const spg_graph *graph, bool stored_order,
-                                         const int cells[2], spg_survey *survey, spg_error *error);
-SPG_MUST_USE spg_status spg_survey_matrix(const spg_sparse *matrix, const int cells[2],
-                                          spg_survey *survey, spg_error *error);
-void spg_survey_clear(spg_survey *survey);
+/* The pattern gets at most `cells` rows and columns. Clear the overview whatever the outcome. */
+SPG_MUST_USE spg_status spg_overview_of_graph(const spg_graph *graph, bool stored_order,
+                                              const int cells[2], spg_overview *overview,
+                                              spg_error *error);
+SPG_MUST_USE spg_status spg_overview_of_matrix(const spg_sparse *matrix, const int cells[2],
+                                               spg_overview *overview, spg_error *error);
+void spg_overview_clear(spg_overview *overview);
 
 /* The least degree of a bin. */
 static inline int64_t spg_bin_start(const spg_histogram *degrees, int bin)
@@ -66,8 +68,8 @@ double spg_bar_length(const spg_histogram *degrees, int64_t count, int64_t full)
  * keeps stray entries visible but pale. */
 int spg_shade_at(const spg_density *pattern, int row, int column, int shades);
 
-/* The two ways to draw a survey. */
-void spg_draw_survey_as_svg(const spg_survey *survey, const char *title, spg_buffer *canvas);
-void spg_draw_survey_as_text(const spg_survey *survey, spg_buffer *canvas);
+/* The two ways to draw an overview. */
+void spg_draw_overview_as_svg(const spg_overview *overview, const char *title, spg_buffer *canvas);
+void spg_draw_overview_as_text(const spg_overview *overview, spg_buffer *canvas);
 
 #endif
