@@ -155,14 +155,14 @@ END_TEST
 
 /* Its leaves dangle, but are not isolated. Solving for their teleport mass too would take 13
  * passes. */
-START_TEST(a_tree_takes_few_passes)
+START_TEST(a_random_tree_takes_few_passes)
 {
     enum {
         EDGES = 149999
     };
     static int64_t parents[EDGES], children[EDGES];
     for (int64_t edge = 0; edge < EDGES; edge++) {
-        parents[edge] = edge / 2;
+        parents[edge] = (int64_t)(spg_mix(edge) % (uint64_t)(edge + 1));
         children[edge] = edge + 1;
     }
     spg_graph *graph;
@@ -170,7 +170,7 @@ START_TEST(a_tree_takes_few_passes)
     spg_convergence convergence;
     ASSERT_OK(make_graph(EDGES, parents, children, NULL, NULL, &graph));
     ASSERT_OK(spg_pagerank(graph, NULL, &ranks, &convergence, &test_error));
-    ck_assert_int_le(convergence.iterations, 9);
+    ck_assert_int_le(convergence.iterations, 10);
     spg_tensor_release(ranks), spg_graph_release(graph);
 }
 END_TEST
@@ -324,7 +324,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_ring_converges_about_as_plain_steps_would, 0, 2);
     tcase_add_loop_test(tests, gauss_seidel_in_waves_keeps_its_bound, 0, 4);
     tcase_add_test(tests, isolated_nodes_cost_no_passes);
-    tcase_add_test(tests, a_tree_takes_few_passes);
+    tcase_add_test(tests, a_random_tree_takes_few_passes);
     tcase_add_loop_test(tests, a_band_gets_the_same_bits_at_any_thread_count, 0, 2);
     tcase_add_test(tests, weights_beyond_float32_skip_gauss_seidel);
     tcase_add_test(tests, gauss_seidel_survives_allocation_failures);
