@@ -1,7 +1,6 @@
 #include "core/random.h"
 #include "formats/tensor/indices.h"
 #include "graph/pagerank/gauss_seidel.h"
-#include "graph/pagerank/stencil.h"
 #include "tests/graph/sketch.h"
 
 #include <pthread.h>
@@ -47,7 +46,7 @@ START_TEST(the_error_is_within_the_proved_bound)
 {
     static const double DAMPINGS[] = {0, 0.5, 0.85, 0.99}, TOLERANCES[] = {1e-2, 1e-6, 1e-11};
     sketch drawn;
-    spg_smallest_rough = _i < 24 ? INT64_MAX : 0;
+    spg_smallest_gauss_seidel = _i < 24 ? INT64_MAX : 0;
     spg_narrow_index_limit = _i % 5 == 0 ? 0 : INT32_MAX;
     draw_sketch(_i, _i % 2, &drawn);
     const bool personal = _i % 3 == 0;
@@ -86,7 +85,7 @@ START_TEST(a_ring_converges_about_as_plain_steps_would)
     };
     int64_t sources[NODES], targets[NODES];
     double exact[NODES];
-    spg_smallest_rough = _i ? 0 : INT64_MAX;
+    spg_smallest_gauss_seidel = _i ? 0 : INT64_MAX;
     for (int node = 0; node < NODES; node++) {
         sources[node] = node;
         targets[node] = (node + 1) % NODES;
@@ -114,7 +113,7 @@ START_TEST(a_ring_converges_about_as_plain_steps_would)
 END_TEST
 
 /* Large enough for several waves. The last variant restarts at a few nodes. */
-START_TEST(a_rough_solve_in_waves_keeps_its_bound)
+START_TEST(gauss_seidel_in_waves_keeps_its_bound)
 {
     spg_graph *graph;
     spg_tensor *exact, *ranks, *restart;
@@ -140,8 +139,8 @@ START_TEST(a_rough_solve_in_waves_keeps_its_bound)
 }
 END_TEST
 
-/* Many of these nodes are isolated. Plain sweeps take 11 passes, waiting for the restart to settle.
- */
+/* Many of these nodes are isolated. Plain sweeps take 11 passes, while the teleport mass
+ * converges. */
 START_TEST(isolated_nodes_cost_no_passes)
 {
     spg_graph *graph;
@@ -154,15 +153,16 @@ START_TEST(isolated_nodes_cost_no_passes)
 }
 END_TEST
 
-/* Its leaves dangle, but are not isolated. Hastening the restart for them would take 13 passes. */
-START_TEST(a_tree_takes_few_passes)
+/* Its leaves dangle, but are not isolated. Solving for their teleport mass too would take 13
+ * passes. */
+START_TEST(a_random_tree_takes_few_passes)
 {
     enum {
         EDGES = 149999
     };
     static int64_t parents[EDGES], children[EDGES];
     for (int64_t edge = 0; edge < EDGES; edge++) {
-        parents[edge] = edge / 2;
+        parents[edge] = (int64_t)(spg_mix(edge) % (uint64_t)(edge + 1));
         children[edge] = edge + 1;
     }
     spg_graph *graph;
@@ -170,75 +170,13 @@ START_TEST(a_tree_takes_few_passes)
     spg_convergence convergence;
     ASSERT_OK(make_graph(EDGES, parents, children, NULL, NULL, &graph));
     ASSERT_OK(spg_pagerank(graph, NULL, &ranks, &convergence, &test_error));
-    ck_assert_int_le(convergence.iterations, 9);
+    ck_assert_int_le(convergence.iterations, 10);
     spg_tensor_release(ranks), spg_graph_release(graph);
 }
 END_TEST
 
-/* Each edge goes one of three ways, with none past the end of a line, and a few are missing. */
-static spg_graph *make_lattice(int64_t line)
-{
-    enum {
-        NODES = 150000
-    };
-    static int64_t sources[3 * NODES], targets[3 * NODES];
-    int64_t count = 0;
-    spg_graph *graph;
-    for (int64_t node = 0; node < NODES; node++) {
-        const int64_t ends[] = {(node + 1) % line ? node + 1 : -1, node + line, node - line - 1};
-        for (int way = 0; way < 3; way++) {
-            sources[count] = node;
-            targets[count] = ends[way];
-            count += ends[way] >= 0 && ends[way] < NODES && spg_mix(3 * node + way) % 1000 != 0;
-        }
-    }
-    ASSERT_OK(make_graph(count, sources, targets, NULL, NULL, &graph));
-    return graph;
-}
-
-START_TEST(stencils_stand_for_their_rows)
-{
-    spg_graph *graph = make_lattice(_i ? 57 : 1000);
-    const spg_csr csr = spg_csr_of(graph->in_edges);
-    spg_stencils stencils;
-    const spg_block block = {.first_row = 2900, .end_row = 3300};
-    ck_assert(spg_stencils_find(&csr, block, &stencils));
-    int64_t runs = 0, row = block.first_row;
-    for (const int32_t *words = stencils.words; row < block.end_row; words += 2 + words[1], runs++)
-        for (int32_t i = 0; i < words[0]; i++, row++) {
-            ck_assert_int_eq(spg_row_length(&csr, row), words[1]);
-            for (int32_t j = 0; j < words[1]; j++)
-                ck_assert_int_eq(spg_column_at(&csr, spg_row_start(&csr, row) + j),
-                                 words[2 + j] + i);
-        }
-    ck_assert(row == block.end_row && runs > 1 && runs < 25);
-    spg_graph_release(graph);
-}
-END_TEST
-
-/* Wrong sweeps would be mended by power steps, so the passes are held to about what they take. */
-START_TEST(a_lattice_is_solved_by_its_stencils)
-{
-    spg_graph *graph = make_lattice(_i ? 57 : 1000);
-    spg_tensor *exact, *first, *ranks;
-    spg_convergence convergence;
-    spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
-    options.iterations = 120;
-    ASSERT_OK(spg_pagerank(graph, &options, &exact, NULL, &test_error));
-    spg_set_num_threads(1);
-    ASSERT_OK(spg_pagerank(graph, NULL, &first, &convergence, &test_error));
-    ck_assert_double_le(distance_to(first, spg_tensor_data(exact)), convergence.error_bound + 1e-8);
-    ck_assert_int_le(convergence.iterations, 30);
-    spg_set_num_threads(5);
-    ASSERT_OK(spg_pagerank(graph, NULL, &ranks, NULL, &test_error));
-    assert_same_bits(ranks, first);
-    spg_tensor_release(exact), spg_tensor_release(first), spg_tensor_release(ranks);
-    spg_graph_release(graph);
-}
-END_TEST
-
-/* A band of many waves, whose blocks move in place. The second has rows of uneven length, and a few
- * far edges. */
+/* A band of many waves, whose blocks are conflict-free. The uneven one has rows of several lengths,
+ * and a few far edges. */
 static spg_graph *make_band(bool uneven)
 {
     enum {
@@ -276,11 +214,11 @@ START_TEST(a_band_gets_the_same_bits_at_any_thread_count)
 }
 END_TEST
 
-START_TEST(weights_beyond_float32_skip_the_rough_solve)
+START_TEST(weights_beyond_float32_skip_gauss_seidel)
 {
     spg_graph *graph;
     spg_tensor *ranks;
-    spg_smallest_rough = 0;
+    spg_smallest_gauss_seidel = 0;
     ASSERT_OK(make_graph(3, (int64_t[]){0, 1, 2}, (int64_t[]){1, 2, 0},
                          (double[]){1e-200, 1, 1e200}, NULL, &graph));
     ASSERT_OK(spg_pagerank(graph, NULL, &ranks, NULL, &test_error));
@@ -290,7 +228,7 @@ START_TEST(weights_beyond_float32_skip_the_rough_solve)
 }
 END_TEST
 
-static spg_status rank_past_the_rough_solve(void *graph)
+static spg_status rank_past_gauss_seidel(void *graph)
 {
     spg_tensor *ranks = NULL;
     spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
@@ -300,13 +238,13 @@ static spg_status rank_past_the_rough_solve(void *graph)
     return status;
 }
 
-START_TEST(a_rough_solve_survives_allocation_failures)
+START_TEST(gauss_seidel_survives_allocation_failures)
 {
     sketch drawn;
-    spg_smallest_rough = 0;
+    spg_smallest_gauss_seidel = 0;
     draw_sketch(1, true, &drawn);
-    ASSERT_OK(rank_past_the_rough_solve(drawn.graph)); /* fills the graph's caches */
-    assert_survives_allocation_failures(rank_past_the_rough_solve, drawn.graph);
+    ASSERT_OK(rank_past_gauss_seidel(drawn.graph)); /* fills the graph's caches */
+    assert_survives_allocation_failures(rank_past_gauss_seidel, drawn.graph);
     spg_graph_release(drawn.graph);
 }
 END_TEST
@@ -384,14 +322,12 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_error_is_within_the_proved_bound, 0, 48);
     tcase_add_loop_test(tests, a_ring_converges_about_as_plain_steps_would, 0, 2);
-    tcase_add_loop_test(tests, a_rough_solve_in_waves_keeps_its_bound, 0, 4);
+    tcase_add_loop_test(tests, gauss_seidel_in_waves_keeps_its_bound, 0, 4);
     tcase_add_test(tests, isolated_nodes_cost_no_passes);
-    tcase_add_test(tests, a_tree_takes_few_passes);
-    tcase_add_loop_test(tests, stencils_stand_for_their_rows, 0, 2);
-    tcase_add_loop_test(tests, a_lattice_is_solved_by_its_stencils, 0, 2);
+    tcase_add_test(tests, a_random_tree_takes_few_passes);
     tcase_add_loop_test(tests, a_band_gets_the_same_bits_at_any_thread_count, 0, 2);
-    tcase_add_test(tests, weights_beyond_float32_skip_the_rough_solve);
-    tcase_add_test(tests, a_rough_solve_survives_allocation_failures);
+    tcase_add_test(tests, weights_beyond_float32_skip_gauss_seidel);
+    tcase_add_test(tests, gauss_seidel_survives_allocation_failures);
     tcase_add_test(tests, bad_weights_and_options_are_refused);
     tcase_add_loop_test(tests, threads_share_a_graph_and_get_the_same_bits, 0, 2);
 }
