@@ -16,8 +16,6 @@ spargo_add_layer(graph
     learning/two_hops.c
     model/bipartite.c
     model/build.c
-    model/degree.c
-    model/describe.c
     model/edge_list.c
     model/edge_table.c
     model/from_tensors.c
@@ -74,14 +72,16 @@ spargo_add_layer(graph
     sampling/sample.c
     sampling/subgraph.c
     structure/components.c
+    structure/describe.c
     structure/strong.c
     structure/triangles.c
     structure/weak.c
     view/bucket_queue.c
-    view/dijkstra.c
+    view/degree.c
     view/frontier.c
     view/node_map.c
     view/oriented_graph.c
+    view/row_loop.c
     view/symmetrize.c
     view/view.c)
 include(${PROJECT_SOURCE_DIR}/cmake/METIS.cmake)

@@ -1,211 +1,109 @@
-/* Communities by label propagation (Raghavan, Albert and Kumara, 2007), in the form that
- * Graphalytics makes repeatable: all nodes vote at once, and a tie takes the lowest label. Labels
- * are nodes, not rows, so that the stored order cannot sway a tie.
+/* Communities by label propagation (Raghavan, Albert and Kumara, 2007), in the synchronous form of
+ * Graphalytics: all nodes at once take the commonest label of their neighbours, and a tie takes the
+ * lowest. Labels are nodes, not rows, so that the stored order cannot decide a tie.
  *
- * Such votes usually end by swinging between two states, or resting in one. From there on the
- * result of any number of iterations is known. */
+ * The labels usually reach a fixed point, or alternate between two states. From there on the result
+ * of any number of iterations is known. */
+#include "graph/view/label_counter.h"
 #include "graph/view/view.h"
 
 enum {
-    ROWS_PER_TASK = 512,
-    FEW_VOTES = 8, /* are compared with each other, and not hashed */
-    SLOTS_PER_VOTE = 2,
-    FEWEST_SLOTS = 1 << 10, /* so that the many short rows meet few collisions */
-    STEPS_PER_VOTE = 4,
+    STEPS_PER_EDGE = 4,
     LOOKAHEAD = 24
 };
 
-typedef struct election {
-    spg_csr in, out;     /* a symmetric graph has no `out`, which would only double every vote */
-    void *labels, *next; /* `next` holds the labels before the present ones, until it is written */
-    bool starved;
-} election;
+typedef struct propagation {
+    spg_both_ways edges;
+    void *labels, *next; /* as wide as the in-edges; `next` starts with the labels before these */
+} propagation;
 
-typedef struct tally {
-    int64_t label, votes;
-} tally;
-
-/* One thread's room for the row at hand. */
-typedef struct ballot_box {
-    int64_t capacity; /* in votes */
-    int64_t *ballots;
-    tally *slots;
-} ballot_box;
-
-SPG_INLINE tally better_of(tally a, tally b)
+/* Copies the labels of u's neighbours, and returns how many they are. */
+SPG_INLINE int64_t gather(spg_csr edges, int64_t u, const void *labels, bool wide, int64_t *copies)
 {
-    const bool first = (a.votes > b.votes) | ((a.votes == b.votes) & (a.label < b.label));
-    return (tally){first ? a.label : b.label, first ? a.votes : b.votes};
-}
-
-SPG_INLINE int64_t commonest_of_few(const int64_t *ballots, int64_t count)
-{
-    tally best = {0, 0};
-    for (int64_t i = 0; i < count; i++) {
-        tally own = {ballots[i], 1};
-        for (int64_t j = 0; j < i; j++)
-            own.votes += ballots[j] == own.label;
-        best = better_of(own, best);
-    }
-    return best.label;
-}
-
-/* Uses 2^bits empty slots, and leaves them empty. Each ballot is replaced with its slot. */
-static int64_t commonest_of_many(int64_t *ballots, int64_t count, tally *slots, int bits)
-{
-    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15), mask = (UINT64_C(1) << bits) - 1;
-    tally best = {0, 0};
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t label = ballots[i];
-        uint64_t at = (uint64_t)label * golden_ratio >> (64 - bits);
-        while ((slots[at].votes != 0) & (slots[at].label != label))
-            at = (at + 1) & mask;
-        slots[at] = (tally){label, slots[at].votes + 1};
-        best = better_of(slots[at], best);
-        ballots[i] = (int64_t)at;
-    }
-    for (int64_t i = 0; i < count; i++)
-        slots[ballots[i]].votes = 0;
-    return best.label;
-}
-
-static int slot_bits_for(int64_t votes)
-{
-    return spg_bit_width(spg_max_i64(FEWEST_SLOTS, SLOTS_PER_VOTE * votes) - 1);
-}
-
-/* After a few iterations a node's own label usually has a majority, which is quickly seen. */
-SPG_INLINE int64_t commonest(ballot_box *box, int64_t count, int64_t own)
-{
-    int64_t loyal = 0;
-    for (int64_t i = 0; i < count; i++)
-        loyal += box->ballots[i] == own;
-    if (2 * loyal > count)
-        return own;
-    return count <= FEW_VOTES
-               ? commonest_of_few(box->ballots, count)
-               : commonest_of_many(box->ballots, count, box->slots, slot_bits_for(count));
-}
-
-static bool enlarge(ballot_box *box, int64_t votes)
-{
-    spg_free(box->ballots);
-    spg_free(box->slots);
-    const int64_t slots = INT64_C(1) << slot_bits_for(votes);
-    box->ballots = spg_alloc(slots / SLOTS_PER_VOTE, sizeof *box->ballots);
-    box->slots = spg_alloc_zeroed(slots, sizeof *box->slots);
-    box->capacity = box->ballots && box->slots ? slots / SLOTS_PER_VOTE : 0;
-    return box->capacity > 0;
-}
-
-/* Copies the labels of a row's columns, and returns how many they are. */
-SPG_INLINE int64_t gather(spg_csr edges, int64_t row, const void *labels, bool wide,
-                          int64_t *ballots)
-{
-    const int64_t begin = spg_row_start(&edges, row), end = spg_row_start(&edges, row + 1);
-    for (int64_t entry = begin; entry < end; entry++) {
+    int64_t count = 0;
+    SPG_FOR_EDGES (entry, v, &edges, u) {
         if (entry + LOOKAHEAD < edges.entries)
             spg_prefetch_index(labels, wide, spg_column_at(&edges, entry + LOOKAHEAD));
-        ballots[entry - begin] = spg_index_at(labels, wide, spg_column_at(&edges, entry));
+        copies[count++] = spg_index_at(labels, wide, v);
     }
-    return end - begin;
+    return count;
 }
 
-/* Says whether any of the rows gets another label than it had two iterations ago. */
-SPG_INLINE bool vote(election *self, bool wide, int64_t begin, int64_t end, ballot_box *box)
+/* Says whether any of the rows gets another label than it had two iterations ago. A symmetric
+ * graph's out-edges would only double every count. */
+SPG_INLINE bool relabel(spg_csr in, spg_row_range rows, const propagation *self)
 {
-    const spg_csr in = spg_with_width(self->in, wide), out = self->out;
-    bool moved = false;
-    for (int64_t row = begin; row < end; row++) {
-        const int64_t votes =
-            spg_row_length(&in, row) + (out.offsets ? spg_row_length(&out, row) : 0);
-        if (votes > box->capacity && !enlarge(box, votes)) {
-            SPG_POKE(self->starved, true);
-            break;
+    const spg_csr out = self->edges.out;
+    const bool wide = in.wide, directed = !self->edges.symmetric;
+    spg_label_counter counter = {0};
+    bool changed = false;
+    for (int64_t u = rows.begin; u < rows.end; u++) {
+        const int64_t degree = spg_row_length(&in, u) + (directed ? spg_row_length(&out, u) : 0);
+        int64_t label = spg_index_at(self->labels, wide, u);
+        if (degree > 0) {
+            if (degree > counter.capacity)
+                counter = spg_label_counter_in(rows.scratch, degree);
+            if (!counter.labels)
+                break;
+            const int64_t in_degree = gather(in, u, self->labels, wide, counter.labels);
+            if (directed)
+                gather(out, u, self->labels, wide, counter.labels + in_degree);
+            label = spg_commonest_label(counter, degree, label);
         }
-        int64_t label = spg_index_at(self->labels, wide, row);
-        if (votes > 0) {
-            const int64_t incoming = gather(in, row, self->labels, wide, box->ballots);
-            if (out.offsets)
-                gather(out, row, self->labels, wide, box->ballots + incoming);
-            label = commonest(box, votes, label);
-        }
-        moved |= label != spg_index_at(self->next, wide, row);
-        spg_set_index(self->next, wide, row, label);
+        changed |= label != spg_index_at(self->next, wide, u);
+        spg_set_index(self->next, wide, u, label);
     }
-    return moved;
+    return changed;
 }
 
-static bool iterate(election *self)
+static double relabel_rows(spg_csr in, spg_row_range rows, void *self)
 {
-    const int64_t rows = self->in.rows;
-    bool moved = false;
-#pragma omp parallel num_threads(spg_threads_for(rows + STEPS_PER_VOTE * self->in.entries)) \
-    reduction(|                                                                             \
-              : moved)
-    {
-        ballot_box box = {0};
-#pragma omp for schedule(dynamic) nowait
-        for (int64_t begin = 0; begin < rows; begin += ROWS_PER_TASK) {
-            const int64_t end = spg_min_i64(begin + ROWS_PER_TASK, rows);
-            moved |= self->in.wide ? vote(self, true, begin, end, &box)
-                                   : vote(self, false, begin, end, &box);
-        }
-        spg_free(box.ballots);
-        spg_free(box.slots);
-    }
-    void *former = self->labels;
-    self->labels = self->next;
-    self->next = former;
-    return moved;
+    return SPG_BY_WIDTH(relabel, in, rows, self);
 }
 
-static spg_status elect(const spg_graph *graph, election *self, int64_t iterations,
-                        int64_t *winners, spg_error *error)
+static spg_status propagate_labels(const spg_graph *graph, propagation self, int64_t iterations,
+                                   int64_t *by_node, spg_error *error)
 {
-    const int64_t rows = self->in.rows;
-    const bool wide = self->in.wide;
-#pragma omp parallel for num_threads(spg_threads_for(rows))
-    for (int64_t row = 0; row < rows; row++) {
-        spg_set_index(self->labels, wide, row, spg_node_of_row(graph, row));
-        spg_set_index(self->next, wide, row, -1);
+    const spg_csr in = self.edges.in;
+#pragma omp parallel for num_threads(spg_threads_for(in.rows))
+    for (int64_t row = 0; row < in.rows; row++) {
+        spg_set_index(self.labels, in.wide, row, spg_node_of_row(graph, row));
+        spg_set_index(self.next, in.wide, row, -1);
     }
-    int64_t left = iterations;
-    for (bool moved = true; left > 0 && moved; left--) {
-        SPG_TRY(spg_progress("voting", 1 - (double)left / (double)iterations, error));
-        moved = iterate(self);
-        if (self->starved)
-            return spg_out_of_memory(error);
+    double changed = 1;
+    spg_row_loop loop = {
+        .task = "voting", .passes = iterations, .steps_per_edge = STEPS_PER_EDGE, .sum = &changed};
+    for (; loop.pass < iterations && changed > 0; loop.pass++) {
+        SPG_TRY(spg_for_rows(in, relabel_rows, &self, loop, error));
+        self = (propagation){self.edges, .labels = self.next, .next = self.labels};
     }
-    const void *last = left % 2 == 0 ? self->labels : self->next;
-#pragma omp parallel for num_threads(spg_threads_for(rows))
-    for (int64_t node = 0; node < rows; node++)
-        winners[node] = spg_index_at(last, wide, spg_row_of_node(graph, node));
+    const void *last = (iterations - loop.pass) % 2 == 0 ? self.labels : self.next;
+#pragma omp parallel for num_threads(spg_threads_for(in.rows))
+    for (int64_t node = 0; node < in.rows; node++)
+        by_node[node] = spg_index_at(last, in.wide, spg_row_of_node(graph, node));
     return SPG_OK;
 }
 
 spg_status spg_communities(const spg_graph *graph, const spg_communities_options *options,
                            spg_tensor **communities, spg_error *error)
 {
-    spg_status status;
-    spg_communities_options settled = SPG_COMMUNITIES_OPTIONS_INIT;
-    SPG_TRY(spg_read_options(options, &settled, sizeof settled, error));
-    if (settled.iterations < 0)
+    spg_communities_options chosen = SPG_COMMUNITIES_OPTIONS_INIT;
+    SPG_TRY(spg_read_options(options, &chosen, sizeof chosen, error));
+    if (chosen.iterations < 0)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "iterations must be at least 0");
     spg_note_native("voting");
-    election self = {.in = spg_csr_of(graph->in_edges)};
-    spg_tensor *winners = NULL;
-    if (!spg_in_edges_are_out_edges(graph))
-        SPG_TRY(spg_out_edges(graph, &self.out, error));
-    self.labels = spg_alloc(self.in.rows, spg_index_size(self.in.wide));
-    self.next = spg_alloc(self.in.rows, spg_index_size(self.in.wide));
-    SPG_TRY_OR_CLEANUP(self.labels && self.next ? SPG_OK : spg_out_of_memory(error));
-    SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT64, self.in.rows, &winners, error));
-    SPG_TRY_OR_CLEANUP(elect(graph, &self, settled.iterations, spg_elements(winners), error));
-    *communities = spg_tensor_retain(winners);
-cleanup:
+    propagation self;
+    spg_tensor *by_node;
+    const int64_t rows = graph->nodes->count;
+    SPG_TRY(spg_edges_both_ways(graph, &self.edges, error));
+    SPG_TRY(spg_empty_vector(SPG_INT64, rows, &by_node, error));
+    self.labels = spg_alloc(rows, spg_index_size(self.edges.in.wide));
+    self.next = spg_alloc(rows, spg_index_size(self.edges.in.wide));
+    const spg_status status =
+        self.labels && self.next
+            ? propagate_labels(graph, self, chosen.iterations, spg_elements(by_node), error)
+            : spg_out_of_memory(error);
     spg_free(self.labels);
     spg_free(self.next);
-    spg_tensor_release(winners);
-    return status;
+    return spg_deliver(status, by_node, communities);
 }

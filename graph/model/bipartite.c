@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-/* Most nodes are marked already, and reading first keeps their lines shared. */
+/* Most nodes are marked already, and reading first keeps their cache lines shared. */
 static void mark(const void *ends, bool wide, int64_t count, int64_t *marks)
 {
     for (int64_t i = 0; i < count; i++)
@@ -30,8 +30,8 @@ static spg_status name_side(const spg_names *nodes, const char *prefix, int64_t 
                             spg_dictionary *names, spg_error *error)
 {
     spg_status status = SPG_OK;
-    const size_t lead = strlen(prefix);
-    char *spelling = NULL;
+    const size_t prefix_length = strlen(prefix);
+    char *text = NULL;
     int64_t capacity = 0;
     for (int64_t node = 0; node < nodes->count; node++) {
         if (!marks[node])
@@ -39,14 +39,14 @@ static spg_status name_side(const spg_names *nodes, const char *prefix, int64_t 
         spg_name_buffer buffer;
         const spg_text name = spg_names_text(nodes, node, &buffer);
         SPG_TRY_OR_CLEANUP(
-            spg_reserve(&spelling, &capacity, (int64_t)(lead + name.length), 1, error));
-        memcpy(mempcpy(spelling, prefix, lead), name.start, name.length);
+            spg_reserve(&text, &capacity, (int64_t)(prefix_length + name.length), 1, error));
+        memcpy(mempcpy(text, prefix, prefix_length), name.start, name.length);
         marks[node] = names->count;
         SPG_TRY_OR_CLEANUP(
-            spg_dictionary_append(names, (spg_text){spelling, lead + name.length}, error));
+            spg_dictionary_append(names, (spg_text){text, prefix_length + name.length}, error));
     }
 cleanup:
-    spg_free(spelling);
+    spg_free(text);
     return status;
 }
 

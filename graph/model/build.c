@@ -49,7 +49,7 @@ spg_status spg_check_graph_shape(const int64_t *shape, bool bipartite, spg_error
     return SPG_OK;
 }
 
-/* Sets `split` for a bipartite graph, whatever the outcome. */
+/* For a bipartite graph it sets `split`, which the caller releases whatever the outcome. */
 static spg_status build(spg_edge_list *edges, const spg_names *nodes, const int64_t *shape,
                         spg_graph_options rules, spg_names **split, spg_merged *merged,
                         spg_error *error)

@@ -4,8 +4,8 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-/* Passes over a list share out whole runs, and some keep room for a few on each thread. So an array
- * is added as many, each about as long as a chunk of text gives. */
+/* Passes over a list give threads whole runs, and some keep room for a few runs on each thread. So
+ * a long array is added as many runs, each about as long as a chunk of text gives. */
 enum {
     ENTRIES_PER_RUN = 1 << 13
 };
@@ -185,8 +185,8 @@ void spg_edge_list_drop_lighter(spg_edge_list *edges, double min_weight)
     edges->count = kept;
 }
 
-spg_status spg_move_rows(const spg_sparse *matrix, const void *positions, int64_t count,
-                         spg_sparse **result, spg_error *error)
+spg_status spg_rebuild_matrix(const spg_sparse *matrix, const int64_t *positions, int64_t count,
+                              bool mirrored, spg_merge merge, spg_sparse **result, spg_error *error)
 {
     spg_status status;
     spg_edge_list edges = {0};
@@ -198,9 +198,26 @@ spg_status spg_move_rows(const spg_sparse *matrix, const void *positions, int64_
                                  .rows = count,
                                  .columns = count,
                                  .dtype = SPG_FLOAT64,
-                                 .pattern = !edges.weighted};
-    status = spg_compress(&entries, SPG_MERGE_NONE, result, NULL, error);
+                                 .pattern = !edges.weighted,
+                                 .mirrored = mirrored};
+    status = spg_compress(&entries, merge, result, NULL, error);
 cleanup:
     spg_edge_list_clear(&edges);
+    return status;
+}
+
+spg_status spg_move_rows(const spg_sparse *matrix, const void *positions, int64_t count,
+                         spg_sparse **result, spg_error *error)
+{
+    return spg_rebuild_matrix(matrix, positions, count, false, SPG_MERGE_NONE, result, error);
+}
+
+spg_status spg_pattern_of(const spg_sparse *matrix, spg_sparse **result, spg_error *error)
+{
+    spg_tensor *ones;
+    SPG_TRY(spg_pattern_values(SPG_FLOAT64, spg_sparse_nnz(matrix), &ones, error));
+    const spg_status status =
+        spg_sparse_assemble(&matrix->form, matrix->offsets, matrix->indices, ones, result, error);
+    spg_tensor_release(ones);
     return status;
 }

@@ -30,7 +30,7 @@ struct spg_spill {
     /* `spg_compress` for a square matrix, whose entries replace the list's, in row-major order. */
     spg_status (*compress)(spg_edge_list *edges, int64_t nodes, bool mirrored, spg_merge merge,
                            spg_repeats *repeats, spg_error *error);
-    /* Of the last matrix made so. */
+    /* The index width and the self-loops of the matrix that `compress` last made. */
     bool wide;
     int64_t loops;
     /* Makes `table` a copy of that matrix's entries, which later compressions leave alone. */
@@ -61,7 +61,7 @@ SPG_MUST_USE spg_status spg_edge_list_new_run(spg_edge_list *edges, int64_t coun
 SPG_MUST_USE spg_status spg_edge_list_add_run(spg_edge_list *edges, spg_entry_run run,
                                               spg_error *error);
 
-/* Adds it in parts, which threads can share. */
+/* Adds a run in parts, which threads can share. */
 SPG_MUST_USE spg_status spg_edge_list_add_long_run(spg_edge_list *edges, spg_entry_run run,
                                                    spg_error *error);
 
@@ -89,11 +89,24 @@ void spg_edge_list_map(spg_edge_list *edges, const int64_t *source_map, const in
 SPG_MUST_USE spg_status spg_move_rows(const spg_sparse *matrix, const void *positions,
                                       int64_t count, spg_sparse **result, spg_error *error);
 
-/* The next two turn the ids in a list into positions in node order, and give the nodes' names. */
+/* The same, but it adds each entry's mirror if `mirrored`, and applies `merge` to repeats. */
+SPG_MUST_USE spg_status spg_rebuild_matrix(const spg_sparse *matrix, const int64_t *positions,
+                                           int64_t count, bool mirrored, spg_merge merge,
+                                           spg_sparse **result, spg_error *error);
+
+/* A matrix on the same index arrays, whose entries are all a float64 1. */
+SPG_MUST_USE spg_status spg_pattern_of(const spg_sparse *matrix, spg_sparse **result,
+                                       spg_error *error);
+
+/* The next three turn the ids in a list into positions in node order, and give the nodes' names. */
 
 /* For ids that are 32-bit integers. */
 SPG_MUST_USE spg_status spg_number_integer_ids(spg_edge_list *edges, spg_names **nodes,
                                                spg_error *error);
+
+/* For such ids that lie far apart, in memory that follows the number of nodes alone. */
+SPG_MUST_USE spg_status spg_number_far_ids(spg_edge_list *edges, spg_names **nodes,
+                                           spg_error *error);
 
 /* For ids that are numbers in the dictionary `ids`, which this takes over. */
 SPG_MUST_USE spg_status spg_number_named_ids(spg_edge_list *edges, spg_dictionary *ids,

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/scan.h"
-#include "formats/convert/compress.h"
+#include "graph/model/edge_list.h"
 #include "graph/model/permutation.h"
 
 enum {
@@ -71,7 +71,7 @@ static edge_range entry_as_edge(const listing *self, int64_t entry)
     return (edge_range){weights ? weights + entry : NULL, 1};
 }
 
-/* A NaN wins, so that the job refuses it. */
+/* A NaN is kept, so that `spg_sssp` refuses it. */
 static double shorter(double a, double b)
 {
     return b < a || isnan(b) ? b : a;
@@ -172,8 +172,7 @@ static edge_range messages_of(const listing *self, int64_t row, int64_t entry)
     return found[is_heavier(found[1], found[0]) != (self->symmetrize == SPG_SYMMETRIZE_MIN)];
 }
 
-/* Returns how many messages reach the row. With a `target` matrix it writes them from `first` on.
- */
+/* Counts the messages that reach the row, and writes them to any `target` from `first` on. */
 static int64_t list_messages(const listing *self, int64_t row, const spg_csr *target, int64_t first)
 {
     int64_t next = first;
@@ -272,16 +271,12 @@ spg_status spg_graph_multiplicities(const spg_graph *graph, spg_sparse **result,
     SPG_TRY(spg_in_node_order(graph, &graph, error));
     SPG_TRY(spg_view_messages(graph, &graph, error));
     const spg_sparse *messages = graph->in_edges;
-    spg_tensor *ones;
-    spg_sparse *pattern = NULL, *counts = NULL;
-    SPG_TRY(spg_pattern_values(SPG_FLOAT64, spg_sparse_nnz(messages), &ones, error));
-    SPG_TRY_OR_CLEANUP(spg_sparse_assemble(&messages->form, messages->offsets, messages->indices,
-                                           ones, &pattern, error));
+    spg_sparse *pattern, *counts = NULL;
+    SPG_TRY(spg_pattern_of(messages, &pattern, error));
     if (!messages->form.coalesced)
         SPG_TRY_OR_CLEANUP(spg_sum_repeats(pattern, &counts, error));
     status = spg_matrix_transpose(counts ? counts : pattern, result, error);
 cleanup:
-    spg_tensor_release(ones);
     spg_sparse_release(pattern);
     spg_sparse_release(counts);
     return status;

@@ -12,8 +12,8 @@ typedef struct edge {
     int64_t source, target;
 } edge;
 
-typedef struct recipe {
-    edge (*draw)(const struct recipe *, int64_t index);
+typedef struct generator {
+    edge (*draw)(const struct generator *, int64_t index);
     int64_t nodes, edges;
     bool shuffled, undirected;
     uint64_t seed;
@@ -21,11 +21,11 @@ typedef struct recipe {
     int scale;
     int64_t degree, group; /* a community's nodes, or a grid's columns */
     double mixing;
-} recipe;
+} generator;
 
 /* At each of `scale` levels the edge falls into one quadrant of the adjacency matrix, with the
  * probabilities 0.57, 0.19, 0.19 and 0.05. */
-static edge draw_kronecker(const recipe *self, int64_t index)
+static edge draw_kronecker(const generator *self, int64_t index)
 {
     edge drawn = {0, 0};
     for (int level = 0; level < self->scale; level++) {
@@ -36,7 +36,7 @@ static edge draw_kronecker(const recipe *self, int64_t index)
     return drawn;
 }
 
-static edge draw_in_community(const recipe *self, int64_t index)
+static edge draw_in_community(const generator *self, int64_t index)
 {
     const int64_t source = index / self->degree;
     const bool leaves = spg_random_unit(self->stream, 2 * index) < self->mixing;
@@ -46,7 +46,7 @@ static edge draw_in_community(const recipe *self, int64_t index)
 }
 
 /* First the edges down from every row but the last, then those along each row. */
-static edge draw_on_grid(const recipe *self, int64_t index)
+static edge draw_on_grid(const generator *self, int64_t index)
 {
     const int64_t columns = self->group, along = index - (self->nodes - columns);
     if (along < 0)
@@ -55,7 +55,7 @@ static edge draw_on_grid(const recipe *self, int64_t index)
     return (edge){source, source + 1};
 }
 
-static void draw_all(const recipe *self, const int64_t *labels, spg_entry_run run)
+static void draw_all(const generator *self, const int64_t *labels, spg_entry_run run)
 {
 #pragma omp parallel for num_threads(spg_threads_for(run.count))
     for (int64_t i = 0; i < run.count; i++) {
@@ -65,7 +65,7 @@ static void draw_all(const recipe *self, const int64_t *labels, spg_entry_run ru
     }
 }
 
-static spg_status generate(recipe self, spg_graph **result, spg_error *error)
+static spg_status generate(generator self, spg_graph **result, spg_error *error)
 {
     if ((uint64_t)self.edges > spg_memory_limit() / 16)
         return SPG_FAIL(error, SPG_ERROR_MEMORY,
@@ -106,8 +106,8 @@ static spg_status multiply_sizes(int64_t a, int64_t b, int64_t *product, spg_err
 spg_status spg_generate_kronecker(int scale, int64_t degree, uint64_t seed, spg_graph **result,
                                   spg_error *error)
 {
-    recipe self = {draw_kronecker, .nodes = scale >= 0 && scale < 62 ? INT64_C(1) << scale : 0,
-                   .shuffled = true, .seed = seed, .scale = scale};
+    generator self = {draw_kronecker, .nodes = scale >= 0 && scale < 62 ? INT64_C(1) << scale : 0,
+                      .shuffled = true, .seed = seed, .scale = scale};
     SPG_TRY(multiply_sizes(self.nodes, degree, &self.edges, error));
     return generate(self, result, error);
 }
@@ -119,7 +119,7 @@ spg_status spg_generate_communities(int64_t nodes, int64_t community_size, int64
     if (community_size < 1 || !(mixing >= 0 && mixing <= 1))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "the community size must be positive, and the mixing from 0 to 1");
-    recipe self = {
+    generator self = {
         draw_in_community,       nodes,           .shuffled = true, .seed = seed, .degree = degree,
         .group = community_size, .mixing = mixing};
     SPG_TRY(multiply_sizes(nodes, degree, &self.edges, error));
@@ -128,7 +128,7 @@ spg_status spg_generate_communities(int64_t nodes, int64_t community_size, int64
 
 spg_status spg_generate_grid(int64_t rows, int64_t columns, spg_graph **result, spg_error *error)
 {
-    recipe self = {draw_on_grid, .undirected = true, .group = columns};
+    generator self = {draw_on_grid, .undirected = true, .group = columns};
     SPG_TRY(multiply_sizes(rows, columns, &self.nodes, error));
     self.edges = 2 * self.nodes - rows - columns;
     return generate(self, result, error);

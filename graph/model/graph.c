@@ -39,14 +39,14 @@ spg_status spg_graph_with_in_edges(const spg_graph *graph, const spg_sparse *in_
 spg_status spg_cached_view(const spg_graph *graph, const _Atomic(spg_graph *) *cache,
                            spg_derive_fn derive, const spg_graph **view, spg_error *error)
 {
-    _Atomic(spg_graph *) *place = (_Atomic(spg_graph *) *)cache;
-    if (!*place) {
+    _Atomic(spg_graph *) *slot = (_Atomic(spg_graph *) *)cache;
+    if (!*slot) {
         spg_graph *built, *absent = NULL;
         SPG_TRY(derive(graph, &built, error));
-        if (!atomic_compare_exchange_strong(place, &absent, built))
+        if (!atomic_compare_exchange_strong(slot, &absent, built))
             spg_graph_release(built); /* another thread was first */
     }
-    *view = *place;
+    *view = *slot;
     return SPG_OK;
 }
 
@@ -150,4 +150,16 @@ spg_status spg_require_distinct_nodes(const spg_names *nodes, spg_error *error)
     return repeat < 0 ? SPG_OK
                       : SPG_FAIL(error, SPG_ERROR_INPUT, "the node \"%.80s\" is listed twice",
                                  spg_names_at(nodes, repeat, &buffer));
+}
+
+spg_status spg_hand_over_facts(const spg_graph_facts *found, spg_graph_facts *facts,
+                               spg_error *error)
+{
+    const size_t size = facts->size;
+    if (size < sizeof size || size > sizeof *found)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "start the facts from SPG_GRAPH_FACTS_INIT of this spargo or an older one");
+    memcpy(facts, found, size);
+    facts->size = size;
+    return SPG_OK;
 }

@@ -11,9 +11,9 @@ enum {
     SPG_DEGREE_KINDS = SPG_DEGREE_OUT_WEIGHT + 1
 };
 
-/* The edges as they were listed, where the adjacency matrix does not tell all about them: some are
- * parallel, or the two directions of an undirected edge differ. graph/model/edge_table.h has its
- * uses. */
+/* The edges as they were listed, where the adjacency matrix loses something: some are parallel, or
+ * the two directions of an undirected edge differ. graph/model/edge_table.h has the table's uses.
+ */
 typedef struct spg_edge_table {
     /* CSR like `in_edges`, with parallel edges side by side in their listed order; else NULL. An
      * undirected edge may stand in one direction, or in both. */
@@ -25,13 +25,11 @@ typedef struct spg_edge_table {
 struct spg_graph {
     atomic_long references;
     spg_names *nodes;
-    /* The matrices and the degrees are in the stored order, which graph/model/permutation.h
-     * explains. */
+    /* The matrices and the degrees are in the stored order: see graph/model/permutation.h. */
     spg_sparse *adjacency;
-    spg_sparse
-        *in_edges;   /* its transpose, on the same arrays: CSR, with the edges into v in row v */
-    bool undirected; /* symmetric by construction */
-    bool nodes_declared; /* by a matrix's size or a list, and not just the ids that occurred */
+    spg_sparse *in_edges; /* its transpose on the same arrays: CSR, with v's in-edges in row v */
+    bool undirected;      /* symmetric by construction */
+    bool nodes_declared;  /* by a matrix's size or a list, and not just the ids that occurred */
     _Atomic(spg_tensor *) degrees[SPG_DEGREE_KINDS];
     spg_tensor *node_of_row, *row_of_node; /* int64; NULL where rows are nodes */
     spg_edge_table table;
@@ -58,18 +56,13 @@ SPG_MUST_USE spg_status spg_cached_view(const spg_graph *graph, const _Atomic(sp
 SPG_MUST_USE spg_status spg_cached_out_edges(const spg_graph *graph, const spg_sparse **out_edges,
                                              spg_error *error);
 
-/* `spg_graph_degree` for each row, borrowed from the graph. */
-SPG_MUST_USE spg_status spg_cached_degree(const spg_graph *graph, spg_degree kind,
-                                          const spg_tensor **degrees, spg_error *error);
-
 SPG_MUST_USE spg_status spg_require_distinct_nodes(const spg_names *nodes, spg_error *error);
 
 /* Copies as much of `found` as the caller's `facts` has room for. */
 SPG_MUST_USE spg_status spg_hand_over_facts(const spg_graph_facts *found, spg_graph_facts *facts,
                                             spg_error *error);
 
-/* Fails, naming the first such edge and then `remedy`, where a weight is NaN or out of the range.
- */
+/* Fails where a weight is NaN or out of the range, naming the first such edge and `remedy`. */
 SPG_MUST_USE spg_status spg_require_weights_within(const spg_graph *graph, double lowest,
                                                    double highest, const char *remedy,
                                                    spg_error *error);

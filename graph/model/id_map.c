@@ -4,7 +4,6 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "graph/model/id_map_hashed.h"
 
 #include <omp.h>
 
@@ -13,8 +12,8 @@ enum {
      * than a few bytes an edge the ids are hashed instead, so memory never follows the largest. */
     RANGE_PER_EDGE = 16,
     RANGE_FOR_ANY = 1 << 16,
-    /* Threads that mark one small bitmap take its lines from each other at every new id. So they
-     * get copies, as many as fit this. */
+    /* Threads that mark one small bitmap contend for its cache lines at every new id. So they get
+     * copies of it, as many as fit in this many words. */
     WORDS_IN_COPIES = 1 << 17
 };
 
@@ -23,7 +22,7 @@ typedef struct id_set {
     int64_t lowest, words, copies;
     bool shared; /* there are fewer copies than threads */
     uint64_t *bits;
-    uint32_t *before; /* each word */
+    uint32_t *before; /* the bits set before each word */
 } id_set;
 
 /* Baseline x86-64 has no instruction for this, and the builtin's fallback is a call. */

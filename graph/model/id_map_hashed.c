@@ -1,6 +1,7 @@
-/* All threads put the ids into one hash table. The distinct ones are then sorted, which undoes
- * whatever order the threads met them in, and the table gives each end its position. */
-#include "graph/model/id_map_hashed.h"
+/* Numbering 32-bit ids that lie too far apart for a bitmap. All threads put the ids into one hash
+ * table. The distinct ids are then sorted, which undoes the order that the threads met them in, and
+ * the table gives each end of an edge its position. */
+#include "graph/model/edge_list.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -9,7 +10,7 @@
 #include "core/sort.h"
 
 enum {
-    /* Slots that are asked for before the first is needed. */
+    /* How many ids ahead a slot is prefetched. */
     LOOKAHEAD = 32,
     /* The table grows between rounds, and must have room in case all of a round's ids are new. */
     RUNS_PER_THREAD = 2
@@ -34,7 +35,7 @@ static uint64_t home_of(const id_table *table, uint64_t key)
     return spg_mix(key) & (uint64_t)(table->slot_count - 1);
 }
 
-/* The key's slot, which `*is_new` says that this call has filled. */
+/* The key's slot. `*is_new` says whether this call filled it. */
 SPG_INLINE uint64_t *claim(const id_table *table, uint64_t key, bool *is_new)
 {
     for (uint64_t at = home_of(table, key);; at = (at + 1) & (uint64_t)(table->slot_count - 1)) {
@@ -47,7 +48,7 @@ SPG_INLINE uint64_t *claim(const id_table *table, uint64_t key, bool *is_new)
 }
 
 /* Gives each key its position in the list. */
-static void enter_keys(const id_table *table)
+static void insert_keys(const id_table *table)
 {
 #pragma omp parallel for num_threads(spg_threads_for(16 * table->count))
     for (int64_t i = 0; i < table->count; i++) {
@@ -67,7 +68,7 @@ static spg_status make_room(id_table *table, int64_t needed, spg_error *error)
     table->slot_count = INT64_C(1) << spg_bit_width(2 * needed);
     if (!(table->slots = spg_alloc_zeroed(table->slot_count, sizeof *table->slots)))
         return spg_out_of_memory(error);
-    enter_keys(table);
+    insert_keys(table);
     return SPG_OK;
 }
 
@@ -163,7 +164,7 @@ spg_status spg_number_far_ids(spg_edge_list *edges, spg_names **nodes, spg_error
     id_table table = {0};
     SPG_TRY_OR_CLEANUP(add_all(&table, edges, error));
     SPG_TRY_OR_CLEANUP(sort_keys(&table, error));
-    enter_keys(&table);
+    insert_keys(&table);
     replace_all(&table, edges);
     status = name_keys(&table, nodes, error);
 cleanup:

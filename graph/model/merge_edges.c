@@ -30,7 +30,7 @@ typedef struct merger {
     bool has_table;
 } merger;
 
-/* So that a sum counts an unweighted edge's listings. All runs share one array of ones. */
+/* With weights of 1, a sum counts an edge's listings. All runs share one array of ones. */
 static spg_status give_unit_weights(spg_edge_list *edges, spg_error *error)
 {
     int64_t longest = 0;
@@ -47,7 +47,7 @@ static spg_status give_unit_weights(spg_edge_list *edges, spg_error *error)
     return SPG_OK;
 }
 
-static void turn_round(spg_edge_list *edges)
+static void reverse_edges(spg_edge_list *edges)
 {
     for (int64_t i = 0; i < edges->run_count; i++) {
         void *rows = edges->runs[i].rows;
@@ -56,8 +56,8 @@ static void turn_round(spg_edge_list *edges)
     }
 }
 
-/* Then the two directions of an undirected edge are parallel edges. */
-static void turn_into_one_triangle(spg_edge_list *edges)
+/* Makes the two directions of an undirected edge parallel edges. */
+static void fold_into_lower_triangle(spg_edge_list *edges)
 {
     for (spg_window window = {0}; spg_next_window(edges, &window);) {
 #pragma omp parallel for num_threads(spg_threads_for(window.count))
@@ -142,7 +142,7 @@ static void note_merged(int64_t count, const char *what, bool weighted, spg_merg
         spg_note("merged %" PRId64 " %s edge%s", count, what, spg_plural(count));
 }
 
-/* Makes the matrix in hand the edge table too. */
+/* Makes the current matrix the edge table too. */
 static spg_status keep_table(merger *self, spg_error *error)
 {
     spg_spill *spill = self->edges->spill;
@@ -160,7 +160,7 @@ static void drop_table(merger *self)
     self->has_table = false;
 }
 
-/* The matrix in hand has parallel edges. It becomes the table, and their sums become the matrix. */
+/* The current matrix, which has parallel edges, becomes the table. Their sums replace it. */
 static spg_status sum_parallel_edges(merger *self, spg_error *error)
 {
     spg_merged *merged = self->merged;
@@ -185,9 +185,9 @@ static spg_status symmetrize(merger *self, spg_error *error)
     spg_status status;
     spg_edge_list *edges = self->edges;
     const spg_symmetrize rule = self->options->symmetrize;
-    const bool on_trial = !self->has_table && rule == SPG_SYMMETRIZE_AUTO;
+    const bool provisional = !self->has_table && rule == SPG_SYMMETRIZE_AUTO;
     spg_repeats repeats;
-    if (on_trial)
+    if (provisional)
         SPG_TRY(keep_table(self, error));
     spg_sparse *directed = self->merged->in_edges;
     self->merged->in_edges = NULL;
@@ -198,7 +198,7 @@ static spg_status symmetrize(merger *self, spg_error *error)
     const bool weighted = edges->weighted;
     SPG_TRY_OR_CLEANUP(compress(self, true, MERGE_OF_DIRECTIONS[rule], &repeats, error));
     note_merged(repeats.count / 2, "reciprocal", weighted, MERGE_OF_DIRECTIONS[rule]);
-    if (on_trial && !repeats.unequal)
+    if (provisional && !repeats.unequal)
         drop_table(self);
     self->merged->table.symmetrize = rule;
 cleanup:
@@ -212,8 +212,7 @@ static spg_merge choose_merge(const spg_edge_list *edges, spg_duplicates duplica
                                                                  : MERGE_OF_DUPLICATES[duplicates];
 }
 
-/* Mirroring while compressing saves a second pass, where it cannot confuse repeats with reverses.
- */
+/* Mirroring while compressing saves a pass, but cannot tell a repeat from a reverse edge. */
 static bool can_mirror_at_once(const spg_edge_list *edges, const spg_graph_options *options)
 {
     if (!options->undirected || options->duplicates == SPG_DUPLICATES_ERROR)
@@ -264,11 +263,11 @@ spg_status spg_merge_edges(spg_edge_list *edges, const spg_names *nodes,
     merged->table.symmetrize = SPG_SYMMETRIZE_AUTO;
     if (options->undirected && options->duplicates == SPG_DUPLICATES_KEEP &&
         options->symmetrize == SPG_SYMMETRIZE_AUTO)
-        turn_into_one_triangle(edges);
+        fold_into_lower_triangle(edges);
     if (!edges->weighted && options->duplicates == SPG_DUPLICATES_SUM)
         SPG_TRY(give_unit_weights(edges, error));
     if (!options->reverse)
-        turn_round(edges); /* the in-edge matrix has targets for rows */
+        reverse_edges(edges); /* the in-edge matrix has targets for rows */
     const bool mirrored = can_mirror_at_once(edges, options);
     SPG_TRY(merge_repeats(&self, mirrored, error));
     return options->undirected && !mirrored ? symmetrize(&self, error) : SPG_OK;

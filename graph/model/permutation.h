@@ -2,7 +2,7 @@
  *
  * Everything public is in node order. A reordered graph keeps its matrices and its cached degrees
  * in an order of its own, in which neighbours lie close together; positions in that order are
- * called rows. For any other graph rows are nodes, and all of these cost nothing. */
+ * called rows. For any other graph rows are nodes, and these functions cost nothing. */
 #ifndef SPG_GRAPH_MODEL_PERMUTATION_H
 #define SPG_GRAPH_MODEL_PERMUTATION_H
 

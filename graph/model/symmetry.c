@@ -3,7 +3,7 @@
 #include "core/context.h"
 
 enum {
-    ROWS_PER_TASK = 1 << 12, /* few, since the first that finds a lone edge ends the search */
+    ROWS_PER_TASK = 1 << 12, /* few, since the first that finds an unpaired edge ends the search */
     SHORT_ROW = 8            /* is scanned sooner than searched */
 };
 
@@ -26,8 +26,8 @@ SPG_INLINE bool has_mirror(const spg_csr *csr, int64_t row, int64_t entry)
            (!weights || weights[mirror] == weights[entry]);
 }
 
-/* How many entries of these rows are on the diagonal, or below it or the mirror of one that is;
- * -1 as soon as one below it has no mirror. */
+/* Counts 1 for each diagonal entry of these rows, and 2 for each entry below the diagonal. Returns
+ * -1 as soon as an entry below the diagonal has no mirror. */
 SPG_INLINE int64_t count_paired(spg_csr csr, int64_t begin, int64_t end)
 {
     int64_t paired = 0;

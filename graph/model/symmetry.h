@@ -7,8 +7,8 @@
 /* The out-edges if the graph has them already, else NULL. */
 const spg_sparse *spg_out_edges_at_hand(const spg_graph *graph);
 
-/* Whether the in-edges can stand for the out-edges, as far as is known or can be seen from each
- * edge's reverse. The graph remembers a yes, and a no usually takes only a few rows. */
+/* Whether the in-edges can stand for the out-edges. The graph caches a yes, and a no usually takes
+ * only a few rows. A graph that has transposed its edges already says no. */
 bool spg_in_edges_are_out_edges(const spg_graph *graph);
 
 #endif

@@ -1,4 +1,4 @@
-/* A graph's edges among other nodes. */
+/* Moving a graph's edges onto another list of nodes, which includes its own. */
 #include "graph/model/edge_list.h"
 #include "graph/model/edge_table.h"
 #include "graph/model/permutation.h"
@@ -18,17 +18,17 @@ static spg_status extend_order(const spg_graph *graph, const spg_tensor *positio
                                spg_tensor **order, spg_error *error)
 {
     SPG_TRY(spg_empty_vector(SPG_INT64, count, order, error));
-    bool *placed = spg_alloc_zeroed(count, sizeof *placed);
-    if (!placed)
+    bool *listed = spg_alloc_zeroed(count, sizeof *listed);
+    if (!listed)
         return spg_out_of_memory(error);
     const int64_t *moved = spg_elements(positions);
     int64_t *nodes = spg_elements(*order), row = 0;
     for (; row < graph->nodes->count; row++)
-        placed[nodes[row] = moved[spg_node_of_row(graph, row)]] = true;
+        listed[nodes[row] = moved[spg_node_of_row(graph, row)]] = true;
     for (int64_t node = 0; node < count; node++)
-        if (!placed[node])
+        if (!listed[node])
             nodes[row++] = node;
-    spg_free(placed);
+    spg_free(listed);
     return SPG_OK;
 }
 

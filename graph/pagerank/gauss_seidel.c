@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "graph/pagerank/extrapolate.h"
 #include "graph/pagerank/stencil.h"
+#include "graph/view/degree.h"
 
 int64_t spg_smallest_rough = 1 << 18;
 

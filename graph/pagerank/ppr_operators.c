@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "graph/view/degree.h"
 
 #include <float.h>
 

@@ -5,6 +5,7 @@
 #include "dense/copy.h"
 #include "formats/native/native.h"
 #include "graph/model/permutation.h"
+#include "graph/view/degree.h"
 
 #include <float.h>
 

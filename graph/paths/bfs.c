@@ -1,10 +1,10 @@
-/* Breadth-first search that chooses a direction for each level (Beamer, Asanović and Patterson,
- * 2012). A small frontier pushes along its out-edges. A large one is pulled: each unseen node looks
- * through its in-edges, and stops at the first from a seen node.
+/* Direction-optimising breadth-first search (Beamer, Asanović and Patterson, 2012). A small
+ * frontier pushes along its out-edges. A large one is pulled: each unseen node looks through its
+ * in-edges, and stops at the first from a seen node.
  *
- * Only in-edges are stored, and turning them round costs as much as a dozen full pulls, which is
- * more than a whole search of a small world. So a search without out-edges pulls at every level,
- * and pays for them only once it has spent that much. Either way the time is linear. */
+ * Only in-edges are stored, and transposing them costs as much as a dozen full pulls, which is more
+ * than a whole search of a small-world graph. So a search without out-edges pulls at every level,
+ * and transposes only once it has spent that much. Either way the time is linear. */
 #include "graph/paths/bfs.h"
 
 enum {
@@ -18,14 +18,15 @@ enum {
 typedef struct search {
     const spg_graph *graph;
     spg_frontier *frontier;
-    spg_csr ahead, behind; /* the edges to push and to pull by; no offsets where they are missing */
-    int64_t unexplored;    /* edges out of the frontier and the unseen rows, at most */
+    spg_csr forward,
+        reverse;        /* the edges to push and to pull by; no offsets where they are missing */
+    int64_t unexplored; /* edges out of the frontier and the unseen rows, at most */
     int64_t steps;
 } search;
 
 static search plan(const spg_graph *graph, bool backwards, spg_frontier *frontier)
 {
-    const spg_csr in = spg_csr_of(graph->in_edges);
+    const spg_csr in = spg_in_edges(graph);
     const spg_sparse *out_edges =
         in.entries < MESH_DEGREE * in.rows && spg_in_edges_are_out_edges(graph)
             ? graph->in_edges
@@ -34,45 +35,45 @@ static search plan(const spg_graph *graph, bool backwards, spg_frontier *frontie
     return (search){graph, frontier, backwards ? in : out, backwards ? out : in, in.entries, 0};
 }
 
-static int64_t survey_rows(const search *self, int64_t begin, int64_t end, double *depths,
-                           double depth)
+static int64_t visit_rows(const search *self, int64_t begin, int64_t end, double *depths,
+                          double depth)
 {
     const int64_t *rows = self->frontier->rows;
-    const spg_csr ahead = self->ahead;
+    const spg_csr forward = self->forward;
     int64_t entries = 0;
     for (int64_t i = begin; i < end; i++) {
         if (depths)
             depths[rows[i]] = depth;
-        entries += ahead.offsets ? spg_row_length(&ahead, rows[i]) : 0;
+        entries += forward.offsets ? spg_row_length(&forward, rows[i]) : 0;
     }
     return entries;
 }
 
 /* Records the frontier's depth, and counts the edges that a push would follow. */
-static int64_t survey(const search *self, double *depths, double depth)
+static int64_t visit_level(const search *self, double *depths, double depth)
 {
     const int64_t count = self->frontier->count;
     const int parts = spg_threads_for(count);
     if (parts == 1)
-        return survey_rows(self, 0, count, depths, depth);
+        return visit_rows(self, 0, count, depths, depth);
     int64_t entries = 0;
 #pragma omp parallel for num_threads(parts) reduction(+ : entries)
     for (int part = 0; part < parts; part++)
-        entries += survey_rows(self, spg_share_start(count, part, parts),
-                               spg_share_start(count, part + 1, parts), depths, depth);
+        entries += visit_rows(self, spg_share_start(count, part, parts),
+                              spg_share_start(count, part + 1, parts), depths, depth);
     return entries;
 }
 
 static void advance(search *self, int64_t entries)
 {
-    const spg_csr *behind = &self->behind;
-    const bool pulling_pays = PUSH_TO_PULL_COST * entries > self->unexplored + behind->rows;
+    const spg_csr *reverse = &self->reverse;
+    const bool pulling_pays = PUSH_TO_PULL_COST * entries > self->unexplored + reverse->rows;
     self->unexplored -= entries;
-    if (behind->offsets && (pulling_pays || !self->ahead.offsets)) {
-        self->steps += spg_frontier_pull(self->frontier, behind);
+    if (reverse->offsets && (pulling_pays || !self->forward.offsets)) {
+        self->steps += spg_frontier_pull(self->frontier, reverse);
     } else {
         self->steps += entries;
-        spg_frontier_push(self->frontier, &self->ahead, entries);
+        spg_frontier_push(self->frontier, &self->forward, entries);
     }
 }
 
@@ -81,7 +82,7 @@ spg_status spg_search(const spg_graph *graph, bool backwards, spg_frontier *fron
 {
     search self = plan(graph, backwards, frontier);
     const int64_t rows = graph->nodes->count;
-    const int64_t cost_of_turning = TRANSPOSE_TO_PULL_COST * (self.unexplored + rows);
+    const int64_t transpose_cost = TRANSPOSE_TO_PULL_COST * (self.unexplored + rows);
     int64_t reached = 0, next_report = 0;
     for (int64_t depth = 0; frontier->count > 0; depth++) {
         reached += frontier->count;
@@ -89,29 +90,39 @@ spg_status spg_search(const spg_graph *graph, bool backwards, spg_frontier *fron
             SPG_TRY(spg_progress("searching", (double)reached / (double)rows, error));
             next_report = self.steps + STEPS_BETWEEN_REPORTS;
         }
-        if (!self.ahead.offsets && self.steps > cost_of_turning)
-            SPG_TRY(spg_out_edges(graph, &self.ahead, error));
-        advance(&self, survey(&self, depths, (double)depth));
+        if (!self.forward.offsets && self.steps > transpose_cost)
+            SPG_TRY(spg_out_edges(graph, &self.forward, error));
+        advance(&self, visit_level(&self, depths, (double)depth));
     }
     return SPG_OK;
+}
+
+spg_status spg_start_distances(const spg_graph *graph, const int64_t *sources, int64_t count,
+                               spg_tensor **by_row, spg_error *error)
+{
+    if (count < 1 || !sources)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "at least one source is needed");
+    for (int64_t i = 0; i < count; i++)
+        if (sources[i] < 0 || sources[i] >= graph->nodes->count)
+            return SPG_FAIL(error, SPG_ERROR_INDEX,
+                            "the source %" PRId64 " is not among the graph's %" PRId64 " nodes",
+                            sources[i], graph->nodes->count);
+    return spg_full(SPG_FLOAT64, 1, &graph->nodes->count, spg_real(INFINITY), by_row, error);
 }
 
 spg_status spg_bfs(const spg_graph *graph, const int64_t *sources, int64_t source_count,
                    spg_tensor **depths, spg_error *error)
 {
     spg_status status;
-    spg_frontier frontier = {0};
-    spg_tensor *by_row = NULL;
-    SPG_TRY(spg_require_sources(graph, sources, source_count, error));
+    spg_frontier frontier;
+    spg_tensor *by_row;
+    SPG_TRY(spg_start_distances(graph, sources, source_count, &by_row, error));
     spg_note_native("a search");
     SPG_TRY_OR_CLEANUP(spg_frontier_create(graph->nodes->count, &frontier, error));
-    SPG_TRY_OR_CLEANUP(spg_unreached(graph, &by_row, error));
     for (int64_t i = 0; i < source_count; i++)
         spg_frontier_add(&frontier, spg_row_of_node(graph, sources[i]));
-    SPG_TRY_OR_CLEANUP(spg_search(graph, false, &frontier, spg_elements(by_row), error));
-    status = spg_to_node_order(graph, by_row, depths, error);
+    status = spg_search(graph, false, &frontier, spg_elements(by_row), error);
 cleanup:
     spg_frontier_release(&frontier);
-    spg_tensor_release(by_row);
-    return status;
+    return spg_deliver_by_node(status, graph, by_row, depths, error);
 }

@@ -6,6 +6,7 @@
 #include "core/prefetch.h"
 #include "dense/reals.h"
 #include "graph/model/permutation.h"
+#include "graph/view/degree.h"
 
 #include <float.h>
 

@@ -1,10 +1,10 @@
-/* Each of these gives every row a row of its component, the same for all of them. */
+/* Both methods set leaders[r] to the representative row of r's component. */
 #ifndef SPG_GRAPH_STRUCTURE_COMPONENTS_H
 #define SPG_GRAPH_STRUCTURE_COMPONENTS_H
 
 #include "graph/view/view.h"
 
-/* Here it is the lowest. */
+/* A weak component's representative is its lowest row. */
 SPG_MUST_USE spg_status spg_weak_components(const spg_graph *graph, int64_t *leaders,
                                             spg_error *error);
 SPG_MUST_USE spg_status spg_strong_components(const spg_graph *graph, int64_t *leaders,

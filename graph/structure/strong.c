@@ -1,9 +1,10 @@
 /* Strong components in three stages, after Slota, Rajamanickam and Madduri (2014).
  *
- * Real graphs have one giant component: all that a well-connected pivot both reaches and is reached
- * from, which two parallel searches find. Most other nodes have no in-edge from an unplaced node,
- * and are components of their own. The rest go to Tarjan's depth-first search, on one thread but in
- * linear time. It follows in-edges, since turning all edges round changes no component. */
+ * Real graphs have one giant component: the nodes that a well-connected pivot both reaches and is
+ * reached from, which a forward and a backward search find. Most other nodes have no in-edge from
+ * an unassigned node, and are trimmed as components of their own. The rest go to Tarjan's
+ * depth-first search, on one thread but in linear time. That search follows in-edges, since
+ * reversing all edges changes no component. */
 #include "graph/paths/bfs.h"
 #include "graph/structure/components.h"
 
@@ -11,19 +12,18 @@ enum {
     PIVOT_SAMPLES = 256,
     /* A pivot that is reached from fewer than one row in this many is not worth a second search. */
     GIANT_SHARE = 16,
-    ROWS_PER_TASK = 1 << 10,
     STEPS_BETWEEN_REPORTS = 1 << 18
 };
 
-/* In place of a leader, an unplaced row has UNVISITED, or `on_stack` of its place on the stack. */
+/* An unassigned row's leader is UNVISITED, or `on_stack` of its position on Tarjan's stack. */
 static const int64_t UNVISITED = -1;
 
-static int64_t on_stack(int64_t place)
+static int64_t on_stack(int64_t position)
 {
-    return INT64_MIN + place;
+    return INT64_MIN + position;
 }
 
-/* The source of a sampled edge is likely to have many out-edges; this one has most in-edges too. */
+/* Sources of sampled edges tend to have many out-edges. The pivot is the one with most in-edges. */
 static int64_t choose_pivot(const spg_csr *in)
 {
     int64_t pivot = spg_column_at(in, 0);
@@ -50,43 +50,46 @@ static int64_t count_bits(const uint64_t *bits, int64_t length)
 }
 
 /* Leaves all other rows UNVISITED. */
-static spg_status place_giant(const spg_graph *graph, const spg_csr *in, int64_t *leaders,
-                              spg_error *error)
+static spg_status assign_giant(const spg_graph *graph, const spg_csr *in, int64_t *leaders,
+                               spg_error *error)
 {
     spg_status status;
-    spg_frontier upstream = {0}, downstream = {0};
+    spg_frontier ancestors = {0}, descendants = {0};
     const int64_t pivot = choose_pivot(in);
-    SPG_TRY_OR_CLEANUP(search_from(graph, pivot, true, &upstream, error));
-    if (count_bits(upstream.seen, in->rows) >= in->rows / GIANT_SHARE)
-        SPG_TRY_OR_CLEANUP(search_from(graph, pivot, false, &downstream, error));
+    SPG_TRY_OR_CLEANUP(search_from(graph, pivot, true, &ancestors, error));
+    if (count_bits(ancestors.seen, in->rows) >= in->rows / GIANT_SHARE)
+        SPG_TRY_OR_CLEANUP(search_from(graph, pivot, false, &descendants, error));
 #pragma omp parallel for num_threads(spg_threads_for(in->rows))
     for (int64_t row = 0; row < in->rows; row++) {
-        const bool inside = downstream.seen &&
-                            (spg_has_bit(upstream.seen, row) && spg_has_bit(downstream.seen, row));
+        const bool inside = descendants.seen && (spg_has_bit(ancestors.seen, row) &&
+                                                 spg_has_bit(descendants.seen, row));
         leaders[row] = inside ? pivot : UNVISITED;
     }
 cleanup:
-    spg_frontier_release(&upstream);
-    spg_frontier_release(&downstream);
+    spg_frontier_release(&ancestors);
+    spg_frontier_release(&descendants);
     return status;
 }
 
-static void place_loners(const spg_csr *in, int64_t *leaders)
+static double trim_rows(spg_csr in, spg_row_range rows, void *state)
 {
-#pragma omp parallel for num_threads(spg_threads_for(in->rows)) schedule(dynamic, ROWS_PER_TASK)
-    for (int64_t row = 0; row < in->rows; row++) {
-        if (leaders[row] != UNVISITED)
+    int64_t *leaders = state;
+    for (int64_t u = rows.begin; u < rows.end; u++) {
+        if (leaders[u] != UNVISITED)
             continue;
-        const int64_t end = spg_row_start(in, row + 1);
-        int64_t entry = spg_row_start(in, row);
-        while (entry < end && SPG_PEEK(leaders[spg_column_at(in, entry)]) != UNVISITED)
-            entry++;
-        if (entry == end)
-            SPG_POKE(leaders[row], row);
+        bool alone = true;
+        SPG_FOR_NEIGHBOURS (v, &in, u) {
+            alone = SPG_PEEK(leaders[v]) != UNVISITED;
+            if (!alone)
+                break;
+        }
+        if (alone)
+            SPG_POKE(leaders[u], u);
     }
+    return 0;
 }
 
-/* One level of the depth-first search, which keeps them in an array and never recurses. */
+/* A frame of the depth-first search, which keeps its frames in an array and never recurses. */
 typedef struct visit {
     int64_t row, next_entry;
     int64_t lowest; /* the least `on_stack` known to be within reach */
@@ -95,7 +98,7 @@ typedef struct visit {
 typedef struct tarjan {
     spg_csr in;
     int64_t *leaders;
-    int64_t *stack, stacked; /* the visited rows that are still unplaced */
+    int64_t *stack, stacked; /* the visited rows that are still unassigned */
     visit *path;
     int64_t depth, steps;
 } tarjan;
@@ -107,7 +110,7 @@ static void descend(tarjan *self, int64_t row)
     self->path[self->depth++] = (visit){row, spg_row_start(&self->in, row), self->leaders[row]};
 }
 
-/* A row that reaches nothing below itself on the stack leads all that lies above it. */
+/* A row that reaches nothing below itself on the stack is the leader of all rows above it. */
 static void ascend(tarjan *self)
 {
     const visit done = self->path[--self->depth];
@@ -149,7 +152,7 @@ static spg_status explore(tarjan *self, int64_t row, spg_error *error)
     return SPG_OK;
 }
 
-static spg_status place_the_rest(const spg_csr *in, int64_t *leaders, spg_error *error)
+static spg_status assign_the_rest(const spg_csr *in, int64_t *leaders, spg_error *error)
 {
     tarjan self = {*in, leaders, .stack = spg_alloc(in->rows, sizeof(int64_t)),
                    .path = spg_alloc(in->rows, sizeof(visit))};
@@ -164,10 +167,10 @@ static spg_status place_the_rest(const spg_csr *in, int64_t *leaders, spg_error 
 
 spg_status spg_strong_components(const spg_graph *graph, int64_t *leaders, spg_error *error)
 {
-    const spg_csr in = spg_csr_of(graph->in_edges);
+    const spg_csr in = spg_in_edges(graph);
     if (in.entries == 0)
         return spg_weak_components(graph, leaders, error);
-    SPG_TRY(place_giant(graph, &in, leaders, error));
-    place_loners(&in, leaders);
-    return place_the_rest(&in, leaders, error);
+    SPG_TRY(assign_giant(graph, &in, leaders, error));
+    SPG_TRY(spg_for_rows(in, trim_rows, leaders, (spg_row_loop){0}, error));
+    return assign_the_rest(&in, leaders, error);
 }

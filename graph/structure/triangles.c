@@ -1,19 +1,15 @@
-/* Local clustering from a list of all triangles (Chiba and Nishizeki, 1985). With each link kept by
- * its lesser end, a triangle is found once: from its least corner u, as a w that both u and one of
- * u's linked rows v link to. Each corner is credited with the edges on the side that faces it.
+/* Local clustering by listing all triangles (Chiba and Nishizeki, 1985). In the graph oriented by
+ * degree a triangle is found once: from its least corner u, as a row w that both u and one of u's
+ * linked rows v link to. Each corner is credited with the edges on the opposite side.
  *
  * A thread holds u's links in a small hash table. Most of v's links meet an empty slot there, and
- * are sifted out without a branch. Credits are integers, so their order does not matter. */
+ * are filtered out without a branch. Credits are integers, so their order does not matter. */
 #include "graph/view/oriented_graph.h"
-
-#include <omp.h>
 
 enum {
     FEWEST_SLOTS = 1 << 12,
     SLOTS_PER_LINK = 64,
-    ROWS_PER_TASK = 256,
-    STEPS_PER_LINK = 8,
-    LINKS_BETWEEN_REPORTS = 1 << 19 /* for each thread */
+    STEPS_PER_EDGE = 8
 };
 
 /* One of u's links. They are numbered from 1, so that 0 can end a chain. */
@@ -28,23 +24,14 @@ typedef struct workspace {
     int64_t *candidates;
 } workspace;
 
-typedef struct census {
+typedef struct counting {
     spg_orientation graph;
-    int threads;
     int64_t slot_count; /* a power of two */
-    workspace all;      /* each array has a stretch for each thread */
     int64_t *credits;
-} census;
-
-static workspace workspace_of(const census *self, int thread)
-{
-    const int64_t room = self->graph.longest + SPG_CACHE_LINE;
-    return (workspace){self->all.slots + thread * self->slot_count,
-                       self->all.corners + thread * room, self->all.candidates + thread * room};
-}
+} counting;
 
 /* Finds the triangles on the side from u to `v`, and returns their number. */
-SPG_INLINE int64_t close_triangles(const census *self, bool wide, workspace own, corner *v,
+SPG_INLINE int64_t close_triangles(const counting *self, bool wide, workspace own, corner *v,
                                    int64_t *credit_of_u)
 {
     const void *links = self->graph.links;
@@ -73,13 +60,13 @@ SPG_INLINE int64_t close_triangles(const census *self, bool wide, workspace own,
     return triangles;
 }
 
-static void add_credit(const census *self, int64_t row, int64_t credit)
+static void add_credit(const counting *self, int64_t row, int64_t credit)
 {
     if (credit > 0)
         __atomic_fetch_add(&self->credits[row], credit, __ATOMIC_RELAXED);
 }
 
-SPG_INLINE int64_t count_from(const census *self, bool wide, workspace own, int64_t u)
+SPG_INLINE int64_t count_from(const counting *self, bool wide, workspace own, int64_t u)
 {
     const spg_orientation *graph = &self->graph;
     const int64_t begin = graph->spans[u].begin, count = graph->spans[u].end - begin;
@@ -107,40 +94,23 @@ SPG_INLINE int64_t count_from(const census *self, bool wide, workspace own, int6
     return triangles;
 }
 
-static int64_t count_from_rows(const census *self, int64_t begin, int64_t end)
+static double count_from_rows(spg_csr in, spg_row_range rows, void *state)
 {
+    (void)in;
+    const counting *self = state;
+    const int64_t room = self->graph.longest + 1;
+    const size_t size =
+        self->slot_count * sizeof(uint32_t) + room * (sizeof(corner) + sizeof(int64_t));
+    workspace own = {.slots = spg_scratch_reserve(rows.scratch, size)};
+    if (!own.slots)
+        return 0;
+    own.corners = (corner *)(own.slots + self->slot_count);
+    own.candidates = (int64_t *)(own.corners + room);
     int64_t triangles = 0;
-#pragma omp parallel num_threads(self->threads) reduction(+ : triangles)
-    {
-        const workspace own = workspace_of(self, omp_get_thread_num());
-#pragma omp for schedule(dynamic, ROWS_PER_TASK) nowait
-        for (int64_t u = begin; u < end; u++)
-            triangles +=
-                self->graph.wide ? count_from(self, true, own, u) : count_from(self, false, own, u);
-    }
-    return triangles;
-}
-
-static spg_status take_census(census *self, int64_t *triangles, spg_error *error)
-{
-    const spg_orientation *graph = &self->graph;
-    const int64_t room = graph->longest + SPG_CACHE_LINE;
-    const int64_t wanted = spg_max_i64(FEWEST_SLOTS, SLOTS_PER_LINK * graph->longest);
-    self->threads = spg_threads_for(STEPS_PER_LINK * graph->link_count);
-    self->slot_count = INT64_C(1) << spg_bit_width(wanted - 1);
-    self->all = (workspace){spg_alloc_zeroed(self->threads * self->slot_count, sizeof(uint32_t)),
-                            spg_alloc(self->threads * room, sizeof(corner)),
-                            spg_alloc(self->threads * room, sizeof(int64_t))};
-    self->credits = spg_alloc_zeroed(graph->rows, sizeof *self->credits);
-    if (!self->all.slots || !self->all.corners || !self->all.candidates || !self->credits)
-        return spg_out_of_memory(error);
-    const int64_t stages = 1 + graph->link_count / LINKS_BETWEEN_REPORTS / self->threads;
-    for (int64_t stage = 0; stage < stages; stage++) {
-        SPG_TRY(spg_progress("counting", (double)stage / (double)stages, error));
-        *triangles += count_from_rows(self, spg_share_start(graph->rows, stage, stages),
-                                      spg_share_start(graph->rows, stage + 1, stages));
-    }
-    return SPG_OK;
+    for (int64_t u = rows.begin; u < rows.end; u++)
+        triangles +=
+            self->graph.wide ? count_from(self, true, own, u) : count_from(self, false, own, u);
+    return (double)triangles;
 }
 
 /* Replaces each row's number of neighbours with its coefficient. */
@@ -156,23 +126,25 @@ spg_status spg_clustering_coefficient(const spg_graph *graph, spg_tensor **coeff
                                       int64_t *triangles, spg_error *error)
 {
     spg_status status;
-    census self = {0};
+    counting self = {0};
     spg_tensor *by_row;
-    int64_t found = 0;
+    double found = 0;
+    const int64_t rows = graph->nodes->count;
     spg_note_native("counting triangles");
-    SPG_TRY(spg_empty_vector(SPG_FLOAT64, graph->nodes->count, &by_row, error));
+    SPG_TRY(spg_empty_vector(SPG_FLOAT64, rows, &by_row, error));
     SPG_TRY_OR_CLEANUP(spg_orient(graph, &self.graph, spg_elements(by_row), error));
-    SPG_TRY_OR_CLEANUP(take_census(&self, &found, error));
-    divide_credits(self.credits, self.graph.rows, spg_elements(by_row));
-    SPG_TRY_OR_CLEANUP(spg_to_node_order(graph, by_row, coefficients, error));
-    if (triangles)
-        *triangles = found;
+    const int64_t slots = spg_max_i64(FEWEST_SLOTS, SLOTS_PER_LINK * self.graph.longest);
+    self.slot_count = INT64_C(1) << spg_bit_width(slots - 1);
+    self.credits = spg_alloc_zeroed(rows, sizeof *self.credits);
+    SPG_TRY_OR_CLEANUP(self.credits ? SPG_OK : spg_out_of_memory(error));
+    const spg_row_loop loop = {.task = "counting", .steps_per_edge = STEPS_PER_EDGE, .sum = &found};
+    SPG_TRY_OR_CLEANUP(spg_for_rows(spg_in_edges(graph), count_from_rows, &self, loop, error));
+    divide_credits(self.credits, rows, spg_elements(by_row));
 cleanup:
     spg_orientation_release(&self.graph);
-    spg_free(self.all.slots);
-    spg_free(self.all.corners);
-    spg_free(self.all.candidates);
     spg_free(self.credits);
-    spg_tensor_release(by_row);
-    return status;
+    SPG_TRY(spg_deliver_by_node(status, graph, by_row, coefficients, error));
+    if (triangles)
+        *triangles = (int64_t)found;
+    return SPG_OK;
 }

@@ -1,89 +1,94 @@
 #include "graph/view/bucket_queue.h"
 
-spg_status spg_bucket_queue_create(int threads, double width, spg_bucket_queue *bucket_queue,
+#include "core/context.h"
+#include "core/error.h"
+
+#include <math.h>
+#include <string.h>
+
+spg_status spg_bucket_queue_create(int threads, double width, spg_bucket_queue *queue,
                                    spg_error *error)
 {
-    *bucket_queue =
-        (spg_bucket_queue){.width = width,
-                           .share_count = threads,
-                           .shares_in_use = 1,
-                           .shares = spg_alloc_zeroed(threads, sizeof(spg_bucket_queue_share))};
-    return bucket_queue->shares ? SPG_OK : spg_out_of_memory(error);
+    *queue = (spg_bucket_queue){.width = width,
+                                .thread_count = threads,
+                                .threads_in_use = 1,
+                                .threads = spg_alloc_zeroed(threads, sizeof(spg_thread_buckets))};
+    return queue->threads ? SPG_OK : spg_out_of_memory(error);
 }
 
-void spg_bucket_queue_release(spg_bucket_queue *bucket_queue)
+void spg_bucket_queue_release(spg_bucket_queue *queue)
 {
-    for (int share = 0; bucket_queue->shares && share < bucket_queue->share_count; share++)
-        for (int bucket = 0; bucket <= SPG_BUCKET_QUEUE_BUCKETS; bucket++)
-            spg_free(bucket_queue->shares[share].buckets[bucket].items);
-    spg_free(bucket_queue->shares);
-    spg_free(bucket_queue->due.items);
+    for (int thread = 0; queue->threads && thread < queue->thread_count; thread++)
+        for (int bucket = 0; bucket <= SPG_BUCKETS; bucket++)
+            spg_free(queue->threads[thread].buckets[bucket].items);
+    spg_free(queue->threads);
+    spg_free(queue->active.items);
 }
 
-static void move_leads(spg_leads *from, spg_lead *to)
+static void move_items(spg_item_list *from, spg_queue_item *to)
 {
     if (from->count > 0)
         memcpy(to, from->items, from->count * sizeof *to);
     from->count = 0;
 }
 
-/* Adds one bucket of every share to the due leads. */
+/* Adds one bucket of every thread to the active items. */
 static spg_status take(spg_bucket_queue *self, int bucket, spg_error *error)
 {
-    spg_leads *due = &self->due;
-    const int shares = self->shares_in_use;
-    int64_t places[SPG_MAX_THREADS], total = due->count;
-    for (int share = 0; share < shares; share++) {
-        places[share] = total;
-        total += self->shares[share].buckets[bucket].count;
+    spg_item_list *active = &self->active;
+    const int in_use = self->threads_in_use;
+    int64_t starts[SPG_MAX_THREADS], total = active->count;
+    for (int thread = 0; thread < in_use; thread++) {
+        starts[thread] = total;
+        total += self->threads[thread].buckets[bucket].count;
     }
-    self->steps += 1 + total - due->count;
-    if (total == due->count)
+    self->steps += 1 + total - active->count;
+    if (total == active->count)
         return SPG_OK;
-    SPG_TRY(spg_reserve(&due->items, &due->capacity, total, sizeof *due->items, error));
-    const int threads = spg_threads_for(total - due->count);
-    due->count = total;
-    if (threads == 1) {
-        for (int share = 0; share < shares; share++)
-            move_leads(&self->shares[share].buckets[bucket], due->items + places[share]);
+    SPG_TRY(spg_reserve(&active->items, &active->capacity, total, sizeof *active->items, error));
+    const int team = spg_threads_for(total - active->count);
+    active->count = total;
+    if (team == 1) {
+        for (int thread = 0; thread < in_use; thread++)
+            move_items(&self->threads[thread].buckets[bucket], active->items + starts[thread]);
         return SPG_OK;
     }
-#pragma omp parallel for num_threads(threads)
-    for (int share = 0; share < shares; share++)
-        move_leads(&self->shares[share].buckets[bucket], due->items + places[share]);
+#pragma omp parallel for num_threads(team)
+    for (int thread = 0; thread < in_use; thread++)
+        move_items(&self->threads[thread].buckets[bucket], active->items + starts[thread]);
     return SPG_OK;
 }
 
-/* Starts the buckets anew from the nearest of the due leads, and files them all. */
-static spg_status spread_due(spg_bucket_queue *self, spg_error *error)
+/* Moves the origin to the nearest active item, and sorts all active items into the buckets. */
+static spg_status redistribute(spg_bucket_queue *self, spg_error *error)
 {
-    spg_leads *due = &self->due;
+    spg_item_list *active = &self->active;
     self->current = 0;
     self->origin = INFINITY;
-    for (int64_t i = 0; i < due->count; i++)
-        self->origin = fmin(self->origin, due->items[i].distance);
-    for (; due->count > 0; due->count--)
-        if (!spg_bucket_queue_file(self, 0, due->items[due->count - 1]))
+    for (int64_t i = 0; i < active->count; i++)
+        self->origin = fmin(self->origin, active->items[i].distance);
+    for (; active->count > 0; active->count--)
+        if (!spg_bucket_queue_push(self, 0, active->items[active->count - 1]))
             return spg_out_of_memory(error);
     return SPG_OK;
 }
 
-spg_status spg_bucket_queue_take_nearest(spg_bucket_queue *bucket_queue, spg_error *error)
+spg_status spg_bucket_queue_take_nearest(spg_bucket_queue *queue, spg_error *error)
 {
-    bucket_queue->due.count = 0;
-    for (; bucket_queue->current < SPG_BUCKET_QUEUE_BUCKETS; bucket_queue->current++) {
-        SPG_TRY(take(bucket_queue, bucket_queue->current, error));
-        if (bucket_queue->due.count > 0)
+    queue->active.count = 0;
+    for (; queue->current < SPG_BUCKETS; queue->current++) {
+        SPG_TRY(take(queue, queue->current, error));
+        if (queue->active.count > 0)
             return SPG_OK;
     }
-    SPG_TRY(take(bucket_queue, SPG_BUCKET_QUEUE_BUCKETS, error));
-    SPG_TRY(spread_due(bucket_queue, error));
-    return take(bucket_queue, 0, error);
+    SPG_TRY(take(queue, SPG_BUCKETS, error));
+    SPG_TRY(redistribute(queue, error));
+    return take(queue, 0, error);
 }
 
-spg_status spg_bucket_queue_take_all(spg_bucket_queue *bucket_queue, spg_error *error)
+spg_status spg_bucket_queue_take_all(spg_bucket_queue *queue, spg_error *error)
 {
-    for (int bucket = bucket_queue->current; bucket <= SPG_BUCKET_QUEUE_BUCKETS; bucket++)
-        SPG_TRY(take(bucket_queue, bucket, error));
+    for (int bucket = queue->current; bucket <= SPG_BUCKETS; bucket++)
+        SPG_TRY(take(queue, bucket, error));
     return SPG_OK;
 }

@@ -5,18 +5,18 @@ enum {
     ROWS_PER_TASK = 64,
     WORDS_PER_TASK = 64,
     LOOKAHEAD = 8,
-    STEPS_PER_ROW = 4 /* what it costs to turn to a row, beside its entries */
+    STEPS_PER_ROW = 4 /* the cost of starting a row, beside its entries */
 };
 
-/* The rows that one thread has found and not yet handed in. */
+/* The rows that one thread has found and not yet added to the next level. */
 typedef struct batch {
     int64_t count, rows[BATCH];
 } batch;
 
-static void hand_in(spg_frontier *self, batch *found)
+static void flush(spg_frontier *self, batch *found)
 {
-    const int64_t place = __atomic_fetch_add(&self->next_count, found->count, __ATOMIC_RELAXED);
-    memcpy(self->next_rows + place, found->rows, found->count * sizeof *found->rows);
+    const int64_t first = __atomic_fetch_add(&self->next_count, found->count, __ATOMIC_RELAXED);
+    memcpy(self->next_rows + first, found->rows, found->count * sizeof *found->rows);
     found->count = 0;
 }
 
@@ -24,15 +24,15 @@ SPG_INLINE void collect(spg_frontier *self, batch *found, int64_t row)
 {
     found->rows[found->count++] = row;
     if (found->count == BATCH)
-        hand_in(self, found);
+        flush(self, found);
 }
 
-static void move_on(spg_frontier *self)
+static void swap_levels(spg_frontier *self)
 {
-    int64_t *spent = self->rows;
+    int64_t *former = self->rows;
     self->rows = self->next_rows;
     self->count = self->next_count;
-    self->next_rows = spent;
+    self->next_rows = former;
     self->next_count = 0;
 }
 
@@ -43,12 +43,12 @@ spg_status spg_frontier_create(int64_t rows, spg_frontier *frontier, spg_error *
                                .next_rows = spg_alloc(rows, sizeof(int64_t)),
                                .seen = spg_alloc_zeroed(words, sizeof(uint64_t)),
                                .next_seen = spg_alloc(words, sizeof(uint64_t)),
-                               .barren = spg_alloc_zeroed(words, sizeof(uint64_t))};
+                               .edgeless = spg_alloc_zeroed(words, sizeof(uint64_t))};
     if (!frontier->rows || !frontier->next_rows || !frontier->seen || !frontier->next_seen ||
-        !frontier->barren)
+        !frontier->edgeless)
         return spg_out_of_memory(error);
     if (rows % 64 != 0)
-        frontier->barren[words - 1] = ~UINT64_C(0) << rows % 64; /* those past the last */
+        frontier->edgeless[words - 1] = ~UINT64_C(0) << rows % 64; /* past the last row */
     return SPG_OK;
 }
 
@@ -58,7 +58,7 @@ void spg_frontier_release(spg_frontier *frontier)
     spg_free(frontier->next_rows);
     spg_free(frontier->seen);
     spg_free(frontier->next_seen);
-    spg_free(frontier->barren);
+    spg_free(frontier->edgeless);
     *frontier = (spg_frontier){0};
 }
 
@@ -81,105 +81,94 @@ SPG_INLINE bool claim(uint64_t *seen, uint64_t row, bool shared)
     return true;
 }
 
-SPG_INLINE void push_rows(spg_frontier *self, spg_csr ahead, int64_t begin, int64_t end,
+SPG_INLINE void push_rows(spg_csr forward, spg_frontier *self, int64_t begin, int64_t end,
                           bool shared, batch *found)
 {
     const int64_t *rows = self->rows, count = self->count;
     uint64_t *seen = self->seen;
     for (int64_t i = begin; i < end; i++) {
         if (i + LOOKAHEAD + LOOKAHEAD < count) {
-            spg_prefetch_index(ahead.offsets, ahead.wide, rows[i + LOOKAHEAD + LOOKAHEAD]);
-            spg_prefetch_index(ahead.indices, ahead.wide,
-                               spg_row_start(&ahead, rows[i + LOOKAHEAD]));
+            spg_prefetch_index(forward.offsets, forward.wide, rows[i + LOOKAHEAD + LOOKAHEAD]);
+            spg_prefetch_index(forward.indices, forward.wide,
+                               spg_row_start(&forward, rows[i + LOOKAHEAD]));
         }
-        const int64_t last = spg_row_start(&ahead, rows[i] + 1);
-        for (int64_t entry = spg_row_start(&ahead, rows[i]); entry < last; entry++) {
-            const int64_t column = spg_column_at(&ahead, entry);
-            if (claim(seen, column, shared))
-                collect(self, found, column);
-        }
+        SPG_FOR_NEIGHBOURS (v, &forward, rows[i])
+            if (claim(seen, v, shared))
+                collect(self, found, v);
     }
 }
 
-static void push_alone(spg_frontier *self, spg_csr ahead)
+static void push_alone(spg_frontier *self, spg_csr forward)
 {
     batch found;
     found.count = 0;
-    if (ahead.wide)
-        push_rows(self, spg_with_width(ahead, true), 0, self->count, false, &found);
-    else
-        push_rows(self, spg_with_width(ahead, false), 0, self->count, false, &found);
-    hand_in(self, &found);
+    SPG_BY_WIDTH(push_rows, forward, self, 0, self->count, false, &found);
+    flush(self, &found);
 }
 
-static void push_in_team(spg_frontier *self, spg_csr ahead)
+static void push_in_team(spg_frontier *self, spg_csr forward)
 {
     batch found;
     found.count = 0;
 #pragma omp for schedule(dynamic) nowait
     for (int64_t begin = 0; begin < self->count; begin += ROWS_PER_TASK) {
         const int64_t end = spg_min_i64(begin + ROWS_PER_TASK, self->count);
-        if (ahead.wide)
-            push_rows(self, spg_with_width(ahead, true), begin, end, true, &found);
-        else
-            push_rows(self, spg_with_width(ahead, false), begin, end, true, &found);
+        SPG_BY_WIDTH(push_rows, forward, self, begin, end, true, &found);
     }
-    hand_in(self, &found);
+    flush(self, &found);
 }
 
-void spg_frontier_push(spg_frontier *frontier, const spg_csr *ahead, int64_t entries)
+void spg_frontier_push(spg_frontier *frontier, const spg_csr *forward, int64_t entries)
 {
     const int threads = spg_threads_for(entries + STEPS_PER_ROW * frontier->count);
     if (threads == 1) { /* a long path has too many levels to open a region for each */
-        push_alone(frontier, *ahead);
+        push_alone(frontier, *forward);
     } else {
 #pragma omp parallel num_threads(threads)
-        push_in_team(frontier, *ahead);
+        push_in_team(frontier, *forward);
     }
-    move_on(frontier);
+    swap_levels(frontier);
 }
 
-/* Pulls for the 64 rows of one word. What is seen stays as it is until all words are done. */
-SPG_INLINE int64_t pull_word(spg_frontier *self, spg_csr behind, int64_t word, batch *found)
+/* Pulls for the 64 rows of one word. `seen` does not change until all words are done. */
+SPG_INLINE int64_t pull_word(spg_csr reverse, spg_frontier *self, int64_t word, batch *found)
 {
     const uint64_t *seen = self->seen;
-    uint64_t reached = 0, barren = self->barren[word];
+    uint64_t reached = 0, edgeless = self->edgeless[word];
     int64_t steps = 1;
-    for (uint64_t open = ~(seen[word] | barren); open; open &= open - 1) {
+    for (uint64_t open = ~(seen[word] | edgeless); open; open &= open - 1) {
         const int64_t row = 64 * word + __builtin_ctzll(open);
-        const int64_t begin = spg_row_start(&behind, row), end = spg_row_start(&behind, row + 1);
+        const int64_t begin = spg_row_start(&reverse, row), end = spg_row_start(&reverse, row + 1);
         int64_t entry = begin;
-        while (entry < end && !spg_has_bit(seen, spg_column_at(&behind, entry)))
+        while (entry < end && !spg_has_bit(seen, spg_column_at(&reverse, entry)))
             entry++;
         reached |= entry < end ? open & -open : 0;
-        barren |= begin == end ? open & -open : 0;
+        edgeless |= begin == end ? open & -open : 0;
         steps += STEPS_PER_ROW + entry - begin;
     }
-    self->barren[word] = barren;
+    self->edgeless[word] = edgeless;
     self->next_seen[word] = seen[word] | reached;
     for (; reached; reached &= reached - 1)
         collect(self, found, 64 * word + __builtin_ctzll(reached));
     return steps;
 }
 
-int64_t spg_frontier_pull(spg_frontier *frontier, const spg_csr *behind)
+int64_t spg_frontier_pull(spg_frontier *frontier, const spg_csr *reverse)
 {
-    const int64_t words = spg_ceil_div(behind->rows, 64);
+    const int64_t words = spg_ceil_div(reverse->rows, 64);
     int64_t steps = 0;
-#pragma omp parallel num_threads(spg_threads_for(behind->rows + behind->entries)) reduction(+ : steps)
+#pragma omp parallel num_threads(spg_threads_for(reverse->rows + reverse->entries)) reduction(+ : steps)
     {
         batch found;
         found.count = 0;
 #pragma omp for schedule(dynamic, WORDS_PER_TASK) nowait
         for (int64_t word = 0; word < words; word++)
-            steps += behind->wide
-                         ? pull_word(frontier, spg_with_width(*behind, true), word, &found)
-                         : pull_word(frontier, spg_with_width(*behind, false), word, &found);
-        hand_in(frontier, &found);
+            steps += SPG_BY_WIDTH(pull_word, *reverse, frontier, word, &found);
+        flush(frontier, &found);
     }
     uint64_t *stale = frontier->seen;
     frontier->seen = frontier->next_seen;
     frontier->next_seen = stale;
-    move_on(frontier);
+    swap_levels(frontier);
     return steps;
 }

@@ -9,21 +9,21 @@
 enum {
     SMALLEST_CAPACITY = 16,
     PROBE_COST = 8, /* in simple operations, since it may miss the cache */
-    ARRIVALS_AT_ONCE = 256
+    NODES_PER_TASK = 256
 };
 
-void spg_node_map_release(spg_node_map *node_map)
+void spg_node_map_release(spg_node_map *map)
 {
-    spg_free(node_map->nodes);
-    spg_free(node_map->slots);
-    *node_map = (spg_node_map){0};
+    spg_free(map->nodes);
+    spg_free(map->slots);
+    *map = (spg_node_map){0};
 }
 
 /* Takes a slot for the node, unless it has one. Threads may race. */
-static spg_node_map_slot *claim(const spg_node_map *node_map, int64_t node)
+static spg_node_map_slot *claim(const spg_node_map *map, int64_t node)
 {
-    for (spg_node_map_slot *slot = spg_node_map_home(node_map, node);;
-         slot = spg_node_map_next(node_map, slot)) {
+    for (spg_node_map_slot *slot = spg_node_map_home(map, node);;
+         slot = spg_node_map_next(map, slot)) {
         int64_t held = __atomic_load_n(&slot->node, __ATOMIC_RELAXED);
         if (held < 0 && __atomic_compare_exchange_n(&slot->node, &held, node, false,
                                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
@@ -33,9 +33,9 @@ static spg_node_map_slot *claim(const spg_node_map *node_map, int64_t node)
     }
 }
 
-spg_status spg_node_map_reserve(spg_node_map *node_map, int64_t total, spg_error *error)
+spg_status spg_node_map_reserve(spg_node_map *map, int64_t total, spg_error *error)
 {
-    if (node_map->slots && total <= node_map->capacity)
+    if (map->slots && total <= map->capacity)
         return SPG_OK;
     const int64_t capacity = INT64_C(1) << spg_bit_width(spg_max_i64(total, SMALLEST_CAPACITY) - 1);
     spg_node_map grown = {.capacity = capacity,
@@ -46,56 +46,55 @@ spg_status spg_node_map_reserve(spg_node_map *node_map, int64_t total, spg_error
         return spg_out_of_memory(error);
     }
     memset(grown.slots, -1, capacity * 2 * sizeof *grown.slots);
-    for (int64_t place = 0; place < node_map->count; place++)
-        spg_node_map_insert(&grown, node_map->nodes[place]);
-    spg_node_map_release(node_map);
-    *node_map = grown;
+    for (int64_t position = 0; position < map->count; position++)
+        spg_node_map_insert(&grown, map->nodes[position]);
+    spg_node_map_release(map);
+    *map = grown;
     return SPG_OK;
 }
 
 /* Gives each new node a slot, and lists them from `total` on in no particular order. Returns
  * where the list then ends. */
-static int64_t claim_all(spg_node_map *node_map, const int64_t *candidates, int64_t count,
-                         int64_t total)
+static int64_t claim_all(spg_node_map *map, const int64_t *candidates, int64_t count, int64_t total)
 {
 #pragma omp parallel for num_threads(spg_threads_for(count *PROBE_COST))
-    for (int64_t first = 0; first < count; first += ARRIVALS_AT_ONCE) {
-        int64_t arrivals[ARRIVALS_AT_ONCE], found = 0;
-        const int64_t end = spg_min_i64(count, first + ARRIVALS_AT_ONCE);
+    for (int64_t first = 0; first < count; first += NODES_PER_TASK) {
+        int64_t fresh[NODES_PER_TASK], found = 0;
+        const int64_t end = spg_min_i64(count, first + NODES_PER_TASK);
         for (int64_t i = first; i < end; i++)
-            __builtin_prefetch(spg_node_map_home(node_map, candidates[i]));
+            __builtin_prefetch(spg_node_map_home(map, candidates[i]));
         for (int64_t i = first; i < end; i++)
-            if (claim(node_map, candidates[i]))
-                arrivals[found++] = candidates[i];
-        memcpy(node_map->nodes + __atomic_fetch_add(&total, found, __ATOMIC_RELAXED), arrivals,
-               found * sizeof *arrivals);
+            if (claim(map, candidates[i]))
+                fresh[found++] = candidates[i];
+        memcpy(map->nodes + __atomic_fetch_add(&total, found, __ATOMIC_RELAXED), fresh,
+               found * sizeof *fresh);
     }
     return total;
 }
 
-spg_status spg_node_map_admit(spg_node_map *node_map, const spg_node_run *runs, int run_count,
+spg_status spg_node_map_admit(spg_node_map *map, const spg_node_run *runs, int run_count,
                               int64_t limit, spg_error *error)
 {
     spg_status status;
-    int64_t most = node_map->count, total = node_map->count;
+    int64_t most = map->count, total = map->count;
     for (int i = 0; i < run_count; i++)
         most += runs[i].count;
-    SPG_TRY(spg_node_map_reserve(node_map, spg_min_i64(limit, most), error));
+    SPG_TRY(spg_node_map_reserve(map, spg_min_i64(limit, most), error));
     for (int i = 0; i < run_count; i++)
-        total = claim_all(node_map, runs[i].nodes, runs[i].count, total);
-    const int64_t added = total - node_map->count;
+        total = claim_all(map, runs[i].nodes, runs[i].count, total);
+    const int64_t added = total - map->count;
     uint64_t *room = spg_alloc(added, sizeof *room);
     if (!room)
         return spg_out_of_memory(error);
-    spg_radix_run sorted = {.keys = (uint64_t *)node_map->nodes + node_map->count};
+    spg_radix_run sorted = {.keys = (uint64_t *)map->nodes + map->count};
     SPG_TRY_OR_CLEANUP(spg_parallel_sort(&sorted, &(spg_radix_run){.keys = room}, added, 0,
                                          spg_bit_width(limit), error));
 #pragma omp parallel for num_threads(spg_threads_for(added *PROBE_COST))
     for (int64_t i = 0; i < added; i++) {
-        const int64_t node = node_map->nodes[node_map->count + i] = (int64_t)sorted.keys[i];
-        spg_node_map_probe(node_map, node)->place = node_map->count + i;
+        const int64_t node = map->nodes[map->count + i] = (int64_t)sorted.keys[i];
+        spg_node_map_probe(map, node)->position = map->count + i;
     }
-    node_map->count += added;
+    map->count += added;
 cleanup:
     spg_free(room);
     return status;
@@ -120,20 +119,19 @@ spg_status spg_node_list(const spg_graph *graph, const spg_tensor *given, const 
     return spg_deliver(status, packed, nodes);
 }
 
-spg_status spg_node_map_read(spg_node_map *node_map, const spg_graph *graph,
-                             const spg_tensor *given, const char *name, bool may_repeat,
-                             spg_error *error)
+spg_status spg_node_map_read(spg_node_map *map, const spg_graph *graph, const spg_tensor *given,
+                             const char *name, bool may_repeat, spg_error *error)
 {
     spg_tensor *nodes;
     SPG_TRY(spg_node_list(graph, given, name, &nodes, error));
     const int64_t *listed = spg_elements(nodes), count = spg_size_of(nodes, 0);
-    spg_status status = spg_node_map_reserve(node_map, count, error);
+    spg_status status = spg_node_map_reserve(map, count, error);
     for (int64_t i = 0; status == SPG_OK && i < count; i++) {
-        const int64_t place = spg_node_map_insert(node_map, listed[i]);
-        if (place != i && !may_repeat)
+        const int64_t position = spg_node_map_insert(map, listed[i]);
+        if (position != i && !may_repeat)
             status = SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                               "%s[%" PRId64 "] and %s[%" PRId64 "] are the same node; list it once",
-                              name, place, name, i);
+                              name, position, name, i);
     }
     spg_tensor_release(nodes);
     return status;

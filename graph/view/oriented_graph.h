@@ -1,5 +1,5 @@
-/* A graph as its triangles see it: each pair of neighbours is one link, kept by whichever of the
- * two has fewer edges. No row then keeps more than about √(2 × edges). */
+/* The simple undirected view, oriented by degree: each pair of neighbours is one link, stored at
+ * the end that has fewer edges. No row then has more than about √(2 × edges) links. */
 #ifndef SPG_GRAPH_VIEW_ORIENTED_GRAPH_H
 #define SPG_GRAPH_VIEW_ORIENTED_GRAPH_H
 
@@ -10,7 +10,7 @@ typedef struct spg_link_span {
 } spg_link_span;
 
 typedef struct spg_orientation {
-    int64_t rows, link_count, longest;
+    int64_t longest; /* the most links in one row */
     bool wide;
     void *links; /* twice the other row, plus 1 where edges run both ways */
     spg_link_span *spans;

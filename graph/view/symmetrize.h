@@ -1,4 +1,4 @@
-/* A graph without its directions, which is what orders and partitions are made from. */
+/* The symmetrised graph, from which orders and partitions are made. It is not cached. */
 #ifndef SPG_GRAPH_VIEW_SYMMETRIZE_H
 #define SPG_GRAPH_VIEW_SYMMETRIZE_H
 

@@ -9,22 +9,21 @@ spg_status spg_out_edges(const spg_graph *graph, spg_csr *out, spg_error *error)
     return SPG_OK;
 }
 
-spg_status spg_require_sources(const spg_graph *graph, const int64_t *sources, int64_t count,
-                               spg_error *error)
+spg_status spg_edges_both_ways(const spg_graph *graph, spg_both_ways *edges, spg_error *error)
 {
-    if (count < 1 || !sources)
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "at least one source is needed");
-    for (int64_t i = 0; i < count; i++)
-        if (sources[i] < 0 || sources[i] >= graph->nodes->count)
-            return SPG_FAIL(error, SPG_ERROR_INDEX,
-                            "the source %" PRId64 " is not among the graph's %" PRId64 " nodes",
-                            sources[i], graph->nodes->count);
+    edges->in = spg_in_edges(graph);
+    SPG_TRY(spg_out_edges(graph, &edges->out, error));
+    edges->symmetric = spg_out_edges_at_hand(graph) == graph->in_edges;
     return SPG_OK;
 }
 
-spg_status spg_unreached(const spg_graph *graph, spg_tensor **result, spg_error *error)
+spg_status spg_deliver_by_node(spg_status status, const spg_graph *graph, spg_tensor *by_row,
+                               spg_tensor **by_node, spg_error *error)
 {
-    return spg_full(SPG_FLOAT64, 1, &graph->nodes->count, spg_real(INFINITY), result, error);
+    if (status == SPG_OK)
+        status = spg_to_node_order(graph, by_row, by_node, error);
+    spg_tensor_release(by_row);
+    return status;
 }
 
 void spg_note_native(const char *job)

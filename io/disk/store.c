@@ -4,7 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "graph/model/degree.h"
+#include "graph/view/degree.h"
 #include "io/formats/write.h"
 
 typedef struct store {

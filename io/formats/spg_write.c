@@ -1,5 +1,6 @@
 /* Writing a .spg file. */
 #include "graph/model/permutation.h"
+#include "graph/view/degree.h"
 #include "io/formats/spg_format.h"
 #include "io/formats/write.h"
 

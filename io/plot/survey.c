@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "graph/model/permutation.h"
+#include "graph/view/degree.h"
 
 /* Degrees are tallied in slots, one for each small degree and then one for each bit width. */
 enum {

@@ -1,5 +1,6 @@
 #include "graph/model/edge_list.h"
 #include "graph/model/permutation.h"
+#include "graph/view/degree.h"
 #include "tests/graph/sketch.h"
 
 static spg_graph *reordered(const spg_graph *graph, spg_ordering ordering)

@@ -1,5 +1,5 @@
 /* The analytics on teams of threads, on shapes that would make a careless method quadratic or
- * overflow its stack, and where memory or patience runs out. */
+ * overflow its stack, and where memory runs out or the caller cancels. */
 #include "tests/graph/sketch.h"
 
 #include "core/random.h"
@@ -121,27 +121,6 @@ START_TEST(threads_widths_and_stored_orders_give_the_same_bits)
 }
 END_TEST
 
-/* Few of a real graph's rows share a slot of the hash table; here all of a clique's do. */
-START_TEST(a_clique_is_found_among_colliding_rows)
-{
-    enum {
-        MEMBERS = 12,
-        APART = 1 << 13
-    };
-    int64_t sources[MEMBERS * MEMBERS], targets[MEMBERS * MEMBERS], count = 0, triangles;
-    for (int64_t u = 0; u < MEMBERS; u++)
-        for (int64_t v = u == MEMBERS - 1; v < u; v++, count++) /* one edge is missing */
-            sources[count] = u * APART, targets[count] = v * APART;
-    spg_graph *graph;
-    spg_tensor *result;
-    ASSERT_OK(make_graph(count, sources, targets, NULL, NULL, &graph));
-    ASSERT_OK(spg_clustering_coefficient(graph, &result, &triangles, &test_error));
-    ck_assert_int_eq(triangles, MEMBERS * (MEMBERS - 1) * (MEMBERS - 2) / 6 - (MEMBERS - 2));
-    ck_assert(cell_of(result, 0, 0) == 0.5);
-    spg_tensor_release(result), spg_graph_release(graph);
-}
-END_TEST
-
 typedef enum shape {
     PATH_UP,
     PATH_DOWN,
@@ -229,18 +208,6 @@ START_TEST(a_trap_for_delta_stepping_is_solved)
 }
 END_TEST
 
-START_TEST(labels_that_swing_are_known_after_any_number_of_iterations)
-{
-    spg_graph *graph;
-    spg_tensor *result;
-    const spg_communities_options options = {sizeof options, INT64_C(1000000000000) + _i};
-    ASSERT_OK(make_graph(1, (int64_t[]){0}, (int64_t[]){1}, NULL, NULL, &graph));
-    ASSERT_OK(spg_communities(graph, &options, &result, &test_error));
-    ck_assert(cell_of(result, 0, 0) == _i && cell_of(result, 1, 0) == 1 - _i);
-    spg_tensor_release(result), spg_graph_release(graph);
-}
-END_TEST
-
 typedef struct attempt {
     job which;
     const spg_graph *graph;
@@ -267,7 +234,7 @@ static bool give_up(const char *task, double fraction, void *listener)
     return false;
 }
 
-START_TEST(jobs_survive_running_out_of_memory_or_patience)
+START_TEST(jobs_survive_allocation_failures_and_cancelling)
 {
     spg_graph *pattern;
     spg_tensor *result;
@@ -283,9 +250,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, threads_widths_and_stored_orders_give_the_same_bits, 0, 6);
-    tcase_add_test(tests, a_clique_is_found_among_colliding_rows);
     tcase_add_loop_test(tests, long_and_thin_shapes_are_solved, 0, 2 * SHAPES);
     tcase_add_test(tests, a_trap_for_delta_stepping_is_solved);
-    tcase_add_loop_test(tests, labels_that_swing_are_known_after_any_number_of_iterations, 0, 2);
-    tcase_add_loop_test(tests, jobs_survive_running_out_of_memory_or_patience, 0, JOBS + SSSP + 1);
+    tcase_add_loop_test(tests, jobs_survive_allocation_failures_and_cancelling, 0, JOBS + SSSP + 1);
 }

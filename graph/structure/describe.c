@@ -1,17 +1,15 @@
 /* The facts about a graph that `spargo info` shows. */
-#include "graph/model/graph.h"
-
-#include "core/context.h"
-#include "core/error.h"
+#include "graph/view/degree.h"
+#include "graph/view/view.h"
 
 int64_t spg_graph_self_loop_count(const spg_graph *graph)
 {
-    const spg_csr csr = spg_csr_of(graph->in_edges);
+    const spg_csr csr = spg_in_edges(graph);
     return spg_count_diagonal(&csr);
 }
 
-static spg_status survey_degrees(const spg_graph *graph, spg_degree kind, spg_degree_facts *facts,
-                                 spg_error *error)
+static spg_status summarize_degrees(const spg_graph *graph, spg_degree kind,
+                                    spg_degree_facts *facts, spg_error *error)
 {
     const spg_tensor *degrees;
     SPG_TRY(spg_cached_degree(graph, kind, &degrees, error));
@@ -27,18 +25,6 @@ static spg_status survey_degrees(const spg_graph *graph, spg_degree kind, spg_de
     return SPG_OK;
 }
 
-spg_status spg_hand_over_facts(const spg_graph_facts *found, spg_graph_facts *facts,
-                               spg_error *error)
-{
-    const size_t size = facts->size;
-    if (size < sizeof size || size > sizeof *found)
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
-                        "start the facts from SPG_GRAPH_FACTS_INIT of this spargo or an older one");
-    memcpy(facts, found, size);
-    facts->size = size;
-    return SPG_OK;
-}
-
 spg_status spg_graph_describe(const spg_graph *graph, spg_graph_facts *facts, spg_error *error)
 {
     spg_graph_facts found = {.weighted = spg_graph_is_weighted(graph),
@@ -47,7 +33,7 @@ spg_status spg_graph_describe(const spg_graph *graph, spg_graph_facts *facts, sp
                              .edges = spg_graph_edge_count(graph),
                              .self_loops = spg_graph_self_loop_count(graph),
                              .bytes = spg_sparse_nbytes(graph->adjacency)};
-    SPG_TRY(survey_degrees(graph, SPG_DEGREE_IN, &found.in, error));
-    SPG_TRY(survey_degrees(graph, SPG_DEGREE_OUT, &found.out, error));
+    SPG_TRY(summarize_degrees(graph, SPG_DEGREE_IN, &found.in, error));
+    SPG_TRY(summarize_degrees(graph, SPG_DEGREE_OUT, &found.out, error));
     return spg_hand_over_facts(&found, facts, error);
 }

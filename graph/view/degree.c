@@ -1,11 +1,7 @@
 /* Degrees: sums over the rows and over the columns of the in-edge matrix. */
-#include "graph/model/degree.h"
+#include "graph/view/degree.h"
 
-#include "core/context.h"
-#include "core/error.h"
-#include "core/memory.h"
-#include "graph/model/graph.h"
-#include "graph/model/permutation.h"
+#include "graph/view/view.h"
 
 enum {
     LOOKAHEAD = 64,
@@ -13,17 +9,18 @@ enum {
     MOST_BYTE_TALLIES = 8
 };
 
-static void sum_rows(const spg_csr *csr, double *sums)
+static double sum_rows(spg_csr in, spg_row_range rows, void *state)
 {
-    const double *weights = csr->values;
-#pragma omp parallel for num_threads(spg_threads_for(csr->rows + (weights ? csr->entries : 0)))
-    for (int64_t row = 0; row < csr->rows; row++) {
-        const int64_t begin = spg_row_start(csr, row), end = spg_row_start(csr, row + 1);
+    const double *weights = in.values;
+    double *sums = state;
+    for (int64_t row = rows.begin; row < rows.end; row++) {
+        const int64_t begin = spg_row_start(&in, row), end = spg_row_start(&in, row + 1);
         double sum = weights ? 0 : (double)(end - begin);
         for (int64_t entry = begin; weights && entry < end; entry++)
             sum += weights[entry];
         sums[row] = sum;
     }
+    return 0;
 }
 
 static void tally(spg_csr csr, int64_t begin, int64_t end, double *sums)
@@ -119,13 +116,14 @@ static spg_status compute_degree(const spg_graph *graph, spg_degree kind, spg_te
 {
     spg_status status;
     const bool counted = kind == SPG_DEGREE_IN || kind == SPG_DEGREE_OUT;
-    spg_csr csr = spg_csr_of(graph->in_edges);
+    spg_csr csr = spg_in_edges(graph);
     if (counted)
         csr.values = NULL;
     spg_tensor *sums;
     SPG_TRY(spg_empty_vector(SPG_FLOAT64, csr.rows, &sums, error));
     if (kind == SPG_DEGREE_IN || kind == SPG_DEGREE_IN_WEIGHT || graph->undirected)
-        sum_rows(&csr, spg_elements(sums));
+        SPG_TRY_OR_CLEANUP(spg_for_rows(csr, sum_rows, spg_elements(sums),
+                                        (spg_row_loop){.long_ranges = true}, error));
     else
         SPG_TRY_OR_CLEANUP((csr.values || csr.wide ? sum_columns : count_columns)(
             &csr, spg_elements(sums), error));
