@@ -126,15 +126,14 @@ spg_status spg_require_weights_within(const spg_graph *graph, double lowest, dou
     const double *weights = csr.values;
     if (!weights)
         return SPG_OK;
-    int64_t first = csr.entries, target = 0;
+    int64_t first = csr.entries;
 #pragma omp parallel for num_threads(spg_threads_for(csr.entries)) reduction(min : first)
     for (int64_t entry = 0; entry < csr.entries; entry++)
         if (!(weights[entry] >= lowest && weights[entry] <= highest) && entry < first)
             first = entry;
     if (first == csr.entries)
         return SPG_OK;
-    while (spg_row_start(&csr, target + 1) <= first)
-        target++;
+    const int64_t target = spg_row_of_entry(&csr, first);
     spg_name_buffer buffers[2];
     const spg_text from = spg_names_text(
         graph->nodes, spg_node_of_row(graph, spg_column_at(&csr, first)), &buffers[0]);

@@ -147,8 +147,8 @@ static int64_t relax_active(stepping *self)
     return edges;
 }
 
-/* Makes the distances exact from any upper bounds whose unrelaxed rows are all in `heap`, in any
- * order. It takes one thread, but relaxes no edge twice, whatever the weights. */
+/* Finishes a search. `heap` lists, in any order, the rows whose edges are still to be relaxed. It
+ * takes one thread, but relaxes no edge twice, whatever the weights. */
 static spg_status dijkstra(const spg_csr *out, spg_item_list *heap, double *distances,
                            spg_error *error)
 {

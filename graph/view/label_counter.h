@@ -14,7 +14,7 @@ typedef struct spg_label_count {
 } spg_label_count;
 
 typedef struct spg_label_counter {
-    int64_t *labels, capacity; /* the caller fills these */
+    int64_t *labels, capacity; /* the caller fills `labels` */
     spg_label_count *slots;    /* a hash table of twice the capacity, empty between rows */
 } spg_label_counter;
 

@@ -29,8 +29,8 @@ typedef struct spg_row_loop {
     int64_t pass, passes; /* where the task runs several loops: which one this is, from 0 */
     int steps_per_edge;   /* the body's cost in simple operations, which sizes the team */
     double *sum;          /* gets the ranges' terms, added in row order */
-    /* Ranges hold about equally many edges and depend on the view alone, so the sum has the same
-     * bits at every thread count. This asks instead for a few long ranges for each thread. */
+    /* Ranges hold about equally many edges and do not follow the thread count, so neither do the
+     * sum's bits. `long_ranges` gives that up for a few long ranges on each thread. */
     bool long_ranges;
 } spg_row_loop;
 

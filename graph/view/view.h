@@ -53,9 +53,9 @@ typedef struct spg_neighbour {
 SPG_INLINE spg_neighbour spg_before_neighbours(const spg_both_ways *edges, int64_t u)
 {
     return (spg_neighbour){.in = spg_row_start(&edges->in, u),
-                           spg_row_start(&edges->in, u + 1),
-                           spg_row_start(&edges->out, u),
-                           spg_row_start(&edges->out, u + 1)};
+                           .in_end = spg_row_start(&edges->in, u + 1),
+                           .out = spg_row_start(&edges->out, u),
+                           .out_end = spg_row_start(&edges->out, u + 1)};
 }
 
 SPG_INLINE bool spg_next_neighbour(const spg_both_ways *edges, int64_t u, spg_neighbour *v)
