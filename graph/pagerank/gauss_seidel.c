@@ -7,6 +7,7 @@
 #include "core/memory.h"
 #include "graph/pagerank/extrapolate.h"
 #include "graph/pagerank/gauss_seidel_kernel.h"
+#include "graph/view/degree.h"
 
 int64_t spg_smallest_gauss_seidel = 1 << 18;
 
