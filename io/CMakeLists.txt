@@ -1,12 +1,14 @@
 spargo_add_layer(io
     bytes/archive.c
     bytes/commit.c
+    bytes/disk_file.c
     bytes/encoding.c
     bytes/folders.c
     bytes/foreign.c
     bytes/gzip.c
     bytes/input.c
     bytes/libarchive.c
+    bytes/list_mark.c
     bytes/output.c
     bytes/paths.c
     bytes/permissions.c
@@ -24,7 +26,6 @@ spargo_add_layer(io
     disk/budget.c
     disk/convert.c
     disk/destinations.c
-    disk/disk.c
     disk/inputs.c
     disk/panels.c
     disk/plan.c
@@ -36,40 +37,43 @@ spargo_add_layer(io
     disk/store.c
     disk/tiles.c
     formats/adjacency_list.c
-    formats/array_graph.c
+    formats/csv_write.c
     formats/dimacs.c
-    formats/distinct.c
+    formats/distinct_outputs.c
     formats/edge_attributes.c
     formats/edge_ids.c
     formats/edge_list_read.c
+    formats/edge_list_write.c
     formats/edge_rules.c
-    formats/file_pair.c
     formats/format.c
     formats/graph_file.c
-    formats/graph_write.c
     formats/ids.c
     formats/ids_as_text.c
-    formats/market_entries.c
-    formats/market_header.c
-    formats/market_read.c
-    formats/market_write.c
+    formats/json_write.c
+    formats/matrix_market_entries.c
+    formats/matrix_market_header.c
+    formats/matrix_market_read.c
+    formats/matrix_market_write.c
     formats/matrix_table.c
     formats/metis.c
-    formats/node_list.c
+    formats/name_list.c
+    formats/node_list_read.c
+    formats/node_list_write.c
     formats/npy_draft.c
+    formats/npy_graph.c
     formats/npy_read.c
     formats/npy_write.c
     formats/npz_read.c
     formats/npz_write.c
     formats/reverses.c
-    formats/row_names.c
     formats/spg_format.c
+    formats/spg_graph.c
     formats/spg_header.c
     formats/spg_part.c
     formats/spg_read.c
     formats/spg_write.c
-    formats/table_write.c
-    formats/tensor_write.c
+    formats/table.c
+    formats/write.c
     node_data/display_names.c
     node_data/feature_array.c
     node_data/feature_columns.c
@@ -82,7 +86,6 @@ spargo_add_layer(io
     node_data/label_layout.c
     node_data/label_table.c
     node_data/labels.c
-    node_data/name_list.c
     plot/canvas.c
     plot/escape.c
     plot/plot.c
@@ -90,7 +93,6 @@ spargo_add_layer(io
     plot/survey.c
     plot/survey_svg.c
     plot/survey_text.c
-    table.c
     text/cells.c
     text/delimiter.c
     text/foreign.c

@@ -12,7 +12,8 @@
 static spg_status choose_layout(session *self, spg_sparse_target *target)
 {
     const settings *given = &self->given;
-    if (!has_extension(given->operands[1], ".npz") && (given->layout >= 0 || given->block_size))
+    if (spg_format_of_path(given->operands[1]) != SPG_FORMAT_NPZ &&
+        (given->layout >= 0 || given->block_size))
         return fail(&self->error, SPG_ERROR_ARGUMENT, "--layout and --block-size are for a .npz");
     target->layout = given->layout >= 0  ? (spg_layout)given->layout
                      : given->block_size ? SPG_LAYOUT_BSR
@@ -36,9 +37,7 @@ static spg_status read_input(session *self)
 {
     const settings *given = &self->given;
     const char *in = given->operands[0], *out = given->operands[1];
-    const bool to_matrix =
-        has_extension(out, ".mtx") || has_extension(out, ".npy") || has_extension(out, ".npz");
-    if (to_matrix && !changes_the_graph(given))
+    if (spg_is_matrix_path(out) && !changes_the_graph(given))
         TRY(spg_load(in, &given->graph_file, &self->values, &self->sparse, &self->graph,
                      &self->error));
     else
@@ -98,7 +97,7 @@ static spg_status run(session *self)
     const char *out = self->given.operands[1];
     spg_sparse_target target = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
     TRY(choose_layout(self, &target));
-    if (self->given.reorder && !has_extension(out, ".spg"))
+    if (self->given.reorder && spg_format_of_path(out) != SPG_FORMAT_SPG)
         return fail(&self->error, SPG_ERROR_ARGUMENT,
                     "--reorder is for a .spg, the only format with an order of its own");
     TRY(protect_inputs(self, out));

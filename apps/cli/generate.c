@@ -26,7 +26,7 @@ static spg_status make_features(session *self)
                   &self->values, &self->error));
     say(&self->journal, "normal features: %s, %s", counted(shape[0], "row").text,
         counted(shape[1], "column").text);
-    if (given->output && has_extension(given->output, ".mtx"))
+    if (given->output && spg_format_of_path(given->output) == SPG_FORMAT_MATRIX_MARKET)
         return spg_write_tensor(given->output, self->values, NULL, &self->error);
     return deliver(self, self->values, given->output);
 }
@@ -66,7 +66,7 @@ static spg_status run(session *self)
     say(&self->journal, "%s: %s, %s", name, counted(spg_graph_node_count(self->graph), "node").text,
         counted(spg_graph_edge_count(self->graph), "edge").text);
     enter_phase(&self->journal, WRITE);
-    if (has_extension(path, ".mtx")) { /* its own numbering serves, so it needs no list of names */
+    if (spg_format_of_path(path) == SPG_FORMAT_MATRIX_MARKET) { /* numbered from 1, with no list */
         TRY(spg_graph_adjacency(self->graph, &self->sparse, &self->error));
         TRY(spg_write_sparse(path, self->sparse, NULL, &self->error));
     } else {

@@ -72,7 +72,7 @@ static spg_status damaged(const unpacker *self, spg_error *error)
         return spg_pass_on(&self->upstream, error);
     return SPG_FAIL(error, SPG_ERROR_INPUT,
                     "the archive is truncated or corrupt (%s); copy or download it again",
-                    spg_archive_complaint(self->archive));
+                    spg_archive_message(self->archive));
 }
 
 static la_ssize_t feed(struct archive *archive, void *state, const void **bytes)
@@ -124,7 +124,8 @@ static spg_status advance(unpacker *self, const char **name, spg_error *error)
     }
 }
 
-/* Reads on to the very end, where the checksums are, and where a rival member may turn up. */
+/* Reads on to the very end, where the checksums are, and where a second candidate member may
+ * follow. */
 static spg_status finish(unpacker *self, spg_error *error)
 {
     const char *rival;

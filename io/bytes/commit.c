@@ -44,8 +44,7 @@ static bool descriptors_run_short(int latest)
     return getrlimit(RLIMIT_NOFILE, &limit) == 0 && (rlim_t)latest > limit.rlim_cur / 2;
 }
 
-/* A file with no name lasts only while it is open, so those of a very large set take hidden ones.
- */
+/* A file with no name lasts only while it is open, so a very large set uses hidden names. */
 static spg_status stage(spg_output *output, spg_error *error)
 {
     change *staged = append_change(output->path);

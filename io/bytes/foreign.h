@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 
-/* Fails, with the name of its kind, for a file that starts so. */
+/* Fails, with the name of its kind, where `start` is the beginning of such a file. */
 SPG_MUST_USE spg_status spg_refuse_foreign_bytes(spg_text start, spg_error *error);
 
 #endif

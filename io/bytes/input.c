@@ -4,7 +4,7 @@
 #include "core/memory.h"
 #include "io/bytes/archive.h"
 #include "io/bytes/foreign.h"
-#include "io/formats/node_list.h"
+#include "io/bytes/output.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@
 enum {
     FIRST_HEAD = 1 << 16,
     LONGEST_DELIMITER = 16, /* the scanner may look this far into the padding */
-    ROWS_TO_JUDGE_BY = 64
+    SAMPLE_ROWS = 64
 };
 
 static spg_status grow(spg_byte_block *block, int64_t capacity, spg_error *error)
@@ -55,18 +55,18 @@ spg_status spg_byte_block_refill(spg_byte_block *block, spg_text lead, spg_sourc
     return spg_byte_block_fill(block, source, capacity, error);
 }
 
-static bool is_enough_to_judge_by(const spg_byte_block *head)
+static bool holds_a_sample(const spg_byte_block *head)
 {
     if (head->last || head->capacity >= SPG_LONGEST_LINE || memchr(head->bytes, '\0', head->length))
         return true;
     int rows = 0;
     for (const char *line = head->bytes;
-         line < head->bytes + head->length && rows <= ROWS_TO_JUDGE_BY;) {
+         line < head->bytes + head->length && rows <= SAMPLE_ROWS;) {
         line += strspn(line, " \t\r\n");
         rows += *line != '#' && *line != '%';
         line += strcspn(line, "\r\n");
     }
-    return rows > ROWS_TO_JUDGE_BY;
+    return rows > SAMPLE_ROWS;
 }
 
 static spg_text without_compression_suffix(spg_text name)
@@ -141,8 +141,21 @@ spg_status spg_input_open(const char *path, const spg_text_options *options, spg
                                  input->text.encoding, error));
         SPG_TRY(read_head_afresh(input, error));
     }
-    while (!is_enough_to_judge_by(&input->head))
+    while (!holds_a_sample(&input->head))
         SPG_TRY(spg_byte_block_fill(&input->head, input->source, 4 * input->head.capacity, error));
+    return SPG_OK;
+}
+
+spg_status spg_input_open_plain(const char *path, spg_input *input, spg_error *error)
+{
+    *input = (spg_input){.path = path};
+    const bool stream = spg_is_stream(path);
+    if (!stream)
+        SPG_TRY(spg_input_open(path, NULL, input, error));
+    if (stream || input->source->inner)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "what is compressed, archived or piped cannot be read in parts; unpack it "
+                        "to a plain file, as `spargo convert` does");
     return SPG_OK;
 }
 

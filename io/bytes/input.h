@@ -2,6 +2,7 @@
 #ifndef SPG_IO_BYTES_INPUT_H
 #define SPG_IO_BYTES_INPUT_H
 
+#include "io/bytes/list_mark.h"
 #include "io/bytes/source.h"
 
 #include <spargo/read.h>
@@ -18,8 +19,7 @@ typedef struct spg_byte_block {
     bool last;
 } spg_byte_block;
 
-/* A cell with a doubled quote is rewritten this far beyond itself, which leaves the text as it is.
- */
+/* A cell with a doubled quote is unescaped this far beyond itself, so the text stays intact. */
 static inline int64_t spg_shadow_distance(const spg_byte_block *block)
 {
     return block->capacity + SPG_PADDING;
@@ -45,7 +45,7 @@ typedef struct spg_input {
     spg_text name; /* of the contents, without a compression's suffix: "g.mtx" for "g.mtx.gz" */
     spg_text_options text;
     spg_source *source;
-    spg_byte_block head;   /* enough lines to judge by; they stay where they are */
+    spg_byte_block head;   /* enough lines for a sample; the bytes never move */
     int64_t consumed;      /* of the head, by `spg_input_read` */
     int64_t fault_line;    /* where the error being raised lies; 0 for the file as a whole */
     int64_t list_checksum; /* of the node list that an array was written with, or SPG_UNMARKED */
@@ -54,6 +54,9 @@ typedef struct spg_input {
 /* Close the input whatever the outcome. */
 SPG_MUST_USE spg_status spg_input_open(const char *path, const spg_text_options *options,
                                        spg_input *input, spg_error *error);
+
+/* The same for a file that must be readable at any offset. */
+SPG_MUST_USE spg_status spg_input_open_plain(const char *path, spg_input *input, spg_error *error);
 
 /* Moves on to the next array of a .npz. */
 SPG_MUST_USE spg_status spg_input_next_array(spg_input *input, bool *found, spg_error *error);

@@ -16,7 +16,7 @@ spg_status spg_load_libarchive(spg_error *error)
     return spg_library_load(&library, error);
 }
 
-const char *spg_archive_complaint(struct archive *archive)
+const char *spg_archive_message(struct archive *archive)
 {
     const char *complaint = spg_archive.error_string(archive);
     return complaint ? complaint : "no reason given";

@@ -50,7 +50,7 @@ extern struct spg_archive_functions {
 
 SPG_MUST_USE spg_status spg_load_libarchive(spg_error *error);
 
-/* What libarchive last complained of. */
-const char *spg_archive_complaint(struct archive *archive);
+/* libarchive's latest error message. */
+const char *spg_archive_message(struct archive *archive);
 
 #endif

@@ -6,7 +6,6 @@
 #define SPG_IO_BYTES_OUTPUT_H
 
 #include "core/text.h"
-#include "io/formats/node_list.h"
 
 #include <limits.h>
 
@@ -18,7 +17,6 @@ typedef struct spg_output {
     bool direct;              /* standard output, a pipe or a device: there is nothing to replace */
     char target[PATH_MAX];    /* the path, past any symbolic link */
     char temporary[PATH_MAX]; /* its name until it is committed, or "" */
-    spg_list_mark mark;       /* for an array's writer to end the first line with; may be "" */
 } spg_output;
 
 /* Close the output whatever the outcome. */

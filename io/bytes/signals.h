@@ -1,4 +1,4 @@
-/* Keeping Ctrl-C and its kin from ending the process in the middle of a few short steps. */
+/* Keeping SIGINT and similar signals from ending the process in the middle of a few short steps. */
 #ifndef SPG_IO_BYTES_SIGNALS_H
 #define SPG_IO_BYTES_SIGNALS_H
 

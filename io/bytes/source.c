@@ -14,7 +14,7 @@
 enum {
     /* Copying this much from the page cache repays handing it to another thread. */
     PIECE = 1 << 20,
-    /* One thread reads fewer in less time than it takes the others to parse them. */
+    /* One thread reads fewer pieces than this faster than the other threads parse them. */
     FEWEST_PIECES = 8
 };
 
@@ -49,7 +49,7 @@ static spg_status read_file(spg_source *layer, char *buffer, size_t room, size_t
     const int64_t pieces = spg_min_i64((int64_t)room, layer->size - file->position) / PIECE;
     ssize_t count = pieces * PIECE;
     if (pieces < FEWEST_PIECES || !read_pieces(file, buffer, pieces)) {
-        do /* whatever stopped a piece, this meets it again */
+        do /* a plain read reports whatever stopped a piece */
             count = read(file->descriptor, buffer, room);
         while (count < 0 && errno == EINTR);
     }

@@ -12,10 +12,10 @@ typedef struct spg_source spg_source;
 struct spg_source {
     /* Gives some bytes, and none only at the end. */
     spg_status (*read)(spg_source *self, char *buffer, size_t room, size_t *got, spg_error *error);
-    void (*close)(spg_source *self); /* lets go of what the layer holds; may be NULL */
+    void (*close)(spg_source *self); /* frees what the layer holds; may be NULL */
     spg_source *inner;               /* NULL for the file */
     int64_t size;                    /* of all that it will give; -1 when that is not known */
-    const char *name; /* what the contents are called, where the layer knows better */
+    const char *name; /* of the contents, where the layer has one: an archive's member */
 };
 
 SPG_MUST_USE spg_status spg_open_file(const char *path, spg_source **source, spg_error *error);

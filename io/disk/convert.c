@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "graph/model/graph.h"
 #include "io/formats/graph_file.h"
-#include "io/formats/write.h"
+#include "io/formats/spg_format.h"
 
 #include <sys/stat.h>
 
@@ -212,7 +212,7 @@ spg_status spg_convert_bounded(const char *edge_list, const char *output,
 {
     conversion self = {edge_list, output, SPG_BOUNDED_OPTIONS_INIT, .nodes = -1, .held = -1};
     SPG_TRY(spg_read_options(options, &self.options, sizeof self.options, error));
-    if (!spg_has_extension(output, ".spg") || spg_is_stream(output))
+    if (spg_format_of_path(output) != SPG_FORMAT_SPG || spg_is_stream(output))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%.400s is not the path of a .spg file", output);
     const spg_status status =
         spg_open_graph_file(edge_list, self.options.graph, &self.input, &self.file, error);
@@ -234,6 +234,6 @@ spg_status spg_convert_bounded(const char *edge_list, const char *output,
                            SPG_FAIL(error, SPG_ERROR_INPUT,
                                     "only an edge list can be converted without being held, and "
                                     "this is %s; raise --memory, or leave it out",
-                                    spg_file_format_name(self.file.options.format)),
+                                    self.file.format->name),
                            error);
 }

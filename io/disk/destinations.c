@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/formats/npy.h"
 
 #include <stdio.h>
 
@@ -16,8 +17,10 @@ typedef struct listing {
 
 bool spg_is_written_whole(const char *path)
 {
-    return spg_has_extension(path, ".json") || spg_has_extension(path, ".mtx") ||
-           (spg_has_extension(path, ".npy") && spg_is_stream(path));
+    const spg_format *format;
+    return spg_choose_format(path, SPG_CONTENT_TABLE, &format, NULL) == SPG_OK &&
+           (format->id == SPG_FORMAT_NPY ? spg_is_stream(path)
+                                         : format->write_table != spg_write_csv);
 }
 
 static spg_status spell_path(const spg_panel_job *job, int64_t hop, char path[PATH_MAX],
@@ -35,11 +38,11 @@ static spg_status spell_path(const spg_panel_job *job, int64_t hop, char path[PA
 static spg_status open_array(const spg_panel_job *job, spg_destination *self, spg_error *error)
 {
     spg_tiles *tiles = &self->tiles;
-    SPG_TRY(spg_open_numbered(self->path, job->row_names, 0, &self->pair, error));
+    SPG_TRY(spg_open_writer(self->path, &self->writer, error));
     const spg_npy_header header = spg_make_npy_header(
         spg_npy_code(job->array.dtype), 2,
-        (int64_t[]){tiles->rows, tiles->parts * tiles->cut.columns}, self->pair.file.mark.text);
-    tiles->file = spg_borrow_file(self->pair.file.descriptor, self->path);
+        (int64_t[]){tiles->rows, tiles->parts * tiles->cut.columns}, self->writer.mark.text);
+    tiles->file = spg_borrow_file(self->writer.file.descriptor, self->path);
     tiles->start = (int64_t)header.length;
     return spg_write_at(&tiles->file, 0, header.bytes, tiles->start, error);
 }
@@ -59,7 +62,10 @@ spg_status spg_open_destinations(spg_panel_job *job, spg_tiling cut, spg_error *
         spg_destination *self = &job->destinations[i];
         self->tiles = (spg_tiles){.rows = job->row_names->count, job->parts / count, cut};
         SPG_TRY(spell_path(job, i, self->path, error));
-        SPG_TRY(spg_has_extension(self->path, ".npy") && !spg_is_stream(self->path)
+        self->writer.options = (spg_write_options){sizeof self->writer.options,
+                                                   job->options.raw_names, .rows = job->row_names};
+        SPG_TRY(spg_choose_format(self->path, SPG_CONTENT_TABLE, &self->writer.format, error));
+        SPG_TRY(self->writer.format->id == SPG_FORMAT_NPY && !spg_is_stream(self->path)
                     ? open_array(job, self, error)
                     : spg_open_scratch(self->path, &self->tiles.file, error));
         SPG_TRY(reserve(&self->tiles, error));
@@ -138,8 +144,8 @@ static spg_status write_delimited(spg_destination *self, listing rows, spg_error
 {
     spg_error failure = {.status = SPG_OK};
     rows.failure = &failure;
-    SPG_TRY(spg_output_open(self->path, &self->pair.file, error));
-    const spg_status status = spg_write_items(&self->pair.file, 1 + rows.rows->count,
+    SPG_TRY(spg_output_open(self->path, &self->writer.file, error));
+    const spg_status status = spg_write_items(&self->writer.file, 1 + rows.rows->count,
                                               1 + rows.columns->count, format_rows, &rows, error);
     return failure.status != SPG_OK ? spg_pass_on(&failure, error) : status;
 }
@@ -165,13 +171,11 @@ static spg_status write_from_scratch(const spg_panel_job *job, spg_destination *
                                      spg_error *error)
 {
     spg_names *columns;
-    spg_write_options options = SPG_WRITE_OPTIONS_INIT;
-    options.raw_names = job->options.raw_names;
     SPG_TRY(name_columns(job, &columns, error));
     const listing rows = {&self->tiles, job->row_names, columns, job->array.dtype,
-                          .style = spg_style_for(self->path, &options)};
+                          .style = spg_style_of(&self->writer)};
     const spg_status status = spg_is_written_whole(self->path)
-                                  ? write_whole(self->path, rows, &options, error)
+                                  ? write_whole(self->path, rows, &self->writer.options, error)
                                   : write_delimited(self, rows, error);
     spg_names_release(columns);
     spg_close_disk_file(&self->tiles.file);
@@ -186,8 +190,8 @@ static spg_status write_results(spg_panel_job *job, spg_error *error)
         SPG_TRY(spg_interleave(&self->tiles, error));
         if (self->tiles.file.owned)
             SPG_TRY(write_from_scratch(job, self, error));
-        if (self->pair.file.open)
-            SPG_TRY(spg_commit_pair(&self->pair, error));
+        if (self->writer.file.open)
+            SPG_TRY(spg_commit_writer(&self->writer, error));
     }
     return SPG_OK;
 }
@@ -203,7 +207,7 @@ void spg_close_destinations(spg_panel_job *job)
     spg_close_disk_file(&job->features.file);
     for (int64_t i = 0; i < job->destination_count; i++) {
         spg_close_disk_file(&job->destinations[i].tiles.file);
-        spg_close_pair(&job->destinations[i].pair);
+        spg_output_close(&job->destinations[i].writer.file);
     }
     spg_free(job->destinations);
 }

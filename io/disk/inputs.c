@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "io/bytes/archive.h"
 #include "io/formats/graph_file.h"
-#include "io/formats/spg_read.h"
+#include "io/formats/spg_format.h"
 #include "io/node_data/features.h"
 
 static const char NOT_STORED[] =

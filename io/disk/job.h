@@ -5,6 +5,7 @@
 #include "graph/model/graph.h"
 #include "io/disk/budget.h"
 #include "io/disk/split.h"
+#include "io/formats/spg_format.h"
 #include "io/formats/write.h"
 
 #define SPG_HOP_MARK "{hop}"
@@ -12,7 +13,7 @@
 /* One file of results. Its tiles lie in the file itself if that is a .npy, and else in scratch. */
 typedef struct spg_destination {
     char path[PATH_MAX];
-    spg_file_pair pair;
+    spg_writer writer;
     spg_tiles tiles;
 } spg_destination;
 

@@ -5,7 +5,8 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "io/table.h"
+#include "io/formats/node_list.h"
+#include "io/formats/table.h"
 
 #include <stdio.h>
 
@@ -150,11 +151,12 @@ static double estimate_writing(const spg_panel_job *job, const dimensions *size)
 {
     const double columns = (double)job->array.columns * (job->file_each ? 1 : (double)job->parts);
     const double text = spg_get_num_threads() * (double)SPG_MIB;
-    if (spg_has_extension(job->output, ".npy"))
+    if (spg_format_of_path(job->output) == SPG_FORMAT_NPY)
         return text / 2; /* for the list of nodes */
     const double cells = spg_is_written_whole(job->output) ? size->kept * columns : 0;
     return text + (256 + 128 * spg_get_num_threads()) * columns +
-           cells * (cell_bytes(job) + (spg_has_extension(job->output, ".mtx") ? 8 : 0));
+           cells * (cell_bytes(job) +
+                    (spg_format_of_path(job->output) == SPG_FORMAT_MATRIX_MARKET ? 8 : 0));
 }
 
 /* What a thread needs for each row of a block, in the split or in the interleave. */

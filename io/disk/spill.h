@@ -3,8 +3,8 @@
 #define SPG_IO_DISK_SPILL_H
 
 #include "graph/model/edge_list.h"
+#include "io/bytes/disk_file.h"
 #include "io/disk/budget.h"
-#include "io/disk/disk.h"
 
 enum {
     /* No run is larger: neither one of a chunk of text, nor one of sorted entries. */

@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "graph/model/degree.h"
-#include "io/formats/write.h"
+#include "io/formats/spg_format.h"
 
 typedef struct store {
     const spg_edge_list *edges;

@@ -8,7 +8,7 @@
 #define SPG_IO_DISK_TILES_H
 
 #include "dense/tensor.h"
-#include "io/disk/disk.h"
+#include "io/bytes/disk_file.h"
 
 typedef struct spg_tiling {
     int64_t columns, width; /* of the features, and of every panel but the last */

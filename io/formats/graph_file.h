@@ -3,26 +3,26 @@
 #define SPG_IO_FORMATS_GRAPH_FILE_H
 
 #include "graph/model/edge_list.h"
-#include "io/formats/spg_format.h"
+#include "graph/model/graph.h"
+#include "io/formats/format.h"
 #include "io/text/rows.h"
 
-typedef struct spg_graph_file {
+struct spg_graph_file {
     spg_input *input;
+    const spg_format *format;
     spg_read_graph_options options;
-    spg_graph_options rules; /* the user's, to which a reader adds what the file says of itself */
+    spg_graph_options rules; /* the user's; a reader adds those that the file declares */
     spg_edge_list edges;     /* between positions in `nodes` */
     spg_names *nodes;
     bool declared; /* the file states `shape`, as a matrix does */
     int64_t shape[2];
-} spg_graph_file;
+    spg_graph *graph; /* set in place of all those, where the file holds a finished graph */
+};
 
-/* Settles the options and the format. Close `input` whatever the outcome. */
+/* Checks the options, opens the file and detects its format. Close `input` whatever the outcome. */
 SPG_MUST_USE spg_status spg_open_graph_file(const char *path, const spg_read_graph_options *options,
                                             spg_input *input, spg_graph_file *file,
                                             spg_error *error);
-
-/* Whether a stored graph needs no rebuilding under `rules`. */
-bool spg_leaves_as_it_is(const spg_graph_options *rules, const spg_file_header *header);
 
 void spg_note_graph_kind(const spg_graph_options *rules, bool weighted, bool undirected);
 
@@ -32,7 +32,7 @@ static inline bool spg_wants_weights(const spg_graph_file *file)
     return !file->rules.unweighted || file->rules.min_weight > -INFINITY;
 }
 
-/* Finite, and not negative where the job forbids that of the edges that stay. */
+/* Finite, and not negative if the edge is kept and the job forbids negative weights. */
 static inline bool spg_weight_is_acceptable(const spg_graph_file *file, double weight)
 {
     return isfinite(weight) && (weight >= 0 || !file->options.nonnegative ||
@@ -47,23 +47,12 @@ SPG_MUST_USE spg_status spg_parse_weight(const spg_graph_file *file, spg_text ce
                                          const spg_dialect *dialect, double *weight,
                                          spg_error *error);
 
-/* Names the nodes of a `rows` by `columns` matrix: from the list beside the file, else by number.
- */
+/* Names a matrix's nodes from the list beside the file, or else numbers them from `first`. */
 SPG_MUST_USE spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, int64_t columns,
                                           int64_t first, spg_error *error);
 
 /* Makes an edge of each cell of a matrix that is not zero. */
 SPG_MUST_USE spg_status spg_add_dense_edges(spg_graph_file *file, const spg_tensor *matrix,
                                             spg_error *error);
-
-bool spg_has_dimacs_problem(const spg_input *input);
-
-SPG_MUST_USE spg_status spg_read_adjacency_list(spg_graph_file *file, spg_error *error);
-SPG_MUST_USE spg_status spg_read_array_graph(spg_graph_file *file, spg_error *error);
-SPG_MUST_USE spg_status spg_read_dimacs(spg_graph_file *file, spg_error *error);
-SPG_MUST_USE spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error);
-SPG_MUST_USE spg_status spg_read_matrix_table(spg_graph_file *file, spg_error *error);
-SPG_MUST_USE spg_status spg_read_metis(spg_graph_file *file, spg_error *error);
-SPG_MUST_USE spg_status spg_read_market_graph(spg_graph_file *file, spg_error *error);
 
 #endif

@@ -3,7 +3,6 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "io/formats/ids_as_text.h"
 
 #include <stdio.h>
 
@@ -96,7 +95,7 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_chunk *chunks, void *co
         queue->first_unknown = total;
         total += queue->unknown_count;
     }
-    /* One more, so that neither array is NULL where no name is unknown. */
+    /* One extra element, so that neither array is NULL where no name is unknown. */
     SPG_TRY(spg_reserve(&book->names, &book->name_capacity, total + 1, sizeof *book->names, error));
     SPG_TRY(spg_reserve(&book->numbers, &book->number_capacity, total + 1, sizeof *book->numbers,
                         error));
@@ -111,7 +110,7 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_chunk *chunks, void *co
 #pragma omp parallel for num_threads(spg_threads_for_texts(total)) schedule(dynamic)
     for (int64_t i = 0; i < count; i++) {
         spg_id_queue *queue = pieces[i];
-        queue->verdict =
+        queue->status =
             take_numbers(queue, book->numbers + queue->first_unknown, known, &chunks[i]);
     }
     return SPG_OK;
@@ -153,7 +152,7 @@ spg_status spg_collect_ids(spg_id_book *book, const spg_id_queue *queue, spg_edg
                            spg_chunk *chunk)
 {
     spg_id_findings *findings = &book->findings;
-    SPG_TRY(queue->verdict);
+    SPG_TRY(queue->status);
     findings->has_text |= queue->findings.has_text;
     if (!findings->suspect.text[0]) {
         findings->suspect = queue->findings.suspect;

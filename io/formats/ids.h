@@ -1,8 +1,7 @@
 /* Numbering the names in a file while threads parse it.
  *
- * While parsing, threads only look names up. Those not yet known wait in their chunk's piece, and
- * are added, again by all threads, once the block is parsed. The numbers follow first appearance.
- */
+ * While parsing, threads only look names up. Unknown names wait in their chunk's queue, and all
+ * threads add them once the block is parsed. The numbers follow first appearance. */
 #ifndef SPG_IO_FORMATS_IDS_H
 #define SPG_IO_FORMATS_IDS_H
 
@@ -48,7 +47,7 @@ typedef struct spg_id_queue {
     int64_t first_unknown; /* among those of its group */
     spg_utf8_checker checker;
     spg_id_findings findings; /* of the new names, with lines counted from the chunk's first */
-    spg_status verdict;       /* on the new names */
+    spg_status status;        /* of the checks on the new names */
 } spg_id_queue;
 
 void spg_id_queue_release(spg_id_queue *queue);
@@ -82,5 +81,20 @@ SPG_MUST_USE spg_status spg_finish_ids(spg_input *input, spg_id_book *book, spg_
                                        spg_names **nodes, spg_error *error);
 
 void spg_id_book_release(spg_id_book *book);
+
+/* The ids of some edges: edge i has its source at i · per_edge, and its target per_end further. */
+typedef struct spg_long_ids {
+    const int64_t *elements;
+    int64_t per_edge, per_end;
+} spg_long_ids;
+
+/* Sets the 32-bit ends of `run` to the numbers of their ids' decimal texts in `ids`, which gets new
+ * ones in order of appearance. */
+SPG_MUST_USE spg_status spg_format_long_ids(spg_long_ids from, spg_entry_run run,
+                                            spg_dictionary *ids, spg_error *error);
+
+/* The same for runs whose ends are the ids. */
+SPG_MUST_USE spg_status spg_format_ids(const spg_entry_run *runs, int64_t count,
+                                       spg_dictionary *ids, spg_error *error);
 
 #endif

@@ -1,21 +1,22 @@
-#include "io/formats/ids_as_text.h"
+/* Turning integer ids into names, where 32 bits cannot number them as they stand. */
+#include "io/formats/ids.h"
 
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 
 enum {
-    /* A thread's spellings fit its second-level cache. */
+    /* A thread's formatted ids fit its second-level cache. */
     EDGES_PER_THREAD = 1 << 11
 };
 
 /* Room for the ends of some edges. */
-typedef struct speller {
+typedef struct workspace {
     int64_t most_edges;
     spg_name_buffer *buffers;
     spg_text *texts;
     int64_t *numbers;
-} speller;
+} workspace;
 
 /* With no elements, the ids are the run's own ends. */
 static int64_t id_of(spg_long_ids from, spg_entry_run run, int64_t end)
@@ -24,8 +25,8 @@ static int64_t id_of(spg_long_ids from, spg_entry_run run, int64_t end)
                          : spg_end_at(run, end);
 }
 
-static spg_status spell_from(const speller *self, spg_long_ids from, spg_entry_run run,
-                             int64_t first_edge, spg_dictionary *ids, spg_error *error)
+static spg_status format_batch(const workspace *self, spg_long_ids from, spg_entry_run run,
+                               int64_t first_edge, spg_dictionary *ids, spg_error *error)
 {
     const int64_t first = 2 * first_edge,
                   count = 2 * spg_min_i64(self->most_edges, run.count - first_edge);
@@ -49,13 +50,13 @@ spg_status spg_format_long_ids(spg_long_ids from, spg_entry_run run, spg_diction
 {
     spg_status status;
     const int64_t edges = spg_min_i64(run.count, (int64_t)EDGES_PER_THREAD * spg_get_num_threads());
-    const speller self = {edges, spg_alloc(2 * edges, sizeof *self.buffers),
-                          spg_alloc(2 * edges, sizeof *self.texts),
-                          spg_alloc(2 * edges, sizeof *self.numbers)};
+    const workspace self = {edges, spg_alloc(2 * edges, sizeof *self.buffers),
+                            spg_alloc(2 * edges, sizeof *self.texts),
+                            spg_alloc(2 * edges, sizeof *self.numbers)};
     SPG_TRY_OR_CLEANUP(self.buffers && self.texts && self.numbers ? SPG_OK
                                                                   : spg_out_of_memory(error));
     for (int64_t first = 0; first < run.count; first += edges)
-        SPG_TRY_OR_CLEANUP(spell_from(&self, from, run, first, ids, error));
+        SPG_TRY_OR_CLEANUP(format_batch(&self, from, run, first, ids, error));
 cleanup:
     spg_free(self.buffers);
     spg_free(self.texts);

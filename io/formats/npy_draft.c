@@ -1,6 +1,6 @@
 /* A .npy file that several processes write. Unlike any other output it has a name from the start,
  * since nothing else can lead a process on another machine to it. */
-#include "io/formats/npy_read.h"
+#include "io/formats/npy.h"
 #include "io/formats/write.h"
 
 #include "core/context.h"
@@ -21,7 +21,7 @@ enum {
 };
 
 struct spg_draft {
-    spg_file_pair pair;
+    spg_writer writer;
     const char *code;
     int dims;
     int64_t shape[2];
@@ -29,7 +29,7 @@ struct spg_draft {
 };
 
 /* The name is random, because process ids repeat among machines. */
-static spg_status reveal(spg_output *output, spg_error *error)
+static spg_status link_hidden_name(spg_output *output, spg_error *error)
 {
     char own[64], name[PATH_MAX];
     uint64_t tag;
@@ -45,12 +45,12 @@ static spg_status reveal(spg_output *output, spg_error *error)
     return SPG_OK;
 }
 
-/* It is written once for the other processes to find their places, and again with its mark. */
+/* Written once so that the other processes can find their offsets, and again with the mark. */
 static spg_status write_header(spg_draft *draft, spg_error *error)
 {
-    spg_output *output = &draft->pair.file;
+    spg_output *output = &draft->writer.file;
     const spg_npy_header header =
-        spg_make_npy_header(draft->code, draft->dims, draft->shape, output->mark.text);
+        spg_make_npy_header(draft->code, draft->dims, draft->shape, draft->writer.mark.text);
     if (lseek(output->descriptor, 0, SEEK_SET) < 0)
         return spg_cannot_write(output, error);
     return spg_output_write(output, header.bytes, header.length, error);
@@ -69,12 +69,12 @@ static spg_status begin_file(spg_draft *draft, const spg_tensor *model, spg_erro
             "%.400s is a pipe or a device, which cannot be written in parts; name a file",
             draft->path);
     draft->shape[1] = spg_columns_of(model);
-    spg_output *output = &draft->pair.file;
+    spg_output *output = &draft->writer.file;
     SPG_TRY(spg_output_open(draft->path, output, error));
     SPG_TRY(write_header(draft, error));
     if (fdatasync(output->descriptor) != 0) /* other machines are about to read the header */
         return SPG_FAIL_SYSTEM(error, "cannot write %.400s", draft->path);
-    return *output->temporary ? SPG_OK : reveal(output, error);
+    return *output->temporary ? SPG_OK : link_hidden_name(output, error);
 }
 
 spg_status spg_draft_create(const char *path, const spg_tensor *model, int64_t row_count,
@@ -84,6 +84,7 @@ spg_status spg_draft_create(const char *path, const spg_tensor *model, int64_t r
     if (!draft)
         return spg_out_of_memory(error);
     memcpy(draft->path, path, strlen(path) + 1);
+    draft->writer.format = spg_format_by_id(SPG_FORMAT_NPY);
     draft->shape[0] = row_count;
     const spg_status status = begin_file(draft, model, error);
     if (status == SPG_OK)
@@ -95,7 +96,7 @@ spg_status spg_draft_create(const char *path, const spg_tensor *model, int64_t r
 
 const char *spg_draft_path(const spg_draft *draft)
 {
-    return draft->pair.file.temporary;
+    return draft->writer.file.temporary;
 }
 
 /* Where in the file the rows go. */
@@ -123,7 +124,7 @@ static spg_status write_block(spg_output *output, const spg_tensor *rows, int64_
     spg_status status;
     spg_tensor *block = NULL, *plain = NULL;
     SPG_TRY_OR_CLEANUP(spg_slice(rows, 0, begin, end, 1, &block, error));
-    SPG_TRY_OR_CLEANUP(spg_as_numpy_holds_it(block, &plain, error));
+    SPG_TRY_OR_CLEANUP(spg_to_numpy_form(block, &plain, error));
     status = spg_output_write(output, spg_elements(plain),
                               spg_tensor_numel(plain) * spg_dtype_size(plain->dtype), error);
 cleanup:
@@ -160,17 +161,18 @@ cleanup:
 
 spg_status spg_draft_commit(spg_draft *draft, const spg_names *nodes, spg_error *error)
 {
-    if (!draft->pair.file.open || (nodes && spg_names_count(nodes) != draft->shape[0]))
+    if (!draft->writer.file.open || (nodes && spg_names_count(nodes) != draft->shape[0]))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "a draft is committed once, with a name for each row or none");
-    SPG_TRY(spg_number_rows(&draft->pair, nodes, 0, error));
+    draft->writer.options.rows = nodes;
+    SPG_TRY(spg_plan_node_list(&draft->writer, error));
     SPG_TRY(write_header(draft, error));
-    return spg_commit_pair(&draft->pair, error);
+    return spg_commit_writer(&draft->writer, error);
 }
 
 void spg_draft_release(spg_draft *draft)
 {
     if (draft)
-        spg_close_pair(&draft->pair);
+        spg_output_close(&draft->writer.file);
     spg_free(draft);
 }

@@ -1,4 +1,4 @@
-#include "io/formats/npy_read.h"
+#include "io/formats/npy.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -37,17 +37,17 @@ static const char *find_value(const char *header, const char *key)
 
 static spg_status parse_type(const char *descr, spg_npy_description *array, spg_error *error)
 {
-    const spg_text spelt = {descr, strcspn(descr, "'\"")};
+    const spg_text code = {descr, strcspn(descr, "'\"")};
     array->big_endian = *descr == '>';
-    for (size_t i = 0; i < SPG_COUNT_OF(TYPES) && spelt.length > 1 && strchr("<>|=", *descr); i++) {
+    for (size_t i = 0; i < SPG_COUNT_OF(TYPES) && code.length > 1 && strchr("<>|=", *descr); i++) {
         array->type = TYPES[i];
-        if (spg_text_equal((spg_text){descr + 1, spelt.length - 1}, spg_text_of(TYPES[i].code)))
+        if (spg_text_equal((spg_text){descr + 1, code.length - 1}, spg_text_of(TYPES[i].code)))
             return SPG_OK;
     }
     return SPG_FAIL(
         error, SPG_ERROR_INPUT,
         "the array's dtype, \"%.*s\", is not plain numbers; save array.astype(float) instead",
-        SPG_QUOTED(spelt));
+        SPG_QUOTED(code));
 }
 
 static bool parse_shape(const char *tuple, spg_npy_description *array)
@@ -62,6 +62,11 @@ static bool parse_shape(const char *tuple, spg_npy_description *array)
         array->shape[array->dims] = strtoll(tuple, &end, 10);
         tuple = end;
     }
+}
+
+bool spg_has_npy_magic(const spg_input *input)
+{
+    return spg_input_starts_with(input, SPG_NPY_MAGIC, strlen(SPG_NPY_MAGIC));
 }
 
 static spg_status read_header(spg_input *input, char header[LONGEST_HEADER + 1], spg_error *error)
@@ -128,7 +133,7 @@ static void swap_bytes(char *bytes, size_t total, size_t word)
     }
 }
 
-spg_status spg_settle_npy_elements(const spg_npy_description *array, char *bytes, int64_t count,
+spg_status spg_decode_npy_elements(const spg_npy_description *array, char *bytes, int64_t count,
                                    spg_error *error)
 {
     const spg_npy_type *type = &array->type;
@@ -184,9 +189,16 @@ spg_status spg_read_npy(spg_input *input, spg_tensor **array, spg_error *error)
     if (described.fortran_order)
         lay_out_as_fortran(&tensor->geometry);
     SPG_TRY_OR_CLEANUP(read_elements(input, spg_elements(tensor), total, error));
-    SPG_TRY_OR_CLEANUP(spg_settle_npy_elements(&described, spg_elements(tensor), count, error));
+    SPG_TRY_OR_CLEANUP(spg_decode_npy_elements(&described, spg_elements(tensor), count, error));
     *array = spg_tensor_retain(tensor);
 cleanup:
     spg_tensor_release(tensor);
     return status;
+}
+
+spg_status spg_read_npy_tensor(spg_input *input, spg_tensor **dense, spg_sparse **sparse,
+                               spg_error *error)
+{
+    (void)sparse;
+    return spg_read_npy(input, dense, error);
 }

@@ -1,5 +1,5 @@
 /* NumPy's .npy format, version 1. */
-#include "io/formats/npy_read.h"
+#include "io/formats/npy.h"
 #include "io/formats/write.h"
 
 #include "core/context.h"
@@ -31,7 +31,7 @@ spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *sh
     return header;
 }
 
-spg_status spg_as_numpy_holds_it(const spg_tensor *array, spg_tensor **plain, spg_error *error)
+spg_status spg_to_numpy_form(const spg_tensor *array, spg_tensor **plain, spg_error *error)
 {
     spg_tensor *cast;
     SPG_TRY(
@@ -41,18 +41,18 @@ spg_status spg_as_numpy_holds_it(const spg_tensor *array, spg_tensor **plain, sp
     return status;
 }
 
-spg_status spg_write_npy(spg_output *output, const spg_tensor *array, spg_error *error)
+spg_status spg_write_npy(spg_writer *writer, const spg_tensor *array, spg_error *error)
 {
     spg_status status;
     spg_tensor *plain;
-    SPG_TRY(spg_as_numpy_holds_it(array, &plain, error));
+    SPG_TRY(spg_to_numpy_form(array, &plain, error));
     const spg_npy_header header = spg_make_npy_header(
-        spg_npy_code(plain->dtype), plain->geometry.dims, plain->geometry.shape, output->mark.text);
-    SPG_TRY_OR_CLEANUP(spg_output_write(output, header.bytes, header.length, error));
+        spg_npy_code(plain->dtype), plain->geometry.dims, plain->geometry.shape, writer->mark.text);
+    SPG_TRY_OR_CLEANUP(spg_output_write(&writer->file, header.bytes, header.length, error));
     const int64_t total = spg_tensor_numel(plain) * (int64_t)spg_dtype_size(plain->dtype);
     for (int64_t done = 0; done < total; done += BYTES_PER_REPORT) {
         SPG_TRY_OR_CLEANUP(spg_progress("writing", (double)done / (double)total, error));
-        SPG_TRY_OR_CLEANUP(spg_output_write(output, (const char *)spg_elements(plain) + done,
+        SPG_TRY_OR_CLEANUP(spg_output_write(&writer->file, (const char *)spg_elements(plain) + done,
                                             spg_min_i64(BYTES_PER_REPORT, total - done), error));
     }
 cleanup:

@@ -1,10 +1,9 @@
-#include "io/formats/npz_read.h"
-
+/* NumPy's .npz, a zip of arrays, and the sparse matrices that SciPy stores in one. */
 #include "core/dtype.h"
 #include "core/error.h"
 #include "formats/convert/compress.h"
 #include "io/bytes/archive.h"
-#include "io/formats/npy_read.h"
+#include "io/formats/npy.h"
 
 #include <stdio.h>
 
@@ -51,7 +50,7 @@ static spg_status read_array(spg_input *input, bundle *self, spg_error *error)
     return SPG_OK;
 }
 
-/* Has the part as contiguous int64 or, for the data, as it is. */
+/* Makes the part contiguous and, unless it is the data, int64. */
 static spg_status require_part(bundle *self, enum part part, int dims, spg_error *error)
 {
     spg_tensor *given = self->parts[part], *wide;
@@ -127,8 +126,8 @@ static spg_status expand_offsets(const bundle *self, int64_t lines, spg_tensor *
     return spg_expand_rows(&csr, majors, error);
 }
 
-/* SciPy may keep indices unsorted and repeated. Such are sorted as a CSR matrix over the
- * grid of lines, whose elements are the blocks. */
+/* SciPy may keep indices unsorted and repeated. They are then sorted as a CSR matrix whose
+ * elements are the blocks. */
 static spg_status read_compressed(bundle *self, spg_layout layout, spg_sparse **result,
                                   spg_error *error)
 {
@@ -181,6 +180,13 @@ static spg_status assemble(bundle *self, spg_sparse **result, spg_error *error)
                     "the matrix is stored as \"%s\"; save matrix.tocsr() instead", self->format);
 }
 
+/* The input has unpacked the zip, so the first bytes are those of its first array. */
+bool spg_has_npz_magic(const spg_input *input)
+{
+    return spg_has_npy_magic(input) && spg_is_bundle_of_arrays(input->source);
+}
+
+/* SciPy's matrix as `*sparse`, in its own layout, or else the only array as `*dense`. */
 spg_status spg_read_npz(spg_input *input, spg_tensor **dense, spg_sparse **sparse, spg_error *error)
 {
     spg_status status;
@@ -202,7 +208,7 @@ spg_status spg_read_npz(spg_input *input, spg_tensor **dense, spg_sparse **spars
         status = self.first_fault.status
                      ? spg_pass_on(&self.first_fault, error)
                      : SPG_FAIL(error, SPG_ERROR_INPUT, "the archive holds no numbers");
-    /* Whatever the tensor functions object to here is the file's fault, and not the caller's. */
+    /* An argument that the tensor functions refuse here came from the file, not from the caller. */
     if (status == SPG_ERROR_ARGUMENT || status == SPG_ERROR_INDEX)
         status = error ? error->status = SPG_ERROR_INPUT : SPG_ERROR_INPUT;
 cleanup:

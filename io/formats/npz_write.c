@@ -1,5 +1,5 @@
 /* A sparse matrix as SciPy's save_npz stores it. */
-#include "io/formats/npy_read.h"
+#include "io/formats/npy.h"
 #include "io/formats/write.h"
 
 #include "core/error.h"
@@ -9,15 +9,15 @@
 
 typedef struct packer {
     struct archive *archive;
-    spg_output *output;
+    spg_writer *writer;
     spg_error downstream; /* of the output */
 } packer;
 
-static la_ssize_t drain(struct archive *archive, void *state, const void *bytes, size_t size)
+static la_ssize_t write_bytes(struct archive *archive, void *state, const void *bytes, size_t size)
 {
     (void)archive;
     packer *self = state;
-    return spg_output_write(self->output, bytes, size, &self->downstream) == SPG_OK
+    return spg_output_write(&self->writer->file, bytes, size, &self->downstream) == SPG_OK
                ? (la_ssize_t)size
                : -1;
 }
@@ -26,8 +26,8 @@ static spg_status failure(const packer *self, spg_error *error)
 {
     if (self->downstream.status != SPG_OK)
         return spg_pass_on(&self->downstream, error);
-    return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE, "cannot write %.400s: %s", self->output->path,
-                    spg_archive_complaint(self->archive));
+    return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE, "cannot write %.400s: %s",
+                    self->writer->file.path, spg_archive_message(self->archive));
 }
 
 static bool pack_bytes(const packer *self, spg_text bytes)
@@ -64,7 +64,7 @@ static spg_status pack_array(const packer *self, const char *name, const spg_ten
                              spg_error *error)
 {
     spg_tensor *plain;
-    SPG_TRY(spg_as_numpy_holds_it(array, &plain, error));
+    SPG_TRY(spg_to_numpy_form(array, &plain, error));
     const spg_npy_header header = spg_make_npy_header(
         spg_npy_code(plain->dtype), plain->geometry.dims, plain->geometry.shape, "");
     const spg_status status = pack(
@@ -89,9 +89,9 @@ static spg_status pack_matrix(packer *self, const spg_sparse *matrix, spg_error 
 {
     if (spg_archive.write_set_format_zip(self->archive) != ARCHIVE_OK ||
         spg_archive.write_set_bytes_in_last_block(self->archive, 1) != ARCHIVE_OK ||
-        spg_archive.write_open(self->archive, self, NULL, drain, NULL) != ARCHIVE_OK)
+        spg_archive.write_open(self->archive, self, NULL, write_bytes, NULL) != ARCHIVE_OK)
         return failure(self, error);
-    const spg_npy_header word = spg_make_npy_header("S3", 0, NULL, self->output->mark.text),
+    const spg_npy_header word = spg_make_npy_header("S3", 0, NULL, self->writer->mark.text),
                          pair = spg_make_npy_header("i8", 1, (int64_t[]){2}, "");
     SPG_TRY(
         pack(self, "format.npy", &word, spg_text_of(spg_layout_name(matrix->form.layout)), error));
@@ -106,16 +106,29 @@ static spg_status pack_matrix(packer *self, const spg_sparse *matrix, spg_error 
     return spg_archive.write_close(self->archive) == ARCHIVE_OK ? SPG_OK : failure(self, error);
 }
 
-spg_status spg_write_npz(spg_output *output, const spg_sparse *matrix, spg_error *error)
+static spg_status write_archive(spg_writer *writer, const spg_sparse *matrix, spg_error *error)
 {
     if (matrix->form.layout == SPG_LAYOUT_BSC)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "SciPy has no BSC layout; store the matrix as bsr");
     SPG_TRY(spg_load_libarchive(error));
-    packer self = {.archive = spg_archive.write_new(), .output = output};
+    packer self = {.archive = spg_archive.write_new(), .writer = writer};
     if (!self.archive)
         return spg_out_of_memory(error);
     const spg_status status = pack_matrix(&self, matrix, error);
     spg_archive.write_free(self.archive);
+    return status;
+}
+
+spg_status spg_write_npz(spg_writer *writer, const spg_sparse *matrix, spg_error *error)
+{
+    const spg_sparse_target bsr = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_BSR);
+    const spg_sparse_target *layout = writer->options.layout;
+    if (!layout && matrix->form.layout != SPG_LAYOUT_BSC)
+        return write_archive(writer, matrix, error);
+    spg_sparse *converted;
+    SPG_TRY(spg_sparse_convert(matrix, layout ? layout : &bsr, &converted, error));
+    const spg_status status = write_archive(writer, converted, error);
+    spg_sparse_release(converted);
     return status;
 }

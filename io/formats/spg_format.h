@@ -1,15 +1,18 @@
-/* The layout of a .spg file, which docs/spg.md describes. All numbers are little-endian. */
+/* The layout of a .spg file, which docs/spg.md describes. All numbers are little-endian.
+ * A reader trusts nothing in the file before it has been checked. */
 #ifndef SPG_IO_FORMATS_SPG_FORMAT_H
 #define SPG_IO_FORMATS_SPG_FORMAT_H
 
+#include "core/error.h"
 #include "graph/model/graph.h"
+#include "io/formats/format.h"
 
 #define SPG_FILE_MAGIC "\x89SPG\r\n\x1a\n"
 
 enum {
     SPG_FILE_VERSION = 2,
     SPG_FILE_ALIGNMENT = 64,
-    SPG_FILE_CHUNK = 1 << 20 /* each stretch of a section this long has a checksum */
+    SPG_FILE_CHUNK = 1 << 20 /* a section has a checksum for each chunk of this size */
 };
 
 enum {
@@ -62,7 +65,7 @@ _Static_assert(sizeof(spg_file_header) == 320, "the header has no padding");
 /* A CSR matrix is three sections in a row. The file has the in-edge matrix, and perhaps a table. */
 typedef struct spg_stored_csr {
     spg_section_kind offsets, indices, weights;
-    uint32_t wide, weighted; /* the flags that say so */
+    uint32_t wide, weighted; /* its bits among the header's flags */
 } spg_stored_csr;
 
 extern const spg_stored_csr SPG_STORED_IN_EDGES, SPG_STORED_TABLE;
@@ -93,5 +96,47 @@ int64_t spg_count_chunks(const spg_file_header *header);
 /* The checksum of each of those chunks, in order; `contents` has each section's bytes. */
 void spg_checksum_chunks(const spg_file_header *header, const void *const *contents,
                          uint64_t *checksums);
+
+/* Given the sizes of the sections before the checksums, sets that of those and every offset. */
+void spg_place_sections(spg_file_header *header);
+
+/* Completes a header, given the checksum of each chunk. */
+void spg_seal_header(spg_file_header *header, const uint64_t *checksums);
+
+/* Verifies the header, and gives it in the layout of the current version. */
+SPG_MUST_USE spg_status spg_read_spg_header(const spg_input *input, spg_file_header *header,
+                                            spg_error *error);
+
+/* The graph's arrays are the file's own bytes. Only a plain file can be `mapped`; any other is read
+ * all the same. */
+SPG_MUST_USE spg_status spg_read_spg(spg_input *input, bool mapped, spg_graph **result,
+                                     spg_error *error);
+
+/* Whether a stored graph needs no rebuilding under `rules`. */
+bool spg_leaves_as_it_is(const spg_graph_options *rules, const spg_file_header *header);
+
+/* An open file. Starts zeroed; release `bytes` whatever the outcome. */
+typedef struct spg_stored {
+    spg_file_header header;
+    spg_storage *bytes;
+    const void *contents[SPG_SECTION_COUNT];
+} spg_stored;
+
+/* Verifies the header and the list of checksums, but no other section. */
+SPG_MUST_USE spg_status spg_stored_open(spg_input *input, bool mapped, spg_stored *file,
+                                        spg_error *error);
+
+/* A read-only vector over the file's own bytes. */
+SPG_MUST_USE spg_status spg_stored_section(const spg_stored *file, spg_section_kind kind,
+                                           spg_dtype dtype, spg_tensor **vector, spg_error *error);
+SPG_MUST_USE spg_status spg_stored_names(const spg_stored *file, spg_names **names,
+                                         spg_error *error);
+
+static inline spg_status spg_damaged(const char *part, spg_error *error)
+{
+    return SPG_FAIL(error, SPG_ERROR_INPUT,
+                    "the file is damaged, in its %s; copy it again, or convert its source again",
+                    part);
+}
 
 #endif

@@ -1,7 +1,7 @@
 /* The header of a .spg file, of any version. */
-#include "io/formats/spg_read.h"
+#include "io/formats/spg_format.h"
 
-/* Version 1 had no edge table. Its fields before the sections are those of today. */
+/* Version 1 had no edge table. Its fields before the sections are those of version 2. */
 typedef struct header_1 {
     char fields[offsetof(spg_file_header, sections)];
     spg_section sections[SPG_SECTION_TABLE_OFFSETS], checksums;
@@ -77,6 +77,11 @@ static bool is_intact(const char *bytes, size_t size)
     uint64_t checksum;
     memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
     return checksum == spg_checksum(bytes, (int64_t)(size - sizeof checksum));
+}
+
+bool spg_has_spg_magic(const spg_input *input)
+{
+    return spg_input_starts_with(input, SPG_FILE_MAGIC, strlen(SPG_FILE_MAGIC));
 }
 
 spg_status spg_read_spg_header(const spg_input *input, spg_file_header *header, spg_error *error)

@@ -1,9 +1,10 @@
 /* Reading some of a .spg file, and verifying just that. */
-#include "io/formats/parts.h"
-#include "io/formats/spg_read.h"
+#include "io/formats/spg_format.h"
 
 #include "formats/tensor/invariants.h"
 #include "graph/model/edge_table.h"
+
+#include <spargo/parts.h>
 
 typedef struct range {
     int64_t begin, end;
@@ -51,7 +52,7 @@ static spg_status edges_before(const spg_stored *file, int64_t row, int64_t *edg
     return *edges >= least && *edges <= most ? SPG_OK : spg_damaged("edges", error);
 }
 
-/* The first row that has part / parts of all edges and rows before it. */
+/* The first row that has the fraction part / parts of all edges and rows before it. */
 static spg_status find_first_row(const spg_stored *file, int part, int parts, int64_t *row,
                                  spg_error *error)
 {
@@ -116,7 +117,7 @@ cleanup:
     return status;
 }
 
-/* They are copied, so that the file is unmapped as soon as the edges are released. */
+/* The nodes are copied, so that the file is unmapped as soon as the edges are released. */
 static spg_status read_nodes_of_rows(const spg_stored *file, range rows, spg_tensor **nodes,
                                      spg_error *error)
 {

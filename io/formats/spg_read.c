@@ -1,4 +1,4 @@
-#include "io/formats/spg_read.h"
+#include "io/formats/spg_format.h"
 
 #include "core/context.h"
 #include "core/error.h"

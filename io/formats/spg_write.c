@@ -1,11 +1,11 @@
 /* Writing a .spg file. */
-#include "graph/model/permutation.h"
 #include "io/formats/spg_format.h"
 #include "io/formats/write.h"
 
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "graph/model/permutation.h"
 
 typedef struct layout {
     spg_file_header header;
@@ -107,7 +107,7 @@ static spg_status write_sections(spg_output *output, const layout *file, spg_err
     return SPG_OK;
 }
 
-spg_status spg_write_spg(spg_output *output, const spg_graph *graph, spg_error *error)
+spg_status spg_write_spg(spg_writer *writer, const spg_graph *graph, spg_error *error)
 {
     layout file = {0};
     SPG_TRY(lay_out(graph, &file, error));
@@ -117,7 +117,7 @@ spg_status spg_write_spg(spg_output *output, const spg_graph *graph, spg_error *
     spg_checksum_chunks(&file.header, file.contents, checksums);
     file.contents[SPG_SECTION_CHECKSUMS] = checksums;
     spg_seal_header(&file.header, checksums);
-    const spg_status status = write_sections(output, &file, error);
+    const spg_status status = write_sections(&writer->file, &file, error);
     spg_free(checksums);
     return status;
 }

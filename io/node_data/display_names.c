@@ -4,7 +4,7 @@
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
 #include "io/columns/node_roles.h"
-#include "io/node_data/name_list.h"
+#include "io/formats/name_list.h"
 #include "io/text/scan.h"
 
 typedef struct reader {

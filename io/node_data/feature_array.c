@@ -6,7 +6,7 @@
 #include "dense/cast.h"
 #include "dense/reals.h"
 #include "graph/model/precision.h"
-#include "io/formats/row_names.h"
+#include "io/formats/node_list.h"
 #include "io/node_data/features.h"
 
 enum {
@@ -68,7 +68,7 @@ static spg_status read_block(const spg_feature_array *array, int64_t first, int6
     for (int64_t column = 0; array->by_columns && column < columns; column++)
         SPG_TRY(spg_read_at(&array->file, array->start + (column * array->rows + first) * size,
                             cells + column * height * size, height * size, error));
-    return spg_settle_npy_elements(&array->stored, cells, height * columns, error);
+    return spg_decode_npy_elements(&array->stored, cells, height * columns, error);
 }
 
 static void cast_block(const spg_feature_array *array, int64_t height, char *rows, char *stored)

@@ -2,8 +2,8 @@
 #ifndef SPG_IO_NODE_DATA_FEATURE_ARRAY_H
 #define SPG_IO_NODE_DATA_FEATURE_ARRAY_H
 
-#include "io/disk/disk.h"
-#include "io/formats/npy_read.h"
+#include "io/bytes/disk_file.h"
+#include "io/formats/npy.h"
 
 #include <spargo/read.h>
 

@@ -1,10 +1,12 @@
 /* Reading some rows of a .npy file of features. */
-#include "io/formats/parts.h"
 #include "io/node_data/feature_array.h"
 #include "io/node_data/features.h"
 
 #include "core/context.h"
+#include "core/error.h"
 #include "core/memory.h"
+
+#include <spargo/parts.h>
 
 enum {
     CELLS_PER_BLOCK = 1 << 18

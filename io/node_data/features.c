@@ -8,7 +8,7 @@
 #include "formats/backend/backend.h"
 #include "graph/model/precision.h"
 #include "io/formats/format.h"
-#include "io/formats/row_names.h"
+#include "io/formats/node_list.h"
 
 /* Keeps the outcome of an operation on the values, in their place. */
 static spg_status replace_values(spg_feature_file *file, spg_status status,
@@ -55,17 +55,17 @@ spg_dtype spg_dtype_for_file(const spg_read_features_options *options, spg_dtype
                : spg_dtype_by_storage(stored, (spg_precision)options->precision);
 }
 
-static spg_status choose_dtype(const spg_feature_file *file, spg_file_format format,
+static spg_status choose_dtype(const spg_feature_file *file, const spg_format *format,
                                const spg_tensor *values, spg_dtype *dtype, spg_error *error)
 {
     *dtype = file->options.dtype;
     if (*dtype != SPG_DTYPE_AUTO)
         return SPG_OK;
-    return spg_choose_dtype(values, format == SPG_FORMAT_MATRIX_MARKET,
+    return spg_choose_dtype(values, format->id == SPG_FORMAT_MATRIX_MARKET,
                             (spg_precision)file->options.precision, dtype, error);
 }
 
-static spg_status take_sparse_values(spg_feature_file *file, spg_file_format format,
+static spg_status take_sparse_values(spg_feature_file *file, const spg_format *format,
                                      const spg_sparse *sparse, spg_error *error)
 {
     spg_dtype dtype;
@@ -82,12 +82,12 @@ static spg_status take_sparse_values(spg_feature_file *file, spg_file_format for
 
 /* A dense array keeps its stored dtype, since only the columns that are chosen decide on another.
  */
-static spg_status read_tensor_values(spg_feature_file *file, spg_file_format format,
+static spg_status read_tensor_values(spg_feature_file *file, const spg_format *format,
                                      spg_error *error)
 {
     spg_status status;
     spg_sparse *sparse = NULL;
-    SPG_TRY_OR_CLEANUP(spg_read_tensor(file->input, format, &file->values, &sparse, error));
+    SPG_TRY_OR_CLEANUP(format->read_tensor(file->input, &file->values, &sparse, error));
     const spg_dtype stored = sparse ? spg_sparse_dtype(sparse) : file->values->dtype;
     const int dims = sparse ? spg_sparse_dim(sparse) : file->values->geometry.dims;
     if (dims < 1 || dims > 2 || spg_dtype_is_complex(stored))
@@ -151,8 +151,8 @@ cleanup:
 static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
 {
     const spg_read_features_options *options = &file->options;
-    const spg_file_format format = spg_detect_format(file->input);
-    const bool is_tensor = spg_format_holds_tensor(format);
+    const spg_format *format = spg_detect_format(file->input);
+    const bool is_tensor = format->read_tensor;
     SPG_TRY(is_tensor ? read_tensor_values(file, format, error)
                       : spg_read_feature_table(file, error));
     if (is_tensor && !options->transpose && options->ids != SPG_CHOICE_NO)

@@ -7,7 +7,7 @@
 #include "core/memory.h"
 #include "formats/backend/backend.h"
 #include "io/formats/format.h"
-#include "io/formats/row_names.h"
+#include "io/formats/node_list.h"
 #include "io/text/numbers.h"
 
 #include <spargo/learning.h>
@@ -56,13 +56,13 @@ static spg_status number_values(spg_label_file *labels, const spg_tensor *column
     return SPG_OK;
 }
 
-static spg_status read_array(spg_label_file *labels, spg_file_format format, spg_error *error)
+static spg_status read_array(spg_label_file *labels, const spg_format *format, spg_error *error)
 {
     spg_status status;
     spg_feature_file *file = &labels->file;
     spg_tensor *stored = NULL, *column = NULL;
     spg_sparse *sparse = NULL;
-    SPG_TRY_OR_CLEANUP(spg_read_tensor(file->input, format, &stored, &sparse, error));
+    SPG_TRY_OR_CLEANUP(format->read_tensor(file->input, &stored, &sparse, error));
     if (sparse || stored->geometry.dims < 1 || stored->geometry.dims > 2 ||
         spg_columns_of(stored) != 1 || spg_dtype_is_complex(stored->dtype))
         SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT,
@@ -123,9 +123,9 @@ static void note_placeholder(const spg_dictionary *classes)
 static spg_status read_and_match(spg_label_file *labels, spg_table **matched, spg_error *error)
 {
     spg_feature_file *file = &labels->file;
-    const spg_file_format format = spg_detect_format(file->input);
-    SPG_TRY(spg_format_holds_tensor(format) ? read_array(labels, format, error)
-                                            : spg_read_label_table(labels, error));
+    const spg_format *format = spg_detect_format(file->input);
+    SPG_TRY(format->read_tensor ? read_array(labels, format, error)
+                                : spg_read_label_table(labels, error));
     const int64_t rows = spg_size_of(file->values, 0), nodes = file->graph->nodes->count;
     if (!file->keys && rows < nodes)
         return SPG_FAIL(error, SPG_ERROR_INPUT,

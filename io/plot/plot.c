@@ -3,10 +3,11 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "graph/model/permutation.h"
-#include "io/formats/write.h"
+#include "io/formats/table.h"
 #include "io/plot/ranking.h"
 #include "io/plot/survey.h"
-#include "io/table.h"
+
+#include <spargo/write.h>
 
 enum {
     MOST_BARS = 100
@@ -27,7 +28,7 @@ static spg_status read_request(const char *path, bool text_will_do, const spg_pl
                                spg_plot_options *options, spg_error *error)
 {
     *options = (spg_plot_options)SPG_PLOT_OPTIONS_INIT;
-    if (!spg_has_extension(path, ".svg") && !(text_will_do && is_for_text(path)))
+    if (!spg_text_ends_with(spg_text_of(path), ".svg") && !(text_will_do && is_for_text(path)))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%.400s: a picture's name must end in .svg",
                         path);
     return spg_read_options(given, options, sizeof *options, error);

@@ -1,6 +1,6 @@
 /* Reading files. One principle covers all: read what is clear, refuse what is ambiguous, and say
  * what was chosen, through the note callback. A refusal is SPG_ERROR_INPUT and names the command's
- * flag that settles it; the option of the same name here does the same.
+ * flag that resolves it; the option of the same name here does the same.
  *
  * The path "-" is standard input, and ARCHIVE:MEMBER is one file or array of an archive.
  * docs/files.md has the rules of each format. */
@@ -51,6 +51,14 @@ typedef enum spg_file_format {
 
 /* "auto", "edgelist", "mtx" and so on; NULL past the last. */
 SPG_API const char *spg_file_format_name(spg_file_format format);
+
+/* The format that a path's extension names, in capitals or not; the file is not opened. It is
+ * SPG_FORMAT_AUTO for any other, and for a table such as .csv, which may hold anything. */
+SPG_API spg_file_format spg_format_of_path(const char *path);
+
+/* Whether the extension names a format of numbers alone, whose node names lie in a list beside the
+ * file: .npy, .npz or .mtx. */
+SPG_API bool spg_is_matrix_path(const char *path);
 
 /* What becomes of an edge with an end such as NA or \N. */
 typedef enum spg_null_ids {

@@ -12,6 +12,8 @@
 
 SPG_BEGIN_DECLARATIONS
 
+#define SPG_NODE_LIST_SUFFIX ".nodes.txt"
+
 typedef struct spg_write_options {
     size_t size;
     /* In a .csv, a name that a spreadsheet would run as a formula gets a leading apostrophe, which

@@ -1,5 +1,5 @@
 /* The banner and the size line of a Matrix Market file. */
-#include "io/formats/market_read.h"
+#include "io/formats/matrix_market.h"
 
 #include "core/context.h"
 #include "core/error.h"

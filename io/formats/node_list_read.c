@@ -1,21 +1,72 @@
-#include "io/formats/row_names.h"
+/* Finding a node list, and reading it only if it belongs to the array beside it. */
+#include "io/formats/node_list.h"
 
 #include "core/context.h"
 #include "core/error.h"
 #include "io/bytes/output.h"
-#include "io/formats/node_list.h"
-#include "io/node_data/name_list.h"
+#include "io/bytes/paths.h"
+#include "io/formats/name_list.h"
+#include "io/text/numbers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+SPG_INLINE uint64_t hash_name(const spg_names *names, int64_t row)
+{
+    char digits[SPG_DECIMAL_ROOM];
+    const spg_text name =
+        names->kind == SPG_NAMES_TEXT
+            ? spg_dictionary_text(&names->texts, row)
+            : spg_text_between(digits, spg_format_integer(digits, spg_names_integer(names, row)));
+    return XXH3_64bits(name.start, name.length);
+}
+
+/* A multilinear hash, whose terms threads can add in any order. Each row has its own odd factor,
+ * which loses no bit of the name's hash. */
+int64_t spg_checksum_names(const spg_names *names)
+{
+    uint64_t sum = 0;
+#pragma omp parallel for num_threads(spg_threads_for(4 * names->count)) reduction(+ : sum)
+    for (int64_t row = 0; row < names->count; row++)
+        sum += (2 * (uint64_t)row + 1) * hash_name(names, row);
+    return (int64_t)(sum >> (64 - SPG_CHECKSUM_BITS));
+}
+
+/* A path that is cut short here is still too long for the system. */
+static void add_place(const char *array, spg_list_places *places)
+{
+    spg_list_paths *paths = &places->at[places->count++];
+    snprintf(paths->list, sizeof paths->list, "%.*s" SPG_NODE_LIST_SUFFIX, PATH_MAX, array);
+    snprintf(paths->sum, sizeof paths->sum, "%.*s" SPG_NODE_SUM_SUFFIX, PATH_MAX, array);
+}
+
+void spg_find_list_places(const char *array, spg_list_places *places)
+{
+    char target[PATH_MAX];
+    places->count = 0;
+    add_place(array, places);
+    if (spg_follow_links(array, target) && strcmp(target, array) != 0)
+        add_place(target, places);
+}
+
+const char *spg_existing_list(const spg_list_places *places)
+{
+    for (int i = 0; i < places->count; i++)
+        if (access(places->at[i].list, F_OK) == 0)
+            return places->at[i].list;
+    return NULL;
+}
 
 static bool sum_file_holds(const char *path, int64_t checksum)
 {
     char line[32];
     FILE *file = fopen(path, "re");
     if (!file)
-        return access(path, F_OK) == 0; /* one that cannot be read may well hold it */
+        return access(path, F_OK) == 0; /* an unreadable file may hold the checksum */
     const bool holds = fgets(line, sizeof line, file) && strtoll(line, NULL, 16) == checksum;
     fclose(file);
     return holds;

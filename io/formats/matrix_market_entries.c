@@ -1,5 +1,5 @@
 /* The lines of a Matrix Market file below its size line. */
-#include "io/formats/market_read.h"
+#include "io/formats/matrix_market.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -13,7 +13,7 @@ typedef struct reader {
     const spg_graph_file *graph;
     spg_edge_list *entries;
     int index_cells, value_cells;
-    bool integers; /* all values so far are, and are kept as int64 */
+    bool integers; /* all values so far are integers, and are kept as int64 */
 } reader;
 
 typedef struct piece {

@@ -1,11 +1,11 @@
-/* The Matrix Market exchange format. */
+/* Writing a Matrix Market file. */
 #include "io/formats/write.h"
 
 #include "core/error.h"
 #include "formats/backend/backend.h"
+#include "graph/model/graph.h"
 
-/* Readers take every real for a float64, so a float32 needs that one's digits to stay what it is.
- */
+/* Readers parse every real as a float64, so a float32 is exact only with a float64's digits. */
 static spg_dtype stored_dtype(spg_dtype dtype)
 {
     return spg_dtype_is_complex(dtype)          ? SPG_COMPLEX128
@@ -30,7 +30,7 @@ static void format_cells(const void *subject, int64_t begin, int64_t end, spg_bu
     }
 }
 
-spg_status spg_write_market_array(spg_output *output, const spg_tensor *array, spg_error *error)
+spg_status spg_write_market_array(spg_writer *writer, const spg_tensor *array, spg_error *error)
 {
     spg_status status;
     spg_tensor *printable;
@@ -39,11 +39,13 @@ spg_status spg_write_market_array(spg_output *output, const spg_tensor *array, s
                         "Matrix Market holds a matrix or a vector, not %d dims; .npy holds any",
                         array->geometry.dims);
     SPG_TRY(spg_to_dtype(array, stored_dtype(array->dtype), &printable, error));
-    SPG_TRY_OR_CLEANUP(spg_output_print(
-        output, error, "%%%%MatrixMarket matrix array %s general%s\n%" PRId64 " %" PRId64 "\n",
-        field_of(printable->dtype), output->mark.text, spg_size_of(array, 0),
-        spg_columns_of(array)));
-    status = spg_write_items(output, spg_tensor_numel(array), 1, format_cells, printable, error);
+    SPG_TRY_OR_CLEANUP(spg_output_print(&writer->file, error,
+                                        "%%%%MatrixMarket matrix array %s general%s\n%" PRId64
+                                        " %" PRId64 "\n",
+                                        field_of(printable->dtype), writer->mark.text,
+                                        spg_size_of(array, 0), spg_columns_of(array)));
+    status =
+        spg_write_items(&writer->file, spg_tensor_numel(array), 1, format_cells, printable, error);
 cleanup:
     spg_tensor_release(printable);
     return status;
@@ -78,8 +80,9 @@ static void format_entries(const void *subject, int64_t begin, int64_t end, spg_
     }
 }
 
-spg_status spg_write_market_coordinates(spg_output *output, const spg_sparse *matrix,
-                                        bool symmetric, spg_error *error)
+/* A plain CSR or CSC matrix; of a `symmetric` one, only the lower triangle. */
+static spg_status write_coordinates(spg_writer *writer, const spg_sparse *matrix, bool symmetric,
+                                    spg_error *error)
 {
     spg_status status;
     spg_sparse *printable;
@@ -88,14 +91,31 @@ spg_status spg_write_market_coordinates(spg_output *output, const spg_sparse *ma
     const listing listed = {spg_csr_of(printable), dtype, matrix->form.layout == SPG_LAYOUT_CSR,
                             symmetric};
     SPG_TRY_OR_CLEANUP(spg_output_print(
-        output, error,
+        &writer->file, error,
         "%%%%MatrixMarket matrix coordinate %s %s%s\n%" PRId64 " %" PRId64 " %" PRId64 "\n",
         listed.csr.values ? field_of(dtype) : "pattern", symmetric ? "symmetric" : "general",
-        output->mark.text, matrix->form.shape[0], matrix->form.shape[1],
+        writer->mark.text, matrix->form.shape[0], matrix->form.shape[1],
         symmetric ? (listed.csr.entries + spg_count_diagonal(&listed.csr)) / 2
                   : listed.csr.entries));
-    status = spg_write_items(output, listed.csr.entries, 3, format_entries, &listed, error);
+    status = spg_write_items(&writer->file, listed.csr.entries, 3, format_entries, &listed, error);
 cleanup:
     spg_sparse_release(printable);
     return status;
+}
+
+spg_status spg_write_market_matrix(spg_writer *writer, const spg_sparse *matrix, spg_error *error)
+{
+    if (matrix->form.layout == SPG_LAYOUT_CSC)
+        return write_coordinates(writer, matrix, false, error);
+    spg_sparse *csr;
+    SPG_TRY(spg_sparse_convert(matrix, &(spg_sparse_target)SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR),
+                               &csr, error));
+    const spg_status status = write_coordinates(writer, csr, false, error);
+    spg_sparse_release(csr);
+    return status;
+}
+
+spg_status spg_write_market_graph(spg_writer *writer, const spg_graph *graph, spg_error *error)
+{
+    return write_coordinates(writer, graph->adjacency, graph->undirected, error);
 }

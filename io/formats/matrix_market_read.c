@@ -1,5 +1,5 @@
 /* A Matrix Market file's entries as a tensor or as a graph. */
-#include "io/formats/market_read.h"
+#include "io/formats/matrix_market.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -118,6 +118,7 @@ static spg_status assemble_array(const spg_market_header *header, const spg_edge
     return status;
 }
 
+/* An array as `*dense`, or else coordinates as `*sparse`, in CSR. */
 spg_status spg_read_market(spg_input *input, spg_tensor **dense, spg_sparse **sparse,
                            spg_error *error)
 {

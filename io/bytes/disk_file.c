@@ -1,4 +1,4 @@
-#include "io/disk/disk.h"
+#include "io/bytes/disk_file.h"
 
 #include "core/context.h"
 #include "core/error.h"

@@ -1,6 +1,6 @@
 /* The Matrix Market exchange format. */
-#ifndef SPG_IO_FORMATS_MARKET_READ_H
-#define SPG_IO_FORMATS_MARKET_READ_H
+#ifndef SPG_IO_FORMATS_MATRIX_MARKET_H
+#define SPG_IO_FORMATS_MATRIX_MARKET_H
 
 #include "io/formats/graph_file.h"
 #include "io/text/rows.h"
@@ -31,7 +31,6 @@ typedef struct spg_market_header {
 
 extern const spg_dialect SPG_MARKET_DIALECT;
 
-bool spg_has_market_banner(const spg_input *input);
 SPG_MUST_USE spg_status spg_read_market_header(spg_input *input, spg_market_header *header,
                                                spg_error *error);
 
@@ -40,9 +39,5 @@ SPG_MUST_USE spg_status spg_read_market_header(spg_input *input, spg_market_head
 SPG_MUST_USE spg_status spg_read_market_entries(spg_input *input, const spg_market_header *header,
                                                 const spg_graph_file *graph, spg_edge_list *entries,
                                                 spg_dtype *dtype, spg_error *error);
-
-/* An array as `*dense`, or else coordinates as `*sparse`, in CSR. */
-SPG_MUST_USE spg_status spg_read_market(spg_input *input, spg_tensor **dense, spg_sparse **sparse,
-                                        spg_error *error);
 
 #endif

@@ -1,15 +1,10 @@
 /* NumPy's .npy format. */
-#ifndef SPG_IO_FORMATS_NPY_READ_H
-#define SPG_IO_FORMATS_NPY_READ_H
+#ifndef SPG_IO_FORMATS_NPY_H
+#define SPG_IO_FORMATS_NPY_H
 
-#include "io/bytes/input.h"
+#include "io/formats/format.h"
 
 #define SPG_NPY_MAGIC "\x93NUMPY"
-
-static inline bool spg_has_npy_magic(const spg_input *input)
-{
-    return spg_input_starts_with(input, SPG_NPY_MAGIC, strlen(SPG_NPY_MAGIC));
-}
 
 /* Either order and either byte order. Unsigned types past uint8 widen to the next signed one. */
 SPG_MUST_USE spg_status spg_read_npy(spg_input *input, spg_tensor **array, spg_error *error);
@@ -31,8 +26,8 @@ typedef struct spg_npy_description {
 SPG_MUST_USE spg_status spg_read_npy_description(spg_input *input, spg_npy_description *array,
                                                  spg_error *error);
 
-/* Brings elements as they lay in the file into the form of their dtype, in place. */
-SPG_MUST_USE spg_status spg_settle_npy_elements(const spg_npy_description *array, char *bytes,
+/* Converts the file's elements to the machine's byte order and their dtype's width, in place. */
+SPG_MUST_USE spg_status spg_decode_npy_elements(const spg_npy_description *array, char *bytes,
                                                 int64_t count, spg_error *error);
 
 /* An array that is one string of three letters. */
@@ -40,5 +35,19 @@ SPG_MUST_USE spg_status spg_read_npy_word(spg_input *input, char word[4], spg_er
 
 /* NumPy's code for a dtype, such as "f4"; NULL for bfloat16, which it lacks. */
 const char *spg_npy_code(spg_dtype dtype);
+
+typedef struct spg_npy_header {
+    size_t length;
+    char bytes[256 + 24 * SPG_MAX_DIMS];
+} spg_npy_header;
+
+/* `code` is NumPy's for the elements, such as "f4". The padding ends with `mark`, and has room
+ * for one even where that is "". */
+spg_npy_header spg_make_npy_header(const char *code, int dims, const int64_t *shape,
+                                   const char *mark);
+
+/* Contiguous, and in a dtype that NumPy has. */
+SPG_MUST_USE spg_status spg_to_numpy_form(const spg_tensor *array, spg_tensor **plain,
+                                          spg_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "io/node_data/name_list.h"
+#include "io/formats/name_list.h"
 
 #include "core/context.h"
 #include "core/error.h"

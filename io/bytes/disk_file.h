@@ -1,6 +1,6 @@
 /* Files that are read and written at any place, by any thread. */
-#ifndef SPG_IO_DISK_DISK_H
-#define SPG_IO_DISK_DISK_H
+#ifndef SPG_IO_BYTES_DISK_FILE_H
+#define SPG_IO_BYTES_DISK_FILE_H
 
 #include "io/bytes/output.h"
 

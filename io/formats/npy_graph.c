@@ -4,9 +4,9 @@
 #include "core/context.h"
 #include "core/dtype.h"
 #include "core/error.h"
-#include "io/formats/format.h"
-#include "io/formats/ids_as_text.h"
-#include "io/formats/row_names.h"
+#include "io/formats/ids.h"
+#include "io/formats/node_list.h"
+#include "io/formats/write.h"
 
 static spg_status add_sparse_edges(spg_graph_file *file, const spg_sparse *matrix, spg_error *error)
 {
@@ -29,7 +29,7 @@ spg_status spg_add_dense_edges(spg_graph_file *file, const spg_tensor *matrix, s
     return status;
 }
 
-/* Two rows, as PyTorch Geometric has it, or else two columns. -1 for another array. */
+/* An edge_index's dim of size 2: 0 as in PyTorch Geometric, or else 1. -1 for another array. */
 static int dim_of_ends(const spg_tensor *array)
 {
     if (array->geometry.dims != 2 || spg_dtype_category(array->dtype) != SPG_CATEGORY_INTEGER)
@@ -106,7 +106,7 @@ spg_status spg_read_array_graph(spg_graph_file *file, spg_error *error)
     spg_status status;
     spg_tensor *dense = NULL;
     spg_sparse *sparse = NULL;
-    SPG_TRY(spg_read_tensor(file->input, file->options.format, &dense, &sparse, error));
+    SPG_TRY(file->format->read_tensor(file->input, &dense, &sparse, error));
     if (dense && dim_of_ends(dense) >= 0) {
         status = add_edge_index(file, dense, dim_of_ends(dense), error);
     } else if (dense &&
@@ -125,5 +125,34 @@ spg_status spg_read_array_graph(spg_graph_file *file, spg_error *error)
 cleanup:
     spg_tensor_release(dense);
     spg_sparse_release(sparse);
+    return status;
+}
+
+spg_status spg_write_edge_index(spg_writer *writer, const spg_graph *graph, spg_error *error)
+{
+    if (spg_graph_is_weighted(graph))
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "%.400s: an edge_index has no room for weights; write .npz, or pass --unweighted",
+            writer->file.path);
+    spg_status status;
+    spg_sparse *out_edges;
+    spg_tensor *index = NULL;
+    SPG_TRY(spg_sort_by_source(graph, &out_edges, error));
+    const spg_csr csr = spg_csr_of(out_edges);
+    SPG_TRY_OR_CLEANUP(spg_empty_matrix(SPG_INT64, 2, csr.entries, &index, error));
+    int64_t *sources = spg_elements(index), *targets = sources + csr.entries;
+#pragma omp parallel for num_threads(spg_threads_for(csr.entries + csr.rows))
+    for (int64_t row = 0; row < csr.rows; row++) {
+        for (int64_t edge = spg_row_start(&csr, row); edge < spg_row_start(&csr, row + 1); edge++) {
+            sources[edge] = row;
+            targets[edge] = spg_column_at(&csr, edge);
+        }
+    }
+cleanup:
+    spg_sparse_release(out_edges);
+    if (status == SPG_OK)
+        status = spg_write_npy(writer, index, error);
+    spg_tensor_release(index);
     return status;
 }

@@ -1,9 +1,9 @@
 /* Refusing outputs that would overwrite each other. */
-#include "io/formats/write.h"
-
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/bytes/output.h"
 #include "io/bytes/paths.h"
+#include "io/formats/node_list.h"
 
 #include <stdlib.h>
 
@@ -34,8 +34,7 @@ static spg_status add_output(written_files *files, const char *path, int64_t out
                              spg_error *error)
 {
     SPG_TRY(add_file(files, path, output, false, error));
-    if (!spg_has_extension(path, ".npy") && !spg_has_extension(path, ".npz") &&
-        !spg_has_extension(path, ".mtx"))
+    if (!spg_is_matrix_path(path))
         return SPG_OK;
     spg_list_places places;
     spg_find_list_places(path, &places);

@@ -1,6 +1,6 @@
 /* Lists of node names. */
-#ifndef SPG_IO_NODE_DATA_NAME_LIST_H
-#define SPG_IO_NODE_DATA_NAME_LIST_H
+#ifndef SPG_IO_FORMATS_NAME_LIST_H
+#define SPG_IO_FORMATS_NAME_LIST_H
 
 #include "graph/names/names.h"
 #include "io/text/sample.h"
