@@ -1,5 +1,4 @@
-/* The table of file formats. A new format is its functions, declared here, and a row in format.c.
- */
+/* The table of file formats. A format is its functions, declared here, and a row in format.c. */
 #ifndef SPG_IO_FORMATS_FORMAT_H
 #define SPG_IO_FORMATS_FORMAT_H
 
@@ -8,7 +7,7 @@
 typedef struct spg_graph_file spg_graph_file; /* in graph_file.h */
 typedef struct spg_writer spg_writer;         /* in write.h */
 
-/* Whether the first bytes show that the file has this format, whatever its name. */
+/* Whether the first bytes show this format, whatever the file's name. */
 typedef bool spg_signature_fn(const spg_input *input);
 typedef spg_status spg_read_graph_fn(spg_graph_file *file, spg_error *error);
 /* Sets one of the two results, and leaves the other as it is. */
@@ -36,7 +35,7 @@ typedef struct spg_format {
     spg_write_sparse_fn *write_sparse;
     spg_write_table_fn *write_table;
     spg_file_format id; /* SPG_FORMAT_AUTO where --format does not name it */
-    int first_row;      /* the number by which the file itself knows its first row */
+    int first_row;      /* the number of the first row in the format's own numbering */
     bool has_node_list; /* it has no room for names, so a list of them lies beside it */
     bool omits_mark;  /* a file with no names keeps its standard first line, without a list mark */
     bool keeps_order; /* it stores a graph as it is in memory, even a reordered one */

@@ -61,12 +61,13 @@ static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error
                         "columns can be chosen only in an edge list, and this is %s",
                         file->format->name);
     SPG_TRY_OR_CLEANUP(file->format->read_graph(file, error));
-    if (!file->graph)
+    spg_graph *graph = file->graph;
+    if (!graph)
         SPG_TRY_OR_CLEANUP(spg_graph_build(&file->edges, file->nodes,
                                            file->declared ? file->shape : NULL, &file->rules,
-                                           &file->graph, error));
-    spg_note_graph_kind(&file->rules, spg_graph_is_weighted(file->graph), file->graph->undirected);
-    *result = file->graph;
+                                           &graph, error));
+    spg_note_graph_kind(&file->rules, spg_graph_is_weighted(graph), graph->undirected);
+    *result = graph;
 cleanup:
     spg_edge_list_clear(&file->edges);
     spg_names_release(file->nodes);
