@@ -64,12 +64,13 @@ spargo_add_layer(graph
     propagate/edge_softmax.c
     propagate/execute.c
     propagate/heat.c
+    propagate/methods.c
     propagate/normalize.c
     propagate/operator.c
+    propagate/plan.c
     propagate/propagate.c
     propagate/propagator.c
     propagate/reordered.c
-    propagate/workspace.c
     sampling/edge_buffer.c
     sampling/sample.c
     sampling/subgraph.c

@@ -26,13 +26,13 @@ spargo_add_layer(io
     disk/destinations.c
     disk/disk.c
     disk/inputs.c
+    disk/isolated_nodes.c
     disk/panels.c
     disk/plan.c
     disk/slabs.c
     disk/sort.c
     disk/spill.c
     disk/split.c
-    disk/spread.c
     disk/store.c
     disk/tiles.c
     formats/adjacency_list.c

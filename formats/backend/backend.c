@@ -163,18 +163,6 @@ spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
     return spg_tensor_numel(step->y) == 0 ? SPG_OK : prepared->backend->step(prepared, step, error);
 }
 
-int spg_operator_most_fused_hops(const spg_operator *prepared, const spg_step *step)
-{
-    return prepared->backend->chain ? prepared->backend->most_fused_hops(prepared, step) : 1;
-}
-
-spg_status spg_operator_fused_hops(const spg_operator *prepared, const spg_step *steps, int count,
-                                   spg_error *error)
-{
-    return count == 1 ? spg_operator_step(prepared, steps, error)
-                      : prepared->backend->chain(prepared, steps, count, error);
-}
-
 spg_status spg_operator_empty(const spg_operator *prepared, int dims, const int64_t *shape,
                               spg_tensor **operand, spg_error *error)
 {

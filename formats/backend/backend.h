@@ -112,12 +112,6 @@ typedef struct spg_backend_table {
     spg_status (*prepare)(spg_operator *prepared, spg_error *error);
     void (*release)(void *state);
     spg_status (*step)(const spg_operator *prepared, const spg_step *step, spg_error *error);
-    /* Both may be NULL. A chain is several steps with a square matrix, in which each X but the
-     * first is the Y before it, whatever the step says, and only the last Y is stored. It
-     * may be the first X, unless that is a Z too. */
-    int (*most_fused_hops)(const spg_operator *prepared, const spg_step *step);
-    spg_status (*chain)(const spg_operator *prepared, const spg_step *steps, int count,
-                        spg_error *error);
     const spg_vector_table *vectors;
     const spg_product_table *products;
     const spg_device_table *device; /* NULL for a back end on the host */
@@ -160,11 +154,6 @@ void spg_operator_release(spg_operator *prepared);
 
 SPG_MUST_USE spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
                                           spg_error *error);
-
-/* How many steps like this one to take as a chain, and a chain of at most that many. */
-int spg_operator_most_fused_hops(const spg_operator *prepared, const spg_step *step);
-SPG_MUST_USE spg_status spg_operator_fused_hops(const spg_operator *prepared, const spg_step *steps,
-                                                int count, spg_error *error);
 
 /* An uninitialised operand. */
 SPG_MUST_USE spg_status spg_operator_empty(const spg_operator *prepared, int dims,

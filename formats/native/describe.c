@@ -28,9 +28,9 @@ static bool suits_streaming(const spg_tensor *y)
            spg_stride_of(y, 0) * size % SPG_CACHE_LINE == 0;
 }
 
-int spg_threads_for_step(const spg_csr *csr, const spg_step *step)
+int spg_threads_for_step(const spg_csr *csr, int64_t columns)
 {
-    return spg_threads_for((csr->entries + csr->rows) * (1 + spg_columns_of(step->y) / 8));
+    return spg_threads_for((csr->entries + csr->rows) * (1 + columns / 8));
 }
 
 spg_status spg_check_overflow(const spg_step *step, bool overflowed, spg_error *error)

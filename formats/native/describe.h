@@ -18,7 +18,7 @@ static inline int64_t spg_row_bytes(const spg_tensor *operand)
     return spg_columns_of(operand) * (int64_t)spg_dtype_size(operand->dtype);
 }
 
-int spg_threads_for_step(const spg_csr *csr, const spg_step *step);
+int spg_threads_for_step(const spg_csr *csr, int64_t columns);
 
 spg_gathering spg_describe_gathering(const spg_csr *csr, const spg_step *step);
 spg_finishing spg_describe_finishing(const spg_csr *csr, const spg_step *step);

@@ -1,8 +1,9 @@
-/* The native back end's table, and its choice among the ways to take steps. */
+/* The native back end's table, and its fused hops. */
 #include "formats/native/native.h"
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "formats/native/describe.h"
 #include "formats/native/products.h"
 #include "formats/native/strips.h"
 #include "formats/native/wavefront.h"
@@ -17,35 +18,36 @@ static spg_status native_step(const spg_operator *prepared, const spg_step *step
     return spg_take_step(&((const native_state *)prepared->state)->stepper, step, error);
 }
 
-static int wavefront_depth(const spg_operator *prepared, const spg_step *step)
+spg_locality spg_native_locality(const spg_operator *prepared, int64_t columns)
 {
     native_state *state = prepared->state;
     const spg_stepper *stepper = &state->stepper;
-    if (stepper->plan.hub_count > 0 || !prepared->matrix->form.coalesced ||
-        !spg_may_suit_wavefront(&stepper->csr, step))
-        return 1;
-    if (state->bandwidth == 0)
+    const int64_t row_bytes = columns * (int64_t)spg_dtype_size(spg_sparse_dtype(prepared->matrix));
+    const bool may_be_banded = stepper->plan.hub_count == 0 && prepared->matrix->form.coalesced &&
+                               stepper->csr.rows * row_bytes >= SPG_SMALLEST_WAVEFRONT_BYTES;
+    if (may_be_banded && state->bandwidth == 0)
         state->bandwidth = spg_bandwidth(&stepper->csr);
-    return spg_wavefront_depth(&stepper->csr, state->bandwidth, step);
+    return (spg_locality){.bandwidth = may_be_banded ? state->bandwidth : 0,
+                          .scattered = spg_plan_is_scattered(&stepper->plan),
+                          .threads = spg_threads_for_step(&stepper->csr, columns)};
 }
 
-static int native_most_fused_hops(const spg_operator *prepared, const spg_step *step)
-{
-    const spg_stepper *stepper = &((const native_state *)prepared->state)->stepper;
-    const int depth = wavefront_depth(prepared, step);
-    const bool in_strips =
-        depth == 1 && spg_plan_is_scattered(&stepper->plan) && spg_suits_strips(step);
-    return in_strips ? SPG_MOST_FUSED_HOPS : depth;
-}
-
-static spg_status native_fused_hops(const spg_operator *prepared, const spg_step *steps, int count,
-                                    spg_error *error)
+spg_status spg_native_fused_hops(const spg_operator *prepared, bool in_strips,
+                                 const spg_step *steps, int count, spg_error *error)
 {
     const native_state *state = prepared->state;
     const spg_stepper *stepper = &state->stepper;
-    if (wavefront_depth(prepared, steps) == 1)
-        return spg_fused_hops_in_strips(stepper, steps, count, error);
-    return spg_wavefront(&stepper->csr, state->bandwidth, stepper->isa, steps, count, error);
+    return in_strips
+               ? spg_fused_hops_in_strips(stepper, steps, count, error)
+               : spg_wavefront(&stepper->csr, state->bandwidth, stepper->isa, steps, count, error);
+}
+
+/* A task for each chunk's worth of rows and entries, with room for two more of a hub's, each of
+ * which has a row of partial sums. */
+double spg_native_scratch_bytes(int64_t rows, int64_t entries, double row_bytes)
+{
+    const double chunks = ((double)rows + (double)entries) / SPG_CHUNK_ENTRIES;
+    return chunks * (3 * (sizeof(spg_task) + sizeof(int64_t)) + sizeof(spg_hub) + 2 * row_bytes);
 }
 
 static spg_status native_open(spg_error *error)
@@ -89,8 +91,6 @@ const spg_backend_table SPG_NATIVE_BACKEND = {
     .prepare = native_prepare,
     .release = native_release,
     .step = native_step,
-    .most_fused_hops = native_most_fused_hops,
-    .chain = native_fused_hops,
     .vectors = &SPG_HOST_VECTORS,
     .products = &SPG_NATIVE_PRODUCTS,
 };

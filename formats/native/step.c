@@ -91,7 +91,7 @@ spg_status spg_take_step(const spg_stepper *stepper, const spg_step *step, spg_e
         .partials = spg_alloc(stepper->plan.chunk_count, spg_row_bytes(step->y))};
     if (!whole.partials)
         return spg_out_of_memory(error);
-    const bool overflowed = run_tasks(&whole, spg_threads_for_step(csr, step));
+    const bool overflowed = run_tasks(&whole, spg_threads_for_step(csr, spg_columns_of(step->y)));
     spg_free(whole.partials);
     return spg_check_overflow(step, overflowed, error);
 }

@@ -15,12 +15,6 @@ enum {
     ROWS_AHEAD = 16
 };
 
-bool spg_suits_strips(const spg_step *step)
-{
-    return !step->reset && spg_row_bytes(step->y) >= 2 * (int64_t)STRIP_BYTES &&
-           spg_outgrows_cache(spg_size_of(step->y, 0), spg_row_bytes(step->y));
-}
-
 int64_t spg_widest_strip(int64_t columns, spg_dtype dtype)
 {
     const int64_t usual = STRIP_BYTES / (int64_t)spg_dtype_size(dtype), odd = columns % usual;
@@ -42,6 +36,14 @@ static int64_t whole_lines(int64_t width, spg_dtype dtype)
 {
     const int64_t line = SPG_CACHE_LINE / (int64_t)spg_dtype_size(dtype);
     return spg_ceil_div(width, line) * line;
+}
+
+int64_t spg_strips_bytes_per_row(int64_t columns, spg_dtype dtype)
+{
+    const int64_t size = (int64_t)spg_dtype_size(dtype);
+    return columns / 2 < STRIP_BYTES / size
+               ? 0
+               : 2 * size * whole_lines(spg_widest_strip(columns, dtype), dtype);
 }
 
 /* A strip in a buffer, with each row at the start of a line. */

@@ -8,12 +8,13 @@
 
 #include "formats/native/step.h"
 
-bool spg_suits_strips(const spg_step *step);
+/* What the two buffers take; 0 for columns too few to cut into strips. */
+int64_t spg_strips_bytes_per_row(int64_t columns, spg_dtype dtype);
 
 /* Up to a line of odd columns join another strip. */
 int64_t spg_widest_strip(int64_t columns, spg_dtype dtype);
 
-/* The back-end table's `chain`. */
+/* See spg_native_fused_hops. */
 SPG_MUST_USE spg_status spg_fused_hops_in_strips(const spg_stepper *stepper, const spg_step *steps,
                                                  int count, spg_error *error);
 

@@ -9,8 +9,6 @@
 #include <string.h>
 
 enum {
-    /* Smaller operands stay in cache from one step to the next anyway. */
-    SMALLEST_OPERAND_BYTES = 4 << 20,
     /* One thread's rings: about its share of a last-level cache. */
     MOST_RING_BYTES = 16 << 20,
     /* The rows that each step makes in its turn: enough to hide the cost of a call. */
@@ -44,9 +42,8 @@ typedef struct share {
 } share;
 
 /* Rows of a line or more start on one. */
-static int64_t ring_row_bytes(const spg_step *step)
+static int64_t ring_row_bytes(int64_t bytes)
 {
-    const int64_t bytes = spg_row_bytes(step->y);
     return bytes < SPG_CACHE_LINE ? bytes : spg_ceil_div(bytes, SPG_CACHE_LINE) * SPG_CACHE_LINE;
 }
 
@@ -58,12 +55,6 @@ static int64_t power_of_two_from(int64_t least)
 static int64_t rows_in_ring(int64_t bandwidth)
 {
     return power_of_two_from(2 * bandwidth + STRIDE);
-}
-
-bool spg_may_suit_wavefront(const spg_csr *csr, const spg_step *step)
-{
-    return !step->clamps && !step->reset &&
-           csr->rows * spg_row_bytes(step->y) >= SMALLEST_OPERAND_BYTES;
 }
 
 int64_t spg_bandwidth(const spg_csr *csr)
@@ -85,21 +76,19 @@ int64_t spg_bandwidth(const spg_csr *csr)
     return widest;
 }
 
-int spg_wavefront_depth(const spg_csr *csr, int64_t bandwidth, const spg_step *step)
+int spg_wavefront_depth(int64_t rows, int64_t bandwidth, int threads, int64_t row_bytes)
 {
-    /* The rings stand in for an operand, and never take more room than it would. */
-    const int64_t room = spg_min_i64(MOST_RING_BYTES, csr->rows * spg_row_bytes(step->y) /
-                                                          spg_threads_for_step(csr, step) / 2);
-    const int64_t by_cache = room / rows_in_ring(bandwidth) / ring_row_bytes(step);
-    const int64_t by_overlap =
-        csr->rows / spg_threads_for_step(csr, step) / ROWS_PER_REPEATED_ROW / bandwidth;
+    const int64_t room = spg_min_i64(MOST_RING_BYTES, rows * row_bytes / threads / 2);
+    const int64_t by_cache = room / rows_in_ring(bandwidth) / ring_row_bytes(row_bytes);
+    const int64_t by_overlap = rows / threads / ROWS_PER_REPEATED_ROW / bandwidth;
     return (int)spg_min_i64(SPG_MOST_FUSED_HOPS, 1 + spg_min_i64(by_cache, by_overlap));
 }
 
 /* In one thread's room: its rings, and then its seams. */
 static size_t bytes_per_share(const wavefront *self)
 {
-    return (self->count - 1) * self->ring_bytes + 2 * self->seam_rows * ring_row_bytes(self->steps);
+    return (self->count - 1) * self->ring_bytes +
+           2 * self->seam_rows * ring_row_bytes(spg_row_bytes(self->steps->y));
 }
 
 static void write_into_ring(const wavefront *self, char *ring, int64_t rows, spg_finishing *to)
@@ -184,7 +173,7 @@ static share cut_share(const wavefront *self, int part, int parts, char *room)
     own.inner_end = spg_max_i64(own.inner_first, own.end_row - reach);
     own.rings = room + part * bytes_per_share(self);
     own.seams[0] = own.rings + (self->count - 1) * self->ring_bytes;
-    own.seams[1] = own.seams[0] + self->seam_rows * ring_row_bytes(self->steps);
+    own.seams[1] = own.seams[0] + self->seam_rows * ring_row_bytes(spg_row_bytes(self->steps->y));
     return own;
 }
 
@@ -215,6 +204,7 @@ spg_status spg_wavefront(const spg_csr *csr, int64_t bandwidth, spg_isa isa, con
                          int count, spg_error *error)
 {
     const spg_dtype dtype = steps->y->dtype;
+    const int64_t row_bytes = ring_row_bytes(spg_row_bytes(steps->y));
     const bool overwrites = spg_elements(steps->x) == spg_elements(steps[count - 1].y);
     const wavefront self = {.csr = csr,
                             .steps = steps,
@@ -222,10 +212,10 @@ spg_status spg_wavefront(const spg_csr *csr, int64_t bandwidth, spg_isa isa, con
                             .sweep = spg_sweep_for(isa, dtype, spg_columns_of(steps->y)),
                             .bandwidth = bandwidth,
                             .ring_rows = rows_in_ring(bandwidth),
-                            .ring_stride = ring_row_bytes(steps) / (int64_t)spg_dtype_size(dtype),
-                            .ring_bytes = rows_in_ring(bandwidth) * ring_row_bytes(steps),
+                            .ring_stride = row_bytes / (int64_t)spg_dtype_size(dtype),
+                            .ring_bytes = rows_in_ring(bandwidth) * row_bytes,
                             .seam_rows = overwrites ? power_of_two_from(count * bandwidth) : 0};
-    const int threads = spg_threads_for_step(csr, steps);
+    const int threads = spg_threads_for_step(csr, spg_columns_of(steps->y));
     char *room = spg_alloc(threads, bytes_per_share(&self));
     if (!room)
         return spg_out_of_memory(error);

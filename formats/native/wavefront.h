@@ -10,17 +10,26 @@
 #include "core/cpu.h"
 #include "formats/backend/backend.h"
 
-/* Whether the bandwidth is worth finding. */
-bool spg_may_suit_wavefront(const spg_csr *csr, const spg_step *step);
+enum {
+    /* Smaller operands stay in cache from one step to the next anyway. */
+    SPG_SMALLEST_WAVEFRONT_BYTES = 4 << 20
+};
 
 /* Of a matrix with sorted rows. At least 1; or any number too large for a wavefront, where the
  * bandwidth is one. */
 int64_t spg_bandwidth(const spg_csr *csr);
 
-/* How many such steps to take in one pass. */
-int spg_wavefront_depth(const spg_csr *csr, int64_t bandwidth, const spg_step *step);
+/* How many steps to take in one pass. */
+int spg_wavefront_depth(int64_t rows, int64_t bandwidth, int threads, int64_t row_bytes);
 
-/* The back-end table's `chain`, for a matrix with no hubs. */
+/* The most that it allocates, in operands. The depth holds the rings to half of one, and where Y is
+ * X the seams take up to twice what the rings do. */
+static inline double spg_wavefront_buffers(bool overwrites)
+{
+    return overwrites ? 1.5 : 0.5;
+}
+
+/* See spg_native_fused_hops. The matrix has no hubs. */
 SPG_MUST_USE spg_status spg_wavefront(const spg_csr *csr, int64_t bandwidth, spg_isa isa,
                                       const spg_step *steps, int count, spg_error *error);
 

@@ -32,8 +32,8 @@ static spg_status take_training_set(const spg_graph *graph, const spg_tensor *la
         (spg_training_set){.graph = graph, .classes = classes, .rules = SPG_CLASSIFY_OPTIONS_INIT};
     SPG_TRY(spg_read_options(options, &training_set->rules, sizeof training_set->rules, error));
     SPG_TRY(check_rules(&training_set->rules, error));
-    SPG_TRY(
-        spg_settle_propagation(training_set->rules.propagation, &training_set->propagation, error));
+    SPG_TRY(spg_resolve_propagation(training_set->rules.propagation, &training_set->propagation,
+                                    error));
     if (classes > INT32_MAX)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "there may be %d classes at most", INT32_MAX);
     SPG_TRY(spg_take_labels(labels, graph->nodes->count, classes, &training_set->labels, error));

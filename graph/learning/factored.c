@@ -110,7 +110,7 @@ static spg_status apply_filter(spg_diffusion diffusion, const spg_filter *filter
 {
     spg_tensor *panels;
     diffusion.x = x;
-    SPG_TRY(spg_diffusion_empty(&diffusion, spg_filter_panels(filter), &panels, error));
+    SPG_TRY(spg_diffusion_empty(&diffusion, spg_filter_workload(filter).parts, &panels, error));
     return spg_deliver(spg_filter_apply(&diffusion, filter, panels, error), panels, result);
 }
 
@@ -151,7 +151,7 @@ spg_status spg_factored_times(void *product, const spg_tensor *weights, spg_tens
 {
     spg_status status;
     const spg_factored *self = product;
-    const int64_t panels = spg_filter_panels(&self->filter);
+    const int64_t panels = spg_filter_workload(&self->filter).parts;
     const int64_t shape[] = {spg_size_of(weights, 0) / panels, spg_size_of(weights, 1) * panels};
     spg_tensor *side_by_side = NULL, *mixed = NULL, *propagated = NULL;
     SPG_TRY_OR_CLEANUP(spg_view(weights, 2, shape, &side_by_side, error));

@@ -180,7 +180,7 @@ static spg_status impute_block(const spg_diffusion *diffusion, const void *job, 
                        .count = spg_tensor_numel(result),
                        .operands = {spg_tensor_retain(diffusion->x), spg_tensor_retain(result)}};
     for (int matrix = MASK; matrix < MATRIX_COUNT; matrix++)
-        SPG_TRY_OR_CLEANUP(spg_diffusion_empty(diffusion, 1, &self.operands[matrix], error));
+        self.operands[matrix] = spg_tensor_retain(diffusion->spares[matrix - MASK]);
     for (int matrix = KNOWN; matrix <= MASK; matrix++)
         SPG_TRY_OR_CLEANUP(fetch(&self, matrix, error));
     start_from_known(&self);
@@ -203,12 +203,13 @@ spg_status spg_impute(const spg_graph *graph, const spg_tensor *features,
     SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
     SPG_TRY(spg_check_spreading(
         &(spg_spreading){.task = "imputing", .hops = rules.iterations, .norm = rules.norm}, error));
-    SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, features, SPG_PRECISION_COMPACT, false,
-                                             rules.iterations, &diffusion, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_diffusion_prepare(graph, features, SPG_PRECISION_COMPACT, false, &diffusion, error));
     SPG_TRY_OR_CLEANUP(
         spg_diffusion_normalize(graph, rules.norm, SPG_LOOPS_NONE, &diffusion, error));
-    diffusion.extra_spares = MATRIX_COUNT - MASK - 1;
-    status = spg_diffusion_run(&diffusion, impute_block, &rules, 1, result, error);
+    const spg_workload work = {
+        .parts = 1, .products = rules.iterations, .spares = MATRIX_COUNT - MASK};
+    status = spg_diffusion_run(&diffusion, impute_block, &rules, work, result, error);
 cleanup:
     spg_diffusion_release(&diffusion);
     return status;

@@ -33,14 +33,17 @@ static spg_status propagate_one_hot(const label_job *job, const spg_tensor *labe
 /* The method's polynomial in S, of at most two hops. A node's own X is hidden, so has no term. */
 static double combine_hops(const spg_propagate_options *rules, const double *by_hop)
 {
-    const double kept = 1 - rules->restart;
-    if (rules->hops == 0 || rules->method == SPG_METHOD_SGC)
+    const spg_method_row *method = spg_method_of(rules);
+    if (rules->hops == 0 || !method->set_factors)
         return by_hop[rules->hops];
+    const spg_series series = {.stages = 1, .terms = rules->hops};
+    spg_step first = {0};
+    method->set_factors(rules, &series, rules->hops, &first);
     if (rules->hops == 1)
-        return kept * by_hop[1];
-    return rules->method == SPG_METHOD_APPNP
-               ? kept * (kept * by_hop[2] + rules->restart * by_hop[1])
-               : kept / 2 * (by_hop[1] + by_hop[2]);
+        return first.scale * by_hop[1];
+    spg_step second = first;
+    method->set_factors(rules, &series, 1, &second);
+    return second.scale * (first.scale * by_hop[2] + first.z_scale * by_hop[1]);
 }
 
 /* Hiding a node's label changes only the column of its class. For SIGN this mends the first hops.
@@ -49,7 +52,7 @@ static spg_status hide_exactly(const label_job *job, spg_error *error)
 {
     spg_tensor *own;
     SPG_TRY(spg_own_class_by_hop(job->graph, job->labels, job->classes, &job->rules, &own, error));
-    const bool every_hop = job->rules.method == SPG_METHOD_SIGN;
+    const bool every_hop = spg_method_of(&job->rules)->keeps_every_hop;
     const int64_t last_panel = every_hop ? spg_min_i64(job->rules.hops, SPG_MOST_EXACT_HOPS) : 0;
     const int64_t *class_of = spg_elements(job->labels), width = spg_size_of(job->result, 1);
     for (int64_t node = 0; node < spg_size_of(job->labels, 0); node++) {
@@ -112,10 +115,10 @@ cleanup:
 
 static spg_status hide_own_labels(const label_job *job, spg_error *error)
 {
-    const spg_method method = job->rules.method;
-    if (method != SPG_METHOD_HEAT && job->rules.hops <= SPG_MOST_EXACT_HOPS)
+    const spg_method_row *method = spg_method_of(&job->rules);
+    if (!method->truncate && job->rules.hops <= SPG_MOST_EXACT_HOPS)
         return hide_exactly(job, error);
-    if (method != SPG_METHOD_SIGN)
+    if (!method->keeps_every_hop)
         return hide_by_folds(job, 0, error);
     SPG_TRY(hide_exactly(job, error));
     return hide_by_folds(job, (SPG_MOST_EXACT_HOPS + 1) * job->classes, error);
@@ -127,7 +130,7 @@ spg_status spg_propagate_labels(const spg_graph *graph, const spg_tensor *labels
 {
     spg_status status;
     label_job job = {.graph = graph, .classes = classes, .dtype = dtype};
-    SPG_TRY(spg_settle_propagation(options, &job.rules, error));
+    SPG_TRY(spg_resolve_propagation(options, &job.rules, error));
     SPG_TRY(spg_take_labels(labels, graph->nodes->count, classes, &job.labels, error));
     SPG_TRY_OR_CLEANUP(propagate_one_hot(&job, job.labels, &job.result, error));
     if (spg_count_labelled(job.labels) > 0)

@@ -134,7 +134,7 @@ spg_status spg_learn_from_sparse(const spg_training_set *training_set, const spg
     spg_linear_model model = {0};
     spg_tensor *labels = NULL, *by_row = NULL, *by_node = NULL;
     SPG_TRY_OR_CLEANUP(prepare_factors(training_set, features, &product, error));
-    if (__builtin_mul_overflow(columns, spg_filter_panels(&product.filter), &inputs))
+    if (__builtin_mul_overflow(columns, spg_filter_workload(&product.filter).parts, &inputs))
         SPG_TRY_OR_CLEANUP(spg_out_of_memory(error));
     SPG_TRY_OR_CLEANUP(
         spg_linear_model_create(spg_sparse_dtype(features), inputs, training_set->classes,

@@ -56,19 +56,13 @@ static spg_status take_steps(const spg_diffusion *diffusion, const spg_spreading
 static spg_status spread_block(const spg_diffusion *diffusion, const void *job, spg_tensor *result,
                                spg_error *error)
 {
-    spg_status status;
     const spg_spreading *rules = job;
-    spg_tensor *zeroed = NULL, *spare = NULL;
+    spg_tensor *zeroed = NULL, *spare = diffusion->spares[0];
     if (rules->resets)
         SPG_TRY(zero_the_missing(diffusion, &zeroed, error));
-    if (zeroed && rules->damping == 1)
-        spare = spg_tensor_retain(zeroed); /* no step reads the start again */
-    else
-        SPG_TRY_OR_CLEANUP(spg_diffusion_empty(diffusion, 1, &spare, error));
-    status = take_steps(diffusion, rules, zeroed ? zeroed : diffusion->x, result, spare, error);
-cleanup:
+    const spg_status status = take_steps(diffusion, rules, zeroed ? zeroed : diffusion->x, result,
+                                         spare ? spare : zeroed, error);
     spg_tensor_release(zeroed);
-    spg_tensor_release(spare);
     return status;
 }
 
@@ -91,11 +85,14 @@ spg_status spg_spread(const spg_graph *graph, const spg_tensor *x, const spg_spr
     spg_status status;
     spg_diffusion diffusion = {0};
     SPG_TRY(spg_check_spreading(rules, error));
-    SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, x, SPG_PRECISION_COMPACT, false, rules->hops,
-                                             &diffusion, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_diffusion_prepare(graph, x, SPG_PRECISION_COMPACT, false, &diffusion, error));
     SPG_TRY_OR_CLEANUP(
         spg_diffusion_normalize(graph, rules->norm, SPG_LOOPS_NONE, &diffusion, error));
-    status = spg_diffusion_run(&diffusion, spread_block, rules, 1, result, error);
+    /* With no restart, no step reads the zeroed start again, so that serves as the spare. */
+    const spg_workload work = {
+        .parts = 1, .products = rules->hops, .spares = !rules->resets || rules->damping < 1};
+    status = spg_diffusion_run(&diffusion, spread_block, rules, work, result, error);
 cleanup:
     spg_diffusion_release(&diffusion);
     return status;

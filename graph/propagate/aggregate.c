@@ -34,8 +34,8 @@ typedef struct request {
 } request;
 
 /* For operands on a device, by way of copies. */
-static spg_status survey_on_host(const spg_diffusion *diffusion, spg_statistic statistic,
-                                 spg_tensor *panel, spg_error *error)
+static spg_status statistic_on_host(const spg_diffusion *diffusion, spg_statistic statistic,
+                                    spg_tensor *part, spg_error *error)
 {
     spg_status status;
     spg_tensor *x = NULL, *y = NULL, *moved = NULL;
@@ -43,7 +43,7 @@ static spg_status survey_on_host(const spg_diffusion *diffusion, spg_statistic s
     SPG_TRY_OR_CLEANUP(spg_empty_like(x, SPG_DTYPE_AUTO, &y, error));
     SPG_TRY_OR_CLEANUP(spg_row_statistic(diffusion->in_edges.matrix, x, statistic, y, error));
     SPG_TRY_OR_CLEANUP(spg_operator_import(&diffusion->in_edges, y, &moved, error));
-    status = spg_operator_copy(&diffusion->in_edges, panel, moved, error);
+    status = spg_operator_copy(&diffusion->in_edges, part, moved, error);
 cleanup:
     spg_tensor_release(x);
     spg_tensor_release(y);
@@ -51,45 +51,45 @@ cleanup:
     return status;
 }
 
-static spg_status survey(const spg_diffusion *diffusion, spg_aggregation op, spg_tensor *panel,
-                         spg_error *error)
+static spg_status row_statistic(const spg_diffusion *diffusion, spg_aggregation op,
+                                spg_tensor *part, spg_error *error)
 {
     const spg_operator *in_edges = &diffusion->in_edges;
     const spg_device_table *device = in_edges->backend->device;
     const spg_statistic statistic = AGGREGATIONS[op].statistic;
     if (device && statistic != SPG_STATISTIC_MEDIAN)
-        return device->spread(in_edges, diffusion->x, statistic == SPG_STATISTIC_DEVIATION, panel,
+        return device->spread(in_edges, diffusion->x, statistic == SPG_STATISTIC_DEVIATION, part,
                               error);
     if (in_edges->backend->id != SPG_BACKEND_NATIVE)
         spg_note("%s is no product, and ran natively", AGGREGATIONS[op].name);
-    return device ? survey_on_host(diffusion, statistic, panel, error)
-                  : spg_row_statistic(in_edges->matrix, diffusion->x, statistic, panel, error);
+    return device ? statistic_on_host(diffusion, statistic, part, error)
+                  : spg_row_statistic(in_edges->matrix, diffusion->x, statistic, part, error);
 }
 
 static spg_status aggregate_into(const spg_diffusion *diffusion, spg_aggregation op,
-                                 spg_tensor *panel, spg_error *error)
+                                 spg_tensor *part, spg_error *error)
 {
     if (!AGGREGATIONS[op].is_product)
-        return survey(diffusion, op, panel, error);
+        return row_statistic(diffusion, op, part, error);
     const spg_step step = {.reduce = AGGREGATIONS[op].reduce,
                            .scale = 1,
                            .left = op == SPG_AGGREGATE_WEIGHTED_MEAN ? diffusion->left : NULL,
                            .x = diffusion->x,
-                           .y = panel,
+                           .y = part,
                            .overflow_remedy = SPG_RESCALING_REMEDY};
     return spg_operator_step(&diffusion->in_edges, &step, error);
 }
 
-static spg_status aggregate(const spg_diffusion *diffusion, const void *job, spg_tensor *panels,
+static spg_status aggregate(const spg_diffusion *diffusion, const void *job, spg_tensor *parts,
                             spg_error *error)
 {
     const request *wanted = job;
     for (int i = 0; i < wanted->count; i++) {
-        spg_tensor *panel;
+        spg_tensor *part;
         SPG_TRY(spg_progress("aggregating", (double)i / wanted->count, error));
-        SPG_TRY(spg_diffusion_panel(diffusion, panels, i, &panel, error));
-        const spg_status status = aggregate_into(diffusion, wanted->ops[i], panel, error);
-        spg_tensor_release(panel);
+        SPG_TRY(spg_diffusion_part(diffusion, parts, i, &part, error));
+        const spg_status status = aggregate_into(diffusion, wanted->ops[i], part, error);
+        spg_tensor_release(part);
         SPG_TRY(status);
     }
     return SPG_OK;
@@ -100,12 +100,13 @@ static spg_status aggregate_entries(const spg_graph *graph, const spg_tensor *fe
 {
     spg_status status;
     spg_diffusion diffusion = {0};
-    SPG_TRY_OR_CLEANUP(spg_diffusion_prepare(graph, features, SPG_PRECISION_FULL, false,
-                                             wanted.count, &diffusion, error));
+    SPG_TRY_OR_CLEANUP(
+        spg_diffusion_prepare(graph, features, SPG_PRECISION_FULL, false, &diffusion, error));
     for (int i = 0; i < wanted.count; i++)
         if (wanted.ops[i] == SPG_AGGREGATE_WEIGHTED_MEAN && !diffusion.left)
             SPG_TRY_OR_CLEANUP(spg_diffusion_average(graph, &diffusion, error));
-    status = spg_diffusion_run(&diffusion, aggregate, &wanted, wanted.count, result, error);
+    const spg_workload work = {.parts = wanted.count, .products = wanted.count};
+    status = spg_diffusion_run(&diffusion, aggregate, &wanted, work, result, error);
 cleanup:
     spg_diffusion_release(&diffusion);
     return status;

@@ -15,8 +15,8 @@ enum {
 };
 
 typedef struct layer {
-    spg_sparse *edges;  /* a pattern, as CSR on the host */
-    spg_sparse *places; /* the same, on the operands' device */
+    spg_sparse *edges;   /* a pattern, as CSR on the host */
+    spg_sparse *pattern; /* the same, on the operands' device */
     const spg_tensor *operands[OPERANDS];
     double scale;
     spg_tensor *multiplicities; /* float64, or NULL where each is 1 */
@@ -45,13 +45,13 @@ static spg_status attend(const layer *self, const spg_tensor *const *operands, s
     spg_tensor *scores = NULL;
     spg_sparse *matrix = NULL;
     const spg_csr csr = spg_csr_of(self->edges);
-    SPG_TRY(spg_multiply_sampled(self->places, operands[QUERIES], operands[KEYS], &scores, error));
+    SPG_TRY(spg_multiply_sampled(self->pattern, operands[QUERIES], operands[KEYS], &scores, error));
     SPG_TRY_OR_CLEANUP(spg_tensor_to_device(scores, SPG_DEVICE_CPU, weights, error));
     spg_soften_rows(&csr, *weights, 1, self->scale, *weights);
     if (self->multiplicities)
         count_parallel_edges(&csr, spg_elements(self->multiplicities), *weights);
-    SPG_TRY_OR_CLEANUP(
-        spg_edges_with_weights(self->edges, *weights, spg_device_of(self->places), &matrix, error));
+    SPG_TRY_OR_CLEANUP(spg_edges_with_weights(self->edges, *weights, spg_device_of(self->pattern),
+                                              &matrix, error));
     status = spg_multiply_dense(matrix, operands[VALUES], (spg_algebra){.reduce = SPG_REDUCE_SUM},
                                 result, error);
 cleanup:
@@ -64,12 +64,12 @@ static spg_status copy_to_head(spg_tensor *heads, int64_t head, const spg_tensor
                                spg_error *error)
 {
     spg_status status;
-    spg_tensor *place = NULL, *host = NULL;
-    SPG_TRY(spg_select(heads, 1, head, &place, error));
+    spg_tensor *slice = NULL, *host = NULL;
+    SPG_TRY(spg_select(heads, 1, head, &slice, error));
     SPG_TRY_OR_CLEANUP(spg_tensor_to_device(part, SPG_DEVICE_CPU, &host, error));
-    status = spg_copy_into(place, host, error);
+    status = spg_copy_into(slice, host, error);
 cleanup:
-    spg_tensor_release(place);
+    spg_tensor_release(slice);
     spg_tensor_release(host);
     return status;
 }
@@ -153,7 +153,7 @@ static spg_status prepare_edges(layer *self, const spg_sparse *edges, bool count
             spg_pack_on(SPG_DEVICE_CPU, rows->values, SPG_FLOAT64, &self->multiplicities, error));
     SPG_TRY_OR_CLEANUP(spg_pattern_values(queries->dtype, spg_sparse_nnz(rows), &ones, error));
     SPG_TRY_OR_CLEANUP(spg_edges_with_weights(rows, ones, SPG_DEVICE_CPU, &self->edges, error));
-    status = spg_sparse_to_device(self->edges, spg_tensor_device(queries), &self->places, error);
+    status = spg_sparse_to_device(self->edges, spg_tensor_device(queries), &self->pattern, error);
 cleanup:
     spg_sparse_release(rows);
     spg_tensor_release(ones);
@@ -181,7 +181,7 @@ spg_status spg_attention(const spg_sparse *edges, const spg_tensor *queries, con
             spg_edges_with_weights(self.edges, shares, spg_tensor_device(queries), weights, error);
 cleanup:
     spg_sparse_release(self.edges);
-    spg_sparse_release(self.places);
+    spg_sparse_release(self.pattern);
     spg_tensor_release(self.multiplicities);
     spg_tensor_release(shares);
     return spg_deliver(status, sums, result);

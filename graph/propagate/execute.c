@@ -1,253 +1,263 @@
-/* Taking the features through a job: all at once, or a block of columns at a time.
- *
- * Blocks serve a device that has no room for all columns, and a graph whose rows are not in node
- * order. There the features are gathered into that order and the results back, in blocks so narrow
- * that all of it, an arranged copy of the graph included, takes no more room than two results. */
+/* The column loop: measures the workload, has it planned, and takes the features through the job
+ * one block of columns at a time, in the buffers that the plan lists. */
 #include "graph/propagate/operator.h"
 
 #include "core/context.h"
 #include "core/error.h"
 #include "dense/gather.h"
-#include "formats/native/strips.h"
 #include "graph/model/permutation.h"
 #include "graph/propagate/reordered.h"
 
+enum {
+    X_BUFFER = SPG_MOST_SPARES,
+    RESULT_BUFFER,
+    BUFFER_COUNT
+};
+
 typedef struct run {
-    spg_diffusion *diffusion;
+    spg_diffusion diffusion; /* borrowed from the caller's, or from the reordered one */
+    const spg_tensor *node_of_row, *row_of_node;
     spg_diffusion_fn fill;
     const void *job;
-    int64_t count, columns;
-    spg_dtype dtype;
-    const spg_tensor *node_of_row, *row_of_node;
-    bool overwrites; /* the features can be the result */
-    bool fills_over_x;
+    spg_workload work;
+    spg_tensor *buffers[BUFFER_COUNT]; /* the spares first */
 } run;
 
-static int64_t cells_per_line(const run *self)
+static _Thread_local spg_propagation_plan last_plan;
+
+const spg_propagation_plan *spg_last_propagation_plan(void)
 {
-    return SPG_CACHE_LINE / (int64_t)spg_dtype_size(self->dtype);
+    return last_plan.blocks > 0 ? &last_plan : NULL;
 }
 
-static spg_status fit_device(const run *self, int64_t *widest, spg_error *error)
+static run start_run(const spg_diffusion *diffusion, const spg_tensor *x, spg_diffusion_fn fill,
+                     const void *job, spg_workload work)
 {
-    /* X, the job's spares, and the back end's stand-ins for X and Y. */
-    const int64_t panels = self->count + 4 + self->diffusion->extra_spares;
-    const spg_operator *in_edges = &self->diffusion->in_edges;
-    size_t available;
-    SPG_TRY(in_edges->backend->device->free_bytes(&available, error));
-    /* An eighth is left for workspaces, and a pattern has yet to get its values. */
-    const int64_t elements =
-        (int64_t)(available / 8 * 7 / spg_dtype_size(self->dtype)) -
-        (spg_sparse_is_pattern(in_edges->matrix) ? spg_sparse_nnz(in_edges->matrix) : 0);
-    *widest = elements / in_edges->matrix->form.shape[0] / panels;
-    if (*widest < 1)
-        return SPG_FAIL(error, SPG_ERROR_MEMORY,
-                        "the graph leaves no room on the GPU for even one column of the features; "
-                        "use the native back end");
-    if (*widest < self->columns)
-        spg_note("the features go through the GPU in %" PRId64 " blocks of columns",
-                 spg_ceil_div(self->columns, *widest));
-    return SPG_OK;
+    work.rows = spg_size_of(x, 0);
+    work.columns = spg_size_of(x, 1);
+    work.entries = spg_sparse_nnz(diffusion->in_edges.matrix);
+    work.dtype = spg_sparse_dtype(diffusion->in_edges.matrix);
+    return (run){.diffusion = *diffusion, .fill = fill, .job = job, .work = work};
 }
 
-/* Each block costs a pass over the edges, so they are few. Where it can, the first takes the odd
- * columns, so that the others fill whole lines. */
-static int64_t next_width(const run *self, int64_t widest, int64_t columns_left)
+/* Locality takes a pass over the rows to measure, which only wide enough blocks repay. */
+static void finish_plan(run *self)
 {
-    const int64_t line = cells_per_line(self), blocks = spg_ceil_div(columns_left, widest);
-    const int64_t even = spg_ceil_div(columns_left, blocks);
-    const int64_t with_remainder = columns_left - (blocks - 1) * (even / line * line);
-    return with_remainder >= even && with_remainder <= widest ? with_remainder : even;
+    const spg_operator *in_edges = &self->diffusion.in_edges;
+    if (self->work.hops > 1 && in_edges->backend->id == SPG_BACKEND_NATIVE)
+        self->work.locality =
+            spg_native_locality(in_edges, spg_plan_propagation(&self->work).block_columns);
+    last_plan = self->diffusion.plan = spg_plan_propagation(&self->work);
 }
 
-/* Sets `diffusion->x`, which the caller releases whatever the outcome. */
-static spg_status import_block(const run *self, const spg_tensor *block, spg_error *error)
+/* The first block is the widest, and later ones reuse its buffers: first touching fresh memory
+ * costs about as much as a product with good locality does. */
+static spg_status view_buffer(run *self, int index, int64_t columns, spg_tensor **view,
+                              spg_error *error)
+{
+    spg_geometry geometry;
+    const int64_t shape[] = {self->work.rows, columns};
+    SPG_TRY(spg_geometry_contiguous(self->work.dtype, 2, shape, &geometry, error));
+    if (!self->buffers[index])
+        SPG_TRY(
+            spg_operator_empty(&self->diffusion.in_edges, 2, shape, &self->buffers[index], error));
+    return spg_tensor_alias(self->buffers[index], &geometry, view, error);
+}
+
+static void release_buffers(run *self)
+{
+    for (int i = 0; i < BUFFER_COUNT; i++)
+        spg_tensor_release(self->buffers[i]);
+}
+
+/* Runs the job on `diffusion.x`. */
+static spg_status fill_block(run *self, spg_tensor *parts, spg_error *error)
 {
     spg_status status;
-    spg_diffusion *diffusion = self->diffusion;
-    spg_tensor *moved = NULL;
-    if (diffusion->workspace) {
-        SPG_TRY_OR_CLEANUP(spg_to_dtype(block, self->dtype, &moved, error));
-        SPG_TRY_OR_CLEANUP(spg_take_from_workspace(diffusion->workspace, self->dtype,
-                                                   block->geometry.shape, &diffusion->x, error));
+    spg_diffusion block = self->diffusion;
+    for (int i = 0; i < block.plan.spares; i++)
+        SPG_TRY_OR_CLEANUP(view_buffer(self, i, spg_size_of(block.x, 1), &block.spares[i], error));
+    status = self->fill(&block, self->job, parts, error);
+cleanup:
+    for (int i = 0; i < block.plan.spares; i++)
+        spg_tensor_release(block.spares[i]);
+    return status;
+}
+
+spg_status spg_diffusion_fill(const spg_diffusion *diffusion, spg_diffusion_fn fill,
+                              const void *job, spg_workload work, spg_tensor *parts,
+                              spg_error *error)
+{
+    run self = start_run(diffusion, diffusion->x, fill, job, work);
+    finish_plan(&self);
+    const spg_status status = fill_block(&self, parts, error);
+    release_buffers(&self);
+    return status;
+}
+
+/* Sets `diffusion.x` to some columns of the features, in row order and on the back end. */
+static spg_status load_block(run *self, int64_t first, int64_t width, spg_error *error)
+{
+    spg_status status;
+    spg_diffusion *diffusion = &self->diffusion;
+    spg_tensor *columns, *moved = NULL;
+    SPG_TRY(spg_slice(diffusion->features, 1, first, first + width, 1, &columns, error));
+    if (spg_plan_gathers(&diffusion->plan, &self->work)) {
+        SPG_TRY_OR_CLEANUP(spg_to_dtype(columns, self->work.dtype, &moved, error));
+        SPG_TRY_OR_CLEANUP(view_buffer(self, X_BUFFER, width, &diffusion->x, error));
         status = spg_select_rows_into(diffusion->x, moved, self->node_of_row, error);
     } else {
-        SPG_TRY_OR_CLEANUP(spg_to_row_order(diffusion->graph, block, &moved, error));
+        SPG_TRY_OR_CLEANUP(spg_to_row_order(diffusion->graph, columns, &moved, error));
         status = spg_operator_import(&diffusion->in_edges, moved, &diffusion->x, error);
     }
 cleanup:
+    spg_tensor_release(columns);
     spg_tensor_release(moved);
     return status;
 }
 
-/* The panels for some columns of the features, in row order and at the features' home. */
-static spg_status run_block(const run *self, const spg_tensor *block, spg_tensor **result,
+/* Copies a block's parts, in node order, into `whole`, which is nodes × parts × columns. */
+static spg_status store_block(const run *self, const spg_tensor *parts, int64_t first,
+                              int64_t width, spg_tensor *whole, spg_error *error)
+{
+    spg_status status;
+    spg_tensor *target, *source = NULL;
+    SPG_TRY(spg_slice(whole, 2, first, first + width, 1, &target, error));
+    SPG_TRY_OR_CLEANUP(spg_view(parts, 3, target->geometry.shape, &source, error));
+    status = self->row_of_node ? spg_select_rows_into(target, source, self->row_of_node, error)
+                               : spg_copy_into(target, source, error);
+cleanup:
+    spg_tensor_release(target);
+    spg_tensor_release(source);
+    return status;
+}
+
+/* Where `whole` is NULL, this is the only block and its parts become the result. */
+static spg_status run_block(run *self, int64_t first, int64_t width, spg_tensor **whole,
                             spg_error *error)
 {
     spg_status status;
-    spg_diffusion *diffusion = self->diffusion;
-    spg_tensor *panels = NULL;
-    SPG_TRY_OR_CLEANUP(import_block(self, block, error));
-    if (self->fills_over_x && (diffusion->workspace || self->overwrites))
-        panels = spg_tensor_retain(diffusion->x);
+    spg_diffusion *diffusion = &self->diffusion;
+    spg_tensor *parts = NULL, *at_home = NULL;
+    SPG_TRY_OR_CLEANUP(load_block(self, first, width, error));
+    if (diffusion->plan.hops_in_place)
+        parts = spg_tensor_retain(diffusion->x);
     else
-        SPG_TRY_OR_CLEANUP(spg_diffusion_empty(diffusion, self->count, &panels, error));
-    SPG_TRY_OR_CLEANUP(self->fill(diffusion, self->job, panels, error));
-    status = spg_tensor_to_device(panels, diffusion->home, result, error);
+        SPG_TRY_OR_CLEANUP(
+            view_buffer(self, RESULT_BUFFER, self->work.parts * width, &parts, error));
+    SPG_TRY_OR_CLEANUP(fill_block(self, parts, error));
+    SPG_TRY_OR_CLEANUP(spg_tensor_to_device(parts, diffusion->home, &at_home, error));
+    status = *whole ? store_block(self, at_home, first, width, *whole, error)
+                    : spg_to_node_order(diffusion->graph, at_home, whole, error);
 cleanup:
-    spg_tensor_release(panels);
+    spg_tensor_release(parts);
+    spg_tensor_release(at_home);
     spg_tensor_release(diffusion->x);
     diffusion->x = NULL;
     return status;
 }
 
-static spg_status run_at_once(const run *self, spg_tensor **whole, spg_error *error)
+/* The caller releases `whole` whatever the outcome. */
+static spg_status run_blocks(run *self, spg_tensor **whole, spg_error *error)
 {
-    spg_tensor *panels;
-    SPG_TRY(run_block(self, self->diffusion->features, &panels, error));
-    const spg_status status = spg_to_node_order(self->diffusion->graph, panels, whole, error);
-    spg_tensor_release(panels);
-    return status;
-}
-
-/* `whole` is nodes × panels × columns. */
-static spg_status run_block_into(const run *self, int64_t first, int64_t width, spg_tensor *whole,
-                                 spg_error *error)
-{
-    spg_status status;
-    spg_tensor *block = NULL, *panels = NULL, *parted = NULL, *target = NULL;
-    SPG_TRY_OR_CLEANUP(
-        spg_slice(self->diffusion->features, 1, first, first + width, 1, &block, error));
-    SPG_TRY_OR_CLEANUP(spg_slice(whole, 2, first, first + width, 1, &target, error));
-    SPG_TRY_OR_CLEANUP(run_block(self, block, &panels, error));
-    SPG_TRY_OR_CLEANUP(spg_view(panels, 3, target->geometry.shape, &parted, error));
-    status = self->row_of_node ? spg_select_rows_into(target, parted, self->row_of_node, error)
-                               : spg_copy_into(target, parted, error);
-cleanup:
-    spg_tensor_release(block);
-    spg_tensor_release(panels);
-    spg_tensor_release(parted);
-    spg_tensor_release(target);
-    return status;
-}
-
-static spg_status run_in_blocks(const run *self, int64_t widest, spg_tensor **whole,
-                                spg_error *error)
-{
-    const int64_t shape[] = {spg_size_of(self->diffusion->features, 0), self->count, self->columns};
-    SPG_TRY(self->overwrites ? spg_view(self->diffusion->features, 3, shape, whole, error)
-                             : spg_empty(self->dtype, 3, shape, whole, error));
-    for (int64_t first = 0; first < self->columns; first += widest) {
-        widest = next_width(self, widest, self->columns - first); /* later ones reuse its room */
-        SPG_TRY(run_block_into(self, first, widest, *whole, error));
+    const spg_workload *work = &self->work;
+    const spg_propagation_plan *plan = &self->diffusion.plan;
+    const int64_t shape[] = {work->rows, work->parts, work->columns};
+    if (plan->blocks == 0)
+        return SPG_FAIL(error, SPG_ERROR_MEMORY,
+                        "the graph leaves no room on the GPU for even one column of the features; "
+                        "use the native back end");
+    if (plan->blocks > 1 && work->on_device)
+        spg_note("the features go through the GPU in %" PRId64 " blocks of columns", plan->blocks);
+    if (plan->blocks > 1 || spg_plan_gathers(plan, work))
+        SPG_TRY(plan->overwrites_features
+                    ? spg_view(self->diffusion.features, 3, shape, whole, error)
+                    : spg_empty(work->dtype, 3, shape, whole, error));
+    for (int64_t block = 0, first = 0, width = plan->block_columns; block < plan->blocks; block++) {
+        width = spg_next_block_columns(work->columns - first, width, work->dtype);
+        SPG_TRY(run_block(self, first, width, whole, error));
+        first += width;
     }
     return SPG_OK;
 }
 
-/* The columns that a block may have if it is to leave `taken` bytes a node free. */
-static int64_t fit_host(const run *self, int64_t taken)
+/* Features that already lie on the device go through in one block. */
+static spg_status measure_device(run *self, spg_error *error)
 {
-    /* X, the panels and the spares. */
-    const int64_t buffers = 2 + self->count + self->diffusion->extra_spares;
-    const int64_t cells =
-        2 * self->columns - spg_ceil_div(taken, (int64_t)spg_dtype_size(self->dtype));
-    return spg_min_i64(cells / buffers, spg_widest_strip(self->columns, self->dtype));
-}
-
-static spg_status run_permuted(const run *self, int64_t widest, spg_tensor **whole,
-                               spg_error *error)
-{
-    spg_workspace workspace = {0};
-    self->diffusion->workspace = &workspace;
-    const spg_status status = run_in_blocks(self, widest, whole, error);
-    self->diffusion->workspace = NULL;
-    spg_workspace_release(&workspace);
-    return status;
-}
-
-/* Leaves `whole` NULL where no arrangement would pay. Moving several panels back would cost most of
- * what one saves. */
-static spg_status try_arranged(run self, spg_tensor **whole, spg_error *error)
-{
-    const int64_t widest = fit_host(&self, spg_reordered_bytes_per_row(self.diffusion));
-    if (self.count > 1 || widest < cells_per_line(&self))
+    const spg_operator *in_edges = &self->diffusion.in_edges;
+    size_t available;
+    self->work.on_device = true;
+    self->work.device_cells = INT64_MAX;
+    if (self->diffusion.home != SPG_DEVICE_CPU)
         return SPG_OK;
-    spg_reordered arranged = {0};
-    spg_status status = spg_reorder_diffusion(self.diffusion, &arranged, error);
-    self.diffusion = &arranged.diffusion;
-    self.node_of_row = arranged.node_at_place;
-    self.row_of_node = arranged.place_of_node;
-    if (status == SPG_OK && self.node_of_row)
-        status = run_permuted(&self, widest, whole, error);
-    spg_reordered_release(&arranged);
-    return status;
+    SPG_TRY(in_edges->backend->device->free_bytes(&available, error));
+    /* An eighth is left for workspaces, and a pattern has yet to get its values. */
+    self->work.device_cells = (int64_t)(available / 8 * 7 / spg_dtype_size(self->work.dtype)) -
+                              (spg_sparse_is_pattern(in_edges->matrix) ? self->work.entries : 0);
+    return SPG_OK;
 }
 
-static spg_status run_on_host(const run *self, spg_tensor **whole, spg_error *error)
+/* Searches for communities only where the plan would use them. */
+static spg_status try_reordering(run *self, spg_reordered *reordered, spg_error *error)
 {
-    SPG_TRY(try_arranged(*self, whole, error));
-    if (*whole)
+    spg_workload hoped = self->work;
+    if (self->diffusion.in_edges.backend->id != SPG_BACKEND_NATIVE || hoped.rows == 0)
         return SPG_OK;
-    if (!self->node_of_row)
-        return run_at_once(self, whole, error);
-    return run_permuted(self, spg_max_i64(fit_host(self, 0), cells_per_line(self)), whole, error);
+    hoped.reorder_bytes = spg_reordered_bytes_per_row(&self->diffusion);
+    if (spg_plan_propagation(&hoped).order == SPG_ROWS_BY_COMMUNITY)
+        SPG_TRY(spg_reorder_diffusion(&self->diffusion, hoped.products, reordered, error));
+    if (reordered->node_of_row) {
+        self->work = hoped;
+        self->diffusion = reordered->diffusion;
+        self->node_of_row = reordered->node_of_row;
+        self->row_of_node = reordered->row_of_node;
+    }
+    return SPG_OK;
 }
 
-/* The caller releases `whole` whatever the outcome. */
-static spg_status run_as_suits(const run *self, spg_tensor **whole, spg_error *error)
+static spg_status plan_and_run(run *self, spg_tensor **whole, spg_error *error)
 {
-    const spg_diffusion *diffusion = self->diffusion;
-    if (diffusion->home != SPG_DEVICE_CPU || spg_tensor_numel(diffusion->features) == 0)
-        return run_at_once(self, whole, error);
-    if (!diffusion->in_edges.backend->device)
-        return run_on_host(self, whole, error);
-    int64_t widest;
-    SPG_TRY(fit_device(self, &widest, error));
-    return widest >= self->columns ? run_at_once(self, whole, error)
-                                   : run_in_blocks(self, widest, whole, error);
-}
-
-static bool can_overwrite_features(const spg_diffusion *diffusion)
-{
+    spg_status status;
+    spg_reordered reordered = {0};
+    const spg_diffusion *diffusion = &self->diffusion;
     const spg_tensor *features = diffusion->features;
-    return diffusion->features_expendable && !diffusion->in_edges.backend->device &&
-           features->dtype == spg_sparse_dtype(diffusion->in_edges.matrix) &&
-           spg_tensor_is_contiguous(features) && !spg_tensor_is_read_only(features);
+    self->node_of_row = diffusion->graph->node_of_row;
+    self->row_of_node = diffusion->graph->row_of_node;
+    self->work.stored_order = spg_is_reordered(diffusion->graph);
+    self->work.expendable = diffusion->features_expendable && features->dtype == self->work.dtype &&
+                            spg_tensor_is_contiguous(features) &&
+                            !spg_tensor_is_read_only(features);
+    SPG_TRY_OR_CLEANUP(diffusion->in_edges.backend->device
+                           ? measure_device(self, error)
+                           : try_reordering(self, &reordered, error));
+    finish_plan(self);
+    status = run_blocks(self, whole, error);
+cleanup:
+    release_buffers(self);
+    spg_reordered_release(&reordered);
+    return status;
 }
 
 /* Only the native back end notices overflow as it works. Another's result is searched, unless that
  * would fetch it from a GPU. The features are searched first, since the result may replace them. */
-static spg_status run_checked(const run *self, spg_tensor **whole, spg_error *error)
-{
-    const spg_diffusion *diffusion = self->diffusion;
-    bool must_be_finite = false, finite = true;
-    if (diffusion->in_edges.backend->id != SPG_BACKEND_NATIVE && diffusion->home == SPG_DEVICE_CPU)
-        SPG_TRY(spg_is_all_finite(diffusion->features, &must_be_finite, error));
-    SPG_TRY(run_as_suits(self, whole, error));
-    if (must_be_finite)
-        SPG_TRY(spg_is_all_finite(*whole, &finite, error));
-    return finite ? SPG_OK
-                  : spg_refuse_overflow(self->dtype, spg_overflow_remedy(diffusion), error);
-}
-
-spg_status spg_diffusion_run(spg_diffusion *diffusion, spg_diffusion_fn fill, const void *job,
-                             int64_t count, spg_tensor **result, spg_error *error)
+spg_status spg_diffusion_run(const spg_diffusion *diffusion, spg_diffusion_fn fill, const void *job,
+                             spg_workload work, spg_tensor **result, spg_error *error)
 {
     spg_status status;
     spg_tensor *whole = NULL;
-    const run self = {.diffusion = diffusion,
-                      .fill = fill,
-                      .job = job,
-                      .count = count,
-                      .columns = spg_size_of(diffusion->features, 1),
-                      .dtype = spg_sparse_dtype(diffusion->in_edges.matrix),
-                      .node_of_row = diffusion->graph->node_of_row,
-                      .row_of_node = diffusion->graph->row_of_node,
-                      .overwrites = count == 1 && can_overwrite_features(diffusion),
-                      .fills_over_x = diffusion->fills_over_x};
-    SPG_TRY_OR_CLEANUP(run_checked(&self, &whole, error));
-    const int64_t shape[] = {spg_size_of(diffusion->features, 0), count * self.columns};
-    status = spg_view(whole, diffusion->of_vector && count == 1 ? 1 : 2, shape, result, error);
+    run self = start_run(diffusion, diffusion->features, fill, job, work);
+    int64_t shape[] = {self.work.rows, 0};
+    bool must_be_finite = false, finite = true;
+    if (__builtin_mul_overflow(work.parts, self.work.columns, &shape[1]))
+        return spg_out_of_memory(error);
+    if (diffusion->in_edges.backend->id != SPG_BACKEND_NATIVE && diffusion->home == SPG_DEVICE_CPU)
+        SPG_TRY(spg_is_all_finite(diffusion->features, &must_be_finite, error));
+    SPG_TRY_OR_CLEANUP(plan_and_run(&self, &whole, error));
+    if (must_be_finite)
+        SPG_TRY_OR_CLEANUP(spg_is_all_finite(whole, &finite, error));
+    const int dims = diffusion->of_vector && work.parts == 1 ? 1 : 2;
+    status = finite ? spg_view(whole, dims, shape, result, error)
+                    : spg_refuse_overflow(self.work.dtype, spg_overflow_remedy(diffusion), error);
 cleanup:
     spg_tensor_release(whole);
     return status;

@@ -1,16 +1,20 @@
 /* The heat kernel by uniformisation: exp(−t(I − S)) is the mean of S^k over a Poisson-distributed
  * k. Where |S^k·x| ≤ slack·growth^k·max|x|, cutting the series short costs at most slack·max|x|
- * times the weights that were left out. Nothing here needs S to be symmetric. */
-#include "graph/propagate/heat.h"
+ * times the weights that were left out. Nothing here needs S to be symmetric.
+ *
+ * Each stage covers the time τ = t / stages, by Σ q_k·(S / growth)^k for k = 0..terms, where
+ * q_k = e^(−τ)·(τ·growth)^k / k!. */
+#include "graph/propagate/methods.h"
 
 #include "core/context.h"
 #include "core/error.h"
 #include "dense/reals.h"
 
-/* Of τ·growth, so that the first weight stays far from underflow. */
+/* The limit on τ·growth, so that the first weight stays far from underflow. */
 static const double LONGEST_STAGE = 512;
 
-/* Of τ·(growth − 1), the logarithm of the weights' sum. Terms that may cancel must stay small. */
+/* The limits on τ·(growth − 1), the logarithm of the weights' sum. Terms that may cancel must stay
+ * small. */
 static const double STEEPEST_STAGE = 16, STEEPEST_SIGNED_STAGE = 2;
 
 typedef struct power_bound {
@@ -89,7 +93,7 @@ cleanup:
 }
 
 /* Past their peak the weights fall faster than a geometric series, whose sum bounds the rest. */
-static void count_terms(double allowance, spg_heat_series *series)
+static void count_terms(double allowance, spg_series *series)
 {
     const double peak = series->stage_time * series->growth;
     series->last_weight = exp(-series->stage_time);
@@ -101,11 +105,13 @@ static void count_terms(double allowance, spg_heat_series *series)
     }
 }
 
-spg_status spg_plan_heat(const spg_diffusion *diffusion, const spg_propagate_options *rules,
-                         spg_heat_series *series, spg_error *error)
+/* Keeps enough terms for the bound that <spargo/jobs.h> states. */
+static spg_status truncate_series(const spg_diffusion *diffusion,
+                                  const spg_propagate_options *rules, spg_series *series,
+                                  spg_error *error)
 {
     power_bound bound;
-    *series = (spg_heat_series){.growth = 1};
+    *series = (spg_series){.growth = 1};
     if (rules->time == 0)
         return SPG_OK;
     SPG_TRY(bound_operator(diffusion, rules->norm, &bound, error));
@@ -117,8 +123,29 @@ spg_status spg_plan_heat(const spg_diffusion *diffusion, const spg_propagate_opt
                         "heat for the time %g would take over 10^9 products; shorten --time%s",
                         rules->time, bound.growth > 1 ? ", or see --norm" : "");
     const bool is_double = spg_sparse_dtype(diffusion->in_edges.matrix) == SPG_FLOAT64;
-    *series = (spg_heat_series){
+    *series = (spg_series){
         .stages = (int64_t)stages, .growth = bound.growth, .stage_time = rules->time / stages};
     count_terms((is_double ? 1e-13 : 1e-7) / bound.slack / stages, series);
     return SPG_OK;
 }
+
+static int64_t estimate_products(const spg_propagate_options *rules)
+{
+    return (int64_t)fmin(rules->time + 8 * sqrt(rules->time), INT32_MAX);
+}
+
+/* z_scale runs down the weights, from q_(terms − 1) to q_0. */
+static void set_factors(const spg_propagate_options *rules, const spg_series *series,
+                        int64_t hops_left, spg_step *step)
+{
+    (void)rules;
+    const bool is_first = hops_left == series->terms;
+    step->scale = (is_first ? series->last_weight : 1) / series->growth;
+    step->z_scale = (is_first ? series->last_weight : step->z_scale) /
+                    (series->stage_time * series->growth) * (double)hops_left;
+}
+
+const spg_method_row SPG_HEAT_METHOD = {.add_loops = SPG_LOOPS_MISSING,
+                                        .set_factors = set_factors,
+                                        .estimate_products = estimate_products,
+                                        .truncate = truncate_series};

@@ -84,13 +84,12 @@ spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *featur
 }
 
 spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,
-                                 spg_precision precision, bool row_normalize, int64_t passes,
+                                 spg_precision precision, bool row_normalize,
                                  spg_diffusion *diffusion, spg_error *error)
 {
     spg_dtype dtype;
     const spg_backend_table *backend;
     diffusion->graph = graph;
-    diffusion->passes = passes;
     SPG_TRY(spg_diffusion_take(diffusion, features, error));
     SPG_TRY(spg_choose_dtype(features, false, precision, &dtype, error));
     SPG_TRY(spg_require_weights_fit(graph, dtype, error));
@@ -109,22 +108,18 @@ void spg_diffusion_release(spg_diffusion *diffusion)
     spg_operator_release(&diffusion->in_edges);
 }
 
-spg_status spg_diffusion_empty(const spg_diffusion *diffusion, int64_t count, spg_tensor **panels,
+spg_status spg_diffusion_empty(const spg_diffusion *diffusion, int64_t count, spg_tensor **parts,
                                spg_error *error)
 {
     int64_t shape[] = {spg_size_of(diffusion->x, 0), 0};
     if (__builtin_mul_overflow(count, spg_size_of(diffusion->x, 1), &shape[1]))
         return spg_out_of_memory(error);
-    if (diffusion->workspace)
-        return spg_take_from_workspace(diffusion->workspace,
-                                       spg_sparse_dtype(diffusion->in_edges.matrix), shape, panels,
-                                       error);
-    return spg_operator_empty(&diffusion->in_edges, 2, shape, panels, error);
+    return spg_operator_empty(&diffusion->in_edges, 2, shape, parts, error);
 }
 
-spg_status spg_diffusion_panel(const spg_diffusion *diffusion, const spg_tensor *panels,
-                               int64_t index, spg_tensor **panel, spg_error *error)
+spg_status spg_diffusion_part(const spg_diffusion *diffusion, const spg_tensor *parts,
+                              int64_t index, spg_tensor **part, spg_error *error)
 {
     const int64_t columns = spg_size_of(diffusion->x, 1);
-    return spg_slice(panels, 1, index * columns, (index + 1) * columns, 1, panel, error);
+    return spg_slice(parts, 1, index * columns, (index + 1) * columns, 1, part, error);
 }

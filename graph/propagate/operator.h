@@ -7,9 +7,7 @@
 #include "formats/backend/overflow.h"
 #include "graph/model/graph.h"
 #include "graph/model/precision.h"
-#include "graph/propagate/workspace.h"
-
-#include <spargo/jobs.h>
+#include "graph/propagate/plan.h"
 
 /* Starts zeroed. */
 typedef struct spg_diffusion {
@@ -17,26 +15,24 @@ typedef struct spg_diffusion {
     spg_operator in_edges;
     spg_tensor *left, *loops, *right; /* NULL where they would change nothing */
     spg_tensor *features;             /* a matrix, even of those that came as a vector */
-    spg_tensor *x;            /* during a run, the block of their columns in hand, in row order */
-    spg_workspace *workspace; /* during a run of several blocks on the host, their room */
-    int64_t passes;   /* that the job expects to make; 0 where the order of the rows must stay */
-    int extra_spares; /* that it holds while it fills the panels, besides the usual one */
-    bool features_expendable; /* the result may take their memory */
-    bool fills_over_x;        /* the job's one panel may be X itself */
+    bool features_expendable;         /* the result may take their memory */
     bool of_vector;
     bool amplifies;  /* S was asked for with no normalisation, so each hop may multiply X */
     spg_device home; /* where the features came from, and the result goes */
+
+    /* While a job fills a block of columns: */
+    spg_propagation_plan plan;
+    spg_tensor *x;                       /* the block, in row order */
+    spg_tensor *spares[SPG_MOST_SPARES]; /* shaped like it; NULL past those of the plan */
 } spg_diffusion;
 
-/* Prepares A, in the dtype of the work, on the back end that suits `passes` products. Release the
- * diffusion whatever the outcome. */
+/* Prepares A in the dtype of the work. Release the diffusion whatever the outcome. */
 SPG_MUST_USE spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,
                                               spg_precision precision, bool row_normalize,
-                                              int64_t passes, spg_diffusion *diffusion,
-                                              spg_error *error);
+                                              spg_diffusion *diffusion, spg_error *error);
 
-/* Two of its steps, for a caller that prepares A itself. The second needs the graph to be set, and
- * no features to be held. */
+/* Two steps of spg_diffusion_prepare, for a caller that prepares A itself. The second needs the
+ * graph to be set, and no features to be held. */
 SPG_MUST_USE spg_status spg_require_weights_fit(const spg_graph *graph, spg_dtype dtype,
                                                 spg_error *error);
 SPG_MUST_USE spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *features,
@@ -64,22 +60,25 @@ static inline const char *spg_overflow_remedy(const spg_diffusion *diffusion)
 
 void spg_diffusion_release(spg_diffusion *diffusion);
 
-/* Room for `count` results of the shape of X, side by side; and a view of one of them. */
+/* Allocates `count` parts of the shape of X, side by side; and views one of them. */
 SPG_MUST_USE spg_status spg_diffusion_empty(const spg_diffusion *diffusion, int64_t count,
-                                            spg_tensor **panels, spg_error *error);
-SPG_MUST_USE spg_status spg_diffusion_panel(const spg_diffusion *diffusion,
-                                            const spg_tensor *panels, int64_t index,
-                                            spg_tensor **panel, spg_error *error);
+                                            spg_tensor **parts, spg_error *error);
+SPG_MUST_USE spg_status spg_diffusion_part(const spg_diffusion *diffusion, const spg_tensor *parts,
+                                           int64_t index, spg_tensor **part, spg_error *error);
 
-/* Fills the panels from `diffusion->x`, each column from the same column alone. It may hold
- * spare panels of its own. */
+/* Fills the parts from `diffusion->x`, each column from the same column alone. */
 typedef spg_status (*spg_diffusion_fn)(const spg_diffusion *diffusion, const void *job,
-                                       spg_tensor *panels, spg_error *error);
+                                       spg_tensor *parts, spg_error *error);
 
-/* The job's `count` panels: a vector where that is one column and the features were a vector.
- * Features too wide for the back end's device go through it in blocks of columns. */
-SPG_MUST_USE spg_status spg_diffusion_run(spg_diffusion *diffusion, spg_diffusion_fn fill,
-                                          const void *job, int64_t count, spg_tensor **result,
+/* Plans and runs a job on the features. The caller sets the job's part of the workload. The result
+ * is a vector where it has one part and the features were a vector. */
+SPG_MUST_USE spg_status spg_diffusion_run(const spg_diffusion *diffusion, spg_diffusion_fn fill,
+                                          const void *job, spg_workload work, spg_tensor **result,
                                           spg_error *error);
+
+/* The same for one block, `diffusion->x`, whose parts the caller has allocated. */
+SPG_MUST_USE spg_status spg_diffusion_fill(const spg_diffusion *diffusion, spg_diffusion_fn fill,
+                                           const void *job, spg_workload work, spg_tensor *parts,
+                                           spg_error *error);
 
 #endif

@@ -13,10 +13,10 @@
 struct spg_propagator {
     spg_graph *graph;
     spg_diffusion prepared; /* with no features: each use gives them to a copy */
-    pthread_mutex_t turn;   /* an operator serves one thread at a time */
+    pthread_mutex_t lock;   /* an operator serves one thread at a time */
 };
 
-static spg_status settle_options(spg_propagator_options *rules, spg_error *error)
+static spg_status resolve_options(spg_propagator_options *rules, spg_error *error)
 {
     if ((unsigned)rules->norm > SPG_NORMALIZATION_NONE ||
         (unsigned)rules->add_loops > SPG_LOOPS_NONE)
@@ -54,11 +54,11 @@ spg_status spg_propagator_create(const spg_graph *graph, const spg_propagator_op
 {
     spg_propagator_options rules = SPG_PROPAGATOR_OPTIONS_INIT;
     SPG_TRY(spg_read_options(options, &rules, sizeof rules, error));
-    SPG_TRY(settle_options(&rules, error));
+    SPG_TRY(resolve_options(&rules, error));
     spg_propagator *self = spg_alloc(1, sizeof *self);
     if (!self)
         return spg_out_of_memory(error);
-    *self = (spg_propagator){.graph = spg_graph_retain(graph), .turn = PTHREAD_MUTEX_INITIALIZER};
+    *self = (spg_propagator){.graph = spg_graph_retain(graph), .lock = PTHREAD_MUTEX_INITIALIZER};
     const spg_status status = prepare(graph, &rules, &self->prepared, error);
     if (status == SPG_OK)
         *result = self;
@@ -73,15 +73,8 @@ void spg_propagator_release(spg_propagator *propagator)
         return;
     spg_diffusion_release(&propagator->prepared);
     spg_graph_release(propagator->graph);
-    pthread_mutex_destroy(&propagator->turn);
+    pthread_mutex_destroy(&propagator->lock);
     spg_free(propagator);
-}
-
-static spg_status plan_hops(int64_t hops, spg_filter *filter, spg_error *error)
-{
-    spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
-    options.hops = hops;
-    return spg_settle_propagation(&options, &filter->rules, error);
 }
 
 /* Float64 features may not fit a float32 propagator. */
@@ -103,17 +96,21 @@ static spg_status run(const spg_propagator *propagator, const spg_tensor *featur
 {
     spg_status status;
     spg_diffusion use = propagator->prepared;
-    spg_filter filter = {0};
-    pthread_mutex_t *turn = &((spg_propagator *)propagator)->turn;
-    SPG_TRY(plan_hops(hops, &filter, error));
+    spg_propagate_options options = SPG_PROPAGATE_OPTIONS_INIT;
+    options.hops = hops;
+    spg_filter filter = {.series = {.stages = 1, .terms = hops, .growth = 1}};
+    pthread_mutex_t *lock = &((spg_propagator *)propagator)->lock;
+    SPG_TRY(spg_resolve_propagation(&options, &filter.rules, error));
+    spg_workload work = spg_filter_workload(&filter);
+    work.products = 0; /* so that no use searches for communities again */
     SPG_TRY(spg_diffusion_take(&use, features, error));
     SPG_TRY_OR_CLEANUP(narrow_features(&use, error));
     if (target)
         SPG_TRY_OR_CLEANUP(spg_operator_import(&use.in_edges, use.features, &use.x, error));
-    pthread_mutex_lock(turn);
+    pthread_mutex_lock(lock);
     status = target ? spg_filter_apply(&use, &filter, target, error)
-                    : spg_diffusion_run(&use, spg_filter_apply, &filter, 1, result, error);
-    pthread_mutex_unlock(turn);
+                    : spg_diffusion_run(&use, spg_filter_block, &filter, work, result, error);
+    pthread_mutex_unlock(lock);
 cleanup:
     spg_tensor_release(use.features);
     spg_tensor_release(use.x);

@@ -26,17 +26,17 @@ static spg_status move_diagonal(const spg_tensor *diagonal, const spg_cache_orde
     return diagonal ? spg_index_select(diagonal, 0, order->row_at_place, moved, error) : SPG_OK;
 }
 
-static spg_status follow(const spg_diffusion *plain, const spg_cache_order *order,
-                         spg_reordered *arranged, spg_error *error)
+static spg_status apply_order(const spg_diffusion *plain, const spg_cache_order *order,
+                              spg_reordered *reordered, spg_error *error)
 {
     const spg_graph *graph = plain->graph;
-    spg_diffusion *moved = &arranged->diffusion;
+    spg_diffusion *moved = &reordered->diffusion;
     *moved = (spg_diffusion){.graph = graph,
                              .features = spg_tensor_retain(plain->features),
                              .amplifies = plain->amplifies,
                              .home = plain->home};
-    SPG_TRY(compose(graph->node_of_row, order->row_at_place, &arranged->node_at_place, error));
-    SPG_TRY(compose(order->place_of_row, graph->row_of_node, &arranged->place_of_node, error));
+    SPG_TRY(compose(graph->node_of_row, order->row_at_place, &reordered->node_of_row, error));
+    SPG_TRY(compose(order->place_of_row, graph->row_of_node, &reordered->row_of_node, error));
     SPG_TRY(spg_operator_prepare_on(plain->in_edges.backend, order->matrix,
                                     spg_sparse_dtype(order->matrix), &moved->in_edges, error));
     SPG_TRY(move_diagonal(plain->left, order, &moved->left, error));
@@ -47,25 +47,23 @@ static spg_status follow(const spg_diffusion *plain, const spg_cache_order *orde
     return SPG_OK;
 }
 
-spg_status spg_reorder_diffusion(const spg_diffusion *plain, spg_reordered *arranged,
-                                 spg_error *error)
+spg_status spg_reorder_diffusion(const spg_diffusion *plain, int64_t products,
+                                 spg_reordered *reordered, spg_error *error)
 {
     const spg_sparse *in_edges = plain->in_edges.matrix;
     const int64_t cell_bytes = (int64_t)spg_dtype_size(spg_sparse_dtype(in_edges));
-    if (plain->in_edges.backend->id != SPG_BACKEND_NATIVE)
-        return SPG_OK;
     spg_cache_order order = {0};
     spg_status status = spg_find_cache_order(in_edges, spg_size_of(plain->features, 1) * cell_bytes,
-                                             plain->passes, &order, error);
+                                             products, &order, error);
     if (status == SPG_OK && order.matrix)
-        status = follow(plain, &order, arranged, error);
+        status = apply_order(plain, &order, reordered, error);
     spg_cache_order_release(&order);
     return status;
 }
 
-void spg_reordered_release(spg_reordered *arranged)
+void spg_reordered_release(spg_reordered *reordered)
 {
-    spg_diffusion_release(&arranged->diffusion);
-    spg_tensor_release(arranged->node_at_place);
-    spg_tensor_release(arranged->place_of_node);
+    spg_diffusion_release(&reordered->diffusion);
+    spg_tensor_release(reordered->node_of_row);
+    spg_tensor_release(reordered->row_of_node);
 }

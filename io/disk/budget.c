@@ -54,24 +54,25 @@ int64_t spg_room_in(const spg_budget *budget)
 
 spg_size_text spg_format_budget(const spg_budget *budget)
 {
-    spg_size_text spelt;
+    spg_size_text formatted;
     int unit = 0;
     double size = (double)budget->limit;
     for (; size >= 1024 && unit < 4; unit++)
         size /= 1024;
-    snprintf(spelt.text, sizeof spelt.text, "%s%.4g%c%s", budget->chosen ? "--memory " : "the ",
-             size, "BKMGT"[unit], budget -> chosen ? "" : " that is free");
-    return spelt;
+    snprintf(formatted.text, sizeof formatted.text, "%s%.4g%c%s",
+             budget->chosen ? "--memory " : "the ", size, "BKMGT"[unit],
+             budget -> chosen ? "" : " that is free");
+    return formatted;
 }
 
 spg_size_text spg_format_budget_for(const spg_budget *budget, int64_t room)
 {
-    spg_size_text spelt;
+    spg_size_text formatted;
     const int64_t bytes = budget->unclaimed + spg_claimed_memory() + room + SPG_MIB;
     const bool large = bytes > 20000 * SPG_MIB;
-    snprintf(spelt.text, sizeof spelt.text, "--memory %" PRId64 "%c",
+    snprintf(formatted.text, sizeof formatted.text, "--memory %" PRId64 "%c",
              spg_ceil_div(bytes, large ? 1024 * SPG_MIB : SPG_MIB), large ? 'G' : 'M');
-    return spelt;
+    return formatted;
 }
 
 int64_t spg_estimate_scan(int64_t text_bytes, int threads)

@@ -43,7 +43,7 @@ static int64_t estimate_fixed(int threads)
 }
 
 /* Lines grow longer in a file rather than shorter, so its head gives a bound on their number. */
-static void survey(conversion *self)
+static void estimate_input_size(conversion *self)
 {
     struct stat facts;
     const spg_byte_block *head = &self->input.head;
@@ -219,7 +219,7 @@ spg_status spg_convert_bounded(const char *edge_list, const char *output,
     if (status != SPG_OK)
         return spg_input_close(&self.input, status, error);
     self.budget = spg_current_budget();
-    survey(&self);
+    estimate_input_size(&self);
     const int64_t room = spg_room_in(&self.budget);
     const bool is_list = self.file.options.format == SPG_FORMAT_EDGE_LIST;
     const bool leaves = left && spg_is_regular_file(edge_list) &&

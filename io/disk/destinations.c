@@ -20,8 +20,8 @@ bool spg_is_written_whole(const char *path)
            (spg_has_extension(path, ".npy") && spg_is_stream(path));
 }
 
-static spg_status spell_path(const spg_panel_job *job, int64_t hop, char path[PATH_MAX],
-                             spg_error *error)
+static spg_status format_path(const spg_panel_job *job, int64_t hop, char path[PATH_MAX],
+                              spg_error *error)
 {
     const char *mark = job->file_each ? strstr(job->output, SPG_HOP_MARK) : NULL;
     const int length =
@@ -51,14 +51,14 @@ static spg_status reserve(const spg_tiles *tiles, spg_error *error)
 
 spg_status spg_open_destinations(spg_panel_job *job, spg_tiling cut, spg_error *error)
 {
-    const int64_t count = job->file_each ? job->parts : 1;
+    const int64_t count = job->file_each ? job->work.parts : 1;
     if (!(job->destinations = spg_alloc_zeroed(count, sizeof *job->destinations)))
         return spg_out_of_memory(error);
     job->destination_count = count;
     for (int64_t i = 0; i < count; i++) {
         spg_destination *self = &job->destinations[i];
-        self->tiles = (spg_tiles){.rows = job->row_names->count, job->parts / count, cut};
-        SPG_TRY(spell_path(job, i, self->path, error));
+        self->tiles = (spg_tiles){.rows = job->row_names->count, job->work.parts / count, cut};
+        SPG_TRY(format_path(job, i, self->path, error));
         SPG_TRY(spg_has_extension(self->path, ".npy") && !spg_is_stream(self->path)
                     ? open_array(job, self, error)
                     : spg_open_scratch(self->path, &self->tiles.file, error));
@@ -80,12 +80,12 @@ static spg_status name_columns(const spg_panel_job *job, spg_names **names, spg_
 {
     spg_status status;
     spg_dictionary texts = {0};
-    const bool by_hop = !job->ops && job->rules.method == SPG_METHOD_SIGN && !job->file_each;
+    const bool by_hop = !job->ops && spg_method_of(&job->rules)->keeps_every_hop && !job->file_each;
     for (int64_t part = 0; part < job->destinations[0].tiles.parts; part++) {
         char prefix[32] = "", name[64];
         if (by_hop)
             snprintf(prefix, sizeof prefix, "hop%" PRId64 "_", part);
-        else if (job->ops && job->parts > 1)
+        else if (job->ops && job->work.parts > 1)
             snprintf(prefix, sizeof prefix, "%s_", spg_aggregation_name(job->ops[part]));
         for (int64_t column = 0; column < job->array.columns; column++) {
             snprintf(name, sizeof name, "%sx%" PRId64, prefix, column);

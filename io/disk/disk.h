@@ -1,4 +1,4 @@
-/* Files that are read and written at any place, by any thread. */
+/* Files that are read and written at any offset, by any thread. */
 #ifndef SPG_IO_DISK_DISK_H
 #define SPG_IO_DISK_DISK_H
 

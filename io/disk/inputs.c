@@ -33,7 +33,7 @@ static spg_status examine_graph(spg_panel_job *job, const spg_graph_file *file, 
     return SPG_OK;
 }
 
-static spg_status survey_graph(spg_panel_job *job, spg_error *error)
+static spg_status read_graph_header(spg_panel_job *job, spg_error *error)
 {
     if (!spg_is_regular_file(job->graph_path)) {
         job->obstacle = NOT_STORED;
@@ -49,7 +49,7 @@ static spg_status survey_graph(spg_panel_job *job, spg_error *error)
 }
 
 /* Ends a failure that concerns the features' file, whose name it then bears. */
-static spg_status blame_features(spg_panel_job *job, spg_status status, spg_error *error)
+static spg_status name_features_file(spg_panel_job *job, spg_status status, spg_error *error)
 {
     if (status == SPG_OK)
         return SPG_OK;
@@ -58,7 +58,7 @@ static spg_status blame_features(spg_panel_job *job, spg_status status, spg_erro
     return status;
 }
 
-static spg_status survey_features(spg_panel_job *job, spg_error *error)
+static spg_status read_features_header(spg_panel_job *job, spg_error *error)
 {
     spg_input *input = &job->input;
     job->array.file.descriptor = -1;
@@ -70,15 +70,15 @@ static spg_status survey_features(spg_panel_job *job, spg_error *error)
     return spg_describe_features(input, &job->reading, &job->array, error);
 }
 
-spg_status spg_survey_inputs(spg_panel_job *job, spg_error *error)
+spg_status spg_read_job_headers(spg_panel_job *job, spg_error *error)
 {
     job->reading = (spg_read_features_options)SPG_READ_FEATURES_OPTIONS_INIT;
     SPG_TRY(spg_read_options(job->options.features, &job->reading, sizeof job->reading, error));
     job->reading.allow_missing = false;
     job->reading.precision = job->ops ? SPG_PRECISION_FULL : SPG_PRECISION_COMPACT;
     SPG_TRY(spg_check_feature_options(&job->reading, error));
-    SPG_TRY(survey_graph(job, error));
-    SPG_TRY(blame_features(job, survey_features(job, error), error));
+    SPG_TRY(read_graph_header(job, error));
+    SPG_TRY(name_features_file(job, read_features_header(job, error), error));
     if (!job->obstacle && job->array.file.descriptor < 0)
         job->obstacle = NOT_AN_ARRAY;
     if (!job->obstacle && spg_get_backend() > SPG_BACKEND_NATIVE)
@@ -86,14 +86,14 @@ spg_status spg_survey_inputs(spg_panel_job *job, spg_error *error)
     if (!job->obstacle && !job->output)
         job->obstacle = NO_OUTPUT;
     job->widens =
-        !job->ops && job->rules.method == SPG_METHOD_HEAT && job->array.dtype == SPG_FLOAT32;
+        !job->ops && spg_method_of(&job->rules)->truncate && job->array.dtype == SPG_FLOAT32;
     return SPG_OK;
 }
 
 static bool fits_in_memory(const spg_panel_job *job)
 {
     bool left = false;
-    return spg_judge_job(job, &left, NULL) == SPG_OK && left;
+    return spg_admit_job(job, &left, NULL) == SPG_OK && left;
 }
 
 spg_status spg_choose_job_dtype(spg_panel_job *job, bool may_leave, spg_error *error)
@@ -107,25 +107,26 @@ spg_status spg_choose_job_dtype(spg_panel_job *job, bool may_leave, spg_error *e
         return SPG_OK;
     const spg_status status = spg_scan_for_dtype(&job->array, error);
     if (status == SPG_ERROR_MEMORY) /* the plan's refusal names a budget that would do */
-        SPG_TRY(spg_judge_job(job->widens ? job : &wide, NULL, error));
+        SPG_TRY(spg_admit_job(job->widens ? job : &wide, NULL, error));
     job->widens &= job->array.dtype == SPG_FLOAT32;
-    return blame_features(job, status, error);
+    return name_features_file(job, status, error);
 }
 
 static spg_status match_rows(spg_panel_job *job, spg_error *error)
 {
     spg_table *matched;
-    spg_graph *spread;
+    spg_graph *grown;
     bool moved;
     SPG_TRY(spg_match_row_numbers(&job->input, &job->reading, job->array.rows, job->graph, &matched,
                                   &moved, error));
     if (moved)
         job->feature_rows = spg_tensor_retain(spg_table_values(matched));
-    const spg_status status = spg_spread_graph(job->graph, spg_table_rows(matched), &spread, error);
+    const spg_status status =
+        spg_add_isolated_nodes(job->graph, spg_table_rows(matched), &grown, error);
     spg_table_release(matched);
     SPG_TRY(status);
     spg_graph_release(job->graph);
-    job->graph = spread;
+    job->graph = grown;
     return SPG_OK;
 }
 
@@ -162,10 +163,10 @@ static spg_status keep_listed(spg_panel_job *job, spg_error *error)
     return SPG_OK;
 }
 
-spg_status spg_hold_inputs(spg_panel_job *job, spg_error *error)
+spg_status spg_load_inputs(spg_panel_job *job, spg_error *error)
 {
     SPG_TRY(spg_read_graph(job->graph_path, job->options.graph, &job->graph, error));
-    SPG_TRY(blame_features(job, match_rows(job, error), error));
+    SPG_TRY(name_features_file(job, match_rows(job, error), error));
     if (job->options.names)
         SPG_TRY(spg_read_display_names(job->options.names, job->graph->nodes, &job->side_text,
                                        &job->row_names, error));

@@ -2,7 +2,7 @@
 #ifndef SPG_IO_DISK_JOB_H
 #define SPG_IO_DISK_JOB_H
 
-#include "graph/model/graph.h"
+#include "graph/propagate/methods.h"
 #include "io/disk/budget.h"
 #include "io/disk/split.h"
 #include "io/formats/write.h"
@@ -23,7 +23,7 @@ typedef struct spg_panel_job {
     spg_bounded_options options;
     spg_propagate_options rules; /* unless there are ops */
     const spg_aggregation *ops;
-    int64_t parts; /* results side by side, each as wide as the features */
+    spg_workload work; /* the job's part of it */
     bool file_each;
 
     /* What the files' headers say. */
@@ -34,7 +34,7 @@ typedef struct spg_panel_job {
     spg_feature_array array;
     spg_file_header header;
     const char *obstacle; /* to working in panels, and its remedy; NULL for none */
-    bool widens; /* heat works in float64 on float32 features; until the graph is held, it may */
+    bool widens; /* a series runs in float64 on float32 features; until the graph is read, it may */
 
     /* The inputs that are held. */
     spg_graph *graph;
@@ -50,19 +50,19 @@ typedef struct spg_panel_job {
 /* inputs.c */
 
 /* Reads the headers, and no more. Close `job->input` if it has a path, whatever the outcome. */
-SPG_MUST_USE spg_status spg_survey_inputs(spg_panel_job *job, spg_error *error);
+SPG_MUST_USE spg_status spg_read_job_headers(spg_panel_job *job, spg_error *error);
 
 /* Reads integer features, where their values decide between float32 and float64. A job that
  * `may_leave`, and that fits in memory in both dtypes, is spared that pass. */
 SPG_MUST_USE spg_status spg_choose_job_dtype(spg_panel_job *job, bool may_leave, spg_error *error);
 
 /* Opens the graph, matches the features' rows to its nodes, and reads the lists of names. */
-SPG_MUST_USE spg_status spg_hold_inputs(spg_panel_job *job, spg_error *error);
+SPG_MUST_USE spg_status spg_load_inputs(spg_panel_job *job, spg_error *error);
 
 /* plan.c */
 
 /* From the headers alone: leaves the job to the caller, accepts it, or refuses it. */
-SPG_MUST_USE spg_status spg_judge_job(const spg_panel_job *job, bool *left, spg_error *error);
+SPG_MUST_USE spg_status spg_admit_job(const spg_panel_job *job, bool *left, spg_error *error);
 
 /* The widest panels that the memory left by the inputs has room for. */
 spg_tiling spg_choose_tiling(const spg_panel_job *job);
@@ -79,11 +79,11 @@ SPG_MUST_USE spg_status spg_open_destinations(spg_panel_job *job, spg_tiling cut
 SPG_MUST_USE spg_status spg_deliver_results(spg_panel_job *job, spg_error *error);
 void spg_close_destinations(spg_panel_job *job);
 
-/* spread.c */
+/* isolated_nodes.c */
 
 /* `spg_graph_with_nodes`. Where the graph's nodes keep their order, it sorts nothing, and needs
  * only a copy of the indices. */
-SPG_MUST_USE spg_status spg_spread_graph(const spg_graph *graph, const spg_names *nodes,
-                                         spg_graph **result, spg_error *error);
+SPG_MUST_USE spg_status spg_add_isolated_nodes(const spg_graph *graph, const spg_names *nodes,
+                                               spg_graph **result, spg_error *error);
 
 #endif

@@ -10,13 +10,13 @@
 
 #include <malloc.h>
 
-/* The start of `room`, as a contiguous matrix. */
-static spg_status shape_panel(const spg_tensor *room, int64_t width, spg_tensor **panel,
+/* The start of `buffer`, as a contiguous matrix. */
+static spg_status shape_panel(const spg_tensor *buffer, int64_t width, spg_tensor **panel,
                               spg_error *error)
 {
     const spg_geometry shape = {
-        .dims = 2, .shape = {spg_size_of(room, 0), width}, .strides = {width, 1}};
-    return spg_tensor_alias(room, &shape, panel, error);
+        .dims = 2, .shape = {spg_size_of(buffer, 0), width}, .strides = {width, 1}};
+    return spg_tensor_alias(buffer, &shape, panel, error);
 }
 
 /* Replaces a panel in the file's order with one in node order. */
@@ -41,17 +41,17 @@ static spg_status gather_rows(const spg_tensor *feature_rows, spg_tensor **panel
     return SPG_OK;
 }
 
-static spg_status run_panel(const spg_panel_job *job, int64_t first_column, const spg_tensor *room,
-                            spg_error *error)
+static spg_status run_panel(const spg_panel_job *job, int64_t first_column,
+                            const spg_tensor *buffer, spg_error *error)
 {
     spg_status status;
     spg_tensor *panel, *results = NULL;
-    SPG_TRY(shape_panel(room, spg_panel_width(&job->features.cut, first_column), &panel, error));
+    SPG_TRY(shape_panel(buffer, spg_panel_width(&job->features.cut, first_column), &panel, error));
     SPG_TRY_OR_CLEANUP(spg_load_panel(&job->features, first_column, panel, error));
     if (job->feature_rows)
         SPG_TRY_OR_CLEANUP(gather_rows(job->feature_rows, &panel, error));
     SPG_TRY_OR_CLEANUP(
-        job->ops ? spg_aggregate(job->graph, panel, job->ops, (int)job->parts, &results, error)
+        job->ops ? spg_aggregate(job->graph, panel, job->ops, (int)job->work.parts, &results, error)
                  : spg_propagate(job->graph, panel, &job->rules, &results, error));
     for (int64_t i = 0; i < job->destination_count; i++)
         SPG_TRY_OR_CLEANUP(spg_store_panel(&job->destinations[i].tiles, first_column, results, i,
@@ -66,20 +66,20 @@ static spg_status run_panels(const spg_panel_job *job, spg_error *error)
 {
     spg_status status = SPG_OK;
     const spg_tiling *cut = &job->features.cut;
-    spg_tensor *room;
-    SPG_TRY(spg_empty_matrix(job->array.dtype, job->array.rows, cut->width, &room, error));
+    spg_tensor *buffer;
+    SPG_TRY(spg_empty_matrix(job->array.dtype, job->array.rows, cut->width, &buffer, error));
     for (int64_t column = 0; column < cut->columns; column += cut->width) {
         malloc_trim(0); /* what malloc keeps of freed blocks is resident too */
-        SPG_TRY_OR_CLEANUP(run_panel(job, column, room, error));
+        SPG_TRY_OR_CLEANUP(run_panel(job, column, buffer, error));
     }
 cleanup:
-    spg_tensor_release(room);
+    spg_tensor_release(buffer);
     malloc_trim(0);
     return status;
 }
 
-/* Plans the heat series, for no columns, to see how long it is. */
-static spg_status settle_widening(spg_panel_job *job, spg_error *error)
+/* Truncates the series, for no columns, to see how long it is. */
+static spg_status decide_widening(spg_panel_job *job, spg_error *error)
 {
     spg_tensor *none;
     spg_diffusion diffusion = {0};
@@ -113,9 +113,9 @@ static void note_plan(const spg_panel_job *job, spg_tiling cut)
 
 static spg_status work_in_panels(spg_panel_job *job, spg_error *error)
 {
-    SPG_TRY(spg_hold_inputs(job, error));
+    SPG_TRY(spg_load_inputs(job, error));
     if (job->widens)
-        SPG_TRY(settle_widening(job, error));
+        SPG_TRY(decide_widening(job, error));
     const spg_tiling cut = spg_choose_tiling(job);
     note_plan(job, cut);
     SPG_TRY(spg_open_destinations(job, cut, error));
@@ -127,10 +127,10 @@ static spg_status work_in_panels(spg_panel_job *job, spg_error *error)
 
 static spg_status run(spg_panel_job *job, bool *left, spg_error *error)
 {
-    SPG_TRY(spg_survey_inputs(job, error));
+    SPG_TRY(spg_read_job_headers(job, error));
     job->budget = spg_current_budget();
     SPG_TRY(spg_choose_job_dtype(job, left != NULL, error));
-    SPG_TRY(spg_judge_job(job, left, error));
+    SPG_TRY(spg_admit_job(job, left, error));
     if (left && *left)
         return SPG_OK;
     /* Left to choose, panels might get different back ends, and the GPU's takes memory unseen. */
@@ -164,16 +164,14 @@ spg_status spg_propagate_bounded(const char *graph, const char *features, const 
                                  const spg_propagate_options *job,
                                  const spg_bounded_options *options, bool *left, spg_error *error)
 {
-    spg_panel_job work = {graph, features, output, .rules = SPG_PROPAGATE_OPTIONS_INIT};
-    SPG_TRY(spg_read_options(job, &work.rules, sizeof work.rules, error));
-    const bool every_hop = work.rules.method == SPG_METHOD_SIGN;
-    if (work.rules.hops < 0 || work.rules.hops > INT32_MAX)
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "hops must be from 0 to %d", INT32_MAX);
-    work.parts = every_hop ? work.rules.hops + 1 : 1;
-    work.file_each = every_hop && output && strstr(output, SPG_HOP_MARK);
-    work.array.row_normalize = work.rules.row_normalize;
-    work.rules.row_normalize = false;
-    return run_and_release(&work, options, left, error);
+    spg_panel_job task = {.graph_path = graph, .features_path = features, .output = output};
+    SPG_TRY(spg_resolve_propagation(job, &task.rules, error));
+    task.work = spg_method_workload(&task.rules, NULL);
+    task.file_each =
+        spg_method_of(&task.rules)->keeps_every_hop && output && strstr(output, SPG_HOP_MARK);
+    task.array.row_normalize = task.rules.row_normalize;
+    task.rules.row_normalize = false;
+    return run_and_release(&task, options, left, error);
 }
 
 spg_status spg_aggregate_bounded(const char *graph, const char *features, const char *output,
@@ -185,6 +183,7 @@ spg_status spg_aggregate_bounded(const char *graph, const char *features, const 
     for (int i = 0; i < op_count; i++)
         if (!spg_aggregation_name(ops[i]))
             return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not an aggregation", (int)ops[i]);
-    spg_panel_job work = {graph, features, output, .ops = ops, .parts = op_count};
-    return run_and_release(&work, options, left, error);
+    spg_panel_job task = {graph, features, output, .ops = ops,
+                          .work = {.parts = op_count, .products = op_count}};
+    return run_and_release(&task, options, left, error);
 }

@@ -1,5 +1,5 @@
-/* Reckoning what a job on features needs, in memory and in panels. Each figure is a bound on what
- * the code that it names claims, in bytes. */
+/* Estimating what a job on features needs, in memory and in panels. Each figure is a bound, in
+ * bytes, on what the code that it names allocates. The propagation planner gives the job's own. */
 #include "io/disk/job.h"
 
 #include "core/context.h"
@@ -10,8 +10,6 @@
 #include <stdio.h>
 
 enum {
-    ARRANGING_PANELS = 2, /* for a copy of the graph in a better order, and strips of columns */
-    JOB_VECTORS = 4,
     /* A block should fit the second-level cache, yet give tiles that a disk reads well. */
     USUAL_BLOCK = 1 << 19,
     USUAL_TILE = 1 << 16
@@ -44,7 +42,7 @@ static double estimate_graph(const spg_panel_job *job)
 }
 
 /* Which rows belong to which nodes, as far as the headers tell; and the list of the rows' names. */
-static double foresee_matching(const spg_panel_job *job, dimensions *size)
+static double estimate_matching(const spg_panel_job *job, dimensions *size)
 {
     const spg_read_features_options *rules = &job->reading;
     const int64_t nodes = job->header.nodes, rows = job->array.rows;
@@ -62,12 +60,13 @@ static double foresee_matching(const spg_panel_job *job, dimensions *size)
     return (double)keys;
 }
 
-/* spg_hold_inputs. `passing` is what it frees again. */
-static double estimate_inputs(const spg_panel_job *job, dimensions *size, double *passing)
+/* spg_load_inputs. `transient` is what it frees again. */
+static double estimate_inputs(const spg_panel_job *job, dimensions *size, double *transient)
 {
     int64_t listed, shown;
-    double held = estimate_graph(job) + foresee_matching(job, size);
-    *passing = (size->gathered || size->grown ? 40 : 8) * size->nodes + 8 * (double)job->array.rows;
+    double held = estimate_graph(job) + estimate_matching(job, size);
+    *transient =
+        (size->gathered || size->grown ? 40 : 8) * size->nodes + 8 * (double)job->array.rows;
     held += size->gathered ? 8 * size->nodes : 0;
     if (size->grown)
         held += section_bytes(job, SPG_SECTION_PERMUTATION) > 0
@@ -93,13 +92,12 @@ static double count_parallel_edges(const spg_panel_job *job)
     return (job->header.flags & SPG_FILE_UNDIRECTED ? 2 : 1) * listed - (double)job->header.edges;
 }
 
-/* spg_propagate or spg_aggregate, whatever the number of columns. */
-static double estimate_operator(const spg_panel_job *job, const dimensions *size)
+/* What the job derives from the graph: cast weights, degrees and views. */
+static double estimate_derived(const spg_panel_job *job, const dimensions *size)
 {
     const double parallel = count_parallel_edges(job);
     const double edges = (double)job->header.edges + parallel, cell = cell_bytes(job);
-    double bytes =
-        JOB_VECTORS * size->nodes * (job->widens ? 8 : cell) + (edges + size->nodes) / 32;
+    double bytes = 0;
     if (job->header.flags & SPG_FILE_WEIGHTED && job->array.dtype == SPG_FLOAT32)
         bytes += edges * cell;
     if (size->grown) /* degrees are counted again, those of sources in several tallies */
@@ -107,48 +105,33 @@ static double estimate_operator(const spg_panel_job *job, const dimensions *size
     if (parallel > 0) /* the view counts its own degrees, and is a copy where it is mirrored */
         bytes += 24 * size->nodes + (job->header.flags & SPG_FILE_UNDIRECTED ? 16 * edges : 0);
     const double longest = (double)job->header.degrees[0][1] + parallel;
-    for (int64_t i = 0; job->ops && i < job->parts; i++)
+    for (int64_t i = 0; job->ops && i < job->work.parts; i++)
         if (job->ops[i] == SPG_AGGREGATE_MEDIAN) /* each thread sorts rows in room that doubles */
             bytes += 3 * cell * spg_get_num_threads() * fmax(longest, fmin(16 * longest, 1 << 18));
     return bytes;
 }
 
-/* The panels that spg_filter_apply holds besides its input and its result. A wavefront's rings take
- * up to half a panel, and for two hops they replace the spare. */
-static double count_spares(const spg_panel_job *job)
+/* spg_propagate or spg_aggregate on so many columns, with their input. */
+static double estimate_computing(const spg_panel_job *job, const dimensions *size, int64_t columns)
 {
-    if (job->ops || job->rules.method == SPG_METHOD_SIGN)
-        return 0;
-    if (job->rules.method == SPG_METHOD_HEAT)
-        return 2.5;
-    return job->rules.hops < 2 ? 0 : job->rules.hops == 2 ? 1 : 1.5;
-}
-
-/* A panel of up to a cache line is never arranged or cut into strips. */
-typedef enum breadth {
-    WITHIN_A_LINE,
-    ANY_WIDTH
-} breadth;
-
-/* What spg_propagate or spg_aggregate needs for each column, with that of their input. */
-static double estimate_column(const spg_panel_job *job, const dimensions *size, breadth panel)
-{
-    const double operands = 1 + (double)job->parts;
-    const bool reordered = section_bytes(job, SPG_SECTION_PERMUTATION) > 0;
-    const bool may_arrange = panel == ANY_WIDTH && !job->ops && job->parts == 1;
-    /* A narrow panel goes into a stored order whole. */
-    const double working = count_spares(job) + (reordered ? operands : 0);
-    const double copies = operands + fmax(working, may_arrange ? ARRANGING_PANELS : 0);
-    const double hub_chunks = ((double)job->header.edges + count_parallel_edges(job)) / 4096;
-    const double cells = copies * size->nodes + hub_chunks;
-    return cell_bytes(job) * ((job->widens ? 2 * cells + size->nodes : cells) +
-                              (size->gathered ? (double)job->array.rows : 0));
+    spg_workload work = job->work;
+    work.rows = (int64_t)size->nodes;
+    work.entries = job->header.edges + (int64_t)count_parallel_edges(job);
+    work.columns = columns;
+    work.dtype = job->widens ? SPG_FLOAT64 : job->array.dtype;
+    work.stored_order = section_bytes(job, SPG_SECTION_PERMUTATION) > 0;
+    const double input =
+        cell_bytes(job) * (size->nodes + (size->gathered ? (double)job->array.rows : 0));
+    const double widened = job->widens ? sizeof(double) * size->nodes : 0;
+    return estimate_derived(job, size) + (double)columns * (input + widened) +
+           spg_most_planned_bytes(work);
 }
 
 /* One file's result: the names of its columns, the text in hand, and perhaps all of its cells. */
 static double estimate_writing(const spg_panel_job *job, const dimensions *size)
 {
-    const double columns = (double)job->array.columns * (job->file_each ? 1 : (double)job->parts);
+    const double columns =
+        (double)job->array.columns * (job->file_each ? 1 : (double)job->work.parts);
     const double text = spg_get_num_threads() * (double)SPG_MIB;
     if (spg_has_extension(job->output, ".npy"))
         return text / 2; /* for the list of nodes */
@@ -161,12 +144,12 @@ static double estimate_writing(const spg_panel_job *job, const dimensions *size)
 static double estimate_block_row(const spg_panel_job *job)
 {
     return fmax((double)spg_split_bytes_per_row(&job->array),
-                2 * (double)job->parts * (double)job->array.columns * cell_bytes(job));
+                2 * (double)job->work.parts * (double)job->array.columns * cell_bytes(job));
 }
 
 static double estimate_destinations(const spg_panel_job *job)
 {
-    return (job->file_each ? (double)job->parts : 1) * sizeof(spg_destination);
+    return (job->file_each ? (double)job->work.parts : 1) * sizeof(spg_destination);
 }
 
 /* The least room for blocks that is worth working with. */
@@ -177,10 +160,8 @@ static double estimate_blocks(const spg_panel_job *job)
 
 static double estimate_in_panels(const spg_panel_job *job, const dimensions *size)
 {
-    const double computing =
-        estimate_operator(job, size) + estimate_column(job, size, WITHIN_A_LINE);
     return estimate_destinations(job) + estimate_blocks(job) +
-           fmax(computing, estimate_writing(job, size));
+           fmax(estimate_computing(job, size, 1), estimate_writing(job, size));
 }
 
 /* spg_read_features, the job on all columns, and the copies that are made to deliver its result. */
@@ -191,21 +172,21 @@ static double estimate_in_memory(const spg_panel_job *job, const dimensions *siz
     const double stored_cells = (double)array->rows * (double)array->stored_columns;
     const double reading = stored_cells * (cell + fmax(cell, (double)array->stored.type.size * 2));
     const double copied = (array->row_normalize + job->file_each) * size->nodes +
-                          (job->options.only ? size->kept * (double)job->parts : 0);
-    const double working = columns * (estimate_column(job, size, ANY_WIDTH) + copied * cell);
+                          (job->options.only ? size->kept * (double)job->work.parts : 0);
+    const double working = estimate_computing(job, size, array->columns) + columns * copied * cell;
     const double degrees = 72 * size->nodes;
     const int64_t entries = job->header.edges + spg_stored_entries(&job->header, &SPG_STORED_TABLE);
     const double sorting = size->grown ? 64 * (double)entries : 0;
-    return fmax(reading, working) + estimate_operator(job, size) + estimate_writing(job, size) +
-           degrees + sorting;
+    return fmax(reading, working) + estimate_writing(job, size) + degrees + sorting;
 }
 
-/* Nothing is sure here but that the features and the result would be held. */
-static spg_status judge_obstructed(const spg_panel_job *job, double room, bool *left,
-                                   spg_error *error)
+/* For a job that cannot run in panels. Only the sizes of its features and its result are known. */
+static spg_status admit_in_memory(const spg_panel_job *job, double room, bool *left,
+                                  spg_error *error)
 {
     const spg_feature_array *array = &job->array;
-    const double cells = (double)array->rows * (double)array->columns * (1 + (double)job->parts);
+    const double cells =
+        (double)array->rows * (double)array->columns * (1 + (double)job->work.parts);
     if (left && (cells > 0 ? cells * cell_bytes(job) : 0) <= room) {
         *left = true;
         return SPG_OK;
@@ -216,19 +197,19 @@ static spg_status judge_obstructed(const spg_panel_job *job, double room, bool *
                     spg_format_budget(&job->budget).text, job->obstacle);
 }
 
-spg_status spg_judge_job(const spg_panel_job *job, bool *left, spg_error *error)
+spg_status spg_admit_job(const spg_panel_job *job, bool *left, spg_error *error)
 {
     const double room = (double)spg_room_in(&job->budget);
     if (job->obstacle)
-        return judge_obstructed(job, room, left, error);
+        return admit_in_memory(job, room, left, error);
     dimensions size;
-    double passing;
-    const double inputs = estimate_inputs(job, &size, &passing);
-    if (left && inputs + passing + estimate_in_memory(job, &size) <= room) {
+    double transient;
+    const double inputs = estimate_inputs(job, &size, &transient);
+    if (left && inputs + transient + estimate_in_memory(job, &size) <= room) {
         *left = true;
         return SPG_OK;
     }
-    const double needed = inputs + fmax(passing, estimate_in_panels(job, &size));
+    const double needed = inputs + fmax(transient, estimate_in_panels(job, &size));
     if (needed <= room)
         return SPG_OK;
     return SPG_FAIL(error, SPG_ERROR_MEMORY,
@@ -242,10 +223,10 @@ spg_status spg_judge_job(const spg_panel_job *job, bool *left, spg_error *error)
 
 /* Panels of equal width. An edge costs whole cache lines, so rows fill some exactly; a row shorter
  * than one straddles two only where that buys half as many columns again. */
-static int64_t settle_width(int64_t widest, int64_t columns, int64_t cell)
+static int64_t even_width(int64_t widest, int64_t columns, int64_t cell)
 {
     if (widest >= columns)
-        return spg_max_i64(columns, 1);
+        return columns;
     const int64_t line = SPG_CACHE_LINE / cell, fraction = INT64_C(1) << spg_bit_width(widest / 2);
     const int64_t unit = widest >= line ? line : 2 * widest < 3 * fraction ? fraction : 1;
     const int64_t panels = spg_ceil_div(columns, widest / unit * unit);
@@ -257,12 +238,28 @@ static int64_t settle_width(int64_t widest, int64_t columns, int64_t cell)
 static void choose_blocks(const spg_panel_job *job, double room, double spare, spg_tiling *cut)
 {
     const double row = estimate_block_row(job), tile_row = (double)(cut->width * cut->cell_bytes);
-    const double held = fmin(fmax(estimate_blocks(job), room / 4) / (row + 1),
-                             fmax(estimate_blocks(job), spare) / (tile_row * (double)job->parts));
+    const double held =
+        fmin(fmax(estimate_blocks(job), room / 4) / (row + 1),
+             fmax(estimate_blocks(job), spare) / (tile_row * (double)job->work.parts));
     const double wanted = fmax(2 * USUAL_BLOCK / (row + 1), USUAL_TILE / tile_row);
     const double rows = (double)spg_max_i64(job->array.rows, job->row_names->count);
     cut->threads = (int)fmax(1, fmin(spg_get_num_threads(), held / 16));
     cut->block_rows = (int64_t)fmax(1, fmin(fmin(wanted, rows), held / cut->threads - 1));
+}
+
+/* A narrower panel may have wider column blocks, and so need more. Therefore this checks the widths
+ * that will run, the last panel's included. */
+static int64_t choose_width(const spg_panel_job *job, const dimensions *size, double room)
+{
+    const int64_t columns = job->array.columns;
+    for (int64_t widest = columns; widest > 1; widest -= 1 + widest / 256) {
+        const int64_t width = even_width(widest, columns, (int64_t)cell_bytes(job));
+        if (estimate_computing(job, size, widest) <= room &&
+            estimate_computing(job, size, width) <= room &&
+            estimate_computing(job, size, columns % width) <= room)
+            return width;
+    }
+    return 1;
 }
 
 spg_tiling spg_choose_tiling(const spg_panel_job *job)
@@ -271,15 +268,10 @@ spg_tiling spg_choose_tiling(const spg_panel_job *job)
                              .gathered = job->feature_rows != NULL,
                              .grown = job->graph->nodes->count != job->header.nodes};
     const double room = (double)spg_room_in(&job->budget) - estimate_destinations(job);
-    const double for_work = room - estimate_operator(job, &size);
-    const double for_columns = for_work - fmax(estimate_blocks(job), room / 128);
-    const double line = SPG_CACHE_LINE / cell_bytes(job),
-                 narrow = fmax(estimate_column(job, &size, WITHIN_A_LINE), 1),
-                 wide = fmax(estimate_column(job, &size, ANY_WIDTH), 1);
-    const double widest = fmax(for_columns / wide, fmin(for_columns / narrow, line));
     spg_tiling cut = {.columns = job->array.columns, .cell_bytes = (int64_t)cell_bytes(job)};
-    cut.width = settle_width((int64_t)fmax(widest, 1), cut.columns, cut.cell_bytes);
-    const double width = (double)cut.width;
-    choose_blocks(job, room, for_work - width * (width > line ? wide : narrow), &cut);
+    cut.width = choose_width(job, &size, room - fmax(estimate_blocks(job), room / 128));
+    const double computing = fmax(estimate_computing(job, &size, cut.width),
+                                  estimate_computing(job, &size, cut.columns % cut.width));
+    choose_blocks(job, room, room - computing, &cut);
     return cut;
 }

@@ -107,15 +107,15 @@ static spg_status make_run(const spg_slabs *self, int64_t count, spg_entry_run *
     return SPG_OK;
 }
 
-/* Between entries of the file from `place` on, and those of a run from `first` on. */
-static spg_status transfer(const spg_slabs *self, int64_t place, spg_entry_run run, int64_t first,
-                           int64_t count, bool writing, spg_error *error)
+/* Between entries of the file from `position` on, and those of a run from `first` on. */
+static spg_status transfer(const spg_slabs *self, int64_t position, spg_entry_run run,
+                           int64_t first, int64_t count, bool writing, spg_error *error)
 {
     const int64_t index_size = (int64_t)spg_index_size(self->wide);
     char *const arrays[] = {run.rows, run.columns, run.values};
     for (int64_t i = 0; i < 2 + self->weighted; i++) {
         const int64_t size = i < 2 ? index_size : (int64_t)sizeof(double);
-        const int64_t offset = i * self->total * index_size + place * size;
+        const int64_t offset = i * self->total * index_size + position * size;
         char *items = arrays[i] + first * size;
         SPG_TRY(writing ? spg_write_at(&self->file, offset, items, count * size, error)
                         : spg_read_at(&self->file, offset, items, count * size, error));
@@ -123,9 +123,9 @@ static spg_status transfer(const spg_slabs *self, int64_t place, spg_entry_run r
     return SPG_OK;
 }
 
-/* Moves each slab's `next` place on. With a `dealt` run, it also puts the entries there. */
-static void deal_run(const spg_slabs *self, spg_entry_run run, int64_t *next,
-                     const spg_entry_run *dealt)
+/* Advances each slab's `next` position. With a `scattered` run, it also puts the entries there. */
+static void scatter_run(const spg_slabs *self, spg_entry_run run, int64_t *next,
+                        const spg_entry_run *scattered)
 {
     for (int64_t i = 0; i < run.count; i++) {
         const int64_t ends[] = {spg_index_at(run.rows, run.wide, i),
@@ -135,34 +135,35 @@ static void deal_run(const spg_slabs *self, spg_entry_run run, int64_t *next,
             int64_t slab = 0;
             for (int64_t span = self->count; span > 1; span -= span / 2)
                 slab += self->first_rows[slab + span / 2] <= ends[side] ? span / 2 : 0;
-            const int64_t place = next[slab]++;
-            if (!dealt)
+            const int64_t position = next[slab]++;
+            if (!scattered)
                 continue;
-            spg_set_index(dealt->rows, self->wide, place, ends[side] - self->first_rows[slab]);
-            spg_set_index(dealt->columns, self->wide, place, ends[!side]);
+            spg_set_index(scattered->rows, self->wide, position,
+                          ends[side] - self->first_rows[slab]);
+            spg_set_index(scattered->columns, self->wide, position, ends[!side]);
             if (self->weighted)
-                ((double *)dealt->values)[place] = ((const double *)run.values)[i];
+                ((double *)scattered->values)[position] = ((const double *)run.values)[i];
         }
     }
 }
 
-static void deal_runs(const spg_slabs *self, const spg_window *window, int64_t *table,
-                      int64_t stride, const spg_entry_run *dealt)
+static void scatter_runs(const spg_slabs *self, const spg_window *window, int64_t *table,
+                         int64_t stride, const spg_entry_run *scattered)
 {
 #pragma omp parallel for num_threads(spg_threads_for(window->count)) schedule(dynamic)
     for (int64_t r = 0; r < window->run_count; r++)
-        deal_run(self, window->runs[r], table + r * stride, dealt);
+        scatter_run(self, window->runs[r], table + r * stride, scattered);
 }
 
-static spg_status deal_window(spg_slabs *self, const spg_window *window, spg_error *error)
+static spg_status scatter_window(spg_slabs *self, const spg_window *window, spg_error *error)
 {
     spg_status status;
-    spg_entry_run dealt = {0};
+    spg_entry_run scattered = {0};
     const int64_t stride = self->count + SPG_CACHE_LINE / 8; /* no two runs share a line */
     int64_t *table = spg_alloc_zeroed(window->run_count * stride, sizeof *table), total = 0;
     if (!table)
         return spg_out_of_memory(error);
-    deal_runs(self, window, table, stride, NULL);
+    scatter_runs(self, window, table, stride, NULL);
     for (int64_t slab = 0; slab < self->count; slab++) {
         for (int64_t *cell = table + slab; cell < table + window->run_count * stride;
              cell += stride) {
@@ -171,17 +172,17 @@ static spg_status deal_window(spg_slabs *self, const spg_window *window, spg_err
             total += count;
         }
     }
-    SPG_TRY_OR_CLEANUP(make_run(self, total, &dealt, error));
-    deal_runs(self, window, table, stride, &dealt);
+    SPG_TRY_OR_CLEANUP(make_run(self, total, &scattered, error));
+    scatter_runs(self, window, table, stride, &scattered);
     const int64_t *ends = table + (window->run_count - 1) * stride;
     for (int64_t i = 0, first = 0; i < self->count; first = ends[i++]) {
         spg_slab *slab = &self->slabs[i];
-        SPG_TRY_OR_CLEANUP(
-            transfer(self, slab->start + slab->count, dealt, first, ends[i] - first, true, error));
+        SPG_TRY_OR_CLEANUP(transfer(self, slab->start + slab->count, scattered, first,
+                                    ends[i] - first, true, error));
         slab->count += ends[i] - first;
     }
 cleanup:
-    spg_free(dealt.rows);
+    spg_free(scattered.rows);
     spg_free(table);
     return status;
 }
@@ -195,7 +196,7 @@ spg_status spg_scatter_into_slabs(const spg_edge_list *edges, spg_slabs *slabs, 
     SPG_TRY(spg_open_scratch(((spg_spill_file *)edges->spill)->output, &slabs->file, error));
     SPG_TRY(spg_reserve_disk(&slabs->file, slabs->total * (int64_t)entry_size, error));
     for (spg_window window = {0}; spg_next_window(edges, &window);) {
-        SPG_TRY(deal_window(slabs, &window, error));
+        SPG_TRY(scatter_window(slabs, &window, error));
         SPG_TRY(
             spg_progress("building", 0.5 * (double)window.end / (double)edges->run_count, error));
     }

@@ -1,11 +1,11 @@
-/* Entries dealt, in their order, into slabs of neighbouring rows that each fit in memory. */
+/* Entries scattered, in their order, into slabs of neighbouring rows that each fit in memory. */
 #ifndef SPG_IO_DISK_SLABS_H
 #define SPG_IO_DISK_SLABS_H
 
 #include "io/disk/spill.h"
 
 typedef struct spg_slab {
-    int64_t start, count; /* its entries in the file; while they are dealt, those so far */
+    int64_t start, count; /* its entries in the file; while they are scattered, those so far */
 } spg_slab;
 
 /* The file is three arrays of `total` items: rows, counted from their slab's first; columns; and

@@ -72,7 +72,7 @@ static void add_up_out_weights(const store *self, double *sums, double *others)
     }
 }
 
-static void survey_degrees(const double *counts, int64_t nodes, int64_t facts[3])
+static void summarize_degrees(const double *counts, int64_t nodes, int64_t facts[3])
 {
     facts[0] = nodes > 0 ? (int64_t)counts[0] : 0;
     for (int64_t node = 0; node < nodes; node++) {
@@ -102,7 +102,7 @@ static spg_status put_node_sections(store *self, double *sums, void *spare, spg_
     spg_file_header *header = &self->header;
     const bool weighted = header->flags & SPG_FILE_WEIGHTED;
     SPG_TRY(put_offsets(self, self->edges, &SPG_STORED_IN_EDGES, sums, spare, error));
-    survey_degrees(sums, header->nodes, header->degrees[0]);
+    summarize_degrees(sums, header->nodes, header->degrees[0]);
     if (weighted)
         add_up(self->edges, (tally){.weighted = true, .end = header->edges}, header->nodes, sums);
     SPG_TRY(put(self, SPG_SECTION_IN_WEIGHTS, sums, error));
@@ -110,7 +110,7 @@ static spg_status put_node_sections(store *self, double *sums, void *spare, spg_
         memcpy(header->degrees[1], header->degrees[0], sizeof header->degrees[0]);
     } else {
         add_up(self->edges, (tally){.by_source = true, .end = header->edges}, header->nodes, sums);
-        survey_degrees(sums, header->nodes, header->degrees[1]);
+        summarize_degrees(sums, header->nodes, header->degrees[1]);
         if (weighted)
             add_up_out_weights(self, sums, spare);
     }

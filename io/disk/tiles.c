@@ -32,8 +32,8 @@ static void copy_short(char *target, const char *source, int64_t bytes)
 }
 
 /* Between `count` row-major rows of features and their tiles. Parts count as rows. */
-static void rearrange(const spg_tiling *cut, int64_t count, char *target, const char *source,
-                      bool into_tiles)
+static void copy_tiles(const spg_tiling *cut, int64_t count, char *target, const char *source,
+                       bool into_tiles)
 {
     const int64_t stride = cut->columns * cut->cell_bytes;
     for (int64_t first = 0; first < count; first += ROWS_IN_CACHE) {
@@ -55,7 +55,7 @@ spg_status spg_store_block(const spg_tiles *tiles, int64_t block, const char *ro
 {
     const spg_tiling *cut = &tiles->cut;
     const int64_t height = spg_block_height(tiles, block), column_bytes = height * cut->cell_bytes;
-    rearrange(cut, height, buffer, rows, true);
+    copy_tiles(cut, height, buffer, rows, true);
     if (tiles->parts == 1)
         return spg_write_at(&tiles->file, tile_offset(tiles, block, 0), buffer,
                             cut->columns * column_bytes, error);
@@ -121,7 +121,7 @@ static spg_status interleave_block(const void *subject, int64_t block, char *buf
     const int64_t offset = tile_offset(tiles, block, 0), height = spg_block_height(tiles, block),
                   bytes = height * spg_row_bytes(tiles);
     SPG_TRY(spg_read_at(&tiles->file, offset, buffer, bytes, error));
-    rearrange(&tiles->cut, height * tiles->parts, buffer + bytes, buffer, false);
+    copy_tiles(&tiles->cut, height * tiles->parts, buffer + bytes, buffer, false);
     return spg_write_at(&tiles->file, offset, buffer + bytes, bytes, error);
 }
 

@@ -112,6 +112,38 @@ SPG_API SPG_MUST_USE spg_status spg_propagate_overwriting(const spg_graph *graph
                                                           const spg_propagate_options *options,
                                                           spg_tensor **result, spg_error *error);
 
+typedef enum spg_row_order {
+    SPG_ROWS_BY_NODE = 0,
+    SPG_ROWS_AS_STORED,   /* in the order of a reordered graph */
+    SPG_ROWS_BY_COMMUNITY /* in an order found for this call, on a copy of the graph */
+} spg_row_order;
+
+typedef enum spg_fusion {
+    SPG_FUSION_NONE = 0,
+    SPG_FUSION_WAVEFRONT, /* hops follow each other down a banded matrix */
+    SPG_FUSION_STRIPS     /* hops run on one narrow strip of the columns after another */
+} spg_fusion;
+
+/* How a job on features ran. None of these choices changes a bit of its result. Later versions may
+ * add fields at the end. */
+typedef struct spg_propagation_plan {
+    spg_row_order order;
+    spg_fusion fusion;
+    int64_t fused_hops;            /* the most that one pass takes */
+    int64_t blocks, block_columns; /* the column blocks, and the width of the widest */
+    int spares;                    /* buffers of that width, besides a block's input and result */
+    bool hops_in_place;            /* a block's result replaces its input */
+    bool overwrites_features;      /* the result takes the features' memory */
+    /* For `spg_propagate` on the native back end, a bound on what it allocates, the result
+     * included. Copies that cast the weights, or cast or normalise the features, are extra. */
+    int64_t bytes;
+} spg_propagation_plan;
+
+/* The plan of the calling thread's latest propagation, aggregation, label spreading or imputation;
+ * for work in panels, that of the last panel. NULL before the first. The thread's next such job
+ * overwrites it. */
+SPG_API const spg_propagation_plan *spg_last_propagation_plan(void);
+
 /* Of the messages A[v,u]·X[u] that reach v. With no messages, each gives 0. */
 typedef enum spg_aggregation {
     SPG_AGGREGATE_SUM,

@@ -2,6 +2,8 @@
 #include "core/context.h"
 #include "formats/backend/backend.h"
 #include "formats/native/describe.h"
+#include "formats/native/native.h"
+#include "formats/native/wavefront.h"
 #include "tests/support/support.h"
 
 #include <spargo/generate.h>
@@ -93,8 +95,13 @@ START_TEST(a_chain_has_the_bits_of_single_steps)
         steps[i].x = x;
         steps[i].y = chained;
     }
-    ck_assert_int_ge(spg_operator_most_fused_hops(&prepared, steps), own->count);
-    ASSERT_OK(spg_operator_fused_hops(&prepared, steps, own->count, &test_error));
+    const spg_locality locality = spg_native_locality(&prepared, own->columns);
+    ck_assert(locality.scattered == (own->shape == SCATTERED));
+    if (own->shape == BANDED)
+        ck_assert_int_ge(
+            spg_wavefront_depth(NODES, locality.bandwidth, locality.threads, spg_row_bytes(x)),
+            own->count);
+    ASSERT_OK(spg_native_fused_hops(&prepared, locality.scattered, steps, own->count, &test_error));
     ck_assert(memcmp(spg_elements(chained), spg_elements(singles[own->count % 2]),
                      NODES * spg_row_bytes(x)) == 0);
     spg_operator_release(&prepared);

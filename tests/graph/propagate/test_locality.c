@@ -1,4 +1,5 @@
 /* What a job does for the cache's sake: that orders are found, and that no bit changes. */
+#include "core/memory.h"
 #include "formats/native/describe.h"
 #include "graph/model/graph.h"
 #include "graph/ordering/cache_order.h"
@@ -57,7 +58,7 @@ static spg_graph *give_weights(spg_graph *pattern)
     return graph;
 }
 
-START_TEST(an_arrangement_changes_no_bit)
+START_TEST(reordering_changes_no_bit)
 {
     spg_narrow_index_limit = _i == 1 ? 0 : INT32_MAX;
     spg_graph *graph = _i == 2 ? give_weights(make_kind(1)) : make_kind(_i);
@@ -78,15 +79,18 @@ START_TEST(an_arrangement_changes_no_bit)
         ASSERT_OK(spg_propagate(graph, x, &options, &results[i], &test_error));
         ck_assert_int_eq(spg_tensor_dim(results[i]), 2);
     }
+    ck_assert_int_eq(spg_last_propagation_plan()->order, SPG_ROWS_BY_COMMUNITY);
     assert_same_bits(results[0], results[1]);
     spg_tensor_release(results[0]), spg_tensor_release(results[1]), spg_tensor_release(x);
     spg_graph_release(graph);
 }
 END_TEST
 
-/* Communities, hubs and a band, each with an even and an odd number of hops and with restarts. */
+/* Communities, hubs and a band, each with an even and an odd number of hops and with restarts. The
+ * plan says how each ran, and its bytes are enough to run it again. */
 START_TEST(overwriting_the_features_changes_no_bit)
 {
+    static const spg_fusion FUSIONS[] = {SPG_FUSION_NONE, SPG_FUSION_STRIPS, SPG_FUSION_WAVEFRONT};
     const int kind = _i / 3, variant = _i % 3;
     spg_graph *graph = kind < 2 ? make_kind(3 * kind) : NULL;
     if (!graph)
@@ -98,10 +102,18 @@ START_TEST(overwriting_the_features_changes_no_bit)
     options.method = variant == 2 ? SPG_METHOD_APPNP : SPG_METHOD_SGC;
     options.hops = variant == 1 ? 3 : 4;
     ASSERT_OK(spg_propagate(graph, x, &options, &expected, &test_error));
+    const spg_propagation_plan *plan = spg_last_propagation_plan();
+    ck_assert_int_eq(plan->order, kind == 0 ? SPG_ROWS_BY_COMMUNITY : SPG_ROWS_BY_NODE);
+    ck_assert_int_eq(plan->fusion, FUSIONS[kind]);
+    spg_cap_claims(spg_claimed_memory() + plan->bytes);
+    ASSERT_OK(spg_propagate(graph, x, &options, &result, &test_error));
+    spg_cap_claims(INT64_MAX);
+    spg_tensor_release(result);
+
     ASSERT_OK(spg_propagate_overwriting(graph, x, &options, &result, &test_error));
     assert_same_bits(result, expected);
-    if (variant == 0)
-        ck_assert_ptr_eq(spg_elements(result), spg_elements(x));
+    ck_assert(plan->overwrites_features == (variant == 0 || kind == 0));
+    ck_assert(plan->overwrites_features == (spg_elements(result) == spg_elements(x)));
     spg_tensor_release(result), spg_tensor_release(expected), spg_tensor_release(x);
     spg_graph_release(graph);
 }
@@ -121,7 +133,7 @@ START_TEST(read_only_features_are_not_overwritten)
 }
 END_TEST
 
-static spg_status propagate_widely(void *graph)
+static spg_status propagate_wide_features(void *graph)
 {
     spg_tensor *x = NULL, *result = NULL;
     spg_status status = spg_zeros(SPG_FLOAT32, 2, (int64_t[]){NODES, 64}, &x, &test_error);
@@ -135,12 +147,12 @@ START_TEST(strips_survive_allocation_failures)
 {
     spg_graph *graph;
     ASSERT_OK(spg_generate_kronecker(SCALE, 1, 1, &graph, &test_error));
-    assert_survives_allocation_failures(propagate_widely, graph);
+    assert_survives_allocation_failures(propagate_wide_features, graph);
     spg_graph_release(graph);
 }
 END_TEST
 
-static spg_status arrange(void *argument)
+static spg_status reorder(void *argument)
 {
     const spg_graph *graph = argument;
     spg_cache_order order = {0};
@@ -149,10 +161,10 @@ static spg_status arrange(void *argument)
     return status;
 }
 
-START_TEST(arranging_survives_allocation_failures)
+START_TEST(reordering_survives_allocation_failures)
 {
     spg_graph *graph = make_kind(0);
-    assert_survives_allocation_failures(arrange, graph);
+    assert_survives_allocation_failures(reorder, graph);
     spg_graph_release(graph);
 }
 END_TEST
@@ -160,9 +172,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, communities_are_drawn_together, 0, 4);
-    tcase_add_loop_test(tests, an_arrangement_changes_no_bit, 0, 3);
+    tcase_add_loop_test(tests, reordering_changes_no_bit, 0, 3);
     tcase_add_loop_test(tests, overwriting_the_features_changes_no_bit, 0, 9);
     tcase_add_test(tests, read_only_features_are_not_overwritten);
     tcase_add_test(tests, strips_survive_allocation_failures);
-    tcase_add_test(tests, arranging_survives_allocation_failures);
+    tcase_add_test(tests, reordering_survives_allocation_failures);
 }

@@ -35,8 +35,8 @@ static void fill(const spg_csr *old, const int64_t *positions, spg_tensor *offse
 }
 
 /* `spg_move_rows` for ascending positions, which leave the entries in their order. */
-static spg_status spread_rows(const spg_sparse *matrix, const void *positions, int64_t count,
-                              spg_sparse **result, spg_error *error)
+static spg_status insert_empty_rows(const spg_sparse *matrix, const void *positions, int64_t count,
+                                    spg_sparse **result, spg_error *error)
 {
     spg_status status;
     const spg_csr old = spg_csr_of(matrix);
@@ -54,8 +54,8 @@ cleanup:
     return status;
 }
 
-spg_status spg_spread_graph(const spg_graph *graph, const spg_names *nodes, spg_graph **result,
-                            spg_error *error)
+spg_status spg_add_isolated_nodes(const spg_graph *graph, const spg_names *nodes,
+                                  spg_graph **result, spg_error *error)
 {
     if (spg_is_reordered(graph) || nodes->count == graph->nodes->count)
         return spg_graph_with_nodes(graph, nodes, result, error);
@@ -64,7 +64,7 @@ spg_status spg_spread_graph(const spg_graph *graph, const spg_names *nodes, spg_
     const int64_t *positions = spg_elements(located);
     const spg_status status =
         ascend(positions, graph->nodes->count)
-            ? spg_graph_transform(graph, spread_rows, positions, nodes, result, error)
+            ? spg_graph_transform(graph, insert_empty_rows, positions, nodes, result, error)
             : spg_graph_with_nodes(graph, nodes, result, error);
     spg_tensor_release(located);
     return status;
