@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "dense/gather.h"
 #include "graph/model/permutation.h"
-#include "graph/propagate/reordered.h"
 
 enum {
     X_BUFFER = SPG_MOST_SPARES,
@@ -16,7 +15,6 @@ enum {
 
 typedef struct run {
     spg_diffusion diffusion; /* borrowed from the caller's, or from the reordered one */
-    const spg_tensor *node_of_row, *row_of_node;
     spg_diffusion_fn fill;
     const void *job;
     spg_workload work;
@@ -105,7 +103,7 @@ static spg_status load_block(run *self, int64_t first, int64_t width, spg_error 
     if (spg_plan_gathers(&diffusion->plan, &self->work)) {
         SPG_TRY_OR_CLEANUP(spg_to_dtype(columns, self->work.dtype, &moved, error));
         SPG_TRY_OR_CLEANUP(view_buffer(self, X_BUFFER, width, &diffusion->x, error));
-        status = spg_select_rows_into(diffusion->x, moved, self->node_of_row, error);
+        status = spg_select_rows_into(diffusion->x, moved, diffusion->node_of_row, error);
     } else {
         SPG_TRY_OR_CLEANUP(spg_to_row_order(diffusion->graph, columns, &moved, error));
         status = spg_operator_import(&diffusion->in_edges, moved, &diffusion->x, error);
@@ -124,8 +122,9 @@ static spg_status store_block(const run *self, const spg_tensor *parts, int64_t 
     spg_tensor *target, *source = NULL;
     SPG_TRY(spg_slice(whole, 2, first, first + width, 1, &target, error));
     SPG_TRY_OR_CLEANUP(spg_view(parts, 3, target->geometry.shape, &source, error));
-    status = self->row_of_node ? spg_select_rows_into(target, source, self->row_of_node, error)
-                               : spg_copy_into(target, source, error);
+    const spg_tensor *rows = self->diffusion.row_of_node;
+    status = rows ? spg_select_rows_into(target, source, rows, error)
+                  : spg_copy_into(target, source, error);
 cleanup:
     spg_tensor_release(target);
     spg_tensor_release(source);
@@ -198,7 +197,7 @@ static spg_status measure_device(run *self, spg_error *error)
 }
 
 /* Searches for communities only where the plan would use them. */
-static spg_status try_reordering(run *self, spg_reordered *reordered, spg_error *error)
+static spg_status try_reordering(run *self, spg_diffusion *reordered, spg_error *error)
 {
     spg_workload hoped = self->work;
     if (self->diffusion.in_edges.backend->id != SPG_BACKEND_NATIVE || hoped.rows == 0)
@@ -208,9 +207,7 @@ static spg_status try_reordering(run *self, spg_reordered *reordered, spg_error 
         SPG_TRY(spg_reorder_diffusion(&self->diffusion, hoped.products, reordered, error));
     if (reordered->node_of_row) {
         self->work = hoped;
-        self->diffusion = reordered->diffusion;
-        self->node_of_row = reordered->node_of_row;
-        self->row_of_node = reordered->row_of_node;
+        self->diffusion = *reordered;
     }
     return SPG_OK;
 }
@@ -218,11 +215,11 @@ static spg_status try_reordering(run *self, spg_reordered *reordered, spg_error 
 static spg_status plan_and_run(run *self, spg_tensor **whole, spg_error *error)
 {
     spg_status status;
-    spg_reordered reordered = {0};
+    spg_diffusion reordered = {0};
     const spg_diffusion *diffusion = &self->diffusion;
     const spg_tensor *features = diffusion->features;
-    self->node_of_row = diffusion->graph->node_of_row;
-    self->row_of_node = diffusion->graph->row_of_node;
+    self->diffusion.node_of_row = diffusion->graph->node_of_row;
+    self->diffusion.row_of_node = diffusion->graph->row_of_node;
     self->work.stored_order = spg_is_reordered(diffusion->graph);
     self->work.expendable = diffusion->features_expendable && features->dtype == self->work.dtype &&
                             spg_tensor_is_contiguous(features) &&
@@ -234,7 +231,7 @@ static spg_status plan_and_run(run *self, spg_tensor **whole, spg_error *error)
     status = run_blocks(self, whole, error);
 cleanup:
     release_buffers(self);
-    spg_reordered_release(&reordered);
+    spg_diffusion_release(&reordered);
     return status;
 }
 

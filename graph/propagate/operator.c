@@ -105,6 +105,8 @@ void spg_diffusion_release(spg_diffusion *diffusion)
     spg_tensor_release(diffusion->loops);
     spg_tensor_release(diffusion->right);
     spg_tensor_release(diffusion->features);
+    spg_tensor_release(diffusion->node_of_row);
+    spg_tensor_release(diffusion->row_of_node);
     spg_operator_release(&diffusion->in_edges);
 }
 

@@ -13,9 +13,10 @@
 typedef struct spg_diffusion {
     const spg_graph *graph;
     spg_operator in_edges;
-    spg_tensor *left, *loops, *right; /* NULL where they would change nothing */
-    spg_tensor *features;             /* a matrix, even of those that came as a vector */
-    bool features_expendable;         /* the result may take their memory */
+    spg_tensor *left, *loops, *right;      /* NULL where they would change nothing */
+    spg_tensor *features;                  /* a matrix, even of those that came as a vector */
+    spg_tensor *node_of_row, *row_of_node; /* set in a reordered copy, and during a run */
+    bool features_expendable;              /* the result may take their memory */
     bool of_vector;
     bool amplifies;  /* S was asked for with no normalisation, so each hop may multiply X */
     spg_device home; /* where the features came from, and the result goes */
@@ -50,6 +51,12 @@ SPG_MUST_USE spg_status spg_diffusion_normalize(const spg_graph *graph, spg_norm
 /* Instead sets only `left`, to divide each row by the sum of its weights, of either sign. */
 SPG_MUST_USE spg_status spg_diffusion_average(const spg_graph *graph, spg_diffusion *diffusion,
                                               spg_error *error);
+
+/* Copies a native diffusion with its rows ordered by community, where so many products would repay
+ * that. `reordered` starts zeroed, and otherwise stays so. Release it whatever the outcome. */
+SPG_MUST_USE spg_status spg_reorder_diffusion(const spg_diffusion *plain, int64_t products,
+                                              spg_diffusion *reordered, spg_error *error);
+int64_t spg_reordered_bytes_per_row(const spg_diffusion *plain);
 
 static inline const char *spg_overflow_remedy(const spg_diffusion *diffusion)
 {

@@ -1,4 +1,5 @@
-#include "graph/propagate/reordered.h"
+/* The operator S with its rows reordered by community. */
+#include "graph/propagate/operator.h"
 
 #include "core/error.h"
 #include "graph/model/permutation.h"
@@ -27,16 +28,15 @@ static spg_status move_diagonal(const spg_tensor *diagonal, const spg_cache_orde
 }
 
 static spg_status apply_order(const spg_diffusion *plain, const spg_cache_order *order,
-                              spg_reordered *reordered, spg_error *error)
+                              spg_diffusion *moved, spg_error *error)
 {
     const spg_graph *graph = plain->graph;
-    spg_diffusion *moved = &reordered->diffusion;
     *moved = (spg_diffusion){.graph = graph,
                              .features = spg_tensor_retain(plain->features),
                              .amplifies = plain->amplifies,
                              .home = plain->home};
-    SPG_TRY(compose(graph->node_of_row, order->row_at_place, &reordered->node_of_row, error));
-    SPG_TRY(compose(order->place_of_row, graph->row_of_node, &reordered->row_of_node, error));
+    SPG_TRY(compose(graph->node_of_row, order->row_at_place, &moved->node_of_row, error));
+    SPG_TRY(compose(order->place_of_row, graph->row_of_node, &moved->row_of_node, error));
     SPG_TRY(spg_operator_prepare_on(plain->in_edges.backend, order->matrix,
                                     spg_sparse_dtype(order->matrix), &moved->in_edges, error));
     SPG_TRY(move_diagonal(plain->left, order, &moved->left, error));
@@ -48,7 +48,7 @@ static spg_status apply_order(const spg_diffusion *plain, const spg_cache_order 
 }
 
 spg_status spg_reorder_diffusion(const spg_diffusion *plain, int64_t products,
-                                 spg_reordered *reordered, spg_error *error)
+                                 spg_diffusion *reordered, spg_error *error)
 {
     const spg_sparse *in_edges = plain->in_edges.matrix;
     const int64_t cell_bytes = (int64_t)spg_dtype_size(spg_sparse_dtype(in_edges));
@@ -59,11 +59,4 @@ spg_status spg_reorder_diffusion(const spg_diffusion *plain, int64_t products,
         status = apply_order(plain, &order, reordered, error);
     spg_cache_order_release(&order);
     return status;
-}
-
-void spg_reordered_release(spg_reordered *reordered)
-{
-    spg_diffusion_release(&reordered->diffusion);
-    spg_tensor_release(reordered->node_of_row);
-    spg_tensor_release(reordered->row_of_node);
 }

@@ -28,7 +28,8 @@ typedef struct spg_size_text {
 /* "--memory 64M", or "the 64M that is free". */
 spg_size_text spg_format_budget(const spg_budget *budget);
 
-/* A budget with `room`, even in another run, which will start a little differently. */
+/* A budget that leaves `room` bytes free, even in another run, which starts a little differently.
+ */
 spg_size_text spg_format_budget_for(const spg_budget *budget, int64_t room);
 
 /* The most that a list of names takes while it is built. */
@@ -40,7 +41,8 @@ static inline int64_t spg_estimate_names(int64_t count, int64_t text_bytes)
 /* The most that reading a text of this size takes, besides what is kept of it. */
 int64_t spg_estimate_scan(int64_t text_bytes, int threads);
 
-/* Both, for a file with a name on each line. It is 0 for no file, and for a pipe. */
+/* The sum of those two, for a file with a name on each line. It is 0 for no file, and for a pipe.
+ */
 int64_t spg_estimate_name_file(const char *path, int64_t *lines);
 
 /* For any text file but the graph, whose header and delimiter are its own. */

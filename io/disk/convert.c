@@ -11,11 +11,11 @@
 #include <sys/stat.h>
 
 enum {
-    /* Bounds on what is held. A row of a short file has two new names and a mirror image. */
+    /* Bounds on memory. A row of a short file has two new names and a mirror image. */
     BYTES_PER_BYTE_IN_MEMORY = 128,
     BYTES_PER_NAMED_NODE = 224,
     BYTES_PER_ENTRY_OF_A_ROW = 128,
-    /* Names that wait to be numbered. A file of integers does without. */
+    /* For names that are not yet numbered, which a file of integers lacks. */
     BYTES_PER_THREAD = 10 << 20,
     LARGEST_INFLATION = 16 /* that a packed edge list is taken to have */
 };
@@ -66,7 +66,7 @@ static int64_t estimate_in_memory(const conversion *self)
     return self->text_bytes * BYTES_PER_BYTE_IN_MEMORY + self->listed_bytes + SPG_MIB;
 }
 
-/* A room that is enough, from all that is known by now. */
+/* Memory that is enough, from all that is known by now. */
 static int64_t estimate_enough(const conversion *self)
 {
     const int64_t sides = self->file.rules.bipartite ? 2 : 1;

@@ -16,7 +16,7 @@ typedef struct spg_disk_file {
 SPG_MUST_USE spg_status spg_open_scratch(const char *output, spg_disk_file *file, spg_error *error);
 void spg_close_disk_file(spg_disk_file *file);
 
-/* Another's open file. */
+/* An open file that stays the caller's to close. */
 spg_disk_file spg_borrow_file(int descriptor, const char *path);
 
 /* Extends the file to `size` with zeros, so that a full disk shows now and not midway. */

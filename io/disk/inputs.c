@@ -48,7 +48,7 @@ static spg_status read_graph_header(spg_panel_job *job, spg_error *error)
     return spg_input_close(&input, status, error);
 }
 
-/* Ends a failure that concerns the features' file, whose name it then bears. */
+/* On failure, closes the features' file, which puts its name in the message. */
 static spg_status name_features_file(spg_panel_job *job, spg_status status, spg_error *error)
 {
     if (status == SPG_OK)
@@ -130,7 +130,7 @@ static spg_status match_rows(spg_panel_job *job, spg_error *error)
     return SPG_OK;
 }
 
-/* By id, else by the name shown. */
+/* Finds the listed nodes by id, or else by display name. */
 static spg_status locate_kept(spg_panel_job *job, const spg_names *listed, spg_error *error)
 {
     SPG_TRY(spg_empty_vector(SPG_INT64, listed->count, &job->kept, error));

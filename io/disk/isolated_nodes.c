@@ -1,4 +1,4 @@
-/* Making room in a graph for the isolated nodes that its features bring. */
+/* Adding to a graph the isolated nodes that only its features have. */
 #include "io/disk/job.h"
 
 #include "core/context.h"

@@ -61,7 +61,8 @@ SPG_MUST_USE spg_status spg_load_inputs(spg_panel_job *job, spg_error *error);
 
 /* plan.c */
 
-/* From the headers alone: leaves the job to the caller, accepts it, or refuses it. */
+/* Decides from the headers alone whether the job is left to the caller to run in memory, runs in
+ * panels, or is refused. */
 SPG_MUST_USE spg_status spg_admit_job(const spg_panel_job *job, bool *left, spg_error *error);
 
 /* The widest panels that the memory left by the inputs has room for. */

@@ -55,7 +55,7 @@ static void cut_rows(spg_slabs *self, const int64_t *counts, int64_t room)
     }
 }
 
-/* The room that this sort and all later steps would do with. A later sort may mirror the entries,
+/* Memory that is enough for this sort and all later steps. A later sort may mirror the entries,
  * and may give them weights. */
 static int64_t estimate_room(const spg_edge_list *edges, const spg_slabs *self, int64_t *counts)
 {
@@ -107,7 +107,7 @@ static spg_status make_run(const spg_slabs *self, int64_t count, spg_entry_run *
     return SPG_OK;
 }
 
-/* Between entries of the file from `position` on, and those of a run from `first` on. */
+/* Reads or writes the file's entries from `position` on, which are the run's from `first` on. */
 static spg_status transfer(const spg_slabs *self, int64_t position, spg_entry_run run,
                            int64_t first, int64_t count, bool writing, spg_error *error)
 {

@@ -21,15 +21,14 @@ typedef struct spg_spill_file {
     const char *output;
     spg_budget budget;
     int64_t claimed;
-    int64_t needed; /* the room that a step found too little, in all; else 0 */
+    int64_t needed; /* the memory that a step which ran short would need; else 0 */
     spg_disk_file file;
     struct {
         char *start;
         int64_t size;
     } segments[SPG_MOST_SEGMENTS];
     int segment_count;
-    int pinned; /* the first segments, which stay mapped and so keep their own, closed files alive
-                 */
+    int pinned;         /* the first segments, which stay mapped after their files are closed */
     int64_t size, used; /* of the file, and of its last segment */
 } spg_spill_file;
 
