@@ -113,12 +113,6 @@ typedef struct spg_backend_table {
     spg_status (*prepare)(spg_operator *prepared, spg_error *error);
     void (*release)(void *state);
     spg_status (*step)(const spg_operator *prepared, const spg_step *step, spg_error *error);
-    /* Both may be NULL. Fused hops are several steps with a square matrix, in which each step after
-     * the first takes the previous Y for its X, and only the last Y is stored. The last Y may be
-     * the first X, unless that X is also a Z. */
-    int (*most_fused_hops)(const spg_operator *prepared, const spg_step *step);
-    spg_status (*fused_hops)(const spg_operator *prepared, const spg_step *steps, int count,
-                             spg_error *error);
     const spg_vector_table *vectors;
     const spg_product_table *products;
     const spg_device_table *device; /* NULL for a back end on the host */
@@ -162,11 +156,6 @@ void spg_operator_release(spg_operator *prepared);
 
 SPG_MUST_USE spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
                                           spg_error *error);
-
-/* The most steps like this one that can be fused, and the call that takes up to that many. */
-int spg_operator_most_fused_hops(const spg_operator *prepared, const spg_step *step);
-SPG_MUST_USE spg_status spg_operator_fused_hops(const spg_operator *prepared, const spg_step *steps,
-                                                int count, spg_error *error);
 
 /* An uninitialised operand. */
 SPG_MUST_USE spg_status spg_operator_empty(const spg_operator *prepared, int dims,

@@ -11,11 +11,11 @@
 #include <sys/stat.h>
 
 enum {
-    /* Bounds on what is held. A row of a short file has two new names and a mirror image. */
+    /* Bounds on memory. A row of a short file has two new names and a mirror image. */
     BYTES_PER_BYTE_IN_MEMORY = 128,
     BYTES_PER_NAMED_NODE = 224,
     BYTES_PER_ENTRY_OF_A_ROW = 128,
-    /* Names that wait to be numbered. A file of integers does without. */
+    /* For names that are not yet numbered, which a file of integers lacks. */
     BYTES_PER_THREAD = 10 << 20,
     LARGEST_INFLATION = 16 /* that a packed edge list is taken to have */
 };
@@ -43,7 +43,7 @@ static int64_t estimate_fixed(int threads)
 }
 
 /* Lines grow longer in a file rather than shorter, so its head gives a bound on their number. */
-static void survey(conversion *self)
+static void estimate_input_size(conversion *self)
 {
     struct stat facts;
     const spg_byte_block *head = &self->input.head;
@@ -66,7 +66,7 @@ static int64_t estimate_in_memory(const conversion *self)
     return self->text_bytes * BYTES_PER_BYTE_IN_MEMORY + self->listed_bytes + SPG_MIB;
 }
 
-/* A room that is enough, from all that is known by now. */
+/* Memory that is enough, from all that is known by now. */
 static int64_t estimate_enough(const conversion *self)
 {
     const int64_t sides = self->file.rules.bipartite ? 2 : 1;
@@ -219,7 +219,7 @@ spg_status spg_convert_bounded(const char *edge_list, const char *output,
     if (status != SPG_OK)
         return spg_input_close(&self.input, status, error);
     self.budget = spg_current_budget();
-    survey(&self);
+    estimate_input_size(&self);
     const int64_t room = spg_room_in(&self.budget);
     const bool is_list = self.file.options.format == SPG_FORMAT_EDGE_LIST;
     const bool leaves = left && spg_is_regular_file(edge_list) &&
