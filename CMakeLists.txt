@@ -23,6 +23,7 @@ add_subdirectory(io)
 spargo_add_libraries()
 
 add_subdirectory(gpu)
+add_subdirectory(io/job)
 add_subdirectory(apps/cli)
 if(SPARGO_PYTHON AND NOT SPARGO_SANITIZE) # Python cannot load a sanitized module
     add_subdirectory(apps/python)

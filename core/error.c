@@ -17,12 +17,12 @@ void spg_error_set(spg_error *error, spg_status status, const char *format, ...)
 {
     if (!error)
         return;
-    error->status = status;
-    error->system_code = 0;
+    spg_error raised = {.status = status}; /* the arguments may lie in `error` itself */
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    vsnprintf(raised.message, sizeof raised.message, format, arguments);
     va_end(arguments);
+    *error = raised;
 }
 
 void spg_error_set_system(spg_error *error, const char *format, ...)

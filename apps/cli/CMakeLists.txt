@@ -1,40 +1,11 @@
-add_executable(spargo_cli
-    aggregate.c
-    analytics.c
-    backends.c
-    classify.c
-    clustering.c
-    convert.c
-    correct_and_smooth.c
-    degree.c
-    distances.c
-    each_source.c
-    file_version.c
-    flags.c
-    generate.c
-    groups.c
-    impute.c
-    info.c
-    inputs.c
-    journal.c
-    label_propagate.c
-    labels.c
-    main.c
-    memory.c
-    messages.c
-    outputs.c
-    pagerank.c
-    partition.c
-    pictures.c
-    predictions.c
-    propagate.c
-    propagation.c
-    restart.c
-    results.c
-    shared_flags.c
-    terminal.c)
+# spargo-mpi parses and prints as the command does.
+add_library(spargo_cli_parts STATIC flags.c messages.c)
+target_include_directories(spargo_cli_parts INTERFACE .)
+target_link_libraries(spargo_cli_parts PUBLIC spargo_job)
+
+add_executable(spargo_cli backends.c convert.c facts.c generate.c main.c terminal.c)
 set_target_properties(spargo_cli PROPERTIES OUTPUT_NAME spargo)
-target_link_libraries(spargo_cli PRIVATE spargo_static PkgConfig::JANSSON m)
+target_link_libraries(spargo_cli PRIVATE spargo_cli_parts)
 
 # main.c says why.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT SPARGO_SANITIZE)

@@ -1,6 +1,10 @@
-#include "session.h"
+#include "commands.h"
 
-#include <limits.h>
+#include "messages.h"
+
+typedef struct backend_settings {
+    bool check;
+} backend_settings;
 
 static void print_state(const char *name, const char *state, const spg_error *reason)
 {
@@ -32,14 +36,15 @@ static void report_metis(void)
     print_state("metis", usable ? "usable" : "not usable", usable ? NULL : &reason);
 }
 
-static spg_status run(session *self)
+static spg_status run(spg_job *job)
 {
+    const backend_settings *own = spg_own_options(job);
     int in_use = -1;
     bool right = true;
-    enter_phase(&self->journal, COMPUTE);
+    spg_enter_phase(&job->log, SPG_PHASE_COMPUTE);
     puts("Back ends");
     for (spg_backend backend = SPG_BACKEND_NATIVE; spg_backend_name(backend); backend++)
-        right &= report_backend(backend, self->given.check);
+        right &= report_backend(backend, own->check);
 
     puts("Instruction sets of the native back end");
     const bool any_in_use = spg_get_instruction_set(&in_use, NULL) == SPG_OK;
@@ -54,20 +59,21 @@ static spg_status run(session *self)
     report_metis();
     fflush(stdout);
     return right ? SPG_OK
-                 : fail(&self->error, SPG_ERROR_UNAVAILABLE,
-                        "a back end gives wrong results; choose another with --backend");
+                 : SPG_FAIL(&job->error, SPG_ERROR_UNAVAILABLE,
+                            "a back end gives wrong results; choose another with --backend");
 }
 
 // clang-format off
-static const flag_group FLAGS = {"Checking", (const flag[]){
-    {"check", SWITCH, SETTING(check), .help = "compare each with plain reference loops"},
+static const spg_option_group OPTIONS = {"Checking", (const spg_option[]){
+    {"check", SPG_SWITCH, SPG_OWN(backend_settings, check), .help = "compare each with plain reference loops"},
     {0}}};
 
-const command BACKENDS = {
-    "backends", "", "list what can do the sparse products",
+const spg_algorithm BACKENDS = {
+    "backends", "list what can do the sparse products",
     "Each back end and instruction set, and METIS: usable, or why not. SPARGO_ISA in the\n"
     "environment forces an instruction set.",
     "  spargo backends\n"
     "  SPARGO_ISA=portable spargo backends --check\n",
-    {&FLAGS, &RUN_FLAGS}, run};
+    run, {&OPTIONS, &SPG_RUN_OPTIONS},
+    .operands = ""};
 // clang-format on

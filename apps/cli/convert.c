@@ -1,5 +1,6 @@
-#include "file_version.h"
-#include "memory.h"
+#include "commands.h"
+
+#include "io/job/file_version.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,116 +10,131 @@
 /* In the order of spg_ordering. The setting counts them from 1, and is 0 where none was given. */
 #define ORDERINGS "none|degree|rcm|metis"
 
-static spg_status choose_layout(session *self, spg_sparse_target *target)
+typedef struct convert_settings {
+    int reorder;
+    int layout; /* negative where none was given */
+    const char *block_size;
+} convert_settings;
+
+static spg_status choose_layout(spg_job *job, spg_sparse_target *target)
 {
-    const settings *given = &self->given;
-    if (!has_extension(given->operands[1], ".npz") && (given->layout >= 0 || given->block_size))
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "--layout and --block-size are for a .npz");
-    target->layout = given->layout >= 0  ? (spg_layout)given->layout
-                     : given->block_size ? SPG_LAYOUT_BSR
-                                         : SPG_LAYOUT_CSR;
-    if ((target->layout == SPG_LAYOUT_BSR) != (given->block_size != NULL))
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "--layout bsr and --block-size go together");
-    if (!given->block_size)
+    const convert_settings *own = spg_own_options(job);
+    const spg_settings *given = &job->given;
+    if (!spg_has_extension(given->operands[1], ".npz") && (own->layout >= 0 || own->block_size))
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "--layout and --block-size are for a .npz");
+    target->layout = own->layout >= 0  ? (spg_layout)own->layout
+                     : own->block_size ? SPG_LAYOUT_BSR
+                                       : SPG_LAYOUT_CSR;
+    if ((target->layout == SPG_LAYOUT_BSR) != (own->block_size != NULL))
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "--layout bsr and --block-size go together");
+    if (!own->block_size)
         return SPG_OK;
     char *end;
-    target->block[0] = target->block[1] = strtoll(given->block_size, &end, 10);
+    target->block[0] = target->block[1] = strtoll(own->block_size, &end, 10);
     if (*end == 'x' || *end == ',')
         target->block[1] = strtoll(end + 1, &end, 10);
     if (*end || target->block[0] < 1 || target->block[1] < 1)
-        return fail(&self->error, SPG_ERROR_ARGUMENT,
-                    "--block-size takes N or ROWSxCOLUMNS, not \"%s\"", given->block_size);
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "--block-size takes N or ROWSxCOLUMNS, not \"%s\"", own->block_size);
     return SPG_OK;
 }
 
 /* Matrices stay matrices, unless the output or a flag makes sense only for a graph. */
-static spg_status read_input(session *self)
+static spg_status read_input(spg_job *job)
 {
-    const settings *given = &self->given;
+    const spg_settings *given = &job->given;
     const char *in = given->operands[0], *out = given->operands[1];
-    const bool to_matrix =
-        has_extension(out, ".mtx") || has_extension(out, ".npy") || has_extension(out, ".npz");
-    if (to_matrix && !changes_the_graph(given))
-        TRY(spg_load(in, &given->graph_file, &self->values, &self->sparse, &self->graph,
-                     &self->error));
+    const bool to_matrix = spg_has_extension(out, ".mtx") || spg_has_extension(out, ".npy") ||
+                           spg_has_extension(out, ".npz");
+    if (to_matrix && !spg_changes_the_graph(given))
+        SPG_TRY(spg_load(in, &given->graph_file, &job->result.values, &job->sparse, &job->graph,
+                         &job->error));
     else
-        TRY(spg_read_graph(in, &given->graph_file, &self->graph, &self->error));
-    if (self->graph)
-        return settle_graph(self);
-    const int dims = self->sparse ? spg_sparse_dim(self->sparse) : spg_tensor_dim(self->values);
+        SPG_TRY(spg_read_graph(in, &given->graph_file, &job->graph, &job->error));
+    if (job->graph)
+        return spg_adopt_graph(job);
+    const int dims = job->sparse ? spg_sparse_dim(job->sparse) : spg_tensor_dim(job->result.values);
     const int64_t *shape =
-        self->sparse ? spg_sparse_shape(self->sparse) : spg_tensor_shape(self->values);
-    TRY(spg_read_row_names(in, -1, &self->shown, &self->error));
-    if (self->shown && (dims == 0 || spg_names_count(self->shown) !=
-                                         shape[0])) { /* they name an edge_index's nodes */
-        TRY(spg_read_graph(in, &given->graph_file, &self->graph, &self->error));
-        return settle_graph(self);
+        job->sparse ? spg_sparse_shape(job->sparse) : spg_tensor_shape(job->result.values);
+    SPG_TRY(spg_read_row_names(in, -1, &job->shown, &job->error));
+    if (job->shown && (dims == 0 || spg_names_count(job->shown) !=
+                                        shape[0])) { /* they name an edge_index's nodes */
+        SPG_TRY(spg_read_graph(in, &given->graph_file, &job->graph, &job->error));
+        return spg_adopt_graph(job);
     }
-    say(&self->journal, "%s: a %s of %s, kept as a matrix", in,
-        self->sparse ? "sparse matrix" : "dense array",
-        spg_dtype_name(self->sparse ? spg_sparse_dtype(self->sparse)
-                                    : spg_tensor_dtype(self->values)));
+    spg_log(&job->log, "%s: a %s of %s, kept as a matrix", in,
+            job->sparse ? "sparse matrix" : "dense array",
+            spg_dtype_name(job->sparse ? spg_sparse_dtype(job->sparse)
+                                       : spg_tensor_dtype(job->result.values)));
     return SPG_OK;
 }
 
-static spg_status reorder(session *self)
+static spg_status reorder(spg_job *job)
 {
+    const convert_settings *own = spg_own_options(job);
     spg_graph *reordered;
-    enter_phase(&self->journal, COMPUTE);
-    TRY(spg_graph_reorder(self->graph, self->given.reorder - 1, &reordered, &self->error));
-    spg_graph_release(self->graph);
-    self->graph = reordered;
+    spg_enter_phase(&job->log, SPG_PHASE_COMPUTE);
+    SPG_TRY(spg_graph_reorder(job->graph, own->reorder - 1, &reordered, &job->error));
+    spg_graph_release(job->graph);
+    job->graph = reordered;
     return SPG_OK;
 }
 
-static spg_status run_in_memory(session *self, const char *out, const spg_sparse_target *target)
+static spg_status run_in_memory(spg_job *job, const char *out, const spg_sparse_target *target)
 {
-    const file_version input = version_of(self->given.operands[0]);
-    TRY(read_input(self));
-    TRY(require_unchanged(&input, &self->error));
-    if (self->given.reorder)
-        TRY(reorder(self));
+    const convert_settings *own = spg_own_options(job);
+    const spg_file_version input = spg_version_of(job->given.operands[0]);
+    SPG_TRY(read_input(job));
+    SPG_TRY(spg_require_unchanged(&input, &job->error));
+    if (own->reorder)
+        SPG_TRY(reorder(job));
 
-    enter_phase(&self->journal, WRITE);
+    spg_enter_phase(&job->log, SPG_PHASE_WRITE);
     spg_write_options options = SPG_WRITE_OPTIONS_INIT;
-    options.raw_names = self->given.raw_names;
+    options.raw_names = job->given.raw_names;
     options.layout = target;
-    options.rows = self->graph ? NULL : self->shown;
-    if (self->graph)
-        TRY(spg_write_graph(out, self->graph, &options, &self->error));
+    options.rows = job->graph ? NULL : job->shown;
+    if (job->graph)
+        SPG_TRY(spg_write_graph(out, job->graph, &options, &job->error));
     else
-        TRY(self->sparse ? spg_write_sparse(out, self->sparse, &options, &self->error)
-                         : spg_write_tensor(out, self->values, &options, &self->error));
-    say(&self->journal, "wrote %s", strcmp(out, "-") == 0 ? "an edge list" : out);
+        SPG_TRY(job->sparse ? spg_write_sparse(out, job->sparse, &options, &job->error)
+                            : spg_write_tensor(out, job->result.values, &options, &job->error));
+    spg_log(&job->log, "wrote %s", strcmp(out, "-") == 0 ? "an edge list" : out);
     return SPG_OK;
 }
 
-static spg_status run(session *self)
+static spg_status run(spg_job *job)
 {
-    const char *out = self->given.operands[1];
+    const convert_settings *own = spg_own_options(job);
+    const char *out = job->given.operands[1];
     spg_sparse_target target = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
-    TRY(choose_layout(self, &target));
-    if (self->given.reorder && !has_extension(out, ".spg"))
-        return fail(&self->error, SPG_ERROR_ARGUMENT,
-                    "--reorder is for a .spg, the only format with an order of its own");
-    TRY(protect_inputs(self, out));
-    TRY(spg_check_graph_path(out, &self->error));
-    bool left;
-    TRY(convert_on_disk(self, &left));
-    return left ? explain_shortage(self, run_in_memory(self, out, &target)) : SPG_OK;
+    SPG_TRY(choose_layout(job, &target));
+    if (own->reorder && !spg_has_extension(out, ".spg"))
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "--reorder is for a .spg, the only format with an order of its own");
+    SPG_TRY(spg_protect_inputs(job, out));
+    SPG_TRY(spg_check_graph_path(out, &job->error));
+    bool left = true;
+    SPG_TRY(spg_convert_on_disk(job, own->reorder > 1 ? NULL : &left));
+    return left ? spg_explain_shortage(
+                      job, run_in_memory(job, out, &target),
+                      "only an edge list is converted on disk, to a .spg and without --reorder")
+                : SPG_OK;
 }
 
 // clang-format off
-static const flag_group FLAGS = {"Writing", (const flag[]){
-    {"reorder", CHOICE, SETTING(reorder), ORDERINGS,
+static const spg_option_group OPTIONS = {"Writing", (const spg_option[]){
+    {"reorder", SPG_CHOICE, SPG_OWN(convert_settings, reorder), ORDERINGS,
      .help = "store a .spg so that jobs run faster; no result changes its order", .lowest = 1},
-    {"layout", CHOICE, SETTING(layout), LAYOUTS, .help = "of a .npz (csr)"},
-    {"block-size", TEXT, SETTING(block_size), "RxC", .help = "of bsr's blocks; one number for squares"},
-    {"raw-names", SWITCH, SETTING(raw_names), .help = "no apostrophe before =, +, - or @ in a .csv"},
+    {"layout", SPG_CHOICE, SPG_OWN(convert_settings, layout), LAYOUTS, .help = "of a .npz (csr)"},
+    {"block-size", SPG_TEXT, SPG_OWN(convert_settings, block_size), "RxC", .help = "of bsr's blocks; one number for squares"},
+    {"raw-names", SPG_SWITCH, SPG_SETTING(raw_names), .help = "no apostrophe before =, +, - or @ in a .csv"},
     {0}}};
 
-const command CONVERT = {
-    "convert", "IN OUT", "store a graph or a matrix in another format",
+const spg_algorithm CONVERT = {
+    "convert", "store a graph or a matrix in another format",
     "The extension of OUT picks the format. Matrix to matrix keeps the shape, the dtype and every\n"
     "value.\n\n"
     "  .spg               spargo's own, which jobs open without parsing\n"
@@ -130,5 +146,7 @@ const command CONVERT = {
     "  spargo convert huge.txt huge.spg --memory 8G\n"
     "  spargo convert mesh.mtx mesh.spg --reorder rcm\n"
     "  spargo convert matrix.mtx matrix.npz --layout bsr --block-size 4\n",
-    {&FLAGS, &GRAPH_FLAGS, &TEXT_FLAGS, &MEMORY_FLAGS, &RUN_FLAGS}, run};
+    run, {&OPTIONS, &SPG_GRAPH_OPTIONS, &SPG_TEXT_OPTIONS, &SPG_MEMORY_OPTIONS, &SPG_RUN_OPTIONS},
+    SPG_DEFAULTS(convert_settings, {.layout = -1}),
+    .operands = "IN OUT"};
 // clang-format on

@@ -1,4 +1,4 @@
-#include "session.h"
+#include "commands.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -12,86 +12,90 @@ enum {
     FEATURES
 };
 
+typedef struct generate_settings {
+    int64_t seed, scale, degree, nodes, community_size, rows, columns;
+    double mixing;
+} generate_settings;
+
 static int64_t or_default(int64_t given, int64_t fallback)
 {
     return given > 0 ? given : fallback;
 }
 
-static spg_status make_features(session *self)
+static spg_status make_features(spg_job *job)
 {
-    const settings *given = &self->given;
-    const int64_t shape[] = {given->generate.nodes, or_default(given->generate.columns, 16)};
-    TRY(check_result_path(self, given->output));
-    TRY(spg_randn(given->dtype ? given->dtype : SPG_FLOAT32, 2, shape, given->generate.seed,
-                  &self->values, &self->error));
-    say(&self->journal, "normal features: %s, %s", counted(shape[0], "row").text,
-        counted(shape[1], "column").text);
-    if (given->output && has_extension(given->output, ".mtx"))
-        return spg_write_tensor(given->output, self->values, NULL, &self->error);
-    return deliver(self, self->values, given->output);
+    const spg_settings *given = &job->given;
+    const generate_settings *own = spg_own_options(job);
+    const int64_t shape[] = {own->nodes, or_default(own->columns, 16)};
+    SPG_TRY(spg_check_result_paths(job));
+    SPG_TRY(spg_randn(given->feature_file.dtype ? given->feature_file.dtype : SPG_FLOAT32, 2, shape,
+                      own->seed, &job->result.values, &job->error));
+    spg_log(&job->log, "normal features: %s, %s", spg_counted(shape[0], "row").text,
+            spg_counted(shape[1], "column").text);
+    if (given->output && spg_has_extension(given->output, ".mtx"))
+        return spg_write_tensor(given->output, job->result.values, NULL, &job->error);
+    return spg_deliver(job, job->result.values, given->output);
 }
 
-static spg_status make_graph(session *self, int kind)
+static spg_status make_graph(spg_job *job, int kind)
 {
-    const settings *given = &self->given;
-    const int64_t degree = given->generate.degree, rows = given->generate.rows;
-    const uint64_t seed = (uint64_t)given->generate.seed;
+    const generate_settings *own = spg_own_options(job);
+    const int64_t degree = own->degree, rows = own->rows;
+    const uint64_t seed = (uint64_t)own->seed;
     if (kind == KRONECKER)
-        return spg_generate_kronecker((int)given->generate.scale, degree, seed, &self->graph,
-                                      &self->error);
+        return spg_generate_kronecker((int)own->scale, degree, seed, &job->graph, &job->error);
     if (kind == PLANTED)
-        return spg_generate_communities(given->generate.nodes, given->generate.community_size,
-                                        degree, given->generate.mixing, seed, &self->graph,
-                                        &self->error);
-    return spg_generate_grid(rows, or_default(given->generate.columns, rows), &self->graph,
-                             &self->error);
+        return spg_generate_communities(own->nodes, own->community_size, degree, own->mixing, seed,
+                                        &job->graph, &job->error);
+    return spg_generate_grid(rows, or_default(own->columns, rows), &job->graph, &job->error);
 }
 
-static spg_status run(session *self)
+static spg_status run(spg_job *job)
 {
-    const char *name = self->given.operands[0],
-               *path = self->given.output ? self->given.output : "-";
-    const int kind = find_choice(KINDS, name, strlen(name));
+    const char *name = job->given.operands[0], *path = job->given.output ? job->given.output : "-";
+    const int kind = spg_find_choice(KINDS, name, strlen(name));
     if (kind < 0)
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "the kind is one of %s, not \"%s\"", KINDS,
-                    name);
-    enter_phase(&self->journal, COMPUTE);
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT, "the kind is one of %s, not \"%s\"", KINDS,
+                        name);
+    spg_enter_phase(&job->log, SPG_PHASE_COMPUTE);
     if (kind == FEATURES)
-        return make_features(self);
+        return make_features(job);
     if (strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
-        return fail(&self->error, SPG_ERROR_ARGUMENT,
-                    "give the graph a place to go, with -o FILE or a pipe");
-    TRY(spg_check_graph_path(path, &self->error));
-    TRY(make_graph(self, kind));
-    say(&self->journal, "%s: %s, %s", name, counted(spg_graph_node_count(self->graph), "node").text,
-        counted(spg_graph_edge_count(self->graph), "edge").text);
-    enter_phase(&self->journal, WRITE);
-    if (has_extension(path, ".mtx")) { /* its own numbering serves, so it needs no list of names */
-        TRY(spg_graph_adjacency(self->graph, &self->sparse, &self->error));
-        TRY(spg_write_sparse(path, self->sparse, NULL, &self->error));
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "give the graph a place to go, with -o FILE or a pipe");
+    SPG_TRY(spg_check_graph_path(path, &job->error));
+    SPG_TRY(make_graph(job, kind));
+    spg_log(&job->log, "%s: %s, %s", name,
+            spg_counted(spg_graph_node_count(job->graph), "node").text,
+            spg_counted(spg_graph_edge_count(job->graph), "edge").text);
+    spg_enter_phase(&job->log, SPG_PHASE_WRITE);
+    if (spg_has_extension(path,
+                          ".mtx")) { /* its own numbering serves, so it needs no list of names */
+        SPG_TRY(spg_graph_adjacency(job->graph, &job->sparse, &job->error));
+        SPG_TRY(spg_write_sparse(path, job->sparse, NULL, &job->error));
     } else {
-        TRY(spg_write_graph(path, self->graph, NULL, &self->error));
+        SPG_TRY(spg_write_graph(path, job->graph, NULL, &job->error));
     }
-    say(&self->journal, "wrote %s", strcmp(path, "-") == 0 ? "an edge list" : path);
+    spg_log(&job->log, "wrote %s", strcmp(path, "-") == 0 ? "an edge list" : path);
     return SPG_OK;
 }
 
 // clang-format off
-static const flag_group FLAGS = {"Generating", (const flag[]){
-    {"output", TEXT, SETTING(output), "FILE", .help = ".txt, .csv, .mtx, .spg, .npy and so on"},
-    {"seed", INTEGER, SETTING(generate.seed), "N", "the same seed gives the same file (0)", 0, 9e18},
-    {"scale", INTEGER, SETTING(generate.scale), "S", "kronecker: 2^S nodes (16)", 0, 40},
-    {"degree", INTEGER, SETTING(generate.degree), "D", "edges drawn for each node (16)", 1, 1e18},
-    {"nodes", INTEGER, SETTING(generate.nodes), "N", "communities and features (65536)", 1, 1e18},
-    {"community-size", INTEGER, SETTING(generate.community_size), "N", "nodes in each (2000)", 1, 1e18},
-    {"mixing", REAL, SETTING(generate.mixing), "P", "the share of edges to anywhere (0.1)", 0, 1},
-    {"rows", INTEGER, SETTING(generate.rows), "N", "of the grid (256)", 1, 1e18},
-    {"columns", INTEGER, SETTING(generate.columns), "N", "of the grid (as rows), or features (16)", 1, 1e18},
-    {"dtype", CHOICE, SETTING(dtype), "float32|float64", "of the features", .lowest = SPG_FLOAT32},
+static const spg_option_group OPTIONS = {"Generating", (const spg_option[]){
+    {"output", SPG_TEXT, SPG_SETTING(output), "FILE", .help = ".txt, .csv, .mtx, .spg, .npy and so on"},
+    {"seed", SPG_INTEGER, SPG_OWN(generate_settings, seed), "N", "the same seed gives the same file", 0, 9e18},
+    {"scale", SPG_INTEGER, SPG_OWN(generate_settings, scale), "S", "kronecker: 2^S nodes", 0, 40},
+    {"degree", SPG_INTEGER, SPG_OWN(generate_settings, degree), "D", "edges drawn for each node", 1, 1e18},
+    {"nodes", SPG_INTEGER, SPG_OWN(generate_settings, nodes), "N", "communities and features", 1, 1e18},
+    {"community-size", SPG_INTEGER, SPG_OWN(generate_settings, community_size), "N", "nodes in each", 1, 1e18},
+    {"mixing", SPG_REAL, SPG_OWN(generate_settings, mixing), "P", "the share of edges to anywhere", 0, 1},
+    {"rows", SPG_INTEGER, SPG_OWN(generate_settings, rows), "N", "of the grid", 1, 1e18},
+    {"columns", SPG_INTEGER, SPG_OWN(generate_settings, columns), "N", "of the grid (as rows), or of the features (16)", 1, 1e18},
+    {"dtype", SPG_CHOICE, SPG_SETTING(feature_file.dtype), "float32|float64", "of the features", .lowest = SPG_FLOAT32},
     {0}}};
 
-const command GENERATE = {
-    "generate", "KIND", "make a test graph or features",
+const spg_algorithm GENERATE = {
+    "generate", "make a test graph or features",
     "Seeded test data, the same at every thread count. Nodes count from 0 (.mtx: 1).\n\n"
     "  kronecker     directed, with a few hubs and many small nodes; ids shuffled\n"
     "  communities   directed, with most edges inside groups; ids shuffled\n"
@@ -99,5 +103,8 @@ const command GENERATE = {
     "  features      standard normal numbers, a row for each node",
     "  spargo generate kronecker --scale 20 -o kronecker.mtx\n"
     "  spargo generate features --nodes 1048576 --columns 64 -o x.npy\n",
-    {&FLAGS, &RUN_FLAGS}, run};
+    run, {&OPTIONS, &SPG_RUN_OPTIONS},
+    SPG_DEFAULTS(generate_settings, {.scale = 16, .degree = 16, .nodes = 65536,
+                                     .community_size = 2000, .rows = 256, .mixing = 0.1}),
+    .operands = "KIND"};
 // clang-format on

@@ -1,7 +1,9 @@
 /* The spargo command. */
-#include "outputs.h"
+#include "commands.h"
+#include "flags.h"
+#include "messages.h"
+#include "terminal.h"
 
-#include <limits.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,52 +17,23 @@ enum {
     EXIT_NOT_CONVERGED
 };
 
-static const command *const COMMANDS[] = {&PAGERANK,
-                                          &PROPAGATE,
-                                          &AGGREGATE,
-                                          &IMPUTE,
-                                          &LABEL_PROPAGATE,
-                                          &CLASSIFY,
-                                          &CORRECT_AND_SMOOTH,
-                                          &BFS,
-                                          &SSSP,
-                                          &COMPONENTS,
-                                          &CLUSTERING_COEFFICIENT,
-                                          &COMMUNITIES,
-                                          &PARTITION,
-                                          &DEGREE,
-                                          &INFO,
-                                          &CONVERT,
-                                          &GENERATE,
-                                          &BACKENDS};
-
-static const settings DEFAULTS = {
-    .text = SPG_TEXT_OPTIONS_INIT,
-    .graph = SPG_GRAPH_OPTIONS_INIT,
-    .graph_file = SPG_READ_GRAPH_OPTIONS_INIT,
-    .feature_file = SPG_READ_FEATURES_OPTIONS_INIT,
-    .pagerank = SPG_PAGERANK_OPTIONS_INIT,
-    .propagate = SPG_PROPAGATE_OPTIONS_INIT,
-    .learning = LEARNING_SETTINGS_INIT,
-    .each_source.approximate = -1,
-    .analytics = {SPG_CONNECTION_WEAK, SPG_COMMUNITIES_OPTIONS_INIT},
-    .partition.options = SPG_PARTITION_OPTIONS_INIT,
-    .layout = -1,
-    .generate = {.scale = 16,
-                 .degree = 16,
-                 .nodes = 65536,
-                 .community_size = 2000,
-                 .rows = 256,
-                 .mixing = 0.1},
-};
+/* The algorithms, and then the other commands; NULL past the last. */
+static const spg_algorithm *command_at(int index)
+{
+    static const spg_algorithm *const OTHERS[] = {&CONVERT, &GENERATE, &BACKENDS, NULL};
+    int algorithms = 0;
+    while (spg_algorithm_at(algorithms))
+        algorithms++;
+    return index < algorithms ? spg_algorithm_at(index) : OTHERS[index - algorithms];
+}
 
 static void print_overview(FILE *stream)
 {
     fputs("Usage: spargo COMMAND [ARGUMENTS] [FLAGS]\n\n"
           "Graph analytics on edge lists and Matrix Market files.\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        fprintf(stream, "  %-24s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    for (int i = 0; command_at(i); i++)
+        fprintf(stream, "  %-24s%s\n", command_at(i)->name, command_at(i)->summary);
     fputs("\nExamples:\n"
           "  spargo pagerank links.txt --top 10\n"
           "  spargo propagate --help\n"
@@ -68,54 +41,37 @@ static void print_overview(FILE *stream)
           stream);
 }
 
-static const command *find_command(const char *name)
+static const spg_algorithm *find_command(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        if (strcmp(name, COMMANDS[i]->name) == 0)
-            return COMMANDS[i];
-    return NULL;
+    int index = 0;
+    while (command_at(index) && strcmp(name, command_at(index)->name) != 0)
+        index++;
+    return command_at(index);
 }
 
-static const char *spell_delimiter(const char *word)
+static spg_status run_command(spg_job *job)
 {
-    const int special = word ? find_choice("space|tab|\\t", word, strlen(word)) : -1;
-    return special < 0 ? word : special == 0 ? " " : "\t";
-}
-
-/* Turns the words for what is awkward to type into the library's strings. */
-static void link_options(settings *given)
-{
-    given->text.delimiter = spell_delimiter(given->text.delimiter);
-    given->feature_delimiter = spell_delimiter(given->feature_delimiter);
-    if (given->text.comment && strcmp(given->text.comment, "none") == 0)
-        given->text.comment = "";
-    given->graph_file.text = &given->text;
-    given->graph_file.graph = &given->graph;
-}
-
-static spg_status run_command(session *self)
-{
-    const settings *given = &self->given;
-    link_options(&self->given);
-    open_journal(&self->journal, given->quiet);
+    const spg_settings *given = &job->given;
+    job->is_command = true;
+    job->show = isatty(STDOUT_FILENO) ? show_result : NULL;
+    if (!given->quiet)
+        show_progress(&job->log);
+    SPG_TRY(spg_job_check(job));
     spg_set_num_threads((int)given->threads);
     if (given->backend != SPG_BACKEND_AUTO)
-        TRY(spg_set_backend(given->backend, &self->error));
-    TRY(check_outputs(self));
-
-    const spg_status status = self->command->run(self);
-    clear_progress(&self->journal);
-    if (status != SPG_OK && status != SPG_ERROR_NOT_CONVERGED)
-        return status;
-    if (given->stats)
-        TRY(write_stats(&self->journal, given->stats, &self->error));
-    print_summary(&self->journal);
+        SPG_TRY(spg_set_backend(given->backend, &job->error));
+    const spg_status status = spg_job_run(job);
+    clear_progress();
+    if (status == SPG_OK && job->result.facts)
+        SPG_TRY(print_facts(job));
+    if (!given->quiet && (status == SPG_OK || status == SPG_ERROR_NOT_CONVERGED))
+        print_summary(&job->log);
     return status;
 }
 
-static spg_status dispatch(session *self, int argc, char **argv)
+static spg_status dispatch(spg_job *job, int argc, char **argv)
 {
-    const bool asks_for_help = find_choice("help|--help|-h", argv[1], strlen(argv[1])) >= 0;
+    const bool asks_for_help = spg_is_among("help|--help|-h", argv[1]);
     bool wants_help = asks_for_help;
     if (strcmp(argv[1], "--version") == 0) {
         printf("spargo %s\n", spg_version());
@@ -126,41 +82,28 @@ static spg_status dispatch(session *self, int argc, char **argv)
         return SPG_OK;
     }
     const char *name = argv[1 + asks_for_help];
-    if (!(self->command = find_command(name)))
-        return fail(&self->error, SPG_ERROR_ARGUMENT, "there is no command \"%s\"", name);
+    if (!find_command(name))
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT, "there is no command \"%s\"", name);
+    spg_job_init(job, find_command(name));
+    const spg_settings defaults = job->given;
     if (!asks_for_help)
-        TRY(parse_arguments(self->command, argc - 1, argv + 1, &self->given, &wants_help,
-                            &self->error));
+        SPG_TRY(parse_arguments(job->algorithm, argc - 1, argv + 1, &job->given, &wants_help,
+                                &job->error));
     if (!wants_help)
-        return run_command(self);
-    print_help(self->command, stdout);
+        return run_command(job);
+    print_help(job->algorithm, &defaults, stdout);
     return SPG_OK;
 }
 
-static int report_failure(const session *self, spg_status status)
+static int report_failure(const spg_job *job, spg_status status)
 {
     fputs("spargo: ", stderr);
-    print_message(self->error.message);
+    print_message(job->error.message);
     if (status != SPG_ERROR_ARGUMENT)
         return status == SPG_ERROR_NOT_CONVERGED ? EXIT_NOT_CONVERGED : EXIT_FAILED;
-    fprintf(stderr, "See `spargo %s%s--help`.\n", self->command ? self->command->name : "",
-            self->command ? " " : "");
+    fprintf(stderr, "See `spargo %s%s--help`.\n", job->algorithm ? job->algorithm->name : "",
+            job->algorithm ? " " : "");
     return EXIT_USAGE;
-}
-
-static void release_session(session *self)
-{
-    release_settings(&self->given);
-    spg_graph_release(self->graph);
-    spg_sparse_release(self->sparse);
-    spg_table_release(self->features);
-    spg_names_release(self->shown);
-    spg_tensor_release(self->only);
-    spg_tensor_release(self->values);
-    spg_names_release(self->columns);
-    spg_names_release(self->categories);
-    release_labels(&self->labels);
-    json_decref(self->journal.findings);
 }
 
 /* An idle thread then waits for some tens of microseconds before it sleeps, which costs an idle
@@ -185,11 +128,11 @@ int main(int argc, char **argv)
     setenv("OPENBLAS_NUM_THREADS", "1", 0); /* its own workers would only spin beside ours */
     signal(SIGXFSZ, SIG_IGN);               /* a file too large is then an error with a message */
 
-    session self = {.given = DEFAULTS};
-    spg_status status = dispatch(&self, argc, argv);
+    spg_job job = {0};
+    spg_status status = dispatch(&job, argc, argv);
     if (status == SPG_OK && (fflush(stdout) != 0 || ferror(stdout)))
-        status = fail(&self.error, SPG_ERROR_SYSTEM, "cannot write to standard output");
-    const int exit_status = status == SPG_OK ? EXIT_DONE : report_failure(&self, status);
-    release_session(&self);
+        status = SPG_FAIL(&job.error, SPG_ERROR_SYSTEM, "cannot write to standard output");
+    const int exit_status = status == SPG_OK ? EXIT_DONE : report_failure(&job, status);
+    spg_job_release(&job);
     return exit_status;
 }

@@ -1,20 +1,12 @@
 #include "messages.h"
 
-#include <inttypes.h>
 #include <limits.h>
-#include <stdarg.h>
+#include <math.h>
 #include <string.h>
+#include <unistd.h>
 #include <wchar.h>
 
-void set_error(spg_error *error, spg_status status, const char *format, ...)
-{
-    spg_error raised = {.status = status}; /* the arguments may lie in `error` itself */
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(raised.message, sizeof raised.message, format, arguments);
-    va_end(arguments);
-    *error = raised;
-}
+static const double SECONDS_BEFORE_BAR = 1, SECONDS_BETWEEN_BARS = 0.1;
 
 int print_safely(FILE *stream, const char *text, int room)
 {
@@ -49,17 +41,51 @@ void print_message(const char *message)
     }
 }
 
-phrase counted(int64_t count, const char *noun)
+void print_summary(const spg_run_log *log)
 {
-    phrase result;
-    char digits[24], *next = result.text;
-    const int length = snprintf(digits, sizeof digits, "%" PRId64, count);
-    for (int i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0)
-            *next++ = ',';
-        *next++ = digits[i];
+    for (size_t i = 0; i < SPG_COUNT_OF(log->lines); i++)
+        if (print_safely(stderr, log->lines[i], INT_MAX) > 0)
+            fputc('\n', stderr);
+    char line[sizeof log->warnings + 16];
+    for (const char *warning = log->warnings, *end; (end = strchr(warning, '\n'));
+         warning = end + 1) {
+        snprintf(line, sizeof line, "warning: %.*s", (int)(end - warning), warning);
+        print_message(line);
     }
-    snprintf(next, sizeof result.text - (next - result.text), "%s%s%s", *noun ? " " : "", noun,
-             *noun && count != 1 ? "s" : "");
-    return result;
+}
+
+static struct {
+    double started, last_drawn;
+    bool is_drawn;
+} bar;
+
+static bool draw_bar(const char *task, double fraction, void *unused)
+{
+    static const char FULL[] = "##############################";
+    (void)unused;
+    const double now = spg_seconds_now(), seconds = now - bar.started;
+    if (seconds < SECONDS_BEFORE_BAR || now - bar.last_drawn < SECONDS_BETWEEN_BARS)
+        return true;
+    const int width = (int)strlen(FULL), filled = (int)(fmin(fraction, 1) * width);
+    if (fraction < 0)
+        fprintf(stderr, "\r%-12s %.0f s\033[K", task, seconds);
+    else
+        fprintf(stderr, "\r%-12s [%-*.*s] %3.0f%%  %.0f s\033[K", task, width, filled, FULL,
+                100 * fraction, seconds);
+    bar.is_drawn = true;
+    bar.last_drawn = now;
+    return true;
+}
+
+void show_progress(spg_run_log *log)
+{
+    bar.started = spg_seconds_now();
+    log->on_progress = isatty(STDERR_FILENO) ? draw_bar : NULL;
+}
+
+void clear_progress(void)
+{
+    if (bar.is_drawn)
+        fputs("\r\033[K", stderr);
+    bar.is_drawn = false;
 }

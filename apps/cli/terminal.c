@@ -1,11 +1,14 @@
 /* A result as a table for people to read. */
-#include "session.h"
+#include "terminal.h"
 
-#include <string.h>
+#include "messages.h"
+
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 enum {
+    USUAL_ROWS = 20,
     WIDEST_CELL = 40,
     MOST_COLUMNS = 64,
     GAP = 2
@@ -26,7 +29,7 @@ static const char *cell_text(const view *shown, int64_t row, int64_t column,
                        : spg_names_at(spg_table_rows(shown->table), row, buffer);
     if (row < 0)
         return spg_names_at(spg_table_columns(shown->table), column, buffer);
-    const double number = shown->numbers[row * shown->columns + column];
+    const double number = shown->numbers[row * shown->result.columns + column];
     const spg_names *categories = spg_table_categories(shown->table);
     if (column == 0 && categories)
         return number < 0 ? "" : spg_names_at(categories, (int64_t)number, buffer);
@@ -57,7 +60,7 @@ static void print_view(const view *shown, int64_t total_rows)
     int widths[MOST_COLUMNS], fitting = 0;
     const int name_width = column_width(shown, -1);
     for (int room = terminal_width() - name_width;
-         fitting < shown->columns && fitting < MOST_COLUMNS; fitting++) {
+         fitting < shown->result.columns && fitting < MOST_COLUMNS; fitting++) {
         widths[fitting] = column_width(shown, fitting);
         if ((room -= GAP + widths[fitting]) < 0 && fitting > 0)
             break;
@@ -74,14 +77,15 @@ static void print_view(const view *shown, int64_t total_rows)
         }
         putchar('\n');
     }
-    printf("(%s of %s", counted(shown->rows, "").text, counted(total_rows, "row").text);
-    if (fitting < shown->columns)
-        printf(", %d of %s", fitting, counted(shown->columns, "column").text);
+    printf("(%s of %s", spg_counted(shown->rows, "").text, spg_counted(total_rows, "row").text);
+    if (fitting < shown->result.columns)
+        printf(", %d of %s", fitting, spg_counted(shown->result.columns, "column").text);
     printf("; -o FILE writes them all, with every digit)\n");
     fflush(stdout);
 }
 
-spg_status show_table(const spg_table *table, int64_t rows, int64_t total_rows, spg_error *error)
+static spg_status show_table(const spg_table *table, int64_t rows, int64_t total_rows,
+                             spg_error *error)
 {
     spg_tensor *first_rows = NULL, *numbers = NULL;
     spg_status status = spg_slice(spg_table_values(table), 0, 0, rows, 1, &first_rows, error);
@@ -95,5 +99,61 @@ spg_status show_table(const spg_table *table, int64_t rows, int64_t total_rows, 
                    total_rows);
     spg_tensor_release(first_rows);
     spg_tensor_release(numbers);
+    return status;
+}
+
+static spg_status show_rows(spg_job *job, const spg_tensor *values, bool is_ranked)
+{
+    /* --top gets all of its rows, which suits one source of --each-source but not thousands. */
+    const int64_t top =
+        job->result.row_names && spg_tensor_numel(job->sources) > 1 ? 0 : job->given.top;
+    const bool picks = is_ranked && top == 0 && !job->only && !job->result.row_names;
+    spg_table *table;
+    SPG_TRY(spg_select_rows(job, values, picks ? USUAL_ROWS : top));
+    SPG_TRY(spg_tabulate(job, values, &table));
+    const int64_t rows =
+        picks ? spg_tensor_shape(values)[0] : spg_names_count(spg_table_rows(table));
+    const spg_status status = show_table(table, top > 0 ? rows : USUAL_ROWS, rows, &job->error);
+    spg_table_release(table);
+    return status;
+}
+
+/* The first rows would mostly be of one giant group. So the first member of each of the largest
+ * groups is shown instead, with its group's size. */
+static spg_status show_largest_groups(spg_job *job, const spg_tensor *values, int64_t *sizes)
+{
+    spg_result *result = &job->result;
+    const int64_t nodes = spg_tensor_numel(values), shape[] = {nodes, 2},
+                  *names = spg_tensor_data(values);
+    spg_names_release(result->columns);
+    result->columns = NULL;
+    SPG_TRY(spg_names_create((const char *[]){job->algorithm->column, "size"}, 2, &result->columns,
+                             &job->error));
+    SPG_TRY(spg_empty(SPG_INT64, 2, shape, &result->arrays[0], &job->error));
+    SPG_TRY(spg_empty(SPG_INT64, 1, shape, &result->interest, &job->error));
+    int64_t *cells = spg_tensor_mutable_data(result->arrays[0]),
+            *scores = spg_tensor_mutable_data(result->interest);
+    for (int64_t node = 0; node < nodes; node++)
+        sizes[names[node]]++;
+    for (int64_t node = 0; node < nodes; node++) {
+        cells[2 * node] = names[node];
+        cells[2 * node + 1] = sizes[names[node]];
+    }
+    for (int64_t node = 0; node < nodes; node++) {
+        scores[node] = sizes[names[node]];
+        sizes[names[node]] = 0;
+    }
+    return show_rows(job, result->arrays[0], nodes > USUAL_ROWS);
+}
+
+spg_status show_result(spg_job *job, const spg_tensor *values)
+{
+    clear_progress();
+    if (!job->result.are_groups)
+        return show_rows(job, values, job->algorithm->is_ranked);
+    int64_t *sizes = calloc(spg_tensor_numel(values) + 1, sizeof *sizes);
+    const spg_status status =
+        sizes ? show_largest_groups(job, values, sizes) : spg_out_of_memory(&job->error);
+    free(sizes);
     return status;
 }

@@ -11,13 +11,6 @@ if(NOT MPI_C_FOUND OR NOT PETSC_FOUND)
         "on Debian and Ubuntu. Pass -DSPARGO_MPI=OFF to build without it.")
 endif()
 
-# The command's flags, messages and ways of writing results, of which the linker takes what is used.
-file(GLOB shared CONFIGURE_DEPENDS ../cli/*.c)
-list(FILTER shared EXCLUDE REGEX "/main\\.c$")
-add_library(spargo_cli_parts STATIC ${shared})
-target_include_directories(spargo_cli_parts INTERFACE ../cli)
-target_link_libraries(spargo_cli_parts PUBLIC spargo_static PkgConfig::JANSSON m)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(spargo_mpi ${sources})
 set_target_properties(spargo_mpi PROPERTIES OUTPUT_NAME spargo-mpi INSTALL_RPATH_USE_LINK_PATH ON)

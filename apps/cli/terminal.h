@@ -1,0 +1,13 @@
+/* Results for people to read. */
+#ifndef SPARGO_CLI_TERMINAL_H
+#define SPARGO_CLI_TERMINAL_H
+
+#include "io/job/job.h"
+
+/* The rows that matter most, aligned, as far as the terminal is wide. */
+spg_status show_result(spg_job *job, const spg_tensor *values);
+
+/* The result of info, as JSON or as lines of text, and on a terminal with a picture. */
+spg_status print_facts(spg_job *job);
+
+#endif

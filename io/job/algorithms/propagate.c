@@ -1,0 +1,98 @@
+#include "io/job/algorithms/algorithms.h"
+
+const char *spg_norm_word(spg_normalization norm)
+{
+    static const char *const NORMS[] = {"sym", "mean", "walk", "no"};
+    return NORMS[norm];
+}
+
+void spg_describe_propagation(spg_job *job)
+{
+    static const char *const METHODS[] = {"sgc", "sign", "appnp", "ssgc", "heat"};
+    static const char *const LOOPS[] = {"", "missing", "all", "no"};
+    const spg_propagate_options *options = &job->given.propagate;
+    const spg_loops by_default =
+        options->method == SPG_METHOD_SIGN ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
+    spg_phrase extent = spg_counted(options->hops, "hop");
+    if (options->method == SPG_METHOD_HEAT)
+        snprintf(extent.text, sizeof extent.text, "time %g", options->time);
+    spg_log(&job->log, "%s of %s, %s norm, %s loops added", extent.text, METHODS[options->method],
+            spg_norm_word(options->norm),
+            LOOPS[options->add_loops == SPG_LOOPS_AUTO ? by_default : options->add_loops]);
+}
+
+static spg_status check(spg_job *job)
+{
+    const char *output = job->given.output;
+    if (output && strstr(output, SPG_HOP_MARK) && !spg_writes_each_hop(&job->given))
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "%s in --output needs --method sign, which keeps every hop", SPG_HOP_MARK);
+    return spg_require_features_or_labels(job);
+}
+
+static spg_status run_on_disk(spg_job *job, bool *left)
+{
+    SPG_TRY(spg_run_in_panels(job, NULL, 0, left));
+    if (!*left)
+        spg_describe_propagation(job);
+    return SPG_OK;
+}
+
+static spg_status propagate(spg_job *job)
+{
+    const spg_propagate_options *options = &job->given.propagate;
+    spg_tensor **values = &job->result.values;
+    if (spg_removes_own_labels(job))
+        return spg_propagate_labels(job->graph, job->labels.known,
+                                    spg_names_count(job->labels.classes),
+                                    job->given.feature_file.dtype, options, values, &job->error);
+    return job->lends_features
+               ? spg_propagate(job->graph, job->features, options, values, &job->error)
+               : spg_propagate_overwriting(job->graph, job->features, options, values, &job->error);
+}
+
+static spg_status run(spg_job *job)
+{
+    const spg_propagate_options *options = &job->given.propagate;
+    SPG_TRY(spg_use_labels_as_features(job));
+    SPG_TRY(propagate(job));
+    spg_describe_propagation(job);
+    if (options->method == SPG_METHOD_SIGN)
+        return spg_name_side_by_side(job, NULL, options->hops + 1);
+    job->result.columns = spg_names_retain(job->feature_names);
+    return SPG_OK;
+}
+
+// clang-format off
+const spg_option_group SPG_PROPAGATION_OPTIONS = {"Propagation", (const spg_option[]){
+    {"method", SPG_CHOICE, SPG_SETTING(propagate.method), "sgc|sign|appnp|ssgc|heat",
+     .help = "as propagate describes them"},
+    {"hops", SPG_INTEGER, SPG_SETTING(propagate.hops), "K", "how many steps", 0, 1e6},
+    {"restart", SPG_REAL, SPG_SETTING(propagate.restart), "A", "the share of X in appnp and ssgc", 0, 1},
+    {"time", SPG_REAL, SPG_SETTING(propagate.time), "T", "how long heat spreads", 0, 1e9},
+    {"norm", SPG_CHOICE, SPG_SETTING(propagate.norm), SPG_NORM_CHOICES,
+     .help = "by both ends', the target's or the source's degree"},
+    {"add-loops", SPG_CHOICE, SPG_SETTING(propagate.add_loops), "missing|all|none",
+     "self-loops of weight 1; by default missing, but none for sign", .lowest = SPG_LOOPS_MISSING},
+    {"row-normalize", SPG_SWITCH, SPG_SETTING(propagate.row_normalize),
+     .help = "first divide each row of X by its sum"},
+    {0}}};
+
+const spg_algorithm SPG_PROPAGATION_ALGORITHMS[] = {
+    {"propagate", "smooth node features over the graph",
+     "Multiplies the features X by the normalised adjacency matrix S. The defaults give\n"
+     "PyTorch Geometric's results. With --labels instead of --features, X is one-hot.\n\n"
+     "  sgc     S^K X\n"
+     "  sign    X, SX, ..., S^K X side by side, or a file each with --output x{hop}.npy\n"
+     "  appnp   K steps of H = (1 - A) S H + A X\n"
+     "  ssgc    A X + (1 - A) / K (S X + ... + S^K X)\n"
+     "  heat    exp(-T (I - S)) X",
+     "  spargo propagate cites.txt --undirected --features words.csv -o smooth.npy\n"
+     "  spargo propagate papers.spg --features x.npy --memory 48G -o smooth.npy\n"
+     "  spargo propagate graph.mtx --features x.npy --method sign --hops 3 -o 'x{hop}.npy'\n",
+     run, {&SPG_PROPAGATION_OPTIONS, &SPG_FEATURE_OPTIONS, &SPG_LABEL_OPTIONS,
+           &SPG_OWN_LABEL_OPTIONS, &SPG_MEMORY_OPTIONS},
+     .returns = "A matrix with a row for each node, in the dtype of the work.",
+     .check = check, .run_on_disk = run_on_disk},
+    {0}};
+// clang-format on

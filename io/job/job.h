@@ -1,0 +1,271 @@
+/* An algorithm describes itself, and one runner runs it: that checks the settings, reads the inputs
+ * and matches them to the nodes, calls the algorithm, and selects and writes the rows of the
+ * result. The command, the Python package and spargo-mpi all go through it. */
+#ifndef SPG_IO_JOB_JOB_H
+#define SPG_IO_JOB_JOB_H
+
+#include "core/error.h"
+#include "io/bytes/paths.h"
+#include "io/job/options.h"
+#include "io/job/run_log.h"
+
+#include <limits.h>
+
+typedef struct spg_job spg_job;
+
+typedef enum spg_weight_use {
+    SPG_WEIGHTS_ANY,
+    SPG_WEIGHTS_IGNORED, /* they are not read, so no fault or doubt in them stops the job */
+    SPG_WEIGHTS_NONNEGATIVE,
+    SPG_WEIGHTS_LENGTHS
+} spg_weight_use;
+
+/* How features are to be read. These may be combined. */
+enum {
+    SPG_FEATURES_IN_FULL = 1, /* with SPG_PRECISION_FULL */
+    SPG_FEATURES_WITH_GAPS = 2,
+    SPG_FEATURES_MAY_BE_SPARSE = 4
+};
+
+enum {
+    SPG_MOST_GROUPS = 12,
+    SPG_MOST_OPTIONS = 96,
+    SPG_MOST_ARRAYS = 2
+};
+
+typedef struct spg_algorithm {
+    const char *name, *summary, *details, *examples;
+    spg_status (*run)(spg_job *job); /* sets the result's values, with a row for each node */
+    /* Its own options. Those of the graph, the result and the run are added to them. */
+    const spg_option_group *groups[SPG_MOST_GROUPS];
+    const void *defaults; /* of its own options, as SPG_DEFAULTS gives them; may be NULL */
+    size_t defaults_size;
+    const char *required; /* options, as in "features|labels"; Python takes them by position */
+    spg_weight_use weights;
+    int features;
+    const char *column;  /* the heading of a result that has one column */
+    const char *measure; /* the title of its --plot, if it has one */
+    bool is_ranked;      /* the first column says which rows matter most */
+    const char *returns; /* what Python's function gives, where that is no float64 vector */
+
+    spg_status (*check)(spg_job *job); /* may be NULL; it is called before anything is read */
+    /* May be NULL. It does the whole job where that would not fit in memory, and else sets `left`.
+     */
+    spg_status (*run_on_disk)(spg_job *job, bool *left);
+    /* Unless NULL, as in "IN OUT": `run` reads and writes its own files, and `groups` are complete.
+     */
+    const char *operands;
+} spg_algorithm;
+
+#define SPG_DEFAULTS(type, ...) .defaults = &(const type)__VA_ARGS__, .defaults_size = sizeof(type)
+
+/* In the order of the help; NULL past the last. */
+const spg_algorithm *spg_algorithm_at(int index);
+const spg_algorithm *spg_find_algorithm(const char *name);
+
+/* These fill an array of SPG_MOST_GROUPS or SPG_MOST_OPTIONS, and return the count. Of two options
+ * with one name, the first holds. */
+int spg_list_groups(const spg_algorithm *algorithm, const spg_option_group **groups);
+int spg_list_options(const spg_algorithm *algorithm, const spg_option **options);
+
+typedef struct spg_labels {
+    spg_tensor *all; /* as given; only accuracy may look at these */
+    spg_names *all_classes;
+    spg_tensor *parts[SPG_PART_COUNT]; /* sets of nodes; may be NULL */
+    spg_tensor *known;                 /* the labels that the algorithm sees */
+    spg_names *classes;                /* of those */
+} spg_labels;
+
+/* Any pointer may be NULL. */
+typedef struct spg_result {
+    spg_tensor *values;
+    spg_names *columns;
+    spg_names *categories; /* what the first column's values stand for */
+    bool are_groups;       /* those values are nodes, each of which names a group */
+    spg_tensor *interest;  /* what --top ranks by, in place of the first column */
+    spg_names *row_names;  /* where the rows are no nodes, and neither --only nor --top applies */
+    const char *key;       /* the heading of those names */
+    spg_tensor *rows;      /* the positions of those that were selected */
+    spg_tensor *arrays[SPG_MOST_ARRAYS]; /* the values in the parts that Python gives */
+    json_t *facts;                       /* the result of an algorithm that has no rows */
+} spg_result;
+
+/* It owns all that it points to, so an algorithm can stop at its first failure. The runner reads
+ * each input that its caller has not set. */
+struct spg_job {
+    const spg_algorithm *algorithm;
+    spg_settings given;
+    spg_run_log log;
+    spg_error error;
+    bool is_command; /* a result with no -o goes to standard output */
+    /* Unless NULL, it takes what would go to standard output, which is a terminal. */
+    spg_status (*show)(spg_job *job, const spg_tensor *values);
+
+    spg_graph *graph;
+    spg_graph *bare_graph; /* before features added nodes, for as long as labels are to be read */
+    spg_tensor *features;  /* in node order; or else `sparse` has them */
+    spg_sparse *sparse;
+    spg_names *feature_names; /* may be NULL */
+    bool lends_features;      /* they are the caller's, and must not be overwritten */
+    spg_labels labels;
+    spg_tensor *sources; /* the positions of --source, or of --each-source */
+    spg_tensor *restart; /* the weights of --personalize */
+    spg_tensor *only;    /* the positions of the rows to keep */
+    spg_names *shown;    /* in place of the nodes' own names */
+    spg_result result;
+};
+
+/* job.c */
+
+/* Gives every setting its default. Release the job whatever happens afterwards. */
+void spg_job_init(spg_job *job, const spg_algorithm *algorithm);
+void spg_job_release(spg_job *job);
+
+/* Starts the log, and fails for settings that conflict or an output that cannot be written. */
+spg_status spg_job_check(spg_job *job);
+
+/* The rest of the job. With SPG_ERROR_NOT_CONVERGED the result was still delivered. */
+spg_status spg_job_run(spg_job *job);
+
+/* Just the part of `spg_job_check` that looks at no file. */
+spg_status spg_check_settings(spg_job *job);
+
+static inline void *spg_own_options(spg_job *job)
+{
+    return job->given.own;
+}
+
+/* inputs.c. Each step does nothing where its input is set already, or was not asked for. */
+
+spg_status spg_read_job_graph(spg_job *job);
+spg_status spg_read_job_features(spg_job *job);
+spg_status spg_read_inputs(spg_job *job);
+
+/* Gives a graph that was just read the nodes of --nodes, if any, and describes it in the log. */
+spg_status spg_adopt_graph(spg_job *job);
+
+/* Gives the graph any isolated nodes that a file of features or labels brought. */
+spg_status spg_replace_nodes(spg_job *job, const spg_names *nodes);
+
+/* A path as the log shows it. */
+const char *spg_title_of(const char *path);
+
+/* Whether an option asks for another graph than the file holds. */
+bool spg_changes_the_graph(const spg_settings *given);
+
+/* For any text file but the graph, whose header and delimiter are its own. */
+spg_text_options spg_side_file_options(const spg_job *job);
+
+/* node_lists.c */
+
+/* By id, else by the name shown; -1 for neither. */
+int64_t spg_find_node(const spg_job *job, const char *name);
+
+/* The positions of the nodes that a file names. Release them whatever the outcome. */
+spg_status spg_read_positions(spg_job *job, const char *path, bool of_a_split, spg_tensor **nodes);
+
+/* --names and --only. */
+spg_status spg_read_result_lists(spg_job *job);
+
+/* Sets `sources` from --source or --each-source. */
+spg_status spg_read_sources(spg_job *job);
+
+/* Sets `restart` from --source or --personalize, if either is given. */
+spg_status spg_read_restart(spg_job *job);
+
+/* labels.c */
+
+spg_status spg_read_job_labels(spg_job *job);
+
+/* Reads the lists of nodes, and hides all but the training labels. */
+spg_status spg_choose_known_labels(spg_job *job);
+
+/* For the algorithms that take either. The second does nothing where there are features. */
+spg_status spg_require_features_or_labels(spg_job *job);
+spg_status spg_use_labels_as_features(spg_job *job);
+
+/* Whether each node's own label is to be kept out of its row. The algorithm then works on the known
+ * labels, and there are no features. */
+bool spg_removes_own_labels(const spg_job *job);
+
+/* predictions.c */
+
+/* The result's arrays, for an algorithm that predicts labels. */
+enum {
+    SPG_SCORES,
+    SPG_PREDICTED
+};
+
+/* Decodes the scores, reports the accuracy on each part, and makes the column `label`. */
+spg_status spg_predict_from_scores(spg_job *job, bool with_scores);
+
+/* outputs.c */
+
+#define SPG_HOP_MARK "{hop}"
+
+/* A path that is cut short here is still too long for the system, which then says so. */
+typedef struct spg_file_path {
+    char text[PATH_MAX + 2];
+} spg_file_path;
+
+/* Whether -o stands for a file for each hop. */
+bool spg_writes_each_hop(const spg_settings *given);
+
+/* The number of files that -o stands for, and the path of each, which is NULL without -o. */
+int64_t spg_count_result_files(const spg_settings *given);
+const char *spg_result_path(const spg_settings *given, int64_t file, spg_file_path *buffer);
+
+/* Fails where writing to `path` would destroy an input. */
+spg_status spg_protect_inputs(spg_job *job, const char *path);
+
+/* Fails where the result could not be written. */
+spg_status spg_check_result_paths(spg_job *job);
+
+/* Fails where --stats or --plot cannot be written, or where two outputs are one file. */
+spg_status spg_check_outputs(spg_job *job);
+
+/* Points out the next file of an older set that had more hops. It may be anyone's, so it stays. */
+void spg_mention_older_hops(spg_job *job);
+
+/* results.c */
+
+/* Names the result's columns after the features, with each prefix in turn if there are several.
+ * NULL `prefixes` stand for hop0, hop1 and so on. */
+spg_status spg_name_side_by_side(spg_job *job, const char *const *prefixes, int64_t count);
+
+/* Sets the result's `rows` by --only, and then to the `top` highest unless that is 0. */
+spg_status spg_select_rows(spg_job *job, const spg_tensor *values, int64_t top);
+
+/* The selected rows of `values`, with the result's names. */
+spg_status spg_tabulate(spg_job *job, const spg_tensor *values, spg_table **table);
+
+/* Selects rows of `values`, and sends them to `path`, or where a job without -o sends them. */
+spg_status spg_deliver(spg_job *job, const spg_tensor *values, const char *path);
+
+/* The same for the result, to each file that -o stands for. */
+spg_status spg_deliver_result(spg_job *job);
+
+static inline bool spg_is_for_a_terminal(const spg_job *job, const char *path)
+{
+    return job->show && (!path || strcmp(path, "-") == 0);
+}
+
+/* out_of_core.c */
+
+/* These put the process on the budget of --memory, and are as `run_on_disk`. The first propagates
+ * where there are no `ops`. The second only sets the budget where `left` is NULL. */
+spg_status spg_run_in_panels(spg_job *job, const spg_aggregation *ops, int count, bool *left);
+spg_status spg_convert_on_disk(spg_job *job, bool *left);
+
+/* Passes on the outcome of work in memory, with `remedy` where it outgrew --memory. */
+spg_status spg_explain_shortage(spg_job *job, spg_status status, const char *remedy);
+
+/* pictures.c */
+
+/* Draws the graph, or else the matrix, to an SVG or as text to "-". */
+spg_status spg_draw_structure(spg_job *job, const char *path, bool stored_order);
+
+/* Draws the highest of the result's values to --plot, by --only, --top and --names. */
+spg_status spg_draw_ranking(spg_job *job);
+
+#endif

@@ -1,0 +1,140 @@
+/* The inputs that name some of the nodes. */
+#include "io/job/job.h"
+
+#include <stdlib.h>
+
+int64_t spg_find_node(const spg_job *job, const char *name)
+{
+    const int64_t node = spg_names_find(spg_graph_nodes(job->graph), name);
+    return node < 0 && job->shown ? spg_names_find(job->shown, name) : node;
+}
+
+static spg_status locate(spg_job *job, const char *title, const spg_names *listed,
+                         spg_tensor **nodes)
+{
+    const int64_t count = spg_names_count(listed);
+    SPG_TRY(spg_empty(SPG_INT64, 1, &count, nodes, &job->error));
+    int64_t *positions = spg_tensor_mutable_data(*nodes);
+    for (int64_t i = 0; i < count; i++) {
+        spg_name_buffer buffer;
+        const char *name = spg_names_at(listed, i, &buffer);
+        if ((positions[i] = spg_find_node(job, name)) < 0)
+            return SPG_FAIL(&job->error, SPG_ERROR_INPUT,
+                            "%s: the graph has no node \"%.80s\" (name %" PRId64 " of %" PRId64
+                            "); leave it out, and mind that names are case-sensitive",
+                            title, name, i + 1, count);
+    }
+    return SPG_OK;
+}
+
+spg_status spg_read_positions(spg_job *job, const char *path, bool of_a_split, spg_tensor **nodes)
+{
+    spg_names *listed;
+    spg_text_options text = spg_side_file_options(job);
+    text.node_column = NULL;
+    SPG_TRY(spg_read_node_list(path, spg_graph_nodes(job->graph), of_a_split, &text, &listed,
+                               &job->error));
+    const spg_status status = locate(job, spg_title_of(path), listed, nodes);
+    spg_names_release(listed);
+    return status;
+}
+
+spg_status spg_read_result_lists(spg_job *job)
+{
+    const spg_settings *given = &job->given;
+    const spg_text_options text = spg_side_file_options(job);
+    if (given->names) {
+        SPG_TRY(spg_read_display_names(given->names, spg_graph_nodes(job->graph), &text,
+                                       &job->shown, &job->error));
+        spg_log(&job->log, "%s: names to show", spg_title_of(given->names));
+    }
+    return given->only && !job->only ? spg_read_positions(job, given->only, false, &job->only)
+                                     : SPG_OK;
+}
+
+/* Keeps the first of each source. */
+static spg_status drop_repeats(spg_job *job, const char *title)
+{
+    spg_tensor *listed = job->sources;
+    int64_t *positions = spg_tensor_mutable_data(listed), count = spg_tensor_numel(listed),
+            kept = 0;
+    bool *seen = calloc(spg_graph_node_count(job->graph), sizeof *seen);
+    if (!seen)
+        return spg_out_of_memory(&job->error);
+    for (int64_t i = 0; i < count; i++) {
+        positions[kept] = positions[i];
+        kept += !seen[positions[i]];
+        seen[positions[i]] = true;
+    }
+    free(seen);
+    if (kept < count)
+        spg_log(&job->log, "%s: %s (%s left out)", title, spg_counted(kept, "source").text,
+                spg_counted(count - kept, "repeat").text);
+    else
+        spg_log(&job->log, "%s: %s", title, spg_counted(kept, "source").text);
+    SPG_TRY(spg_slice(listed, 0, 0, kept, 1, &job->sources, &job->error));
+    spg_tensor_release(listed);
+    return SPG_OK;
+}
+
+spg_status spg_read_sources(spg_job *job)
+{
+    const spg_settings *given = &job->given;
+    if (job->sources || (!given->each_source && given->sources.count == 0))
+        return SPG_OK;
+    if (given->each_source) {
+        SPG_TRY(spg_read_positions(job, given->each_source, false, &job->sources));
+        return drop_repeats(job, spg_title_of(given->each_source));
+    }
+    spg_names *listed;
+    SPG_TRY(spg_names_create(given->sources.words, given->sources.count, &listed, &job->error));
+    const spg_status status = locate(job, "--source", listed, &job->sources);
+    spg_names_release(listed);
+    return status;
+}
+
+static spg_status mark_sources(spg_job *job)
+{
+    const int64_t nodes = spg_graph_node_count(job->graph), count = spg_tensor_numel(job->sources);
+    SPG_TRY(spg_zeros(SPG_FLOAT64, 1, &nodes, &job->restart, &job->error));
+    double *weights = spg_tensor_mutable_data(job->restart);
+    for (int64_t i = 0; i < count; i++)
+        weights[((const int64_t *)spg_tensor_data(job->sources))[i]] = 1;
+    spg_log(&job->log, "restarting at %s", spg_counted(count, "source").text);
+    return SPG_OK;
+}
+
+static spg_status read_restart_weights(spg_job *job, const char *path)
+{
+    spg_text_options text = spg_side_file_options(job);
+    spg_read_features_options options = SPG_READ_FEATURES_OPTIONS_INIT;
+    text.node_column = NULL;
+    options.text = &text;
+    options.dtype = SPG_FLOAT64;
+    options.ids = SPG_CHOICE_YES;
+    options.nonnegative = true;
+    options.extra_rows = SPG_EXTRA_ROWS_ERROR;
+    options.missing_rows = SPG_MISSING_ROWS_ZERO;
+    spg_table *table;
+    SPG_TRY(spg_read_features(path, job->graph, &options, &table, &job->error));
+    const spg_names *columns = spg_table_columns(table);
+    const int64_t column = spg_names_count(columns) == 1 ? 0 : spg_names_find(columns, "weight");
+    spg_log(&job->log, "%s: restart weights", path);
+    const spg_status status =
+        column >= 0
+            ? spg_select(spg_table_values(table), 1, column, &job->restart, &job->error)
+            : SPG_FAIL(&job->error, SPG_ERROR_INPUT,
+                       "%s: several columns hold numbers; head the one to use \"weight\"", path);
+    spg_table_release(table);
+    return status;
+}
+
+spg_status spg_read_restart(spg_job *job)
+{
+    if (job->restart)
+        return SPG_OK;
+    if (job->given.personalize)
+        return read_restart_weights(job, job->given.personalize);
+    SPG_TRY(spg_read_sources(job));
+    return job->sources ? mark_sources(job) : SPG_OK;
+}

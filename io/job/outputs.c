@@ -1,0 +1,156 @@
+/* The paths that a job writes to. */
+#include "io/job/job.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_same_file(const char *input, const struct stat *output)
+{
+    struct stat facts;
+    char archive[PATH_MAX];
+    const char *colon = strrchr(input, ':');
+    snprintf(archive, sizeof archive, "%.*s", colon ? (int)(colon - input) : 0, input);
+    const bool found =
+        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(input, &facts)) == 0 ||
+        stat(archive, &facts) == 0;
+    return found && facts.st_dev == output->st_dev && facts.st_ino == output->st_ino;
+}
+
+static bool is_node_list_of(const char *input, const struct stat *output)
+{
+    char list[PATH_MAX];
+    struct stat facts;
+    snprintf(list, sizeof list, "%s.nodes.txt", input);
+    return stat(list, &facts) == 0 && facts.st_dev == output->st_dev &&
+           facts.st_ino == output->st_ino;
+}
+
+static spg_status refuse_input(spg_job *job, const char *path)
+{
+    struct stat output;
+    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return SPG_OK;
+    const spg_option *options[SPG_MOST_OPTIONS];
+    const char *input = job->given.operands[0] ? job->given.operands[0] : "-";
+    bool is_input = is_same_file(input, &output) || is_node_list_of(input, &output);
+    for (int i = 0, count = spg_list_options(job->algorithm, options); i < count; i++) {
+        input = options[i]->kind == SPG_INPUT
+                    ? *(const char **)((char *)&job->given + options[i]->offset)
+                    : NULL;
+        is_input |= input && (is_same_file(input, &output) || is_node_list_of(input, &output));
+    }
+    return is_input
+               ? SPG_FAIL(&job->error, SPG_ERROR_INPUT,
+                          "%s is an input too, and would be overwritten; choose another name", path)
+               : SPG_OK;
+}
+
+static spg_status refuse_node_list(spg_job *job, const char *array)
+{
+    char list[PATH_MAX + sizeof ".nodes.txt"];
+    snprintf(list, sizeof list, "%s.nodes.txt", array);
+    return refuse_input(job, list);
+}
+
+spg_status spg_protect_inputs(spg_job *job, const char *path)
+{
+    if (!path)
+        return SPG_OK;
+    char resolved[PATH_MAX];
+    SPG_TRY(refuse_input(job, path));
+    SPG_TRY(refuse_node_list(job, path));
+    return realpath(path, resolved) ? refuse_node_list(job, resolved) : SPG_OK;
+}
+
+bool spg_writes_each_hop(const spg_settings *given)
+{
+    return given->output && strstr(given->output, SPG_HOP_MARK) &&
+           given->propagate.method == SPG_METHOD_SIGN;
+}
+
+int64_t spg_count_result_files(const spg_settings *given)
+{
+    return spg_writes_each_hop(given) ? given->propagate.hops + 1 : 1;
+}
+
+const char *spg_result_path(const spg_settings *given, int64_t file, spg_file_path *buffer)
+{
+    if (!spg_writes_each_hop(given))
+        return given->output;
+    const char *mark = strstr(given->output, SPG_HOP_MARK);
+    snprintf(buffer->text, sizeof buffer->text, "%.*s%" PRId64 "%s", (int)(mark - given->output),
+             given->output, file, mark + strlen(SPG_HOP_MARK));
+    return buffer->text;
+}
+
+spg_status spg_check_result_paths(spg_job *job)
+{
+    const spg_settings *given = &job->given;
+    for (int64_t file = 0; given->output && file < spg_count_result_files(given); file++) {
+        spg_file_path buffer;
+        const char *path = spg_result_path(given, file, &buffer);
+        SPG_TRY(spg_protect_inputs(job, path));
+        SPG_TRY(spg_check_table_path(path, &job->error));
+    }
+    return SPG_OK;
+}
+
+/* Standard output counts, since the shell may have sent it to one of the other files. */
+static const char *main_output(const spg_settings *given, int64_t file, spg_file_path *buffer)
+{
+    const char *path =
+        given->operands[1] ? given->operands[1] : spg_result_path(given, file, buffer);
+    return path ? path : "-";
+}
+
+static spg_status check_distinct(spg_job *job)
+{
+    const spg_settings *given = &job->given;
+    const int64_t files = spg_count_result_files(given);
+    const char **paths = calloc(files + 2, sizeof *paths);
+    if (!paths)
+        return spg_out_of_memory(&job->error);
+    spg_file_path buffer;
+    int64_t copied = 0;
+    while (copied < files && (paths[copied] = strdup(main_output(given, copied, &buffer))))
+        copied++;
+    paths[files] = given->stats;
+    paths[files + 1] = given->plot;
+    const spg_status status = copied == files
+                                  ? spg_check_distinct_paths(paths, files + 2, &job->error)
+                                  : spg_out_of_memory(&job->error);
+    while (copied > 0)
+        free((char *)paths[--copied]);
+    free(paths);
+    return status;
+}
+
+spg_status spg_check_outputs(spg_job *job)
+{
+    const spg_settings *given = &job->given;
+    if (given->stats) {
+        SPG_TRY(spg_protect_inputs(job, given->stats));
+        SPG_TRY(spg_check_path(given->stats, &job->error));
+        if (given->output && strcmp(given->stats, given->output) == 0) /* be it a stream */
+            return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT, "--stats and -o name the same file");
+    }
+    if (given->plot) {
+        if (!spg_has_extension(given->plot, ".svg"))
+            return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                            "--plot writes an SVG, so its name must end in .svg, unlike \"%s\"",
+                            given->plot);
+        SPG_TRY(spg_protect_inputs(job, given->plot));
+        SPG_TRY(spg_check_path(given->plot, &job->error));
+    }
+    return job->is_command || given->output ? check_distinct(job) : SPG_OK;
+}
+
+void spg_mention_older_hops(spg_job *job)
+{
+    const spg_settings *given = &job->given;
+    spg_file_path next;
+    if (spg_writes_each_hop(given) &&
+        access(spg_result_path(given, spg_count_result_files(given), &next), F_OK) == 0)
+        spg_log(&job->log, "%s is not from this run, and was left as it is", next.text);
+}

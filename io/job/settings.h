@@ -1,0 +1,62 @@
+/* All that a command line, or a call from Python, can say. */
+#ifndef SPG_IO_JOB_SETTINGS_H
+#define SPG_IO_JOB_SETTINGS_H
+
+#include <spargo/spargo.h>
+
+#include <stddef.h>
+
+typedef struct spg_word_list {
+    const char **words;
+    int count;
+} spg_word_list;
+
+typedef enum spg_split_part {
+    SPG_TRAIN,
+    SPG_VALID,
+    SPG_TEST,
+    SPG_PART_COUNT
+} spg_split_part;
+
+typedef enum spg_own_label {
+    SPG_OWN_LABEL_AUTO, /* removed where there is a --train */
+    SPG_OWN_LABEL_REMOVE,
+    SPG_OWN_LABEL_KEEP
+} spg_own_label;
+
+/* An input that the caller holds in memory has a word in place of its path, for messages. */
+typedef struct spg_settings {
+    const char *operands[2];
+
+    int backend;
+    int64_t threads;
+    bool quiet;
+    const char *stats, *memory;
+
+    const char *output, *only, *names, *plot;
+    int64_t top;
+    bool raw_names;
+
+    const char *nodes;
+    spg_text_options text;
+    spg_graph_options graph;
+    spg_read_graph_options graph_file;
+
+    const char *features, *feature_delimiter;
+    int feature_header;
+    spg_read_features_options feature_file;
+
+    const char *labels, *parts[SPG_PART_COUNT];
+    int label_header, own_label;
+    spg_read_labels_options label_file;
+    int64_t split_seed; /* negative where the labels are not to be split at random */
+
+    spg_word_list sources, ops;
+    const char *personalize, *each_source;
+    spg_propagate_options propagate;
+    spg_correct_and_smooth_options smoothing;
+
+    max_align_t own[4]; /* holds the algorithm's own options */
+} spg_settings;
+
+#endif
