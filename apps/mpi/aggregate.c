@@ -1,8 +1,6 @@
 /* Sums and means of the messages that reach each node. */
 #include "job.h"
 
-#include <string.h>
-
 enum {
     OP_COUNT = SPG_AGGREGATE_MEAN + 1
 };
@@ -15,31 +13,19 @@ typedef struct request {
     PetscInt *messages;   /* how many reach each row */
 } request;
 
-static spg_status add_op(request *wanted, const char *word, size_t length, spg_error *error)
+static spg_status read_ops(spg_job *common, request *wanted)
 {
-    const int op = find_choice("sum|mean", word, length);
-    if (op < 0)
-        return fail(error, SPG_ERROR_ARGUMENT,
-                    "--op takes sum and mean here, not \"%.*s\"; spargo has the others",
-                    (int)length, word);
-    if (wanted->blocks[op] >= 0)
-        return fail(error, SPG_ERROR_ARGUMENT, "--op lists %s twice", spg_aggregation_name(op));
-    wanted->blocks[op] = wanted->count;
-    wanted->names[wanted->count++] = spg_aggregation_name(op);
-    return SPG_OK;
-}
-
-static spg_status read_ops(word_list lists, request *wanted, spg_error *error)
-{
-    for (int i = 0; i < lists.count; i++) {
-        const char *word = lists.words[i], *end;
-        do {
-            end = word + strcspn(word, ",");
-            TRY(add_op(wanted, word, (size_t)(end - word), error));
-            word = end + 1;
-        } while (*end);
+    const spg_aggregate_settings *list = spg_own_options(common);
+    for (int i = 0; i < list->count; i++) {
+        const char *name = spg_aggregation_name(list->ops[i]);
+        if (list->ops[i] > SPG_AGGREGATE_MEAN)
+            return SPG_FAIL(&common->error, SPG_ERROR_ARGUMENT,
+                            "--op takes sum and mean here, not \"%s\"; spargo has the others",
+                            name);
+        wanted->blocks[list->ops[i]] = i;
+        wanted->names[wanted->count++] = name;
     }
-    return wanted->count > 0 ? SPG_OK : add_op(wanted, "mean", strlen("mean"), error);
+    return SPG_OK;
 }
 
 static void divide_by_counts(Vec sums, int64_t width, const PetscInt *counts, PetscInt rows)
@@ -83,27 +69,27 @@ static void aggregate(job *self, const panel *columns, const void *rules)
 
 static spg_status run(job *self)
 {
-    session *own = &self->session;
+    spg_job *own = &self->common;
     request wanted = {.blocks = {-1, -1}};
-    TRY(read_ops(own->given.ops, &wanted, &own->error));
-    own->given.feature_file.precision = SPG_PRECISION_FULL;
-    TRY(prepare_panels(self, SPG_LOOPS_NONE));
+    SPG_TRY(read_ops(own, &wanted));
+    SPG_TRY(prepare_panels(self, SPG_LOOPS_NONE));
     spg_tensor *listed = NULL;
     if (wanted.blocks[SPG_AGGREGATE_MEAN] >= 0 && !own->given.graph.unweighted)
-        TRY(agree(spg_read_message_counts(own->given.operands[0], this_rank(), rank_count(),
-                                          &listed, &own->error),
-                  &own->error));
+        SPG_TRY(agree(spg_read_message_counts(own->given.operands[0], this_rank(), rank_count(),
+                                              &listed, &own->error),
+                      &own->error));
     wanted.messages = count_messages(self, listed);
     spg_tensor_release(listed);
     const spg_status status = for_each_panel(self, wanted.count, aggregate, &wanted);
     (void)PetscFree(wanted.messages);
-    TRY(status);
-    say(&own->journal, "%s over incoming edges", wanted.count > 1 ? "sum and mean" : *wanted.names);
-    return send_result(self, wanted.count > 1 ? wanted.names : NULL, wanted.count);
+    SPG_TRY(status);
+    spg_report(&own->log, "%s over incoming edges",
+               wanted.count > 1 ? "sum and mean" : *wanted.names);
+    return send_result(self, wanted.names, wanted.count);
 }
 
-const mpi_command SHARED_AGGREGATE = {
-    &AGGREGATE,
+const mpi_command DISTRIBUTED_AGGREGATE = {
+    "aggregate",
     "Reduces the messages that reach each node: weight times the source's features, along each\n"
     "incoming edge. A node with no messages gets 0.\n\n"
     "  sum\n"

@@ -1,13 +1,10 @@
 /* The flags are spargo's own tables. Each is honoured or refused, and one that is not listed here,
  * such as any that spargo gains, is refused. */
+#include "flags.h"
 #include "job.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MOST_FLAGS = 96
-};
 
 static const char HONOURED[] =
     "top|damping|tol|max-iterations|iterations|source|personalize|"
@@ -17,10 +14,10 @@ static const char HONOURED[] =
     "stats|quiet";
 
 /* Flags that can do less here, as the help shows them. */
-static const flag NARROWED[] = {
-    {"method", .value = "sgc|sign|appnp", .help = "see above (sgc)"},
+static const spg_option NARROWED[] = {
+    {"method", .value = "sgc|sign|appnp", .help = "see above"},
     {"features", .value = "FILE", .help = "a .npy file (required)"},
-    {"restart", .value = "A", .help = "appnp's share of X at each step (0.1)"},
+    {"restart", .value = "A", .help = "appnp's share of X at each step"},
     {"missing-rows", .value = "error|zero", .help = "nodes that have no row"},
     {"output", .value = "FILE", .help = ".npy; see above for the other formats"},
     {"undirected", .help = "accepted where the stored graph is symmetric"},
@@ -38,88 +35,72 @@ static const struct {
 
 /* A refused flag is parsed like any other, and leaves its position in `refused`. */
 typedef struct command_line {
-    settings given;
+    spg_settings given;
     int refused;
 } command_line;
 
-static bool is_among(const char *names, const flag *which)
+static const char *remedy_for(const char *flag)
 {
-    return find_choice(names, which->name, strlen(which->name)) >= 0;
-}
-
-static const char *remedy_for(const flag *which)
-{
-    for (size_t i = 0; i < COUNT_OF(REMEDIES); i++)
-        if (is_among(REMEDIES[i].flags, which))
+    for (size_t i = 0; i < SPG_COUNT_OF(REMEDIES); i++)
+        if (spg_is_among(REMEDIES[i].flags, flag))
             return REMEDIES[i].remedy;
-    for (const flag *each = GRAPH_FLAGS.flags; each->name; each++)
-        if (is_among(each->name, which))
+    for (const spg_option *each = SPG_GRAPH_OPTIONS.options; each->name; each++)
+        if (strcmp(each->name, flag) == 0)
             return "it reads a .spg as it is stored, so give the flag to `spargo convert`";
     return "run this job with spargo";
 }
 
-spg_status read_arguments(job *self, const mpi_command *chosen, int argc, char **argv,
-                          bool *wants_help)
+spg_status read_arguments(job *self, int argc, char **argv, bool *wants_help)
 {
-    flag flags[MOST_FLAGS + 1] = {{0}};
-    int count = 0;
-    for (const flag_group *const *group = chosen->model->groups; *group; group++)
-        for (const flag *each = (*group)->flags; each->name; each++, count++)
-            flags[count] = is_among(HONOURED, each)
-                               ? *each
-                               : (flag){each->name, CONSTANT, offsetof(command_line, refused),
-                                        each->value, .lowest = count};
-    const command parsed = {chosen->model->name, "GRAPH", .groups = {&(flag_group){"", flags}}};
-    command_line line = {.given = {.text = SPG_TEXT_OPTIONS_INIT,
-                                   .graph = SPG_GRAPH_OPTIONS_INIT,
-                                   .feature_file = SPG_READ_FEATURES_OPTIONS_INIT,
-                                   .pagerank = SPG_PAGERANK_OPTIONS_INIT,
-                                   .propagate = SPG_PROPAGATE_OPTIONS_INIT},
-                         .refused = -1};
-    spg_error *error = &self->session.error;
-    const spg_status status = parse_arguments(&parsed, argc, argv, &line.given, wants_help, error);
-    line.given.feature_file.dtype = line.given.dtype;
-    if (line.given.text.comment && strcmp(line.given.text.comment, "none") == 0)
-        line.given.text.comment = "";
-    self->session.given = line.given;
+    spg_job *common = &self->common;
+    const spg_option *listed[SPG_MOST_OPTIONS];
+    spg_option flags[SPG_MOST_OPTIONS + 1] = {{0}};
+    for (int i = spg_list_options(common->algorithm, listed) - 1; i >= 0; i--)
+        flags[i] =
+            spg_is_among(HONOURED, listed[i]->name)
+                ? *listed[i]
+                : (spg_option){listed[i]->name, SPG_CONSTANT, offsetof(command_line, refused),
+                               listed[i]->value, .lowest = i};
+    const spg_algorithm parsed = {common->algorithm->name, .operands = "GRAPH",
+                                  .groups = {&(spg_option_group){"", flags}}};
+    command_line line = {common->given, .refused = -1};
+    const spg_status status =
+        parse_arguments(&parsed, argc, argv, &line.given, wants_help, &common->error);
+    common->given = line.given;
     if (line.refused < 0 || *wants_help)
         return status;
-    return fail(error, SPG_ERROR_ARGUMENT, "cannot honour --%s: %s", flags[line.refused].name,
-                remedy_for(&flags[line.refused]));
+    return SPG_FAIL(&common->error, SPG_ERROR_ARGUMENT, "cannot honour --%s: %s",
+                    flags[line.refused].name, remedy_for(flags[line.refused].name));
 }
 
-static flag as_shown(const flag *which)
+static spg_option as_shown(spg_option flag)
 {
-    for (size_t i = 0; i < COUNT_OF(NARROWED); i++)
-        if (is_among(NARROWED[i].name, which))
-            return NARROWED[i];
-    return *which;
+    for (size_t i = 0; i < SPG_COUNT_OF(NARROWED); i++)
+        if (strcmp(NARROWED[i].name, flag.name) == 0) {
+            flag.value = NARROWED[i].value;
+            flag.help = NARROWED[i].help;
+        }
+    return flag;
 }
 
 void print_mpi_help(const mpi_command *chosen)
 {
-    command shown = {chosen->model->name, "", .details = chosen->details,
-                     .examples = chosen->examples};
-    flag_group groups[COUNT_OF(shown.groups)];
-    flag flags[MOST_FLAGS + COUNT_OF(groups)] = {{0}}, *next = flags;
-    int count = 0;
-    for (const flag_group *const *group = chosen->model->groups; *group; group++) {
-        groups[count] = (flag_group){(*group)->title, next};
-        for (const flag *each = (*group)->flags; each->name; each++)
-            if (is_among(HONOURED, each))
-                *next++ = as_shown(each);
-        if (next > groups[count].flags) {
-            shown.groups[count] = &groups[count];
-            count++, next++;
+    spg_job usual;
+    spg_job_init(&usual, spg_find_algorithm(chosen->name));
+    spg_algorithm shown = {chosen->name, .details = chosen->details, .examples = chosen->examples,
+                           .operands = "GRAPH.spg"};
+    const spg_option_group *all[SPG_MOST_GROUPS];
+    spg_option_group groups[SPG_MOST_GROUPS];
+    spg_option flags[SPG_MOST_OPTIONS + SPG_MOST_GROUPS] = {{0}}, *next = flags;
+    for (int i = 0, kept = 0, count = spg_list_groups(usual.algorithm, all); i < count; i++) {
+        groups[i] = (spg_option_group){all[i]->title, next};
+        for (const spg_option *each = all[i]->options; each->name; each++)
+            if (spg_is_among(HONOURED, each->name))
+                *next++ = as_shown(*each);
+        if (next > groups[i].options) {
+            shown.groups[kept++] = &groups[i];
+            next++;
         }
     }
-    char *text;
-    size_t size;
-    FILE *page = open_memstream(&text, &size);
-    insist(page ? SPG_OK : out_of_memory(&fatal));
-    print_help(&shown, page);
-    insist(fclose(page) == 0 ? SPG_OK : out_of_memory(&fatal));
-    printf("Usage: mpirun -n RANKS spargo-mpi %s GRAPH.spg [FLAGS]%s", shown.name,
-           strchr(text, '\n'));
-    free(text);
+    print_help("mpirun -n RANKS spargo-mpi", &shown, &usual.given);
 }

@@ -8,21 +8,22 @@
 #define SPARGO_MPI_JOB_H
 
 #include "ranks.h"
-#include "session.h"
+
+#include "io/job/algorithms/algorithms.h"
 
 /* It owns all that it points to, so a command can stop at its first failure. */
 typedef struct job {
-    session session; /* its graph has no edges, and only rank 0 has one */
+    spg_job common; /* its graph has no edges, and only rank 0 has one */
     spg_graph_facts facts;
     int64_t nodes; /* the graph's, and any isolated ones that the features bring */
 
-    spg_sparse *part;   /* this rank's run of the file, until it becomes `in_edges` */
-    Mat in_edges;       /* with the edges into a node in its row */
-    int64_t edges;      /* in this rank's rows */
-    spg_tensor *places; /* the node of each of this rank's rows, as int64 */
+    spg_sparse *part;      /* this rank's run of the file, until it becomes `in_edges` */
+    Mat in_edges;          /* with the edges into a node in its row */
+    int64_t edges;         /* in this rank's rows */
+    spg_tensor *row_nodes; /* the node of each of this rank's rows, as int64 */
 
     spg_tensor *features; /* this rank's slab */
-    PetscSF inlet, outlet;
+    PetscSF feature_route, result_route;
     spg_tensor *result; /* this rank's slab */
     int64_t result_rows, first_result_row, own_result_rows;
     double product_bytes; /* sent in products with `in_edges` */
@@ -30,28 +31,27 @@ typedef struct job {
 
 static inline PetscInt own_rows(const job *self)
 {
-    return (PetscInt)spg_tensor_numel(self->places);
+    return (PetscInt)spg_tensor_numel(self->row_nodes);
 }
 
 /* commands.c */
 
 typedef struct mpi_command {
-    const command *model; /* whose flags it has */
+    const char *name; /* of the algorithm whose options it has */
     const char *details, *examples;
     spg_status (*run)(job *);
 } mpi_command;
 
-extern const mpi_command SHARED_PAGERANK, SHARED_PROPAGATE, SHARED_AGGREGATE;
+extern const mpi_command DISTRIBUTED_PAGERANK, DISTRIBUTED_PROPAGATE, DISTRIBUTED_AGGREGATE;
 
 /* Fills the settings, and refuses a flag that only `spargo` can honour. */
-spg_status read_arguments(job *self, const mpi_command *chosen, int argc, char **argv,
-                          bool *wants_help);
+spg_status read_arguments(job *self, int argc, char **argv, bool *wants_help);
 void print_mpi_help(const mpi_command *chosen);
 
-/* shares.c */
+/* partition.c */
 
 /* Reads this rank's part of the graph and its slab of any features, and plans both routes. */
-spg_status read_shares(job *self);
+spg_status read_partition(job *self);
 
 /* matrix.c */
 
@@ -97,19 +97,19 @@ void keep_block(job *self, const panel *columns, Vec block, int64_t index);
 #define ABOUT_FEATURE_RESULTS \
     "All ranks write a .npy together. Any other format needs --only, whose rows rank 0 gathers."
 
-/* outlet.c */
+/* result_route.c */
 
-spg_status plan_outlet(job *self);
+spg_status plan_result_route(job *self);
 
 /* output.c */
 
 /* Any other result is gathered on rank 0. */
-bool is_written_in_slabs(const settings *given);
+bool is_written_in_slabs(const spg_settings *given);
 
 /* Fails before the work where the result could not be written. */
 spg_status check_output(job *self);
 
-/* Writes or prints the result. Its blocks' `prefixes` head their columns; NULL for none. */
+/* Writes or prints the result. `prefixes` and `blocks` are as for spg_name_side_by_side. */
 spg_status send_result(job *self, const char *const *prefixes, int64_t blocks);
 
 /* stats.c */

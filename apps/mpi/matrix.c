@@ -37,7 +37,7 @@ static PetscInt column_of(const row_reader *self, PetscInt stored_row)
 
 static const double *weights_of(const job *self)
 {
-    const bool weighted = self->facts.weighted && !self->session.given.graph.unweighted;
+    const bool weighted = self->facts.weighted && !self->common.given.graph.unweighted;
     return weighted ? spg_tensor_data(spg_sparse_values(self->part)) : NULL;
 }
 
@@ -124,14 +124,14 @@ static spg_status check_weights(job *self, double lowest, double highest, const 
 spg_status build_in_edges(job *self, double lowest, double highest, const char *remedy,
                           spg_loops add_loops)
 {
-    enter_phase(&self->session.journal, BUILD);
-    TRY(check_weights(self, lowest, highest, remedy));
+    spg_enter_phase(&self->common.log, SPG_PHASE_BUILD);
+    SPG_TRY(check_weights(self, lowest, highest, remedy));
     self->in_edges = assemble(self, add_loops);
     spg_sparse_release(self->part);
     self->part = NULL;
     MatAssemblyBegin(self->in_edges, MAT_FINAL_ASSEMBLY);
     MatAssemblyEnd(self->in_edges, MAT_FINAL_ASSEMBLY);
-    enter_phase(&self->session.journal, COMPUTE);
+    spg_enter_phase(&self->common.log, SPG_PHASE_COMPUTE);
     return SPG_OK;
 }
 
@@ -155,18 +155,18 @@ void multiply(job *self, Mat matrix, Vec x, Vec y)
 
 spg_status refuse_row(job *self, PetscInt row, const char *fault)
 {
-    spg_error *error = &self->session.error;
-    const int64_t own = row >= 0 ? index_at(self->places, row) : INT64_MAX;
+    spg_error *error = &self->common.error;
+    const int64_t own = row >= 0 ? index_at(self->row_nodes, row) : INT64_MAX;
     int64_t node;
     (void)MPI_Allreduce(&own, &node, 1, MPI_INT64_T, MPI_MIN, PETSC_COMM_WORLD);
     if (node == INT64_MAX)
         return SPG_OK;
     const spg_status status =
-        agree(own == node ? fail(error, SPG_ERROR_INPUT, "%s", fault) : SPG_OK, error);
+        agree(own == node ? SPG_FAIL(error, SPG_ERROR_INPUT, "%s", fault) : SPG_OK, error);
     spg_name_buffer buffer;
     if (this_rank() == 0)
-        set_error(error, status, "node \"%.80s\" %s",
-                  spg_names_at(spg_graph_nodes(self->session.graph), node, &buffer),
-                  error->message);
+        spg_set_error(error, status, "node \"%.80s\" %s",
+                      spg_names_at(spg_graph_nodes(self->common.graph), node, &buffer),
+                      error->message);
     return status;
 }

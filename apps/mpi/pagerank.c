@@ -141,13 +141,13 @@ static void keep_ranks(job *self, Vec ranks, Vec spare)
     insist(spg_tensor_copy_from(cells, SPG_FLOAT64, 1, (int64_t[]){own_rows(self)}, &held, &fatal));
     VecRestoreArrayRead(ranks, &cells);
     insist(spg_empty(SPG_FLOAT64, 1, &self->own_result_rows, &self->result, &fatal));
-    carry(self->outlet, held, self->result);
+    carry(self->result_route, held, self->result);
     spg_tensor_release(held);
 }
 
 static spg_status rank_nodes(job *self, spg_convergence *progress)
 {
-    solver walk = {self, &self->session.given.pagerank, .progress.error_bound = 2};
+    solver walk = {self, spg_own_options(&self->common), .progress.error_bound = 2};
     MatCreateVecs(self->in_edges, &walk.restart, &walk.dangling);
     spg_status status = prepare_restart(self, walk.restart);
     if (status == SPG_OK)
@@ -168,38 +168,33 @@ static spg_status rank_nodes(job *self, spg_convergence *progress)
 
 static spg_status run(job *self)
 {
-    session *own = &self->session;
-    const spg_pagerank_options *options = &own->given.pagerank;
-    if (options->damping == 1 || options->tolerance == 0)
-        return fail(&own->error, SPG_ERROR_ARGUMENT,
-                    "--damping must be below 1, and --tol above 0");
-    if (own->given.personalize && own->given.sources.count > 0)
-        return fail(&own->error, SPG_ERROR_ARGUMENT, "give --source or --personalize, not both");
-    TRY(check_output(self));
-    TRY(read_shares(self));
+    spg_job *own = &self->common;
+    const spg_pagerank_options *options = spg_own_options(own);
+    SPG_TRY(check_output(self));
+    SPG_TRY(read_partition(self));
     if (self->nodes == 0)
-        return fail(&own->error, SPG_ERROR_INPUT, "the graph has no nodes to rank");
-    TRY(build_in_edges(
+        return SPG_FAIL(&own->error, SPG_ERROR_INPUT, "the graph has no nodes to rank");
+    SPG_TRY(build_in_edges(
         self, 0, DBL_MAX,
         "PageRank takes no negative or non-finite weight (--unweighted ignores weights)",
         SPG_LOOPS_NONE));
     spg_convergence progress;
-    TRY(rank_nodes(self, &progress));
-    say(&own->journal, "PageRank in %s, L1 error at most %.1e",
-        counted(progress.iterations, "iteration").text, progress.error_bound);
-    insist(spg_names_create((const char *[]){"pagerank"}, 1, &own->columns, &fatal));
-    TRY(send_result(self, NULL, 1));
+    SPG_TRY(rank_nodes(self, &progress));
+    spg_report(&own->log, "PageRank in %s, L1 error at most %.1e",
+               spg_counted(progress.iterations, "iteration").text, progress.error_bound);
+    insist(spg_names_create((const char *[]){"pagerank"}, 1, &own->result.columns, &fatal));
+    SPG_TRY(send_result(self, NULL, 1));
     if (options->iterations >= 0 || progress.error_bound <= options->tolerance)
         return SPG_OK;
-    return fail(&own->error, SPG_ERROR_NOT_CONVERGED,
-                "not converged: after %s the error is proved only below %.2g, not %g; raise "
-                "--max-iterations or --tol",
-                counted(progress.iterations, "iteration").text, progress.error_bound,
-                options->tolerance);
+    return SPG_FAIL(&own->error, SPG_ERROR_NOT_CONVERGED,
+                    "not converged: after %s the error is proved only below %.2g, not %g; raise "
+                    "--max-iterations or --tol",
+                    spg_counted(progress.iterations, "iteration").text, progress.error_bound,
+                    options->tolerance);
 }
 
-const mpi_command SHARED_PAGERANK = {
-    &PAGERANK,
+const mpi_command DISTRIBUTED_PAGERANK = {
+    "pagerank",
     "PageRank as NetworkX defines it, summing to 1, with a proved bound on its error.\n\n"
     "All ranks write a .npy together. For --top, or any other format, rank 0 gathers the result.",
     "  mpirun -n 4 spargo-mpi pagerank links.spg -o rank.npy\n"

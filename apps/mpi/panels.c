@@ -10,12 +10,8 @@ enum {
 
 spg_status prepare_panels(job *self, spg_loops add_loops)
 {
-    session *own = &self->session;
-    if (!own->given.features)
-        return fail(&own->error, SPG_ERROR_ARGUMENT, "%s needs --features FILE.npy",
-                    own->command->name);
-    TRY(check_output(self));
-    TRY(read_shares(self));
+    SPG_TRY(check_output(self));
+    SPG_TRY(read_partition(self));
     const double largest = spg_tensor_dtype(self->features) == SPG_FLOAT64 ? DBL_MAX : FLT_MAX;
     return build_in_edges(self, -largest, largest,
                           "a weight must be finite, and past 3e38 needs --dtype float64",
@@ -68,7 +64,7 @@ static void load_panel(const job *self, const panel *columns)
     insist(spg_slice(self->features, 1, columns->first, columns->first + columns->width, 1,
                      &strided, &fatal));
     insist(spg_contiguous(strided, &held, &fatal));
-    carry(self->inlet, held, arrived);
+    carry(self->feature_route, held, arrived);
     exchange(columns->x, arrived, true);
     spg_tensor_release(strided);
     spg_tensor_release(held);
@@ -81,7 +77,7 @@ void keep_block(job *self, const panel *columns, Vec block, int64_t index)
     spg_tensor *place, *held = zero_rows(self, columns, own_rows(self)),
                        *arrived = zero_rows(self, columns, self->own_result_rows);
     exchange(block, held, false);
-    carry(self->outlet, held, arrived);
+    carry(self->result_route, held, arrived);
     insist(spg_slice(self->result, 1, first, first + columns->width, 1, &place, &fatal));
     insist(spg_copy_into(place, arrived, &fatal));
     spg_tensor_release(place);
@@ -99,9 +95,9 @@ static spg_status require_finite_result(job *self)
         finite &= isfinite(single ? ((const float *)cells)[i] : ((const double *)cells)[i]) != 0;
     if (finite)
         return SPG_OK;
-    return fail(&self->session.error, SPG_ERROR_INPUT,
-                "the result overflows %s scale down the features or the weights",
-                single ? "float32; pass --dtype float64, or" : "float64;");
+    return SPG_FAIL(&self->common.error, SPG_ERROR_INPUT,
+                    "the result overflows %s scale down the features or the weights",
+                    single ? "float32; pass --dtype float64, or" : "float64;");
 }
 
 spg_status for_each_panel(job *self, int64_t blocks, panel_fn fill, const void *rules)
@@ -122,5 +118,5 @@ spg_status for_each_panel(job *self, int64_t blocks, panel_fn fill, const void *
         fill(self, &columns, rules);
     }
     close_panel(&columns);
-    return agree(require_finite_result(self), &self->session.error);
+    return agree(require_finite_result(self), &self->common.error);
 }

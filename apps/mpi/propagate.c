@@ -80,41 +80,28 @@ static void take_hops(job *self, const panel *columns, const void *rules)
     keep_block(self, columns, current, every_hop ? options->hops : 0);
 }
 
-static spg_status send_every_hop(job *self, int64_t blocks)
-{
-    phrase *texts;
-    const char **prefixes;
-    PetscMalloc2(blocks, &texts, blocks, &prefixes);
-    for (int64_t hop = 0; hop < blocks; hop++) {
-        prefixes[hop] = texts[hop].text;
-        snprintf(texts[hop].text, sizeof texts->text, "hop%" PRId64, hop);
-    }
-    const spg_status status = send_result(self, prefixes, blocks);
-    (void)PetscFree2(texts, prefixes);
-    return status;
-}
-
 static spg_status run(job *self)
 {
-    session *own = &self->session;
+    spg_job *own = &self->common;
     spg_propagate_options options = own->given.propagate;
     const bool every_hop = options.method == SPG_METHOD_SIGN;
     if (options.method > SPG_METHOD_APPNP)
-        return fail(&own->error, SPG_ERROR_ARGUMENT,
-                    "the methods here are sgc, sign and appnp; run the others with spargo");
+        return SPG_FAIL(&own->error, SPG_ERROR_ARGUMENT,
+                        "the methods here are sgc, sign and appnp; run the others with spargo");
     if (options.add_loops == SPG_LOOPS_AUTO)
         options.add_loops = every_hop ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
-    TRY(prepare_panels(self, options.add_loops));
-    TRY(normalize_in_edges(self, options.norm));
+    SPG_TRY(prepare_panels(self, options.add_loops));
+    SPG_TRY(normalize_in_edges(self, options.norm));
     if (options.row_normalize)
         normalize_rows(self->features);
-    TRY(for_each_panel(self, every_hop ? options.hops + 1 : 1, take_hops, &options));
-    describe_propagation(own);
-    return every_hop ? send_every_hop(self, options.hops + 1) : send_result(self, NULL, 1);
+    SPG_TRY(for_each_panel(self, every_hop ? options.hops + 1 : 1, take_hops, &options));
+    spg_describe_propagation(own);
+    return every_hop ? send_result(self, NULL, options.hops + 1)
+                     : send_result(self, &(const char *){""}, 1);
 }
 
-const mpi_command SHARED_PROPAGATE = {
-    &PROPAGATE,
+const mpi_command DISTRIBUTED_PROPAGATE = {
+    "propagate",
     "Multiplies the features X by the normalised adjacency matrix S, as spargo does.\n\n"
     "  sgc     S^K X\n"
     "  sign    X, SX, ..., S^K X side by side, or a file each with -o x{hop}.npy\n"

@@ -46,7 +46,8 @@ static PetscErrorCode hear_error(MPI_Comm ranks, int line, const char *function,
                                  void *listener)
 {
     (void)ranks, (void)line, (void)file, (void)type, (void)listener;
-    set_error(&fatal, SPG_ERROR_SYSTEM, "PETSc's %s failed: %s", function, message ? message : "");
+    spg_set_error(&fatal, SPG_ERROR_SYSTEM, "PETSc's %s failed: %s", function,
+                  message ? message : "");
     abort_job(fatal.message, code == PETSC_ERR_MEM);
 }
 

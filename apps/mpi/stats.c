@@ -17,7 +17,7 @@ double bytes_sent(void)
 #endif
 }
 
-static spg_status record_usage(session *self, const usage *all)
+static spg_status record_usage(spg_job *self, const usage *all)
 {
     json_t *ranks = json_array();
     json_int_t highest = 0;
@@ -28,9 +28,9 @@ static spg_status record_usage(session *self, const usage *all)
                                         each->edges, "peak_bytes", each->peak_bytes, "sent_bytes",
                                         each->sent_bytes, "product_bytes", each->product_bytes));
     }
-    TRY(record(&self->journal, "ranks", ranks, &self->error));
-    TRY(record(&self->journal, "backend", json_string("petsc"), &self->error));
-    return record(&self->journal, "peak_bytes", json_integer(highest), &self->error);
+    SPG_TRY(spg_record(&self->log, "ranks", ranks, &self->error));
+    SPG_TRY(spg_record(&self->log, "backend", json_string("petsc"), &self->error));
+    return spg_record(&self->log, "peak_bytes", json_integer(highest), &self->error);
 }
 
 spg_status record_ranks(job *self)
@@ -42,8 +42,7 @@ spg_status record_ranks(job *self)
     usage *all;
     PetscMalloc1(rank_count(), &all);
     (void)MPI_Gather(&own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, 0, PETSC_COMM_WORLD);
-    const spg_status status =
-        ON_FIRST_RANK(record_usage(&self->session, all), &self->session.error);
+    const spg_status status = ON_FIRST_RANK(record_usage(&self->common, all), &self->common.error);
     (void)PetscFree(all);
     return status;
 }

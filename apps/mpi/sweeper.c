@@ -43,7 +43,7 @@ bool start_sweeper(void)
     return orders != NULL;
 }
 
-void sweep_later(const char *path)
+void remove_on_failure(const char *path)
 {
     fwrite(path, 1, strlen(path) + 1, orders);
     fflush(orders);

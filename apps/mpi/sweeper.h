@@ -9,7 +9,7 @@
 
 /* Call it before MPI starts: some networks' drivers do not survive a fork. */
 bool start_sweeper(void);
-void sweep_later(const char *path);
+void remove_on_failure(const char *path);
 
 /* Returns when the files are gone. */
 void stop_sweeper(void);

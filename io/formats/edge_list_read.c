@@ -297,8 +297,7 @@ static spg_status doubt_first_row(const reader *self, spg_error *error)
 {
     spg_input *input = self->file->input;
     const spg_sample *sample = &self->sample;
-    const bool spreadsheet = spg_text_ends_with(input->name, ".csv") ||
-                             spg_text_ends_with(input->name, ".tsv") ||
+    const bool spreadsheet = spg_format_by_extension(input->name)->delimiter ||
                              (spg_text_is(input->name, "-") && sample->dialect.delimiter == ',');
     const bool doubtful =
         input->text.header == SPG_CHOICE_AUTO &&

@@ -1,4 +1,5 @@
 /* Writing a .spg file. */
+#include "graph/view/degree.h"
 #include "io/formats/spg_format.h"
 #include "io/formats/write.h"
 
