@@ -5,7 +5,7 @@ target_link_libraries(spargo_cli_parts PUBLIC spargo_job)
 
 add_executable(spargo_cli backends.c convert.c facts.c generate.c main.c terminal.c)
 set_target_properties(spargo_cli PROPERTIES OUTPUT_NAME spargo)
-target_link_libraries(spargo_cli PRIVATE spargo_cli_parts)
+target_link_libraries(spargo_cli PRIVATE spargo_cli_parts spargo_job spargo_static)
 
 # main.c says why.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT SPARGO_SANITIZE)

@@ -50,7 +50,7 @@ spg_status print_facts(spg_job *job)
 {
     const spg_info_settings *own = spg_own_options(job);
     if (own->json)
-        return spg_write_json("-", json_incref(job->result.facts), &job->error);
+        return spg_write_object("-", json_incref(job->result.facts), &job->error);
     print_lines(job->result.facts);
     return job->show && !job->given.plot && is_worth_drawing(job)
                ? spg_draw_structure(job, "-", own->stored_order)

@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-static const double SECONDS_BEFORE_BAR = 1, SECONDS_BETWEEN_BARS = 0.1;
+static const double SECONDS_BETWEEN_BARS = 0.1;
 
 int print_safely(FILE *stream, const char *text, int room)
 {
@@ -64,7 +64,7 @@ static bool draw_bar(const char *task, double fraction, void *unused)
     static const char FULL[] = "##############################";
     (void)unused;
     const double now = spg_seconds_now(), seconds = now - bar.started;
-    if (seconds < SECONDS_BEFORE_BAR || now - bar.last_drawn < SECONDS_BETWEEN_BARS)
+    if (seconds < SPG_SECONDS_BEFORE_BAR || now - bar.last_drawn < SECONDS_BETWEEN_BARS)
         return true;
     const int width = (int)strlen(FULL), filled = (int)(fmin(fraction, 1) * width);
     if (fraction < 0)

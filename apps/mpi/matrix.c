@@ -165,7 +165,7 @@ spg_status refuse_row(job *self, PetscInt row, const char *fault)
         agree(own == node ? SPG_FAIL(error, SPG_ERROR_INPUT, "%s", fault) : SPG_OK, error);
     spg_name_buffer buffer;
     if (this_rank() == 0)
-        spg_set_error(error, status, "node \"%.80s\" %s",
+        spg_error_set(error, status, "node \"%.80s\" %s",
                       spg_names_at(spg_graph_nodes(self->common.graph), node, &buffer),
                       error->message);
     return status;

@@ -1,5 +1,7 @@
 #include "ranks.h"
 
+#include "core/error.h"
+
 #include "messages.h"
 
 #include <dlfcn.h>
@@ -46,7 +48,7 @@ static PetscErrorCode hear_error(MPI_Comm ranks, int line, const char *function,
                                  void *listener)
 {
     (void)ranks, (void)line, (void)file, (void)type, (void)listener;
-    spg_set_error(&fatal, SPG_ERROR_SYSTEM, "PETSc's %s failed: %s", function,
+    spg_error_set(&fatal, SPG_ERROR_SYSTEM, "PETSc's %s failed: %s", function,
                   message ? message : "");
     abort_job(fatal.message, code == PETSC_ERR_MEM);
 }

@@ -117,8 +117,8 @@ int64_t spg_estimate_name_file(const char *path, int64_t *lines)
                : 0;
 }
 
-spg_status spg_side_file_options(const spg_text_options *of_graph, spg_text_options *options,
-                                 spg_error *error)
+spg_status spg_bounded_text_options(const spg_text_options *of_graph, spg_text_options *options,
+                                    spg_error *error)
 {
     *options = (spg_text_options)SPG_TEXT_OPTIONS_INIT;
     SPG_TRY(spg_read_options(of_graph, options, sizeof *options, error));

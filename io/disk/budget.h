@@ -46,8 +46,8 @@ int64_t spg_estimate_scan(int64_t text_bytes, int threads);
 int64_t spg_estimate_name_file(const char *path, int64_t *lines);
 
 /* For any text file but the graph, whose header and delimiter are its own. */
-SPG_MUST_USE spg_status spg_side_file_options(const spg_text_options *of_graph,
-                                              spg_text_options *options, spg_error *error);
+SPG_MUST_USE spg_status spg_bounded_text_options(const spg_text_options *of_graph,
+                                                 spg_text_options *options, spg_error *error);
 
 /* Whether the path can be opened and read from, and then opened again. */
 bool spg_is_regular_file(const char *path);

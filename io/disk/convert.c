@@ -156,7 +156,7 @@ static spg_status apply_node_list(conversion *self, spg_error *error)
 {
     spg_names *listed;
     spg_text_options text;
-    SPG_TRY(spg_side_file_options(self->file.options.text, &text, error));
+    SPG_TRY(spg_bounded_text_options(self->file.options.text, &text, error));
     SPG_TRY(
         spg_read_node_list(self->options.nodes, self->file.nodes, false, &text, &listed, error));
     spg_error raised;

@@ -22,7 +22,7 @@ static const char NOT_NATIVE[] = "work in panels needs --backend native";
 static spg_status examine_graph(spg_panel_job *job, const spg_graph_file *file, spg_error *error)
 {
     const spg_read_graph_options *options = &file->options;
-    SPG_TRY(spg_side_file_options(options->text, &job->side_text, error));
+    SPG_TRY(spg_bounded_text_options(options->text, &job->side_text, error));
     if (options->format != SPG_FORMAT_SPG || spg_source_descriptor(file->input->source) < 0) {
         job->obstacle = NOT_STORED;
         return SPG_OK;

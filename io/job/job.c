@@ -159,7 +159,7 @@ static spg_status finish(spg_job *job)
     if (job->algorithm->column && !job->result.columns)
         SPG_TRY(spg_names_create(&job->algorithm->column, 1, &job->result.columns, &job->error));
     SPG_TRY(spg_deliver_result(job));
-    return given->plot ? spg_draw_ranking(job) : SPG_OK;
+    return given->plot ? spg_draw_result(job) : SPG_OK;
 }
 
 static spg_status run_in_memory(spg_job *job)

@@ -245,6 +245,12 @@ spg_status spg_deliver_rows(spg_job *job, const spg_tensor *values, const char *
 /* The same for the result, to each file that -o stands for. */
 spg_status spg_deliver_result(spg_job *job);
 
+/* Python may want only the arrays. */
+static inline bool spg_makes_a_table(const spg_job *job)
+{
+    return job->is_command || job->given.output;
+}
+
 static inline bool spg_is_for_a_terminal(const spg_job *job, const char *path)
 {
     return job->show && (!path || strcmp(path, "-") == 0);
@@ -266,6 +272,6 @@ spg_status spg_explain_shortage(spg_job *job, spg_status status, const char *rem
 spg_status spg_draw_structure(spg_job *job, const char *path, bool stored_order);
 
 /* Draws the highest of the result's values to --plot, by --only, --top and --names. */
-spg_status spg_draw_ranking(spg_job *job);
+spg_status spg_draw_result(spg_job *job);
 
 #endif

@@ -145,7 +145,7 @@ spg_status spg_check_outputs(spg_job *job)
         SPG_TRY(spg_protect_inputs(job, given->plot));
         SPG_TRY(spg_check_path(given->plot, &job->error));
     }
-    return job->is_command || given->output ? check_distinct(job) : SPG_OK;
+    return spg_makes_a_table(job) ? check_distinct(job) : SPG_OK;
 }
 
 void spg_mention_older_hops(spg_job *job)

@@ -30,7 +30,7 @@ spg_status spg_draw_structure(spg_job *job, const char *path, bool stored_order)
     return SPG_OK;
 }
 
-spg_status spg_draw_ranking(spg_job *job)
+spg_status spg_draw_result(spg_job *job)
 {
     const spg_settings *given = &job->given;
     char title[512];

@@ -53,6 +53,7 @@ spg_status spg_predict_from_scores(spg_job *job, bool with_scores)
     SPG_TRY(
         spg_decode_labels(result->arrays[SPG_SCORES], &result->arrays[SPG_PREDICTED], &job->error));
     SPG_TRY(report_accuracy(job));
+    with_scores &= spg_makes_a_table(job);
     SPG_TRY(name_columns(job, with_scores ? spg_names_count(job->labels.classes) : 0));
     result->categories = spg_names_retain(job->labels.classes);
     if (!with_scores) {

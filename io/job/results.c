@@ -23,8 +23,7 @@ static spg_status add_column_name(spg_job *job, const char *prefix, int64_t colu
 spg_status spg_name_side_by_side(spg_job *job, const char *const *prefixes, int64_t count)
 {
     const spg_tensor *values = job->result.values;
-    if ((prefixes && count == 1) || spg_writes_each_hop(&job->given) ||
-        !(job->is_command || job->given.output)) {
+    if ((prefixes && count == 1) || spg_writes_each_hop(&job->given) || !spg_makes_a_table(job)) {
         job->result.columns = spg_names_retain(job->feature_names);
         return SPG_OK;
     }

@@ -141,10 +141,10 @@ json_t *spg_collect_stats(spg_run_log *log)
 
 spg_status spg_write_stats(spg_run_log *log, const char *path, spg_error *error)
 {
-    return spg_write_json(path, spg_collect_stats(log), error);
+    return spg_write_object(path, spg_collect_stats(log), error);
 }
 
-spg_status spg_write_json(const char *path, json_t *object, spg_error *error)
+spg_status spg_write_object(const char *path, json_t *object, spg_error *error)
 {
     char *text = object ? json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) : NULL;
     json_decref(object);

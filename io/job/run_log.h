@@ -27,6 +27,9 @@ typedef struct spg_run_log {
     json_t *findings;    /* more for --stats; may be NULL */
 } spg_run_log;
 
+/* Shorter work shows no progress bar. */
+#define SPG_SECONDS_BEFORE_BAR 1.0
+
 double spg_seconds_now(void);
 
 /* Starts the clock, and listens to the library on this thread. */
@@ -49,7 +52,7 @@ json_t *spg_collect_stats(spg_run_log *log);
 spg_status spg_write_stats(spg_run_log *log, const char *path, spg_error *error);
 
 /* Writes an object, which it releases; NULL stands for a failure to make one. */
-spg_status spg_write_json(const char *path, json_t *object, spg_error *error);
+spg_status spg_write_object(const char *path, json_t *object, spg_error *error);
 
 /* "1,234 nodes" */
 typedef struct spg_phrase {

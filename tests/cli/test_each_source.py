@@ -84,4 +84,4 @@ class EachSource(CommandTest):
             self.refused(f"{RUN} --top 1 {flag}", flag.split()[0], status=2)
         self.refused(f"{RUN} --top 1 --approximate 1e-3 --tol 1e-3", "--tol", status=2)
         self.put("s.txt", "di\nAnn\n")
-        self.refused(f"{RUN} --top 1", "s.txt", '"Ann"', "source 2")
+        self.refused(f"{RUN} --top 1", "s.txt", '"Ann"', "name 2")

@@ -14,6 +14,7 @@ function(spargo_add_python_suite name)
 endfunction()
 
 spargo_add_python_suite(binding)
+spargo_add_python_suite(algorithms)
 spargo_add_python_suite(jobs)
 spargo_add_python_suite(sharing scipy torch)
 spargo_add_python_suite(autograd torch)

@@ -227,7 +227,7 @@ def test_the_public_names_are_those_on_record():
         for name in sorted(module.__all__)
         for line in spell_out(f"{module.__name__}.{name}", getattr(module, name))
     ]
-    lines += [f"**{flag}" for flag in sorted(spargo._flags.NodeDataFlags.__annotations__)]
+    lines += [f"**{flag}" for flag in sorted(spargo._flags.JobFlags.__annotations__)]
     record = pathlib.Path(__file__).with_name("names.txt")
     if os.environ.get("SPARGO_RECORD"):
         record.write_text("\n".join(lines) + "\n")

@@ -63,11 +63,11 @@ def test_a_mask_of_numbers_is_no_list_of_nodes(tmp_path):
     assert spargo.label_propagate(graph, list("abcd"), train=[0, 1]).classes == ("a", "b")
 
 
-def test_held_out_nodes_that_train_do_not_count(caplog):
+@pytest.mark.filterwarnings("error")
+def test_held_out_nodes_that_train_do_not_count():
     spargo.label_propagate(PATH, [0, 1] * 3, train=["a", "b"], test=["c"])
-    assert "also in train" not in caplog.text
-    found = spargo.label_propagate(PATH, [0, 1] * 3, train=["a", "b"], test=["b", "c"])
-    assert "left out of the accuracy: 1" in caplog.text
+    with pytest.warns(UserWarning, match="test: 1 node also in train"):
+        found = spargo.label_propagate(PATH, [0, 1] * 3, train=["a", "b"], test=["b", "c"])
     assert found.labels[1:3] == [1, 1]
     assert found.accuracy["test"] == 0
 
@@ -84,11 +84,11 @@ def test_mistakes_are_named():
         spargo.correct_and_smooth(PATH, 3 * x, [0, 1] * 3)
     with pytest.raises(ValueError, match="none of the training nodes"):
         spargo.label_propagate(PATH, {"a": 1}, train=["b"])
-    with pytest.raises(TypeError, match="correct_and_smooth=True"):
+    with pytest.raises(ValueError, match="correct_and_smooth=True"):
         spargo.classify(PATH, x, [0, 1] * 3, smooth_hops=3)
-    with pytest.raises(TypeError, match="either features or labels"):
+    with pytest.raises(ValueError, match="features or labels, but not both"):
         spargo.propagate(PATH, x, labels=[0] * 6)
-    with pytest.raises(TypeError, match="train"):
+    with pytest.raises(ValueError, match="train"):
         spargo.propagate(PATH, x, train=["a"])
 
 

@@ -28,7 +28,7 @@ def test_partition_is_the_commands(tmp_path):
     lines = subprocess.check_output([SPARGO, "partition", path, *flags], text=True).splitlines()
     assert [int(line.split()[1]) for line in lines[1:]] == parts.tolist()
     assert stats["cut"] == len({frozenset(e) for e in EDGES.T if parts[e[0]] != parts[e[1]]})
-    with pytest.raises(ValueError, match="nodes, edges"):
+    with pytest.raises(ValueError, match=r"nodes\|edges"):
         spargo.partition(EDGES, 3, balance="weight")
     with pytest.raises(ValueError, match="at least 1"):
         spargo.partition(EDGES, 0)

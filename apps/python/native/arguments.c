@@ -163,6 +163,8 @@ static bool read_argument(char letter, PyObject *object, argument_list *list, ar
         return (value->names = unwrap_names(object)) != NULL;
     case 'p':
         return (value->propagator = unwrap_propagator(object)) != NULL;
+    case 'j':
+        return (value->job = unwrap_job(object)) != NULL;
     default:
         PyErr_Format(PyExc_SystemError, "no argument is spelled %c", letter);
         return false;

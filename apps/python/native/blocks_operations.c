@@ -1,22 +1,5 @@
-/* The operations of <spargo/personalized.h>, <spargo/attention.h>, <spargo/propagator.h> and
- * <spargo/subgraph.h>. */
+/* The operations of <spargo/attention.h>, <spargo/propagator.h> and <spargo/subgraph.h>. */
 #include "operation.h"
-
-static spg_status personalized_pagerank(const argument *in, call *self)
-{
-    spg_personalized_options options = SPG_PERSONALIZED_OPTIONS_INIT;
-    options.damping = in[3].real;
-    options.tolerance = in[4].real;
-    options.max_iterations = in[5].integer;
-    options.approximate = in[6].real;
-    options.among = in[7].tensor;
-    spg_convergence convergence = {0};
-    const spg_status status = spg_personalized_pagerank(
-        in[0].graph, in[1].tensor, in[2].integer, &options, &self->out[0].tensor,
-        &self->out[1].tensor, &convergence, &self->error);
-    self->out[2].real = convergence.error_bound;
-    return status;
-}
 
 static spg_status edge_softmax(const argument *in, call *self)
 {
@@ -76,7 +59,6 @@ static spg_status sample_hop(const argument *in, call *self)
 
 // clang-format off
 const operation BLOCKS_OPERATIONS[] = {
-    {"personalized_pagerank", "gtlrrlrt?>ttr", .run = personalized_pagerank},
     {"edge_softmax", "s>s", .run = edge_softmax},
     {"attention", "stttrbb>ts", .run = attention},
     {"propagator_create", "giidb>p", .run = propagator_create},

@@ -1,32 +1,50 @@
 #include "events.h"
 
-#include <spargo/context.h>
+#include "io/job/run_log.h"
 
 #include <string.h>
-#include <time.h>
 
 /* Taking the GIL from a busy thread costs milliseconds, so it is not done at every step. */
 static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
 
-/* A message may quote a file's bytes, UTF-8 or not. */
-static PyObject *decode_message(const char *message)
+/* Of the calling thread's operation. */
+static _Thread_local struct {
+    double started, next_check;
+    bool has_bar;
+} progress;
+
+PyObject *decode_message(const char *message)
 {
     return PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "replace");
 }
 
-static bool should_go_on(const char *Py_UNUSED(task), double Py_UNUSED(fraction),
-                         void *Py_UNUSED(listener))
+/* Calls a function of spargo._messages, with a tuple of arguments that it takes over. */
+static PyObject *tell_python(const char *name, PyObject *arguments)
 {
-    static _Thread_local double next_check;
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    const double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
-    if (now < next_check)
+    PyObject *module = arguments ? PyImport_ImportModule("spargo._messages") : NULL;
+    PyObject *function = module ? PyObject_GetAttrString(module, name) : NULL;
+    PyObject *answer = function ? PyObject_CallObject(function, arguments) : NULL;
+    Py_XDECREF(function);
+    Py_XDECREF(module);
+    Py_XDECREF(arguments);
+    return answer;
+}
+
+bool report_progress(const char *task, double fraction, void *Py_UNUSED(listener))
+{
+    const double now = spg_seconds_now();
+    progress.started = progress.started > 0 ? progress.started : now;
+    if (now < progress.next_check)
         return true;
-    next_check = now + SECONDS_BETWEEN_SIGNAL_CHECKS;
+    progress.next_check = now + SECONDS_BETWEEN_SIGNAL_CHECKS;
 
     const PyGILState_STATE state = PyGILState_Ensure();
-    const bool undisturbed = !PyErr_Occurred() && PyErr_CheckSignals() == 0;
+    const double seconds = now - progress.started;
+    if (!PyErr_Occurred() && PyErr_CheckSignals() == 0 && seconds >= SPG_SECONDS_BEFORE_BAR) {
+        Py_XDECREF(tell_python("show_progress", Py_BuildValue("(sdd)", task, fraction, seconds)));
+        progress.has_bar = true;
+    }
+    const bool undisturbed = !PyErr_Occurred();
     PyGILState_Release(state);
     return undisturbed;
 }
@@ -34,19 +52,24 @@ static bool should_go_on(const char *Py_UNUSED(task), double Py_UNUSED(fraction)
 static void log_note(const char *note, void *Py_UNUSED(listener))
 {
     const PyGILState_STATE state = PyGILState_Ensure();
-    PyObject *logging = PyErr_Occurred() ? NULL : PyImport_ImportModule("logging");
-    PyObject *logger = logging ? PyObject_CallMethod(logging, "getLogger", "s", "spargo") : NULL;
-    if (logger)
-        Py_XDECREF(PyObject_CallMethod(logger, "info", "N", decode_message(note)));
-    Py_XDECREF(logger);
-    Py_XDECREF(logging);
+    if (!PyErr_Occurred())
+        Py_XDECREF(tell_python("note", Py_BuildValue("(N)", decode_message(note))));
     PyGILState_Release(state);
 }
 
 void listen_to_library(void)
 {
-    spg_set_progress_callback(should_go_on, NULL);
+    spg_set_progress_callback(report_progress, NULL);
     spg_set_note_callback(log_note, NULL);
+}
+
+void stop_listening(void)
+{
+    listen_to_library(); /* in place of a job, which may not last */
+    if (progress.has_bar && !PyErr_Occurred())
+        Py_XDECREF(tell_python("show_progress", Py_BuildValue("(sdd)", "", 0.0, 0.0)));
+    progress.started = 0;
+    progress.has_bar = false;
 }
 
 static PyObject *exception_for(spg_status status)
@@ -69,7 +92,8 @@ static PyObject *exception_for(spg_status status)
 void *raise_error(const spg_error *error)
 {
     /* Given an errno, OSError becomes FileNotFoundError or the like. */
-    PyObject *message = decode_message(error->message);
+    PyObject *message =
+        tell_python("respell", Py_BuildValue("(N)", decode_message(error->message)));
     PyObject *arguments = error->system_code ? Py_BuildValue("(iN)", error->system_code, message)
                                              : Py_BuildValue("(N)", message);
     if (arguments)

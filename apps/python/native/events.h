@@ -10,6 +10,15 @@
  * exception. The callbacks take the GIL themselves, and leave any exception pending. */
 void listen_to_library(void);
 
+/* Erases any progress bar. Call it with the GIL. */
+void stop_listening(void);
+
+/* The progress callback that `listen_to_library` sets. */
+bool report_progress(const char *task, double fraction, void *listener);
+
+/* A message may quote a file's bytes, UTF-8 or not. */
+PyObject *decode_message(const char *message);
+
 /* These raise and return NULL: the usual exception for a status, and ValueError. */
 void *raise_error(const spg_error *error);
 void *refuse(const char *message);

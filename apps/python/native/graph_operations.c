@@ -1,31 +1,17 @@
-/* The operations of <spargo/graph.h>, <spargo/names.h> and <spargo/jobs.h>. */
+/* The operations of <spargo/graph.h>, <spargo/names.h> and <spargo/write.h>. */
 #include "operation.h"
 
-spg_graph_options graph_options_from(const argument *in)
-{
-    spg_graph_options options = SPG_GRAPH_OPTIONS_INIT;
-    options.undirected = in[0].flag;
-    options.reverse = in[1].flag;
-    options.unweighted = in[2].flag;
-    options.bipartite = in[3].flag;
-    options.duplicates = in[4].choice;
-    options.symmetrize = in[5].choice;
-    options.min_weight = in[6].real;
-    return options;
-}
-
+/* The job holds only the options. */
 static spg_status from_edges(const argument *in, call *self)
 {
-    const spg_graph_options options = graph_options_from(&in[4]);
-    return spg_graph_from_edges(in[0].tensor, in[1].tensor, in[2].tensor, in[3].names, &options,
-                                &self->out[0].graph, &self->error);
+    return spg_graph_from_edges(in[0].tensor, in[1].tensor, in[2].tensor, in[3].names,
+                                &in[4].job->given.graph, &self->out[0].graph, &self->error);
 }
 
 static spg_status from_adjacency(const argument *in, call *self)
 {
-    const spg_graph_options options = graph_options_from(&in[2]);
-    return spg_graph_from_adjacency(in[0].sparse, in[1].names, &options, &self->out[0].graph,
-                                    &self->error);
+    return spg_graph_from_adjacency(in[0].sparse, in[1].names, &in[2].job->given.graph,
+                                    &self->out[0].graph, &self->error);
 }
 
 static spg_status with_nodes(const argument *in, call *self)
@@ -83,35 +69,25 @@ static spg_status names_locate(const argument *in, call *self)
     return spg_names_locate(in[0].names, in[1].names, &self->out[0].tensor, &self->error);
 }
 
-static spg_status pagerank(const argument *in, call *self)
+static spg_status write_graph(const argument *in, call *self)
 {
-    spg_pagerank_options options = SPG_PAGERANK_OPTIONS_INIT;
-    options.damping = in[1].real;
-    options.tolerance = in[2].real;
-    options.max_iterations = in[3].integer;
-    options.iterations = in[4].integer;
-    options.personalization = in[5].tensor;
-    spg_convergence convergence = {0};
-    const spg_status status =
-        spg_pagerank(in[0].graph, &options, &self->out[0].tensor, &convergence, &self->error);
-    self->out[1].integer = convergence.iterations;
-    self->out[2].real = convergence.error_bound;
-    return status;
+    return spg_write_graph(in[0].text, in[1].graph, NULL, &self->error);
 }
 
-static spg_status aggregate(const argument *in, call *self)
+static spg_status write_tensor(const argument *in, call *self)
 {
-    spg_aggregation ops[SPG_MAX_DIMS];
-    for (int i = 0; i < in[2].shape.count; i++)
-        ops[i] = in[2].shape.items[i];
-    return spg_aggregate(in[0].graph, in[1].tensor, ops, in[2].shape.count, &self->out[0].tensor,
-                         &self->error);
+    return spg_write_tensor(in[0].text, in[1].tensor, NULL, &self->error);
+}
+
+static spg_status write_sparse(const argument *in, call *self)
+{
+    return spg_write_sparse(in[0].text, in[1].sparse, NULL, &self->error);
 }
 
 // clang-format off
 const operation GRAPH_OPERATIONS[] = {
-    {"graph_from_edges", "ttt?n?bbbbiir>g", .run = from_edges},
-    {"graph_from_adjacency", "sn?bbbbiir>g", .run = from_adjacency},
+    {"graph_from_edges", "ttt?n?j>g", .run = from_edges},
+    {"graph_from_adjacency", "sn?j>g", .run = from_adjacency},
     {"graph_with_nodes", "gn>g", .run = with_nodes},
     {"graph_describe", "g>llbn", .run = describe},
     {"graph_adjacency", "g>s", .run = adjacency},
@@ -121,7 +97,8 @@ const operation GRAPH_OPERATIONS[] = {
     {"names_find_each", "nn>t", .run = names_find_each},
     {"names_locate", "nn>t", .run = names_locate},
 
-    {"pagerank", "grrllt?>tlr", .run = pagerank},
-    {"aggregate", "gtz>t", .run = aggregate},
+    {"write_graph", "ug>", .run = write_graph},
+    {"write_tensor", "ut>", .run = write_tensor},
+    {"write_sparse", "us>", .run = write_sparse},
     {0}};
 // clang-format on

@@ -174,7 +174,8 @@ PyObject *set_tensor_class(PyObject *Py_UNUSED(module), PyObject *subclass)
 }
 
 /* The other handles stay inside the package, so capsules are enough for them. */
-static const char GRAPH[] = "spg_graph", NAMES[] = "spg_names", PROPAGATOR[] = "spg_propagator";
+static const char GRAPH[] = "spg_graph", NAMES[] = "spg_names", PROPAGATOR[] = "spg_propagator",
+                  JOB[] = "spg_job";
 
 static void release_handle(const char *kind, void *handle)
 {
@@ -182,8 +183,10 @@ static void release_handle(const char *kind, void *handle)
         spg_graph_release(handle);
     else if (kind == PROPAGATOR)
         spg_propagator_release(handle);
-    else
+    else if (kind == NAMES)
         spg_names_release(handle);
+    else
+        spg_job_release(handle), free(handle);
 }
 
 static void release_capsule(PyObject *capsule)
@@ -215,6 +218,11 @@ PyObject *wrap_propagator(spg_propagator *propagator)
     return wrap_handle(PROPAGATOR, propagator);
 }
 
+PyObject *wrap_job(spg_job *job)
+{
+    return wrap_handle(JOB, job);
+}
+
 const spg_graph *unwrap_graph(PyObject *object)
 {
     return PyCapsule_GetPointer(object, GRAPH);
@@ -228,4 +236,9 @@ const spg_names *unwrap_names(PyObject *object)
 const spg_propagator *unwrap_propagator(PyObject *object)
 {
     return PyCapsule_GetPointer(object, PROPAGATOR);
+}
+
+spg_job *unwrap_job(PyObject *object)
+{
+    return PyCapsule_GetPointer(object, JOB);
 }

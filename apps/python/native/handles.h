@@ -5,7 +5,7 @@
 
 #include <Python.h>
 
-#include <spargo/spargo.h>
+#include "io/job/job.h"
 
 /* The base of spargo.Tensor. Exactly one of its handles is set. */
 typedef struct tensor_object {
@@ -28,6 +28,7 @@ PyObject *wrap_sparse(spg_sparse *sparse);
 PyObject *wrap_graph(spg_graph *graph);
 PyObject *wrap_names(spg_names *names);
 PyObject *wrap_propagator(spg_propagator *propagator);
+PyObject *wrap_job(spg_job *job);
 
 /* These lend the handle, or raise. */
 const spg_tensor *unwrap_dense(PyObject *object);
@@ -35,6 +36,7 @@ const spg_sparse *unwrap_sparse(PyObject *object);
 const spg_graph *unwrap_graph(PyObject *object);
 const spg_names *unwrap_names(PyObject *object);
 const spg_propagator *unwrap_propagator(PyObject *object);
+spg_job *unwrap_job(PyObject *object);
 
 /* Raises "expected WANTED, not TYPE" and returns NULL. */
 void *wrong_type(const char *wanted, PyObject *object);

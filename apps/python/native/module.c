@@ -5,32 +5,16 @@
 #include "operation.h"
 #include "text.h"
 
-static const char *backend_name(int value)
-{
-    return spg_backend_name(value);
-}
-
-static const char *format_name(int value)
-{
-    return spg_file_format_name(value);
-}
-
-static const char *aggregation_name(int value)
-{
-    return spg_aggregation_name(value);
-}
-
-/* Lists the names of an enum's values, so that Python knows new ones without being told. */
-static bool add_choices(PyObject *module, const char *title, const char *(*name_of)(int))
+static bool add_backends(PyObject *module)
 {
     PyObject *list = PyList_New(0);
-    for (int value = 0; list && name_of(value); value++) {
-        PyObject *name = PyUnicode_FromString(name_of(value));
+    for (int value = 0; list && spg_backend_name(value); value++) {
+        PyObject *name = PyUnicode_FromString(spg_backend_name(value));
         if (!name || PyList_Append(list, name) < 0)
             Py_CLEAR(list);
         Py_XDECREF(name);
     }
-    const int outcome = PyModule_AddObjectRef(module, title, list);
+    const int outcome = PyModule_AddObjectRef(module, "BACKENDS", list);
     Py_XDECREF(list);
     return outcome == 0;
 }
@@ -39,14 +23,8 @@ static bool fill(PyObject *module)
 {
     return add_tensor_type(module) && add_operations(module, DENSE_OPERATIONS) &&
            add_operations(module, SPARSE_OPERATIONS) && add_operations(module, GRAPH_OPERATIONS) &&
-           add_operations(module, FILE_OPERATIONS) &&
-           add_operations(module, STRUCTURE_OPERATIONS) &&
-           add_operations(module, ANALYTICS_OPERATIONS) &&
-           add_operations(module, BLOCKS_OPERATIONS) &&
-           add_operations(module, LEARNING_OPERATIONS) &&
-           add_choices(module, "BACKENDS", backend_name) &&
-           add_choices(module, "FORMATS", format_name) &&
-           add_choices(module, "AGGREGATIONS", aggregation_name) &&
+           add_operations(module, JOB_OPERATIONS) && add_operations(module, STRUCTURE_OPERATIONS) &&
+           add_operations(module, BLOCKS_OPERATIONS) && add_backends(module) &&
            PyModule_AddStringConstant(module, "VERSION", spg_version()) == 0;
 }
 

@@ -25,6 +25,13 @@ static PyObject *wrap_scalar(spg_scalar scalar)
     }
 }
 
+static PyObject *wrap_text(char *text)
+{
+    PyObject *string = decode_message(text);
+    free(text);
+    return string;
+}
+
 static PyObject *wrap_result(char letter, const result *value)
 {
     switch (letter) {
@@ -35,7 +42,11 @@ static PyObject *wrap_result(char letter, const result *value)
     case 'g':
         return value->graph ? wrap_graph(value->graph) : Py_NewRef(Py_None);
     case 'n':
-        return wrap_names(value->names);
+        return value->names ? wrap_names(value->names) : Py_NewRef(Py_None);
+    case 'j':
+        return wrap_job(value->job);
+    case 'u':
+        return value->text ? wrap_text(value->text) : Py_NewRef(Py_None);
     case 'p':
         return wrap_propagator(value->propagator);
     case 'k':
@@ -74,17 +85,19 @@ static PyObject *run_without_gil(const operation *op, const argument *in)
     call self;
     self.function = op->function;
     memset(self.out, 0, sizeof self.out);
+    spg_job *job = *op->signature == 'j' ? in[0].job : NULL;
     listen_to_library();
+    if (job)
+        spg_listen_to_library(&job->log);
     PyThreadState *thread = PyEval_SaveThread();
     const spg_status status = op->run(in, &self);
     PyEval_RestoreThread(thread);
+    stop_listening();
 
     /* An exception from a callback, such as KeyboardInterrupt, outranks the status. */
-    if (status != SPG_OK && status != SPG_ERROR_NOT_CONVERGED)
-        return PyErr_Occurred() ? NULL : raise_error(&self.error);
+    if (status != SPG_OK)
+        return PyErr_Occurred() ? NULL : raise_error(job ? &job->error : &self.error);
     PyObject *results = wrap_results(strchr(op->signature, '>') + 1, self.out);
-    if (status == SPG_ERROR_NOT_CONVERGED && !PyErr_Occurred())
-        PyErr_WarnEx(PyExc_RuntimeWarning, self.error.message, 2);
     if (PyErr_Occurred())
         Py_CLEAR(results);
     return results;

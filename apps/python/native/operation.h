@@ -6,15 +6,17 @@
  *   x  that, or a number    i  int       D  dim, or None for all        n  names
  *   s  sparse tensor        l  int64     z  sizes, dims or choices      u  string, as bytes
  *   L  dense tensors        r  double    k  scalar                      p  propagator
+ *                                                                       j  job
  *
- * A '?' lets the argument before it be None, which arrives as zeros. A null result is None. */
+ * A '?' lets the argument before it be None, which arrives as zeros. A null result is None. An
+ * operation whose first argument is a job reports to that job, and leaves its error there. */
 #ifndef SPG_PYTHON_OPERATION_H
 #define SPG_PYTHON_OPERATION_H
 
 #include "handles.h"
 
 enum {
-    MAX_ARGUMENTS = 24,
+    MAX_ARGUMENTS = 12,
     MAX_RESULTS = 6
 };
 
@@ -44,6 +46,7 @@ typedef union argument {
     const spg_graph *graph;
     const spg_names *names;
     const spg_propagator *propagator;
+    spg_job *job;
 } argument;
 
 typedef union result {
@@ -56,6 +59,8 @@ typedef union result {
     spg_graph *graph;
     spg_names *names;
     spg_propagator *propagator;
+    spg_job *job;
+    char *text; /* from malloc */
 } result;
 
 /* The shapes of call that several of the library's functions share. */
@@ -83,6 +88,7 @@ typedef union function {
                                   spg_error *);
     spg_status (*mixed_to_dense)(const spg_sparse *, const spg_tensor *, spg_tensor **,
                                  spg_error *);
+    spg_status (*stage)(spg_job *);
 } function;
 
 /* What an operation has to work with. It runs without the GIL. */
@@ -100,19 +106,12 @@ typedef struct operation {
 
 /* Each table ends with a row of zeros. */
 extern const operation DENSE_OPERATIONS[], SPARSE_OPERATIONS[], GRAPH_OPERATIONS[],
-    FILE_OPERATIONS[], STRUCTURE_OPERATIONS[], ANALYTICS_OPERATIONS[], BLOCKS_OPERATIONS[],
-    LEARNING_OPERATIONS[];
+    JOB_OPERATIONS[], STRUCTURE_OPERATIONS[], BLOCKS_OPERATIONS[];
 
 /* Makes each row a function of the module. */
 bool add_operations(PyObject *module, const operation *table);
 
 /* Narrows sizes into `dims`, and returns that. What no int holds stays out of range. */
 const int *dims_from(sizes list, int dims[SPG_MAX_DIMS]);
-
-/* The seven arguments "bbbbiir", in the order of spg_graph_options. */
-spg_graph_options graph_options_from(const argument *in);
-
-/* The arguments "iiiblrr", in the order of spg_propagate_options. */
-spg_propagate_options propagation_from(const argument *in);
 
 #endif

@@ -1,20 +1,6 @@
 /* The operations of <spargo/partition.h> and <spargo/plot.h>. */
 #include "operation.h"
 
-static spg_status partition(const argument *in, call *self)
-{
-    spg_partition_options options = SPG_PARTITION_OPTIONS_INIT;
-    options.balance = in[2].choice;
-    options.minimize = in[3].choice;
-    options.seed = (uint64_t)in[4].integer;
-    spg_partition_quality quality = {0};
-    const spg_status status = spg_partition(in[0].graph, in[1].integer, &options,
-                                            &self->out[0].tensor, &quality, &self->error);
-    self->out[1].integer = quality.cut;
-    self->out[2].real = quality.imbalance;
-    return status;
-}
-
 static spg_status reorder(const argument *in, call *self)
 {
     return spg_graph_reorder(in[0].graph, in[1].choice, &self->out[0].graph, &self->error);
@@ -51,7 +37,6 @@ static spg_status plot_ranking(const argument *in, call *self)
 
 // clang-format off
 const operation STRUCTURE_OPERATIONS[] = {
-    {"partition", "gliil>tlr", .run = partition},
     {"graph_reorder", "gi>g", .run = reorder},
 
     {"plot_graph", "ugu?b>", .run = plot_graph},

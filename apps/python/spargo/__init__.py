@@ -11,16 +11,13 @@
 import importlib as _importlib
 import typing as _typing
 
-from . import _loading, _native, _types, sparse  # noqa: F401 (_loading must come first)
-from ._analytics import bfs, clustering_coefficient, communities, components, sssp, triangle_count
+from . import _loading, _algorithms, _native, _types, sparse  # noqa: F401 (_loading must come first)
+from ._algorithms import *  # noqa: F403
 from ._arithmetic import (
     abs, add, allclose, clamp, div, eq, equal, exp, ge, gt, le, log, lt, mul, ne, neg, pow,
     softmax, sqrt, square, sub, trunc, where,
 )
-from ._blocks import (
-    Propagator, attention, edge_softmax, k_hop_subgraph, personalized_pagerank, sample_neighbors,
-    subgraph,
-)
+from ._attention import attention, edge_softmax
 from ._context import get_backend, get_num_threads, set_backend, set_num_threads
 from ._factories import (
     BoolTensor, ByteTensor, CharTensor, DoubleTensor, FloatTensor, HalfTensor, IntTensor,
@@ -34,24 +31,26 @@ from ._indexing import (
     scatter_reduce,
 )
 from ._interop import as_tensor, from_dlpack, from_numpy, from_scipy
-from ._jobs import aggregate, pagerank, propagate
 from ._layouts import (
     sparse_bsc_tensor, sparse_bsr_tensor, sparse_compressed_tensor, sparse_coo_tensor,
     sparse_csc_tensor, sparse_csr_tensor,
 )
-from ._learning import Prediction, classify, correct_and_smooth, impute, label_propagate
 from ._products import addmm, dot, matmul, mm, mv
+from ._propagator import Propagator
 from ._random import manual_seed, normal, rand, rand_like, randint, randn, randn_like, randperm
 from ._reductions import (
     amax, amin, argmax, argmin, argsort, max, mean, median, min, norm, prod, sort, std, sum, topk,
     var,
 )
-from ._structure import partition, plot, plot_ranking, reorder
+from ._running import Prediction
+from ._structure import plot, plot_ranking, reorder
+from ._subgraphs import k_hop_subgraph, sample_neighbors, subgraph
 from ._tensor import Tensor, is_tensor
 from ._types import (
     Size, bfloat16, complex64, complex128, dtype, float16, float32, float64, int8, int16, int32,
     int64, layout, sparse_bsc, sparse_bsr, sparse_coo, sparse_csc, sparse_csr, strided, uint8,
 )
+from ._variants import personalized_pagerank, triangle_count
 from ._views import (
     cat, clone, flatten, permute, ravel, reshape, select, squeeze, stack, t, transpose, unsqueeze,
 )
@@ -78,24 +77,23 @@ if not _typing.TYPE_CHECKING:
 __all__ = [
     "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor", "Graph", "HalfTensor",
     "IntTensor", "LongTensor", "Prediction", "Propagator", "ShortTensor", "Size", "Tensor", "abs",
-    "add", "addmm", "aggregate", "allclose", "amax", "amin", "arange", "argmax", "argmin",
-    "argsort", "as_tensor", "attention", "bfloat16", "bfs", "bool", "cat", "cdouble", "cfloat",
-    "clamp", "classify", "clone", "clustering_coefficient", "communities", "complex128",
-    "complex64", "components", "correct_and_smooth", "diagonal", "div", "dot", "double", "dtype",
-    "edge_softmax", "empty", "empty_like", "eq", "equal", "exp", "eye", "flatten", "float",
-    "float16", "float32", "float64", "from_dlpack", "from_numpy", "from_scipy", "full", "full_like",
-    "gather", "ge", "get_backend", "get_num_threads", "gt", "half", "impute", "index_add",
-    "index_select", "int", "int16", "int32", "int64", "int8", "is_tensor", "k_hop_subgraph",
-    "label_propagate", "layout", "le", "linspace", "load", "log", "logspace", "long", "lt",
-    "manual_seed", "matmul", "max", "mean", "median", "min", "mm", "mul", "mv", "ne", "neg",
-    "nonzero", "norm", "normal", "one_hot", "ones", "ones_like", "pagerank", "partition", "permute",
-    "personalized_pagerank", "plot", "plot_ranking", "pow", "prod", "propagate", "rand",
-    "rand_like", "randint", "randn", "randn_like", "randperm", "ravel", "read_graph", "reorder",
-    "reshape", "sample_neighbors", "save", "scatter", "scatter_add", "scatter_reduce", "select",
-    "set_backend", "set_num_threads", "short", "softmax", "sort", "sparse", "sparse_bsc",
-    "sparse_bsc_tensor", "sparse_bsr", "sparse_bsr_tensor", "sparse_compressed_tensor",
-    "sparse_coo", "sparse_coo_tensor", "sparse_csc", "sparse_csc_tensor", "sparse_csr",
-    "sparse_csr_tensor", "sqrt", "square", "squeeze", "sssp", "stack", "std", "strided", "sub",
-    "subgraph", "sum", "t", "tensor", "topk", "transpose", "triangle_count", "trunc", "uint8",
-    "unsqueeze", "var", "where", "zeros", "zeros_like",
+    "add", "addmm", "allclose", "amax", "amin", "arange", "argmax", "argmin", "argsort",
+    "as_tensor", "attention", "bfloat16", "bool", "cat", "cdouble", "cfloat", "clamp", "clone",
+    "complex128", "complex64", "diagonal", "div", "dot", "double", "dtype", "edge_softmax", "empty",
+    "empty_like", "eq", "equal", "exp", "eye", "flatten", "float", "float16", "float32", "float64",
+    "from_dlpack", "from_numpy", "from_scipy", "full", "full_like", "gather", "ge", "get_backend",
+    "get_num_threads", "gt", "half", "index_add", "index_select", "int", "int16", "int32", "int64",
+    "int8", "is_tensor", "k_hop_subgraph", "layout", "le", "linspace", "load", "log", "logspace",
+    "long", "lt", "manual_seed", "matmul", "max", "mean", "median", "min", "mm", "mul", "mv", "ne",
+    "neg", "nonzero", "norm", "normal", "one_hot", "ones", "ones_like", "permute",
+    "personalized_pagerank", "plot", "plot_ranking", "pow", "prod", "rand", "rand_like", "randint",
+    "randn", "randn_like", "randperm", "ravel", "read_graph", "reorder", "reshape",
+    "sample_neighbors", "save", "scatter", "scatter_add", "scatter_reduce", "select", "set_backend",
+    "set_num_threads", "short", "softmax", "sort", "sparse", "sparse_bsc", "sparse_bsc_tensor",
+    "sparse_bsr", "sparse_bsr_tensor", "sparse_compressed_tensor", "sparse_coo",
+    "sparse_coo_tensor", "sparse_csc", "sparse_csc_tensor", "sparse_csr", "sparse_csr_tensor",
+    "sqrt", "square", "squeeze", "stack", "std", "strided", "sub", "subgraph", "sum", "t", "tensor",
+    "topk", "transpose", "triangle_count", "trunc", "uint8", "unsqueeze", "var", "where", "zeros",
+    "zeros_like",
 ]
+__all__ += _algorithms.__all__

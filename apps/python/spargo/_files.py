@@ -10,6 +10,7 @@ from . import _flags, _native
 from ._flags import FileFlags
 from ._graph import Graph, with_listed_nodes
 from ._interop import as_tensor
+from ._job import Job, reading
 from ._types import Path
 
 # How `save` starts a dense tensor's table, which would otherwise be read as an edge list.
@@ -26,9 +27,12 @@ def _is_saved_table(path: Path) -> bool:
 
 def _load_table(path: Path, flags: FileFlags) -> Any:
     """To a graph with no nodes, every row of a table is an extra node with its features."""
-    text = {"feature_header": flags.get("header"), "feature_delimiter": flags.get("delimiter")}
-    options = _flags.feature_options({**flags, **text, "dtype": "float64", "feature_ids": True})
-    return _native.read_features(os.fsencode(path), Graph([], [])._handle, *options, False)[0]
+    text = {key: flags.get(key) for key in ("comment", "encoding", "decimal_comma", "node_column")}
+    text.update(feature_header=flags.get("header"), feature_delimiter=flags.get("delimiter"))
+    rules = {"features": path, "dtype": "float64", "feature_ids": True}
+    with Job("propagate", None, {**text, **rules}) as job:
+        _native.job_give_graph(job.handle, Graph([], [])._handle, None)
+        return _native.job_read_features(job.handle)[1]
 
 
 def load(path: Path, **flags: Unpack[FileFlags]) -> Any:
@@ -40,7 +44,8 @@ def load(path: Path, **flags: Unpack[FileFlags]) -> Any:
     _flags.require_known(flags, FileFlags)
     if flags.get("format") == "table" or ("format" not in flags and _is_saved_table(path)):
         return _load_table(path, flags)
-    dense, sparse, graph = _native.read_file(os.fsencode(path), False, *_flags.file_options(flags))
+    with reading(path, flags) as job:
+        dense, sparse, graph = _native.job_load(job.handle)
     if graph is not None:
         return with_listed_nodes(graph, flags)
     return sparse if dense is None else dense

@@ -18,6 +18,7 @@ from . import _edge_lists, _flags, _frames, _native, _types
 from ._flags import FileFlags, Flags, GraphFlags
 from ._frames import Array, listed
 from ._interop import as_operand, as_tensor
+from ._job import reading
 from ._types import Path
 
 if TYPE_CHECKING:
@@ -173,39 +174,41 @@ def read_graph(path: Path, **flags: Unpack[FileFlags]) -> Graph:
     What was chosen on the way goes to the logger "spargo", at level INFO.
     """
     _flags.require_known(flags, FileFlags)
-    return read_for_job(path, flags)
+    with reading(path, flags) as job:
+        return with_listed_nodes(_native.job_read_graph(job.handle)[0], flags)
 
 
-def read_for_job(
-    path: Path, flags: Flags, lengths: bool = False, nonnegative: bool = False
-) -> Graph:
-    options = _flags.file_options(flags, lengths, nonnegative)
-    return with_listed_nodes(_native.read_file(os.fsencode(path), True, *options)[2], flags)
+def graph_from(graph: Any, flags: Flags) -> Graph:
+    """From a Graph, a path, or anything that makes a Graph. The flags are among FileFlags."""
+    if _flags.is_path(graph):
+        return read_graph(graph, **flags)
+    for_any_file = ("comment", "encoding", "decimal_comma", "node_column")
+    flags = {key: value for key, value in flags.items() if key not in for_any_file}
+    if not isinstance(graph, Graph):
+        return Graph(graph, **flags)
+    if flags:
+        raise TypeError(f"{min(flags)} is for making a graph, and this one is already made")
+    return graph
 
 
 def with_listed_nodes(handle: object, flags: Flags) -> Graph:
-    nodes = _listed_nodes(flags, Graph._wrap(handle))
-    if nodes is None:
+    """For a graph that was read, to which the runner has applied any file of nodes."""
+    if flags.get("nodes") is None:
         return Graph._wrap(handle)
-    return Graph._wrap(_native.graph_with_nodes(handle, _names_for(nodes)), is_declared=True)
+    if not _flags.is_path(flags["nodes"]):
+        handle = _native.graph_with_nodes(handle, _names_for(_listed_nodes(flags)))
+    return Graph._wrap(handle, is_declared=True)
 
 
-def read_names(path: Path, graph: Graph, flags: Flags, of_a_split: bool = False) -> object:
-    """For a list of some of the graph's nodes, to which `node_column` does not apply."""
-    text = _flags.text_options({**flags, "node_column": None})
-    return _native.read_names(os.fsencode(path), *text, of_a_split, graph._names)
-
-
-def _listed_nodes(flags: Flags, graph: Graph | None = None) -> Sequence[Hashable] | None:
+def _listed_nodes(flags: Flags) -> Sequence[Hashable] | None:
     nodes = flags.get("nodes")
     if nodes is None:
         return None
     if isinstance(nodes, (int, np.integer)):
         return range(nodes)
     if _flags.is_path(nodes):
-        known = None if graph is None else graph._names
-        names = _native.read_names(os.fsencode(nodes), *_flags.text_options(flags), False, known)
-        return tuple(_native.names_to_list(names))
+        with reading(None, flags) as job:
+            return tuple(_native.names_to_list(_native.job_read_node_names(job.handle)))
     return tuple(listed(nodes))
 
 
@@ -221,9 +224,8 @@ def _from_positions(
     ends = [as_tensor(end, None if len(end) else _types.int64) for end in (sources, targets)]
     if weights is not None:
         weights = as_operand(weights, _types.float64)
-    handle = _native.graph_from_edges(
-        *ends, weights, _names_for(nodes), *_flags.graph_options(flags)
-    )
+    with reading(None, flags) as job:
+        handle = _native.graph_from_edges(*ends, weights, _names_for(nodes), job.handle)
     return handle, None if isinstance(nodes, range) else nodes
 
 
@@ -255,7 +257,8 @@ def _from_matrix(edges: Tensor, weights: Any, flags: Flags) -> _Built:
     nodes = _listed_nodes(flags)
     if weights is not None:
         raise ValueError("a matrix has its own weights")
-    handle = _native.graph_from_adjacency(edges, _names_for(nodes), *_flags.graph_options(flags))
+    with reading(None, flags) as job:
+        handle = _native.graph_from_adjacency(edges, _names_for(nodes), job.handle)
     return handle, None if isinstance(nodes, range) else nodes
 
 

@@ -1,18 +1,16 @@
-"""Labels and sets of nodes, from files or from Python's objects, as the library takes them."""
+"""Labels and sets of nodes, from Python's objects, as the library takes them."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from . import _flags, _native, _node_sets, _node_tables
+from . import _native, _node_sets, _node_tables, _types
 from ._flags import Flags
 from ._frames import Frame, frame_of, is_missing, listed
-from ._graph import Graph, read_names
+from ._graph import Graph
 from ._interop import as_tensor
 from ._matching import Keyed, find
 
@@ -20,37 +18,36 @@ if TYPE_CHECKING:
     from ._tensor import Tensor
 
 
-@dataclass(frozen=True)
-class Labels:
-    """All that were given, for the nodes of `graph`, which files may have added to `bare_graph`."""
+class Labels(NamedTuple):
+    """All that were given, for the nodes of `graph`."""
 
     values: Tensor
     classes: object
     graph: Graph
-    bare_graph: Graph
     objects: Mapping[str, Hashable]  # the caller's own classes, by name
-    flags: Flags
     tables: Sequence[Keyed]  # of the features and the labels
 
-    def node_set(self, nodes: Any, what: str) -> Tensor | None:
-        """A mask of the nodes that a path, a mask or a list names."""
-        if nodes is None:
-            return None
-        mask = np.zeros(self.graph.num_nodes, bool)
-        if _flags.is_path(nodes):
-            names = read_names(nodes, self.graph, self.flags, of_a_split=True)
-            _node_sets.refuse_numeric_mask(_native.names_to_list(names))
-            positions: Any = _native.names_locate(self.graph._names, names)
-        elif (positions := self._picked_by(nodes, what)) is None:
-            items = listed(nodes)
-            if _node_sets.is_mask(items):
-                mask[_places(len(items), "bools", self.bare_graph, self.graph)] = items
-                self._require_one_reading(items, mask, what)
-                return as_tensor(mask)
+
+class Splits(NamedTuple):
+    """Reads sets of nodes. Features or labels may have added nodes to `bare_graph`."""
+
+    graph: Graph
+    bare_graph: Graph
+    flags: Flags
+    tables: Sequence[Keyed]
+
+    def positions(self, nodes: Any, what: str) -> Tensor:
+        """Of the nodes that a mask or a list names, each once."""
+        if (positions := self._picked_by(nodes, what)) is not None:
+            return as_tensor(np.unique(positions), _types.int64)
+        items = listed(nodes)
+        if not _node_sets.is_mask(items):
             _node_sets.refuse_numeric_mask(items)
-            positions = self.graph._locate(items)
-        mask[np.asarray(positions)] = True
-        return as_tensor(mask)
+            return as_tensor(np.unique(np.asarray(self.graph._locate(items))), _types.int64)
+        mask = np.zeros(self.graph.num_nodes, bool)
+        mask[_places(len(items), "bools", self.bare_graph, self.graph)] = items
+        self._require_one_reading(items, mask, what)
+        return as_tensor(np.flatnonzero(mask), _types.int64)
 
     def _require_one_reading(self, items: list[Any], mask: Any, what: str) -> None:
         """A bare mask may have been computed from a table, whose rows are in another order."""
@@ -69,26 +66,13 @@ class Labels:
             return picked
         return _places(graph.num_nodes, "bools", graph, self.graph)[picked]
 
-    def keep(self, nodes: Tensor | None) -> tuple[Tensor, object]:
-        """The labels of just these nodes, and their classes."""
-        known, classes = _native.keep_labels(self.values, self.classes, nodes)
-        if not _native.names_to_list(classes):
-            raise ValueError("none of the training nodes has a label")
-        return known, classes
 
-    def objects_for(self, classes: object) -> tuple[Hashable, ...]:
-        """A file's classes are ints if all are, as its nodes are."""
-        names = _native.names_to_list(classes)
-        if all(name.removeprefix("-").isdecimal() and str(int(name)) == name for name in names):
-            return tuple(self.objects.get(name, int(name)) for name in names)
-        return tuple(self.objects.get(name, name) for name in names)
-
-
-def with_rows(graph: Graph, rows: object, count: int) -> Graph:
-    """The graph with any isolated nodes that a file has brought."""
-    if count == graph.num_nodes:
-        return graph
-    return Graph._wrap(_native.graph_with_nodes(graph._handle, rows))
+def objects_for(classes: object, objects: Mapping[str, Hashable]) -> tuple[Hashable, ...]:
+    """The caller's own objects, where it gave any. A file's classes are ints if all are."""
+    names = _native.names_to_list(classes)
+    if all(name.removeprefix("-").isdecimal() and str(int(name)) == name for name in names):
+        return tuple(objects.get(name, int(name)) for name in names)
+    return tuple(objects.get(name, name) for name in names)
 
 
 def _places(count: int, what: str, bare_graph: Graph, graph: Graph) -> Any:
@@ -143,15 +127,6 @@ def take(
     labels: Any, bare_graph: Graph, grown: Graph | None, flags: Flags, beside: Sequence[Keyed] = ()
 ) -> Labels:
     """`grown` has the nodes of the features, if there are any, and `beside` their table."""
-    if _flags.is_path(labels):
-        values, rows, classes = _native.read_labels(
-            os.fsencode(labels),
-            bare_graph._handle,
-            grown and grown._names,
-            *_flags.label_options(flags),
-        )
-        graph = grown or with_rows(bare_graph, rows, len(values))
-        return Labels(values, classes, graph, bare_graph, {}, flags, beside)
     frame = frame_of(labels)
     unusable = {"label_header"} if frame else {"label_column", "label_header", "label_ids"}
     if misplaced := flags.keys() & unusable:
@@ -168,4 +143,4 @@ def take(
     class_of[places] = np.array(numbers, np.int64)[positions]
     classes = _native.names_from(map(str, items))
     objects = {str(item): item for item in items}
-    return Labels(as_tensor(class_of), classes, graph, bare_graph, objects, flags, beside)
+    return Labels(as_tensor(class_of), classes, graph, objects, beside)

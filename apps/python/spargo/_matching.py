@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import collections
 import itertools
-import logging
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,8 +13,7 @@ import numpy as np
 from . import _native
 from ._frames import Array, Column, Frame, chosen_column
 from ._graph import Graph
-
-_log = logging.getLogger("spargo")
+from ._messages import log
 
 KEY_WORDS = ("node", "node_id", "id", "name")
 _NAME_THE_ROWS = (
@@ -280,7 +278,7 @@ def match(frame: Frame, key: Column | None, graph: Graph, rules: Rules) -> Match
     beside = rules.beside if rules.ids is None and key in (None, frame.index) else ()
     if shared := _shared_key(frame, beside):
         key, beside = shared, ()
-    _log.info("%s: rows matched by %s", rules.what, "name" if key else "position")
+    log.info("%s: rows matched by %s", rules.what, "name" if key else "position")
     found = _by_key(key, graph, rules) if key else _row_numbers(frame.length, graph, rules)
     for other in beside:
         rows = _rows_within(frame, key, other)
@@ -309,7 +307,7 @@ def place_extra_rows(found: Match, graph: Graph, extra_rows: str, what: str) -> 
     if extra_rows == "error":
         raise ValueError(f"{what}: {example!r} is no node of the graph; remove its row")
     verb = "dropped" if extra_rows == "drop" else "kept as isolated"
-    _log.info("%s: %s %d rows with no edge, such as %r", what, verb, len(extras), example)
+    log.info("%s: %s %d rows with no edge, such as %r", what, verb, len(extras), example)
     if extra_rows == "drop":
         return graph, rows
     keys, ids = found.keys[extras], graph._integer_ids

@@ -7,9 +7,7 @@ from ._tensor import Tensor
 from ._types import Number
 
 VERSION: str
-AGGREGATIONS: list[str]
 BACKENDS: list[str]
-FORMATS: list[str]
 
 class TensorBase:
     def __new__(cls, other: TensorBase, /) -> Self: ...
@@ -182,31 +180,30 @@ names_range: Callable[..., object]
 names_find: Callable[..., int]
 names_find_each: Callable[..., Tensor]
 names_locate: Callable[..., Tensor]
-pagerank: Callable[..., tuple[Tensor, int, float]]
-propagate: Callable[..., Tensor]
-aggregate: Callable[..., Tensor]
-
-# native/file_operations.c
-read_file: Callable[..., tuple[Tensor | None, Tensor | None, object]]
-read_features: Callable[..., tuple[Tensor, object, object]]
-read_names: Callable[..., object]
-write_table: Callable[..., None]
-propagate_bounded: Callable[..., None]
-aggregate_bounded: Callable[..., None]
-check_table_path: Callable[..., None]
 write_graph: Callable[..., None]
 write_tensor: Callable[..., None]
 write_sparse: Callable[..., None]
 
-# native/analytics_operations.c
-bfs: Callable[..., Tensor]
-sssp: Callable[..., Tensor]
-components: Callable[..., Tensor]
-clustering_coefficient: Callable[..., tuple[Tensor, int]]
-communities: Callable[..., Tensor]
+# native/job_operations.c
+describe_algorithms: Callable[..., str]
+job_create: Callable[..., object]
+job_set: Callable[..., None]
+job_check: Callable[..., None]
+job_read_graph: Callable[..., tuple[object, Tensor | None]]
+job_read_features: Callable[..., tuple[object, Tensor | None]]
+job_read_labels: Callable[..., tuple[object, Tensor | None]]
+job_load: Callable[..., tuple[Tensor | None, Tensor | None, object]]
+job_read_node_names: Callable[..., object]
+job_read_positions: Callable[..., Tensor]
+job_give_graph: Callable[..., None]
+job_give_features: Callable[..., None]
+job_give_labels: Callable[..., None]
+job_give_vector: Callable[..., None]
+job_run: Callable[..., tuple[Tensor | None, Tensor | None, Tensor, Tensor, object, str | None]]
+job_messages: Callable[..., tuple[str, str, str]]
+job_findings: Callable[..., str]
 
 # native/blocks_operations.c
-personalized_pagerank: Callable[..., tuple[Tensor, Tensor, float]]
 edge_softmax: Callable[..., Tensor]
 attention: Callable[..., tuple[Tensor, Tensor]]
 propagator_create: Callable[..., object]
@@ -215,25 +212,7 @@ subgraph: Callable[..., object]
 k_hop_subgraph: Callable[..., tuple[object, Tensor]]
 sample_hop: Callable[..., tuple[Tensor, Tensor]]
 
-# native/learning_operations.c
-read_raw_features: Callable[..., tuple[Tensor, object, object, Tensor | None]]
-read_features_to_aggregate: Callable[..., tuple[Tensor, object, object, Tensor | None]]
-read_labels: Callable[..., tuple[Tensor, object, object]]
-propagate_labels: Callable[..., Tensor]
-aggregate_labels: Callable[..., Tensor]
-keep_labels: Callable[..., tuple[Tensor, object]]
-split_labels: Callable[..., tuple[Tensor, Tensor, Tensor]]
-encode_labels: Callable[..., Tensor]
-decode_labels: Callable[..., Tensor]
-accuracy: Callable[..., float]
-align_labels: Callable[..., tuple[Tensor, object]]
-impute: Callable[..., Tensor]
-label_propagate: Callable[..., Tensor]
-correct_and_smooth: Callable[..., Tensor]
-classify: Callable[..., Tensor]
-
 # native/structure_operations.c
-partition: Callable[..., tuple[Tensor, int, float]]
 graph_reorder: Callable[..., object]
 plot_graph: Callable[..., None]
 plot_matrix: Callable[..., None]

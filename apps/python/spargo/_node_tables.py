@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import logging
 import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,11 +15,10 @@ from ._frames import Array, Column, Frame, chosen_column, frame_of
 from ._graph import Graph
 from ._interop import as_operand
 from ._matching import Keyed, Rules
+from ._messages import log
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
-
-_log = logging.getLogger("spargo")
 
 FEATURE_FLAGS = {"columns", "feature_ids", "missing_rows", "extra_rows", "index_base"}
 _LABEL_WORDS = ("label", "class")
@@ -89,7 +87,7 @@ def _feature_columns(frame: Frame, key: Column | None, labels: Column | None) ->
     ]
     used = {key, *kept}
     if aside := [column.heading for column in frame.columns if column not in used]:
-        _log.info("set aside the columns %s", aside)
+        log.info("set aside the columns %s", aside)
     return kept
 
 

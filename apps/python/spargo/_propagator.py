@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native, _types
 from ._context import running_with
-from ._jobs import _graph_from
+from ._graph import graph_from
 from ._node_tables import operand
 from ._types import choice
 
@@ -40,7 +40,7 @@ class Propagator:
             choice("norm", norm, ("sym", "mean", "walk", "none")),
             choice("add_loops", add_loops, (None, "missing", "all", "none")),
         )
-        self.graph = _graph_from(graph, {})
+        self.graph = graph_from(graph, {})
         with running_with(None, backend):
             self._handle = _native.propagator_create(self.graph._handle, *rules, dtype, transpose)
 

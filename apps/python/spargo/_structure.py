@@ -1,55 +1,24 @@
-"""Splitting a graph, storing it in a faster order, and drawing it."""
+"""Storing a graph in a faster order, and drawing it."""
 
 from __future__ import annotations
 
 import os
 import pathlib
-from collections.abc import Hashable, Mapping, MutableMapping
+from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from . import _edge_lists, _flags, _native, _node_tables, _types
 from ._files import load
-from ._flags import FileFlags, GraphFlags, JobFlags
+from ._flags import FileFlags, GraphFlags
 from ._frames import frame_of
-from ._graph import Graph
+from ._graph import Graph, graph_from
 from ._interop import as_tensor, detached
-from ._jobs import _deliver, _graph_from, _job, _kept_rows, _log
 from ._types import Path, choice
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
 
-__all__ = ["partition", "plot", "plot_ranking", "reorder"]
-
-
-def partition(
-    graph: Any,
-    parts: int,
-    *,
-    balance: Literal["nodes", "edges"] = "nodes",
-    minimize: Literal["edges", "weight"] = "edges",
-    seed: int = 0,
-    stats: MutableMapping[str, Any] | None = None,
-    **flags: Unpack[JobFlags],
-) -> Tensor:
-    """Each node's part by METIS, from 0 to `parts` - 1: an int64 vector in node order.
-
-    `graph` is a Graph, anything that makes one, or a path. Directions and self-loops are ignored.
-    A dict passed as `stats` gains "cut", the undirected edges between parts, and "imbalance", the
-    largest part over the mean.
-    """
-    rules = (
-        choice("balance", balance, ("nodes", "edges")),
-        choice("minimize", minimize, ("edges", "weight")),
-    )
-    with _job(flags, JobFlags):
-        made = _graph_from(graph, flags)
-        rows = _kept_rows(made, None, flags)
-        part_of, cut, imbalance = _native.partition(made._handle, parts, *rules, seed)
-        _log.info("%d parts by METIS, cut %d, imbalance %.3f", parts, cut, imbalance)
-        if stats is not None:
-            stats.update(cut=cut, imbalance=imbalance)
-        return _deliver(part_of, made, _native.names_from(["part"]), rows, flags)
+__all__ = ["plot", "plot_ranking", "reorder"]
 
 
 def reorder(
@@ -62,7 +31,7 @@ def reorder(
     """
     _flags.require_known(flags, FileFlags)
     ordering = choice("order", order, ("none", "degree", "rcm", "metis"))
-    made = _graph_from(graph, flags)
+    made = graph_from(graph, flags)
     return Graph._wrap(
         _native.graph_reorder(made._handle, ordering), made._objects, made._is_declared
     )
@@ -82,11 +51,11 @@ def _lists_edges(source: Any) -> bool:
 def _subject_from(source: Any, flags: FileFlags) -> Graph | Tensor:
     """A matrix stays one, unless a keyword asks for a graph."""
     if flags.keys() & GraphFlags.__annotations__.keys():
-        return _graph_from(source, flags)
+        return graph_from(source, flags)
     if _flags.is_path(source):
         source = load(source, **flags)
     elif flags or _lists_edges(source):
-        return _graph_from(source, flags)
+        return graph_from(source, flags)
     if isinstance(source, Graph):
         return source
     tensor = as_tensor(source)

@@ -44,8 +44,7 @@ static spg_status lay_out_rows(spg_job *job)
     spg_result *result = &job->result;
     const spg_names *names = job->shown ? job->shown : spg_graph_nodes(job->graph);
     const int64_t top = spg_tensor_shape(result->arrays[NODES])[1];
-    const int64_t rows =
-        job->is_command || job->given.output ? spg_tensor_numel(result->arrays[NODES]) : 0;
+    const int64_t rows = spg_makes_a_table(job) ? spg_tensor_numel(result->arrays[NODES]) : 0;
     SPG_TRY(
         spg_names_create((const char *[]){"node", "pagerank"}, 2, &result->columns, &job->error));
     SPG_TRY(spg_empty(SPG_FLOAT64, 2, (int64_t[]){rows, 2}, &result->values, &job->error));

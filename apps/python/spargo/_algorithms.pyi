@@ -1,0 +1,171 @@
+# Written by tests/python/stub.py; `SPARGO_RECORD=1 pytest tests/python` writes it again.
+from collections.abc import Hashable
+from typing import Any, Literal, TypedDict, Unpack, overload
+
+from ._flags import JobFlags, RunFlags
+from ._running import Prediction
+from ._tensor import Tensor
+
+__all__ = ['pagerank', 'propagate', 'aggregate', 'impute', 'label_propagate', 'correct_and_smooth',
+    'classify', 'bfs', 'sssp', 'components', 'communities', 'partition', 'clustering_coefficient',
+    'degree', 'info']
+
+class _Pagerank(TypedDict, total=False):
+    damping: float | None
+    tol: float | None
+    max_iterations: int | None
+    iterations: int | None
+    source: Any
+    personalize: Any
+    plot: Any
+class _Propagation(TypedDict, total=False):
+    method: Literal['sgc', 'sign', 'appnp', 'ssgc', 'heat'] | None
+    hops: int | None
+    restart: float | None
+    time: float | None
+    norm: Literal['sym', 'mean', 'walk', 'none'] | None
+    add_loops: Literal['missing', 'all', 'none'] | None
+    row_normalize: bool
+class _ReadingTheFeatures(TypedDict, total=False):
+    columns: Any
+    dtype: Any
+    transpose_features: bool
+    feature_delimiter: Any
+    feature_header: Any
+    feature_ids: Any
+    index_base: Any
+    extra_rows: Literal['keep', 'drop', 'error'] | None
+    missing_rows: Literal['error', 'zero', 'impute'] | None
+class _ReadingTheLabels(TypedDict, total=False):
+    train: Any
+    unlabeled: Any
+    label_column: Any
+    label_header: Any
+    label_ids: Any
+class _LabelsAsFeatures(TypedDict, total=False):
+    own_label: Literal['remove', 'keep'] | None
+class _Aggregation(TypedDict, total=False):
+    op: Any
+class _Imputation(TypedDict, total=False):
+    iterations: int | None
+    norm: Literal['sym', 'mean', 'walk', 'none'] | None
+class _LabelPropagation(TypedDict, total=False):
+    hops: int | None
+    damping: float | None
+    norm: Literal['sym', 'mean', 'walk', 'none'] | None
+    dtype: Any
+    index_base: Any
+    extra_rows: Literal['keep', 'drop', 'error'] | None
+class _MeasuringAccuracy(TypedDict, total=False):
+    valid: Any
+    test: Any
+class _CorrectAndSmooth(TypedDict, total=False):
+    correct_hops: int | None
+    correct_damping: float | None
+    correct_norm: Literal['sym', 'mean', 'walk', 'none'] | None
+    scale: float | None
+    smooth_hops: int | None
+    smooth_damping: float | None
+    smooth_norm: Literal['sym', 'mean', 'walk', 'none'] | None
+class _ReadingThePredictionsAsFeaturesAre(TypedDict, total=False):
+    columns: Any
+    dtype: Any
+    transpose_features: bool
+    feature_delimiter: Any
+    feature_header: Any
+    feature_ids: Any
+    index_base: Any
+    extra_rows: Literal['keep', 'drop', 'error'] | None
+    missing_rows: Literal['error', 'zero', 'impute'] | None
+class _TheClassifier(TypedDict, total=False):
+    epochs: int | None
+    learning_rate: float | None
+    weight_decay: float | None
+    seed: int | None
+    probabilities: bool
+    correct_and_smooth: bool
+class _Components(TypedDict, total=False):
+    strong: bool
+class _Communities(TypedDict, total=False):
+    iterations: int | None
+class _Partitioning(TypedDict, total=False):
+    balance: Literal['nodes', 'edges'] | None
+    minimize: Literal['edges', 'weight'] | None
+    seed: int | None
+class _Description(TypedDict, total=False):
+    plot: Any
+    stored_order: bool
+
+class _PagerankFlags(JobFlags, _Pagerank): ...
+@overload
+def pagerank(graph: Any, *, top: None = ..., **flags: Unpack[_PagerankFlags]) -> Tensor:
+    """Rank the nodes."""
+@overload
+def pagerank(graph: Any, *, top: int, **flags: Unpack[_PagerankFlags]) -> dict[Hashable, Any]:
+    """Rank the nodes."""
+class _PropagateFlags(JobFlags, _Propagation, _ReadingTheFeatures, _ReadingTheLabels, _LabelsAsFeatures): ...
+@overload
+def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: None = ..., **flags: Unpack[_PropagateFlags]) -> Tensor:
+    """Smooth node features over the graph."""
+@overload
+def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: int | str, **flags: Unpack[_PropagateFlags]) -> None:
+    """Smooth node features over the graph."""
+class _AggregateFlags(JobFlags, _Aggregation, _ReadingTheFeatures, _ReadingTheLabels, _LabelsAsFeatures): ...
+@overload
+def aggregate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: None = ..., **flags: Unpack[_AggregateFlags]) -> Tensor:
+    """Summarise each node's neighbours' features."""
+@overload
+def aggregate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: int | str, **flags: Unpack[_AggregateFlags]) -> None:
+    """Summarise each node's neighbours' features."""
+class _ImputeFlags(JobFlags, _Imputation, _ReadingTheFeatures): ...
+def impute(graph: Any, features: Any, **flags: Unpack[_ImputeFlags]) -> Tensor:
+    """Fill in missing features from the neighbours'."""
+class _LabelPropagateFlags(JobFlags, _LabelPropagation, _ReadingTheLabels, _MeasuringAccuracy): ...
+def label_propagate(graph: Any, labels: Any, **flags: Unpack[_LabelPropagateFlags]) -> Prediction:
+    """Spread a few known labels to the other nodes."""
+class _CorrectAndSmoothFlags(JobFlags, _CorrectAndSmooth, _ReadingTheLabels, _MeasuringAccuracy, _ReadingThePredictionsAsFeaturesAre): ...
+def correct_and_smooth(graph: Any, predictions: Any, labels: Any, **flags: Unpack[_CorrectAndSmoothFlags]) -> Prediction:
+    """Improve any model's predictions with the graph."""
+class _ClassifyFlags(JobFlags, _TheClassifier, _Propagation, _ReadingTheFeatures, _ReadingTheLabels, _MeasuringAccuracy, _CorrectAndSmooth): ...
+def classify(graph: Any, features: Any, labels: Any, **flags: Unpack[_ClassifyFlags]) -> Prediction:
+    """Predict every node's label from features and some labels."""
+class _BfsFlags(JobFlags): ...
+@overload
+def bfs(graph: Any, source: Any, *, top: None = ..., **flags: Unpack[_BfsFlags]) -> Tensor:
+    """Count the steps from a node to all others."""
+@overload
+def bfs(graph: Any, source: Any, *, top: int, **flags: Unpack[_BfsFlags]) -> dict[Hashable, Any]:
+    """Count the steps from a node to all others."""
+class _SsspFlags(JobFlags): ...
+@overload
+def sssp(graph: Any, source: Any, *, top: None = ..., **flags: Unpack[_SsspFlags]) -> Tensor:
+    """Measure the shortest paths from a node."""
+@overload
+def sssp(graph: Any, source: Any, *, top: int, **flags: Unpack[_SsspFlags]) -> dict[Hashable, Any]:
+    """Measure the shortest paths from a node."""
+class _ComponentsFlags(JobFlags, _Components): ...
+def components(graph: Any, **flags: Unpack[_ComponentsFlags]) -> Tensor:
+    """Find the connected parts."""
+class _CommunitiesFlags(JobFlags, _Communities): ...
+def communities(graph: Any, **flags: Unpack[_CommunitiesFlags]) -> Tensor:
+    """Find communities by label propagation."""
+class _PartitionFlags(JobFlags, _Partitioning): ...
+def partition(graph: Any, parts: Any, **flags: Unpack[_PartitionFlags]) -> Tensor:
+    """Split the nodes into equal parts with few edges between them."""
+class _ClusteringCoefficientFlags(JobFlags): ...
+@overload
+def clustering_coefficient(graph: Any, *, top: None = ..., **flags: Unpack[_ClusteringCoefficientFlags]) -> Tensor:
+    """Measure local clustering, and count triangles."""
+@overload
+def clustering_coefficient(graph: Any, *, top: int, **flags: Unpack[_ClusteringCoefficientFlags]) -> dict[Hashable, Any]:
+    """Measure local clustering, and count triangles."""
+class _DegreeFlags(JobFlags): ...
+@overload
+def degree(graph: Any, *, top: None = ..., **flags: Unpack[_DegreeFlags]) -> Tensor:
+    """Count each node's edges."""
+@overload
+def degree(graph: Any, *, top: int, **flags: Unpack[_DegreeFlags]) -> dict[Hashable, Any]:
+    """Count each node's edges."""
+class _InfoFlags(RunFlags, _Description): ...
+def info(graph: Any, **flags: Unpack[_InfoFlags]) -> dict[str, Any]:
+    """Describe a graph or a matrix."""

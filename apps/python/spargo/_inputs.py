@@ -1,0 +1,168 @@
+"""Converts the inputs that a job gets as Python objects. The runner reads those that are paths."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _flags, _labels, _native, _node_sets, _node_tables, _types
+from ._flags import FileFlags, Flags, is_path
+from ._frames import Frame, frame_of
+from ._graph import Graph, graph_from, with_listed_nodes
+from ._interop import as_operand, as_tensor, detached
+from ._job import Job
+from ._matching import Keyed
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+_FOR_FILES_ONLY = {"transpose_features", "feature_header", "feature_delimiter"}
+
+
+def _has_keys(data: Any) -> bool:
+    return is_path(data) or frame_of(data) is not None
+
+
+def _is_edge_index(graph: Any) -> bool:
+    layout = str(getattr(graph, "layout", "strided"))
+    return hasattr(graph, "__dlpack__") and layout.endswith("strided")
+
+
+class Inputs:
+    """Gives a job all of its inputs, in the runner's order: graph, features, labels and lists."""
+
+    graph: Graph  # with any isolated nodes that features or labels brought
+    _bare_graph: Graph  # without them
+
+    def __init__(self, job: Job, graph: Any, flags: Flags) -> None:
+        self._job, self._given, self._flags = job, graph, flags
+        # An edge_index cannot show isolated last nodes, but data with a row for each node can.
+        self._lacks_count = (
+            _is_edge_index(graph) and "nodes" not in flags and not flags.get("bipartite")
+        )
+        self._table_flags = {"index_base": 0, **flags} if self._lacks_count else flags
+        self._tables: Sequence[Keyed] = ()
+        self.classes: Mapping[str, Hashable] = {}  # the caller's own objects, by name
+        features, labels = flags.get("features", flags.get("predictions")), flags.get("labels")
+        if features is not None:
+            self._give_features(features, labels)
+        else:
+            self._give_graph(None if labels is None or _has_keys(labels) else len(labels))
+        if labels is not None:
+            self._give_labels(labels, features is not None)
+        self._give_lists()
+
+    def _give_graph(self, rows: int | None) -> None:
+        if is_path(self._given):
+            graph = with_listed_nodes(_native.job_read_graph(self._job.handle)[0], self._flags)
+        else:
+            flags = _flags.among(self._flags, FileFlags)
+            if self._job.algorithm.ignores_weights and not isinstance(self._given, Graph):
+                flags.setdefault("unweighted", True)
+            if rows is not None and self._lacks_count:
+                flags["nodes"] = rows
+            graph = graph_from(self._given, flags)
+        self._bare_graph = graph
+        self._adopt(graph)
+
+    def _adopt(self, graph: Graph) -> None:
+        self.graph = graph
+        bare = self._bare_graph._handle if is_path(self._flags.get("labels")) else None
+        _native.job_give_graph(self._job.handle, graph._handle, bare)
+
+    def _read(self, stage: Callable[[object], tuple[object, Any]]) -> None:
+        grown = Graph._wrap(stage(self._job.handle)[0])
+        if grown.num_nodes != self.graph.num_nodes:
+            self.graph = grown
+
+    def _refuse(self, keywords: set[str]) -> None:
+        if misplaced := self._flags.keys() & keywords:
+            source = "a file" if min(misplaced) in _FOR_FILES_ONLY else "a file or a table"
+            raise TypeError(f"{min(misplaced)} is for features that come from {source}")
+
+    def _give_features(self, features: Any, labels: Any) -> None:
+        if is_path(features):
+            self._give_graph(None)
+            self._read(_native.job_read_features)
+            return
+        self._refuse(_FOR_FILES_ONLY)
+        if frame := frame_of(features):
+            self._give_graph(None)
+            values, columns = self._features_of_table(features, frame, labels)
+        else:
+            for_labels = {"index_base", "extra_rows"} if _has_keys(labels) else set()
+            self._refuse(_node_tables.FEATURE_FLAGS - for_labels)
+            # as_tensor would round Python's floats to float32, as PyTorch does.
+            features = np.array(features) if isinstance(features, (list, tuple)) else features
+            if "valid" in self._job.algorithm.options and "features" in self._flags:
+                features = detached(features)  # a classifier is not differentiated
+            values, columns = as_operand(features, _flags.feature_dtype(self._flags)), None
+            self._give_graph(values.shape[0] if values.ndim > 0 else None)
+        is_sparse = self._job.algorithm.features_may_be_sparse and not values._is_dense
+        pair = (None, values) if is_sparse else (values.to_dense(), None)
+        _native.job_give_features(self._job.handle, *pair, columns)
+
+    def _features_of_table(self, data: Any, frame: Frame, labels: Any) -> tuple[Tensor, object]:
+        column = self._flags.get("label_column")
+        holds_labels = data is labels or any(
+            each.is_headed(str(column).lower()) for each in frame.columns
+        )
+        values, graph, headings, self._tables = _node_tables.features(
+            data,
+            frame,
+            self.graph,
+            self._table_flags,
+            label_column=column if holds_labels else None,
+            allow_missing=self._job.algorithm.features_have_gaps,
+            beside=_node_tables.keyed_labels(labels, self._flags, self.graph),
+        )
+        self._adopt(graph)
+        columns = _native.names_from(headings) if headings else None
+        return as_tensor(values, _flags.feature_dtype(self._flags)), columns
+
+    def _give_labels(self, labels: Any, has_features: bool) -> None:
+        flags = self._flags
+        if is_path(labels):
+            self._read(_native.job_read_labels)
+        else:
+            grown, flags = self.graph if has_features else None, self._table_flags
+            found = _labels.take(labels, self._bare_graph, grown, flags, self._tables)
+            self._tables, self.classes = found.tables, found.objects
+            self._adopt(found.graph)
+            _native.job_give_labels(self._job.handle, found.values, found.classes)
+        splits = _labels.Splits(self.graph, self._bare_graph, flags, self._tables)
+        for part in ("train", "valid", "test"):
+            self._convert(part, functools.partial(splits.positions, what=part))
+
+    def _convert(self, keyword: str, convert: Callable[[Any], Tensor]) -> None:
+        if keyword in self._flags and not is_path(self._flags[keyword]):
+            self._give(keyword, convert(self._flags[keyword]))
+
+    def _give(self, keyword: str, vector: Tensor) -> None:
+        _native.job_give_vector(self._job.handle, keyword.encode(), vector)
+
+    def _give_lists(self) -> None:
+        graph, flags = self.graph, self._flags
+        if "source" in flags:
+            self._give("source", _node_sets.sources_of(graph, flags["source"]))
+        if is_path(sources := flags.get("each_source")):
+            self._give("source", _native.job_read_positions(self._job.handle, os.fsencode(sources)))
+        elif sources is not None:
+            self._give("source", _node_sets.positions_of(graph, sources, "sources"))
+        self._convert("personalize", self._restart_vector)
+        self._convert("only", lambda only: _node_sets.positions_among(graph, only, "only", flags))
+        if "only" not in flags and isinstance(self._given, Graph) and self._given is not graph:
+            self._give("only", _native.names_locate(graph._names, self._given._names))
+
+    def _restart_vector(self, personalize: Any) -> Tensor:
+        if isinstance(personalize, Mapping):
+            weights = as_tensor(list(personalize.values()), _types.float64)
+            nodes = self.graph._locate(personalize)
+            return weights.new_zeros(self.graph.num_nodes).index_add_(0, nodes, weights)
+        if frame := frame_of(personalize):
+            personalize = _node_tables.weights(frame, self.graph, "personalize")
+        return as_operand(personalize, _types.float64)

@@ -1,0 +1,52 @@
+"""A job of the library's runner, with keywords for its settings."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Self
+
+from . import _messages, _native
+from ._descriptors import ALGORITHMS
+from ._flags import Flags, is_path
+from ._interop import require_no_gradient
+
+
+class Job:
+    """An input that is no path gets its keyword in place of one, and must then be given to the job.
+
+    As a context manager, it logs its summary at the end.
+    """
+
+    def __init__(self, name: str, graph: Any, flags: Flags) -> None:
+        self.algorithm = ALGORITHMS[name]
+        # The library borrows these.
+        self._texts = [os.fsencode(graph) if is_path(graph) else b"graph"]
+        self.handle = _native.job_create(self.algorithm.name.encode(), self._texts[0])
+        for keyword, value in flags.items():
+            if value is not None:
+                self.set(keyword, value)
+
+    def set(self, keyword: str, value: Any) -> None:
+        if keyword == "header":
+            keyword, value = "header" if value and value != "no" else "no_header", True
+        option = self.algorithm.options[keyword]
+        if not is_path(value) and keyword in ("nodes", "stats"):
+            return
+        if keyword == "source" or (option.kind == "input" and not is_path(value)):
+            value = keyword
+        require_no_gradient(value)
+        for text in option.texts_for(value):
+            self._texts.append(text)
+            _native.job_set(self.handle, option.name.encode(), text)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for line in filter(None, _native.job_messages(self.handle)[:2]):
+            _messages.note(line)
+
+
+def reading(path: Any, flags: Flags) -> Job:
+    """A job that only reads or builds a graph. The options of `info` are just those."""
+    return Job("info", path, flags)

@@ -1,0 +1,108 @@
+"""Runs an algorithm by name, and turns its result into Python's objects."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import logging
+import warnings
+from collections.abc import Hashable, Mapping, MutableMapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import _labels, _messages, _native
+from ._context import running_with
+from ._descriptors import ALGORITHMS
+from ._flags import Flags, is_path
+from ._inputs import Inputs
+from ._job import Job
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Prediction:
+    """What a job makes of each node, in node order."""
+
+    classes: tuple[Hashable, ...]
+    """Those of the training labels, in the order of the scores' columns."""
+    scores: Tensor
+    """A row for each node and a column for each class; from `classify`, probabilities."""
+    indices: Tensor
+    """Each node's class as a position among `classes`, or -1 for none."""
+    accuracy: Mapping[str, float]
+    """From 0 to 1, for each of "train", "valid" and "test" that has labelled nodes."""
+
+    @functools.cached_property
+    def labels(self) -> list[Hashable]:
+        """Each node's class, or None."""
+        choices = (*self.classes, None)
+        return [choices[index] for index in self.indices.tolist()]
+
+
+class Outcome(NamedTuple):
+    """The fields of spg_result, and what Python knows besides."""
+
+    values: Tensor | None
+    rows: Tensor | None
+    arrays: list[Any]
+    categories: object
+    findings: dict[str, Any]
+    inputs: Inputs | None  # None where the runner has read them all
+
+    def selected(self, values: Tensor) -> Tensor:
+        return values if self.rows is None else values.index_select(0, self.rows)
+
+
+def _reads_everything(job: Job, graph: Any, flags: Flags) -> bool:
+    """Whether the runner is to open the files itself, so that it need not load them."""
+    inputs = [flags[key] for key in flags if job.algorithm.options[key].kind == "input"]
+    are_paths = all(map(is_path, [graph, *inputs]))
+    if "memory" in flags and not (are_paths and "features" in flags and "output" in flags):
+        raise TypeError("with memory, the graph, the features, output and only must be paths")
+    return are_paths and ("memory" in flags or job.algorithm.reads_its_own_file)
+
+
+def run(name: str, graph: Any, keywords: Flags) -> Outcome:
+    """Warnings point at the caller of the function that calls this one."""
+    options = ALGORITHMS[name].options
+    flags = {key: value for key, value in keywords.items() if not options[key].is_default(value)}
+    with contextlib.ExitStack() as stack:
+        job = stack.enter_context(Job(name, graph, flags))
+        stack.enter_context(running_with(flags.get("threads"), flags.get("backend")))
+        stack.callback(_messages.is_quiet.reset, _messages.is_quiet.set(bool(flags.get("quiet"))))
+        job.set("quiet", not _messages.log.isEnabledFor(logging.INFO))  # which skips the hints
+        _native.job_check(job.handle)
+        inputs = None if _reads_everything(job, graph, flags) else Inputs(job, graph, flags)
+        values, rows, *arrays, categories, shortfall = _native.job_run(job.handle)
+        if isinstance(flags.get("stats"), MutableMapping):
+            flags["stats"].update(json.loads(_native.job_findings(job.handle, True)))
+    for warning in _native.job_messages(job.handle)[2].splitlines():
+        warnings.warn(_messages.respell(warning), UserWarning, stacklevel=3)
+    if shortfall:
+        warnings.warn(_messages.respell(shortfall), RuntimeWarning, stacklevel=3)
+    findings = json.loads(_native.job_findings(job.handle, False))
+    return Outcome(values, rows, arrays, categories, findings, inputs)
+
+
+def result_of(outcome: Outcome, keywords: Flags) -> Any:
+    """As the descriptor's `returns` and docs/python.md describe it."""
+    if keywords.get("memory") is not None:
+        return None
+    if outcome.values is None or outcome.inputs is None:
+        return outcome.findings
+    scores, indices = outcome.arrays
+    if indices is not None:
+        return Prediction(
+            classes=_labels.objects_for(outcome.categories, outcome.inputs.classes),
+            scores=outcome.selected(scores),
+            indices=outcome.selected(indices),
+            accuracy=outcome.findings.get("accuracy", {}),
+        )
+    values = outcome.selected(outcome.values)
+    if keywords.get("top") is None or outcome.rows is None:
+        return values
+    nodes = map(outcome.inputs.graph.nodes.__getitem__, outcome.rows.tolist())
+    return dict(zip(nodes, values.tolist(), strict=True))

@@ -1,0 +1,55 @@
+"""The functions that give another part of an algorithm's result than its own function does."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+from . import _flags
+from ._flags import JobFlags, RunFlags
+from ._running import run
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+
+class Rankings(NamedTuple):
+    """A row for each source. `nodes` holds positions in `graph.nodes`."""
+
+    nodes: Tensor
+    ranks: Tensor
+    error_bound: float
+
+
+def personalized_pagerank(
+    graph: Any,
+    sources: Any,
+    *,
+    top: int,
+    damping: float | None = None,
+    tol: float | None = None,
+    max_iterations: int | None = None,
+    approximate: float | None = None,
+    **flags: Unpack[JobFlags],
+) -> Rankings:
+    """For each of `sources`, the `top` nodes of `pagerank(graph, source=...)`, highest first.
+
+    `sources` is a list of nodes, or a file of them. The result is (nodes, ranks, error_bound): two
+    matrices with a row for each source, of positions in `graph.nodes` and of their ranks, and the
+    largest proved L1 error. `only` names the nodes that may be listed. The other keywords, and
+    their defaults, are those of `pagerank`.
+
+    With `approximate`, a local push stops once each node holds back less than that for each
+    out-edge, at a cost that does not grow with the graph. No rank is then above the exact one.
+    """
+    _flags.require_known(flags, JobFlags)
+    own = {"top": top, "damping": damping, "approximate": approximate, "each_source": sources}
+    if approximate is None:
+        own.update(tol=tol, max_iterations=max_iterations)
+    outcome = run("pagerank", graph, {**flags, **own})
+    return Rankings(outcome.arrays[0], outcome.arrays[1], outcome.findings["error_bound"])
+
+
+def triangle_count(graph: Any, **flags: Unpack[RunFlags]) -> int:
+    """The number of sets of three nodes that edges join in pairs, in whichever direction."""
+    _flags.require_known(flags, RunFlags)
+    return int(run("clustering_coefficient", graph, flags).findings["triangles"])
