@@ -7,6 +7,8 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(exports sh ${here}/exports.sh $<TARGET_FILE:spargo>)
 add_test(NAME packaging.exports COMMAND ${exports})
 add_custom_target(update_exports COMMAND ${exports} --update DEPENDS spargo)
+add_test(NAME packaging.unique
+    COMMAND sh ${here}/unique.sh $<TARGET_FILE:spargo_static> $<TARGET_FILE:spargo_job>)
 
 foreach(kind installed tarball deb)
     add_test(NAME packaging.${kind} COMMAND sh ${here}/install.sh ${kind} ${PROJECT_BINARY_DIR})

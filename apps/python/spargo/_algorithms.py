@@ -40,12 +40,11 @@ def _signature(algorithm: Algorithm) -> Signature:
 
 
 def _explain(keyword: str, option: Option) -> str:
-    letter = f" ({option.value})" if option.kind in ("integer", "real") else ""
-    choices = f": {', '.join(option.choices)}" if option.choices else ""
-    also = f". It may be {_ALSO[keyword]}" if keyword in _ALSO else ""
+    value = " | ".join(option.choices) or (option.kind in ("integer", "real") and option.value)
+    also = f". It may also be {_ALSO[keyword]}" if keyword in _ALSO else ""
     if keyword == "top":
         also = ". The result is then a dict from node to value"
-    text = f"{keyword}{letter}: {respell(option.help)}{choices}{also}"
+    text = f"{keyword}{f' ({value})' if value else ''}: {respell(option.help)}{also}"
     return textwrap.fill(text, 96, initial_indent="  ", subsequent_indent="      ")
 
 

@@ -1,5 +1,7 @@
 #include "io/job/algorithms/algorithms.h"
 
+#include "graph/propagate/methods.h"
+
 const char *spg_norm_word(spg_normalization norm)
 {
     static const char *const NORMS[] = {"sym", "mean", "walk", "no"};
@@ -8,16 +10,15 @@ const char *spg_norm_word(spg_normalization norm)
 
 void spg_describe_propagation(spg_job *job)
 {
-    static const char *const METHODS[] = {"sgc", "sign", "appnp", "ssgc", "heat"};
     static const char *const LOOPS[] = {"", "missing", "all", "no"};
     const spg_propagate_options *options = &job->given.propagate;
-    const spg_loops by_default =
-        options->method == SPG_METHOD_SIGN ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
+    const spg_loops by_default = spg_method_of(options)->add_loops;
     spg_phrase extent = spg_counted(options->hops, "hop");
     if (options->method == SPG_METHOD_HEAT)
         snprintf(extent.text, sizeof extent.text, "time %g", options->time);
     spg_report(&job->log, "%s of %s, %s norm, %s loops added", extent.text,
-               METHODS[options->method], spg_norm_word(options->norm),
+               spg_format_option(SPG_PROPAGATION_OPTIONS.options, &job->given).text,
+               spg_norm_word(options->norm),
                LOOPS[options->add_loops == SPG_LOOPS_AUTO ? by_default : options->add_loops]);
 }
 
