@@ -29,12 +29,12 @@ spg_status spg_record_plan(spg_job *job)
     const spg_propagation_plan *plan = spg_last_propagation_plan();
     if (!plan)
         return SPG_OK;
-    json_t *found = json_pack(
-        "{s:s, s:s, s:I, s:I, s:I, s:b, s:b, s:i, s:I}", "row_order", ORDERS[plan->order], "fusion",
-        FUSIONS[plan->fusion], "fused_hops", (json_int_t)plan->fused_hops, "column_blocks",
-        (json_int_t)plan->blocks, "block_columns", (json_int_t)plan->block_columns, "hops_in_place",
-        plan->hops_in_place, "overwrites_features", plan->overwrites_features, "spare_buffers",
-        plan->spares, "bytes", (json_int_t)plan->bytes);
+    json_t *found = json_pack("{s:s, s:s, s:I, s:I, s:I, s:b, s:b, s:i, s:I}", "order",
+                              ORDERS[plan->order], "fusion", FUSIONS[plan->fusion], "fused_hops",
+                              (json_int_t)plan->fused_hops, "blocks", (json_int_t)plan->blocks,
+                              "block_columns", (json_int_t)plan->block_columns, "hops_in_place",
+                              plan->hops_in_place, "overwrites_features", plan->overwrites_features,
+                              "spares", plan->spares, "bytes", (json_int_t)plan->bytes);
     return spg_record(&job->log, "plan", found, &job->error);
 }
 
