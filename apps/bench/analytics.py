@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import igraph
 import numpy as np
 import scipy.sparse
-from graphs import Graph, spargo, three_graphs, timed_phases
+from graphs import Graph, four_graphs, spargo, timed_phases
 from measure import Comparison, Settings, Timer, race, timed
 from scipy.sparse import csgraph
 
@@ -56,19 +56,19 @@ def against(
     return race(settings, work, subject, timer, timers)
 
 
-def outflow_of(graph: Graph) -> Any:
+def out_edges_of(graph: Graph) -> Any:
     """In the dtype that csgraph works in, so that it converts nothing."""
-    return graph.inflow.T.tocsr().astype(np.float64)
+    return graph.in_edges.T.tocsr().astype(np.float64)
 
 
-def as_igraph(outflow: Any, directed: bool = True) -> Any:
-    edges = outflow.tocoo()
+def as_igraph(out_edges: Any, directed: bool = True) -> Any:
+    edges = out_edges.tocoo()
     return igraph.Graph(edges.shape[0], np.column_stack([edges.row, edges.col]), directed=directed)
 
 
-def typical_source(outflow: Any) -> int:
+def typical_source(out_edges: Any) -> int:
     """A seeded choice among the nodes of the largest strong component."""
-    labels = csgraph.connected_components(outflow, connection="strong")[1]
+    labels = csgraph.connected_components(out_edges, connection="strong")[1]
     giant = np.flatnonzero(labels == np.bincount(labels).argmax())
     return int(np.random.default_rng(0).choice(giant))
 
@@ -90,29 +90,29 @@ def first_members(labels: Any) -> Any:
     return firsts[groups]
 
 
-def with_lengths(settings: Settings, outflow: Any) -> tuple[Any, Path]:
+def with_lengths(settings: Settings, out_edges: Any) -> tuple[Any, Path]:
     """Each directed edge gets a length of its own, uniform on (0, 1]."""
-    weighted, path = outflow.copy(), settings.scratch / "weighted.npz"
-    weighted.data = 1 - np.random.default_rng(1).random(outflow.nnz)
+    weighted, path = out_edges.copy(), settings.scratch / "weighted.npz"
+    weighted.data = 1 - np.random.default_rng(1).random(out_edges.nnz)
     scipy.sparse.save_npz(path, weighted, compressed=False)
     return weighted, path
 
 
 def traversals(settings: Settings, graph: Graph) -> Iterator[Comparison]:
-    outflow = outflow_of(graph)
-    in_igraph, source = as_igraph(outflow), typical_source(outflow)
+    out_edges = out_edges_of(graph)
+    in_igraph, source = as_igraph(out_edges), typical_source(out_edges)
 
     # SciPy's quickest search gives a tree, and no depths.
     peers = {
         "SciPy": Peer(
-            lambda: csgraph.breadth_first_order(outflow, source),
+            lambda: csgraph.breadth_first_order(out_edges, source),
             lambda found: depths_in_tree(found[1], source),
         ),
         "igraph": Peer(lambda: in_igraph.distances(source)[0]),
     }
     yield against(settings, "bfs", graph.name, ["bfs", graph.stored, "--source", source], peers)
 
-    weighted, path = with_lengths(settings, outflow)
+    weighted, path = with_lengths(settings, out_edges)
     lengths = weighted.data.tolist()
     peers = {
         "SciPy": Peer(lambda: csgraph.dijkstra(weighted, indices=source)),
@@ -122,16 +122,16 @@ def traversals(settings: Settings, graph: Graph) -> Iterator[Comparison]:
 
     for kind, flags in (("weak", []), ("strong", ["--strong"])):
         job: list[object] = ["components", graph.stored, *flags]
-        peers = component_peers(outflow, in_igraph, kind)
+        peers = component_peers(out_edges, in_igraph, kind)
         yield against(settings, f"components, {kind}", graph.name, job, peers)
 
 
-def component_peers(outflow: Any, in_igraph: Any, kind: str) -> dict[str, Peer]:
+def component_peers(out_edges: Any, in_igraph: Any, kind: str) -> dict[str, Peer]:
     """igraph remembers that a graph is connected, so each of its runs gets a fresh copy."""
     fresh: dict[str, Any] = {}
     return {
         "SciPy": Peer(
-            lambda: csgraph.connected_components(outflow, connection=kind)[1], first_members
+            lambda: csgraph.connected_components(out_edges, connection=kind)[1], first_members
         ),
         "igraph": Peer(
             lambda: igraph.GraphBase.connected_components(fresh["graph"], kind),
@@ -143,7 +143,7 @@ def component_peers(outflow: Any, in_igraph: Any, kind: str) -> dict[str, Peer]:
 
 def clustering(settings: Settings, graph: Graph) -> Comparison:
     """On the undirected graph, where igraph's definition is the same. csgraph has none."""
-    simple = as_igraph(scipy.sparse.triu(graph.inflow + graph.inflow.T, 1), directed=False)
+    simple = as_igraph(scipy.sparse.triu(graph.in_edges + graph.in_edges.T, 1), directed=False)
     peer = Peer(lambda: simple.transitivity_local_undirected(mode="zero"))
     job: list[object] = ["clustering-coefficient", graph.stored, "--undirected"]
     subject = f"{graph.name}, scale {settings.scale}"
@@ -167,7 +167,7 @@ def communities(settings: Settings, graph: Graph) -> Comparison:
     """igraph's label propagation is another algorithm: nodes vote in turn, ties fall at random, and
     it runs until nothing changes. It races in its quickest variant, unchecked, beside the very same
     algorithm in SciPy, which is checked."""
-    votes = scipy.sparse.csr_array(graph.inflow + graph.inflow.T).astype(np.int64)
+    votes = scipy.sparse.csr_array(graph.in_edges + graph.in_edges.T).astype(np.int64)
     simple = as_igraph(scipy.sparse.triu(votes), directed=False)
     peers = {
         "SciPy": Peer(lambda: vote_by_products(votes)),
@@ -180,11 +180,11 @@ def communities(settings: Settings, graph: Graph) -> Comparison:
 
 
 def run(settings: Settings) -> Iterator[Comparison]:
-    for graph in three_graphs(settings):
+    for graph in four_graphs(settings):
         yield from traversals(settings, graph)
     scratch = settings.scratch / "smaller"
     scratch.mkdir(exist_ok=True)
     smaller = dataclasses.replace(settings, scale=settings.scale - 2, scratch=scratch)
     for compare in (clustering, communities):
-        for graph in three_graphs(smaller):
+        for graph in four_graphs(smaller):
             yield compare(smaller, graph)

@@ -5,7 +5,7 @@ import filecmp
 from collections.abc import Iterator
 from pathlib import Path
 
-from graphs import spargo, three_graphs
+from graphs import four_graphs, spargo
 from measure import Comparison, Settings, Timer, race
 
 # A budget of a quarter gives the wide features panels of a cache line a row, and the others half.
@@ -57,7 +57,7 @@ def run(settings: Settings) -> Iterator[Comparison | str]:
         settings, scale=settings.scale - 2, scratch=settings.scratch / "bounded"
     )
     smaller.scratch.mkdir()
-    for graph in three_graphs(smaller):
+    for graph in four_graphs(smaller):
         spargo(smaller, "convert", graph.stored, smaller.scratch / "g.spg", "--unweighted")
-        for columns in COLUMNS[:1] if graph.name == "grid" else COLUMNS:
-            yield from compare(smaller, graph.name, graph.inflow.shape[0], columns)
+        for columns in COLUMNS[:1] if graph.name == "roads" else COLUMNS:
+            yield from compare(smaller, graph.name, graph.in_edges.shape[0], columns)

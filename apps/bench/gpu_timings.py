@@ -20,9 +20,9 @@ def sum_of_rows(matrix: Any) -> Any:
     return matrix @ torch.ones(matrix.shape[1], dtype=matrix.dtype, device=matrix.device)
 
 
-def torch_appnp(inflow: Any, features: Any) -> Any:
+def torch_appnp(in_edges: Any, features: Any) -> Any:
     """With A + I, and the normalisation folded into the values once."""
-    a, x = inflow.cuda(), features.cuda()
+    a, x = in_edges.cuda(), features.cuda()
     scales = (sum_of_rows(a) + 1).rsqrt()
     offsets, columns = a.crow_indices(), a.col_indices()
     values = scales.repeat_interleave(offsets.diff()) * scales[columns]
@@ -33,9 +33,9 @@ def torch_appnp(inflow: Any, features: Any) -> Any:
     return h.cpu()
 
 
-def torch_pagerank(inflow: Any) -> Any:
+def torch_pagerank(in_edges: Any) -> Any:
     """Power iteration, to the same proved bound."""
-    a = inflow.cuda().double()
+    a = in_edges.cuda().double()
     nodes = a.shape[0]
     degrees = torch.bincount(a.col_indices(), minlength=nodes).double()
     dangling, inverses = (degrees == 0).double(), 1 / degrees.clamp(min=1)
@@ -79,18 +79,18 @@ def spmv_bandwidth(settings: Settings, graph: spargo.Graph) -> float:
 
 
 def compare(settings: Settings, name: str, graph: spargo.Graph, peak: float) -> None:
-    inflow = graph.adjacency.t().float().to_torch()
+    in_edges = graph.adjacency.t().float().to_torch()
     features = torch.rand(graph.num_nodes, COLUMNS)
     jobs: dict[str, tuple[Callable[[], Any], Callable[[], Any]]] = {
         "APPNP": (
             lambda: spargo.propagate(
                 graph, features, method="appnp", hops=HOPS, restart=RESTART, add_loops="all"
             ),
-            functools.partial(torch_appnp, inflow, features),
+            functools.partial(torch_appnp, in_edges, features),
         ),
         "PageRank": (
             lambda: spargo.pagerank(graph, damping=DAMPING, tol=TOLERANCE),
-            functools.partial(torch_pagerank, inflow),
+            functools.partial(torch_pagerank, in_edges),
         ),
     }
     for work, (ours, theirs) in jobs.items():

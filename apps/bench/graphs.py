@@ -3,7 +3,6 @@
 import functools
 import importlib
 import json
-import math
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import generators
 import numpy as np
 import scipy.sparse
 from measure import Settings, Timer
@@ -20,7 +20,7 @@ from measure import Settings, Timer
 class Graph:
     name: str
     stored: Path  # as .npz: a .spg would spare the jobs from counting degrees
-    inflow: Any  # SciPy CSR of float32, with the edges into v in row v
+    in_edges: Any  # SciPy CSR of float32, with the edges into v in row v
     weighted: bool = False
 
     @property
@@ -29,7 +29,7 @@ class Graph:
 
     def bytes_per_pass(self, columns: int) -> int:
         """The adjacency matrix, an operand read and a result written, at 4 bytes a number."""
-        nodes, edges = self.inflow.shape[0], self.inflow.nnz
+        nodes, edges = self.in_edges.shape[0], self.in_edges.nnz
         return int(4 * (edges * (1 + self.weighted) + nodes * (1 + 2 * columns)))
 
 
@@ -59,35 +59,42 @@ def timed_phases(settings: Settings, phases: list[str], *arguments: object) -> T
     return timer
 
 
-@functools.cache
-def generate(settings: Settings, name: str, *flags: object) -> Graph:
-    stored = settings.scratch / f"{name}.npz"
-    kind = name if name in ("kronecker", "grid") else "communities"
-    spargo(settings, "generate", kind, *flags, "-o", stored)
-    return Graph(name, stored, scipy.sparse.load_npz(stored).T.tocsr().astype(np.float32))
+def from_edges(nodes: int, sources: Any, targets: Any) -> Any:
+    """With no repeats and no self-loops."""
+    apart = sources != targets
+    ends = sources[apart].astype(np.int32), targets[apart].astype(np.int32)
+    return scipy.sparse.csr_array((np.ones(len(ends[0]), bool), ends), (nodes, nodes))
 
 
-def three_graphs(settings: Settings) -> Iterator[Graph]:
-    """At scale 20: about 16 million edges for the first two, and a grid of 1400 by 1400."""
-    size = 2 ** (settings.scale - 20)
-    yield generate(settings, "kronecker", "--scale", settings.scale)
-    yield generate(settings, "communities", "--nodes", round(1_000_000 * size))
-    yield generate(settings, "grid", "--rows", round(1400 * math.sqrt(size)))
-
-
-def other_graphs(settings: Settings) -> Iterator[Graph]:
-    """With traits that the three lack: no structure at all; and weights on small, loose groups."""
-    nodes = round(1_000_000 * 2 ** (settings.scale - 20))
-    yield generate(settings, "uniform", "--nodes", 2 * nodes, "--degree", 6, "--mixing", 1)
-    flags = ["--nodes", nodes, "--degree", 12, "--community-size", 300, "--mixing", 0.3]
-    yield with_weights(settings, generate(settings, "loose", *flags))
+def store(settings: Settings, name: str, stored: Path) -> None:
+    nodes = round((2_000_000 if name == "roads" else 1_000_000) * 2 ** (settings.scale - 20))
+    if name == "kronecker":
+        spargo(settings, "generate", name, "--scale", settings.scale, "-o", stored)
+        return
+    if name == "weighted":  # from 0.05 to 20, spread evenly over their logarithms
+        matrix = from_edges(nodes, *generators.social(nodes, seed=2)).astype(np.float32)
+        matrix.data = np.exp(np.random.default_rng(1).uniform(-3, 3, matrix.nnz), dtype=np.float32)
+    else:
+        matrix = from_edges(nodes, *getattr(generators, name)(nodes))
+    scipy.sparse.save_npz(stored, matrix, compressed=False)
 
 
 @functools.cache
-def with_weights(settings: Settings, graph: Graph) -> Graph:
-    """Weights from 0.05 to 20, spread evenly over their logarithms."""
-    inflow = graph.inflow.copy()
-    inflow.data = np.exp(np.random.default_rng(1).uniform(-3, 3, inflow.nnz)).astype(np.float32)
-    stored = settings.scratch / "weighted.npz"
-    scipy.sparse.save_npz(stored, inflow.T, compressed=False)
-    return Graph("weighted", stored, inflow, weighted=True)
+def generate(settings: Settings, name: str) -> Graph:
+    """Graphs stay in the build folder, since a triangulation takes a minute."""
+    stored = settings.build / "bench-graphs" / f"{name}-{settings.scale}.npz"
+    if not stored.exists():
+        stored.parent.mkdir(exist_ok=True)
+        store(settings, name, stored)
+    in_edges = scipy.sparse.load_npz(stored).T.tocsr().astype(np.float32)
+    return Graph(name, stored, in_edges, weighted=name == "weighted")
+
+
+def four_graphs(settings: Settings) -> Iterator[Graph]:
+    yield from (generate(settings, name) for name in settings.graphs if name != "weighted")
+
+
+def five_graphs(settings: Settings) -> Iterator[tuple[Graph, str]]:
+    """Each with a suffix for its work, which keeps the weighted one out of the four's mean."""
+    for name in settings.graphs:
+        yield generate(settings, name), ", weighted" * (name == "weighted")

@@ -1,29 +1,40 @@
 """The three jobs. spargo's time holds all of its preparation; the peers get a ready matrix."""
 
 import functools
+import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import graphblas
-import igraph
 import numpy as np
 import scipy.sparse
 import torch
-from graphs import Graph, other_graphs, python_package, spargo, three_graphs, timed_phases
-from measure import Comparison, Settings, Timer, checked, race, timed
+from graphs import Graph, five_graphs, python_package, spargo, timed_phases
+from measure import Comparison, Settings, Timer, checked, race, require_agreement, timed
 from sparse_dot_mkl import dot_product_mkl
 
-HOPS = 4
+SHAPES = (10, 16), (2, 64), (3, 128)  # hops and columns
+HALVES = {"float16": 2**-10, "bfloat16": 2**-7}  # with the relative error that they may have
 DAMPING, TOLERANCE = 0.85, 1e-6
 
 Work = Callable[[], Any]
 
 
-def all_graphs(settings: Settings) -> Iterator[tuple[Graph, str]]:
-    """Each with a suffix for its work, which keeps the others out of the three's mean."""
-    yield from ((graph, "") for graph in three_graphs(settings))
-    yield from ((graph, ", others") for graph in other_graphs(settings))
+def result_of(settings: Settings, job: list[object]) -> tuple[Any, Any]:
+    """With the job's --stats."""
+    path = settings.scratch / "result.npy"
+    stats = spargo(settings, *job, "-o", path)
+    result = np.load(path)
+    path.unlink()
+    return result, stats
+
+
+def compute_timer(settings: Settings, job: list[object]) -> Timer:
+    """One row of output, so that no writing back to the disk runs on into the peers' turn."""
+    one_node = settings.scratch / "one.txt"
+    one_node.write_text("0\n")
+    return timed_phases(settings, ["compute"], *job, "--only", one_node, "-o", "/dev/null")
 
 
 def against(
@@ -37,26 +48,21 @@ def against(
     columns: int = 1,
     passes: int = 1,
 ) -> Comparison:
-    result = settings.scratch / "result.npy"
-    passes = spargo(settings, *job, "-o", result).get("iterations", passes)
-    ours = np.load(result)
-    result.unlink()
+    ours, stats = result_of(settings, job)
+    passes = stats.get("iterations", passes)
     timers: dict[str, Timer] = {
         name: checked(name, peer, ours, tolerance) for name, peer in peers.items()
     }
-    # One row of output, so that no writing back to the disk runs on into the peers' turn.
-    one_node = settings.scratch / "one.txt"
-    one_node.write_text("0\n")
-    timer = timed_phases(settings, ["compute"], *job, "--only", one_node, "-o", result)
     subject = graph.name if columns == 1 else f"{graph.name}, {columns} columns"
-    row = race(settings, work, subject, timer, timers)
+    row = race(settings, work, subject, compute_timer(settings, job), timers)
     return replace(row, bytes_moved=passes * graph.bytes_per_pass(columns))
 
 
 def make_features(settings: Settings, graph: Graph, columns: int) -> tuple[Any, list[object]]:
     path = settings.scratch / "x.npy"
-    x = np.random.default_rng(columns).random((graph.inflow.shape[0], columns), dtype=np.float32)
+    x = np.random.default_rng(columns).random((graph.in_edges.shape[0], columns), dtype=np.float32)
     np.save(path, x)
+    os.sync()
     return x, [*graph.arguments, "--features", path]
 
 
@@ -65,16 +71,16 @@ def as_torch(matrix: Any) -> Any:
     return torch.sparse_csr_tensor(*parts, size=matrix.shape, check_invariants=False)
 
 
-def normalised(inflow: Any) -> Any:
-    looped = inflow + scipy.sparse.diags((inflow.diagonal() == 0).astype(np.float32))
+def normalised(in_edges: Any) -> Any:
+    looped = in_edges + scipy.sparse.diags((in_edges.diagonal() == 0).astype(np.float32))
     scales = scipy.sparse.diags(np.asarray(looped.sum(axis=1)).ravel() ** -0.5)
     matrix = (scales @ looped @ scales).tocsr().astype(np.float32)
     matrix.sort_indices()
     return matrix
 
 
-def hops(multiply: Callable[[Any], Any], x: Any) -> Any:
-    for _ in range(HOPS):
+def take_hops(multiply: Callable[[Any], Any], x: Any, hops: int) -> Any:
+    for _ in range(hops):
         x = multiply(x)
     return x
 
@@ -89,7 +95,7 @@ class Unpacked:
         return self.matrix.to_dense()
 
 
-def hop_peers(matrix: Any) -> Callable[[Any], dict[str, Work]]:
+def hop_peers(matrix: Any) -> Callable[[Any, int], dict[str, Work]]:
     in_torch, in_graphblas = as_torch(matrix), graphblas.io.from_scipy_sparse(matrix)
 
     def accumulate(x: Any) -> Any:
@@ -98,70 +104,86 @@ def hop_peers(matrix: Any) -> Callable[[Any], dict[str, Work]]:
         y.wait()
         return y
 
-    def for_features(x: Any) -> dict[str, Work]:
+    def for_features(x: Any, hops: int) -> dict[str, Work]:
         packed = graphblas.Matrix.from_dense(x)
         return {
-            "MKL": lambda: hops(functools.partial(dot_product_mkl, matrix), x),
-            "PyTorch": lambda: hops(in_torch.matmul, torch.from_numpy(x)).numpy(),
-            "GraphBLAS": lambda: Unpacked(hops(accumulate, packed)),
-            "SciPy": lambda: hops(matrix.dot, x),
+            "MKL": lambda: take_hops(functools.partial(dot_product_mkl, matrix), x, hops),
+            "PyTorch": lambda: take_hops(in_torch.matmul, torch.from_numpy(x), hops).numpy(),
+            "GraphBLAS": lambda: Unpacked(take_hops(accumulate, packed, hops)),
         }
 
     return for_features
 
 
-def from_python(settings: Settings, graph: Graph, x: Any, row: Comparison) -> Comparison:
-    """The command may write its result over the features. This call must leave them as they are."""
+def from_python(settings: Settings, graph: Graph, x: Any, hops: int, dtype: str) -> Timer:
+    """The first call on a graph, which must leave the features as they are."""
     package = python_package(settings)
-    loaded = package.read_graph(graph.stored, unweighted=not graph.weighted)
-    timer = timed(lambda: package.propagate(loaded, x, hops=HOPS))
-    seconds = min(timer() for _ in range(settings.repeats))
-    return replace(row, work=f"{row.work} from Python", seconds=seconds)
+    features = package.as_tensor(x).to(getattr(package, dtype))
+
+    def timer() -> float:
+        loaded = package.read_graph(graph.stored, unweighted=not graph.weighted)
+        return timed(lambda: package.propagate(loaded, features, hops=hops, dtype=dtype))()
+
+    return timer
+
+
+def other_ways(
+    settings: Settings, graph: Graph, x: Any, hops: int, job: list[object]
+) -> dict[str, Timer]:
+    """The command may write over its features, and Python may not. Wide ones may be halves."""
+    timers = {"from Python": from_python(settings, graph, x, hops, "float32")}
+    if x.shape[1] >= 64:
+        exact = result_of(settings, job)[0]
+        for dtype, tolerance in HALVES.items():
+            in_half = [*job, "--dtype", dtype]
+            require_agreement(dtype, result_of(settings, in_half)[0], exact, tolerance)
+            timers[f"in {dtype}"] = compute_timer(settings, in_half)
+    return timers
 
 
 def propagate(settings: Settings) -> Iterator[Comparison]:
     graphblas.ss.config["nthreads"] = settings.threads
-    for graph, suffix in all_graphs(settings):
-        peers_for = hop_peers(normalised(graph.inflow))
-        hopeless: set[str] = set()
-        for columns in (16, 64) if suffix else (16, 64, 100, 128):
+    for graph, suffix in five_graphs(settings):
+        peers_for = hop_peers(normalised(graph.in_edges))
+        for hops, columns in SHAPES:
             x, inputs = make_features(settings, graph, columns)
-            job = ["propagate", *inputs, "--hops", HOPS]
-            peers = {name: peer for name, peer in peers_for(x).items() if name not in hopeless}
-            work = f"{HOPS} hops{suffix}"
-            row = against(settings, work, graph, job, peers, 1e-5, columns=columns, passes=HOPS)
-            fastest = row.peer_seconds[row.fastest_peer]
-            hopeless |= {name for name, time in row.peer_seconds.items() if time > 3 * fastest}
+            job = ["propagate", *inputs, "--hops", hops]
+            peers = peers_for(x, hops)
+            row = against(
+                settings, f"hops{suffix}", graph, job, peers, 1e-5, columns=columns, passes=hops
+            )
+            row = replace(row, subject=f"{graph.name}, {hops} x {columns}")
             yield row
-            if not suffix:
-                yield from_python(settings, graph, x, row)
+            for way, timer in other_ways(settings, graph, x, hops, job).items():
+                seconds = min(timer() for _ in range(settings.repeats))
+                yield replace(row, work=f"hops {way}{suffix}", seconds=seconds, bytes_moved=0)
 
 
 def aggregate(settings: Settings) -> Iterator[Comparison]:
-    for graph, suffix in all_graphs(settings):
+    for graph, suffix in five_graphs(settings):
         x, inputs = make_features(settings, graph, 64)
         for op, reduce in (("mean", "mean"), ("max", "amax")):
             peer = functools.partial(
-                torch.sparse.mm, as_torch(graph.inflow), torch.from_numpy(x), reduce
+                torch.sparse.mm, as_torch(graph.in_edges), torch.from_numpy(x), reduce
             )
             job, work = ["aggregate", *inputs, "--op", op], f"aggregate{suffix}"
             row = against(settings, work, graph, job, {"PyTorch": peer}, 1e-5, columns=64)
             yield replace(row, subject=f"{graph.name}, {op}")
 
 
-def power_iteration(inflow: Any) -> Work:
+def power_iteration(in_edges: Any) -> Work:
     """Stops on the bound that spargo proves, and works in place."""
-    nodes = inflow.shape[0]
-    out_degrees = np.bincount(inflow.indices, inflow.data, minlength=nodes)
+    nodes = in_edges.shape[0]
+    out_degrees = np.bincount(in_edges.indices, in_edges.data, minlength=nodes)
     dangling = (out_degrees == 0).astype(np.float64) if 0 in out_degrees else None
-    walk = inflow.astype(np.float64)
+    walk = in_edges.astype(np.float64)
     walk.data *= DAMPING / out_degrees[walk.indices]
 
     def solve() -> Any:
         ranks, following = np.full(nodes, 1 / nodes), np.empty(nodes)
         while True:
-            stranded = 0 if dangling is None else dangling @ ranks
-            following.fill((DAMPING * stranded + 1 - DAMPING) / nodes)
+            dangling_mass = 0 if dangling is None else dangling @ ranks
+            following.fill((DAMPING * dangling_mass + 1 - DAMPING) / nodes)
             dot_product_mkl(walk, ranks, out=following, out_scalar=1.0)
             gaps = torch.from_numpy(ranks).sub_(torch.from_numpy(following))
             if gaps.abs_().sum() * DAMPING / (1 - DAMPING) <= TOLERANCE:
@@ -171,16 +193,8 @@ def power_iteration(inflow: Any) -> Work:
     return solve
 
 
-def in_igraph(graph: Graph) -> Work:
-    edges = graph.inflow.tocoo()
-    made = igraph.Graph(edges.shape[0], np.column_stack([edges.col, edges.row]), directed=True)
-    if graph.weighted:
-        made.es["weight"] = edges.data.tolist()
-    return functools.partial(made.pagerank, weights="weight" if graph.weighted else None)
-
-
 def pagerank(settings: Settings) -> Iterator[Comparison]:
-    for graph, suffix in all_graphs(settings):
-        peers = {"MKL": power_iteration(graph.inflow), "igraph": in_igraph(graph)}
+    for graph, suffix in five_graphs(settings):
+        peers = {"MKL": power_iteration(graph.in_edges)}
         job = ["pagerank", *graph.arguments]
         yield against(settings, f"PageRank{suffix}", graph, job, peers, 2 * TOLERANCE)

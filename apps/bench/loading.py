@@ -11,7 +11,7 @@ import numpy as np
 import polars
 import scipy.io
 import scipy.sparse
-from graphs import Graph, spargo, three_graphs, timed_phases
+from graphs import Graph, four_graphs, spargo, timed_phases
 from measure import Comparison, Settings, race, require_agreement, timed
 
 
@@ -40,19 +40,21 @@ def read_with_scipy(path: Path) -> Any:
 
 
 def write_files(settings: Settings, graph: Graph, shuffled: bool) -> tuple[Path, Path, Path]:
-    """An edge list, the same in Matrix Market, and the same with names of 6 to 12 letters."""
+    """An edge list; the same with weights, in Matrix Market; and with names of 6 to 12 letters."""
     listed, market, named = (settings.scratch / name for name in ("g.txt", "g.mtx", "named.txt"))
-    by_source = graph.inflow.T.tocsr().tocoo()
+    by_source = graph.in_edges.T.tocsr().tocoo()
     edges = polars.DataFrame({"u": by_source.row, "v": by_source.col})
     if shuffled:
         edges = edges.sample(fraction=1, shuffle=True, seed=1)
     edges.write_csv(listed, separator=" ", include_header=False)
-    nodes = graph.inflow.shape[0]
+    nodes = graph.in_edges.shape[0]
     with market.open("wb") as file:
-        banner = "%%MatrixMarket matrix coordinate pattern general"
+        banner = "%%MatrixMarket matrix coordinate real general"
         file.write(f"{banner}\n{nodes} {nodes} {len(edges)}\n".encode())
         file.flush()
-        edges.select(polars.all() + 1).write_csv(file, separator=" ", include_header=False)
+        weights = np.random.default_rng(1).uniform(0.1, 10, len(edges))
+        entries = edges.select(polars.all() + 1).with_columns(weight=weights)
+        entries.write_csv(file, separator=" ", include_header=False, float_precision=6)
     names = edges.select(polars.format("user_{}", end).alias(end) for end in "uv")
     names.write_csv(named, separator=" ", include_header=False)
     os.sync()
@@ -62,7 +64,7 @@ def write_files(settings: Settings, graph: Graph, shuffled: bool) -> tuple[Path,
 def require_same_degrees(settings: Settings, path: Path, peer: str, matrix: Any) -> None:
     """The contestants number the nodes differently, so their sorted degrees are compared."""
     result = settings.scratch / "degrees.npy"
-    spargo(settings, "degree", path, "-o", result)
+    spargo(settings, "degree", path, "--unweighted", "-o", result)
     theirs = np.column_stack(
         [np.bincount(matrix.indices, minlength=matrix.shape[0]), np.diff(matrix.indptr)]
     )
@@ -71,40 +73,36 @@ def require_same_degrees(settings: Settings, path: Path, peer: str, matrix: Any)
 
 
 def load(settings: Settings) -> Iterator[Comparison]:
-    for graph in three_graphs(settings):
+    for graph in four_graphs(settings):
         for order in ("sorted", "shuffled"):
             listed, market, named = write_files(settings, graph, order == "shuffled")
-            numbered = {
-                "Polars + SciPy": functools.partial(read_with_polars, listed),
-                "mmread + tocsr": functools.partial(read_with_scipy, market),
-            }
-            by_name = {"Polars + SciPy": functools.partial(read_names_with_polars, named)}
-            for work, path, peers in [
-                ("edge list", listed, numbered),
-                ("Matrix Market", market, numbered),
-                ("named edge list", named, by_name),
+            for work, path, peer_name, read in [
+                ("edge list", listed, "Polars + SciPy", read_with_polars),
+                ("Matrix Market", market, "mmread", read_with_scipy),
+                ("named edge list", named, "Polars + SciPy", read_names_with_polars),
             ]:
-                for name, peer in peers.items():
-                    require_same_degrees(settings, path, name, peer())
+                require_same_degrees(settings, path, peer_name, read(path))
                 ours = timed_phases(
                     settings, ["read", "build"], "degree", path, "--top", 1, "-o", "/dev/null"
                 )
-                timers = {name: timed(peer) for name, peer in peers.items()}
+                timers = {peer_name: timed(functools.partial(read, path))}
                 row = race(settings, f"load {work}", f"{graph.name}, {order}", ours, timers)
                 yield replace(row, bytes_moved=path.stat().st_size + graph.bytes_per_pass(0))
 
 
 def memory(settings: Settings) -> Iterator[str]:
     listed = settings.scratch / "g.txt"
-    for graph in three_graphs(settings):
+    for graph in four_graphs(settings):
         spargo(settings, "convert", graph.stored, listed, "--unweighted")
         peak = spargo(settings, "pagerank", listed, "-o", settings.scratch / "ranks.tsv")[
             "peak_bytes"
         ]
-        nodes = len(np.union1d(graph.inflow.indices, np.flatnonzero(np.diff(graph.inflow.indptr))))
-        allowed = 14 * graph.inflow.nnz + 96 * nodes
+        nodes = len(
+            np.union1d(graph.in_edges.indices, np.flatnonzero(np.diff(graph.in_edges.indptr)))
+        )
+        allowed = 14 * graph.in_edges.nnz + 96 * nodes
         yield (
-            f"PageRank on {graph.name} ({nodes:,} nodes, {graph.inflow.nnz:,} edges) peaks at "
+            f"PageRank on {graph.name} ({nodes:,} nodes, {graph.in_edges.nnz:,} edges) peaks at "
             f"{peak / 1e6:.0f} MB: {peak / allowed:.0%} of 14 bytes an edge plus 96 a node"
         )
         yield propagation_memory(settings, graph)
@@ -113,7 +111,7 @@ def memory(settings: Settings) -> Iterator[str]:
 def propagation_memory(settings: Settings, graph: Graph) -> str:
     stored, features, result = (settings.scratch / name for name in ("g.spg", "x.npy", "y.npy"))
     spargo(settings, "convert", graph.stored, stored, "--unweighted")
-    np.save(features, np.ones((graph.inflow.shape[0], 64), np.float32))
+    np.save(features, np.ones((graph.in_edges.shape[0], 64), np.float32))
     size, job = features.stat().st_size, ["propagate", stored, "--features", features, "-o", result]
     buffers = {
         method: (

@@ -21,6 +21,7 @@ class Settings:
     threads: int
     repeats: int
     scale: int  # the graphs have about 2**scale nodes
+    graphs: tuple[str, ...] = ()
     small_graph: Path | None = None
 
 

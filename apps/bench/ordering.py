@@ -1,14 +1,11 @@
-"""What each stored order costs, and what it saves on later jobs. The peer is the plain .spg.
-
-The grid is banded, so it keeps its node order: its rows show what two equal files differ by.
-"""
+"""What each stored order costs, and what it saves on later jobs. The peer is the plain .spg."""
 
 import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from graphs import Graph, spargo, three_graphs, timed_phases
+from graphs import Graph, four_graphs, spargo, timed_phases
 from measure import Comparison, Settings, race, require_agreement
 
 HOPS, COLUMNS = 4, 64
@@ -37,7 +34,7 @@ def compare(
 
 
 def measure(settings: Settings, graph: Graph, orders: list[str]) -> Iterator[Comparison | str]:
-    nodes, features = graph.inflow.shape[0], settings.scratch / "x.npy"
+    nodes, features = graph.in_edges.shape[0], settings.scratch / "x.npy"
     np.save(features, np.random.default_rng(0).random((nodes, COLUMNS), dtype=np.float32))
     jobs: dict[str, list[object]] = {
         "PageRank": ["pagerank"],
@@ -59,11 +56,11 @@ def measure(settings: Settings, graph: Graph, orders: list[str]) -> Iterator[Com
 
 
 def run(settings: Settings) -> Iterator[Comparison | str]:
-    for graph in three_graphs(settings):
+    for graph in four_graphs(settings):
         too_slow = graph.name == "kronecker" and settings.scale > LARGEST_SCALE_WITH_HUBS
         yield from measure(settings, graph, ["degree", "rcm"] + ([] if too_slow else ["metis"]))
     if settings.scale > LARGEST_SCALE_WITH_HUBS:
         folder = settings.scratch / "hubs"
         folder.mkdir()
         smaller = dataclasses.replace(settings, scale=LARGEST_SCALE_WITH_HUBS, scratch=folder)
-        yield from measure(smaller, next(three_graphs(smaller)), ["metis"])
+        yield from measure(smaller, next(four_graphs(smaller)), ["metis"])

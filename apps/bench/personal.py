@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from graphs import Graph, python_package, three_graphs
+from graphs import Graph, four_graphs, python_package
 from measure import Comparison, Settings, race, timed
 
 SOURCES, TOP, TOLERANCE, EPSILON = 64, 10, 1e-6, 1e-4
@@ -19,7 +19,7 @@ class Contest:
     def __init__(self, settings: Settings, graph: Graph) -> None:
         self.spargo = python_package(settings)
         self.graph = self.spargo.read_graph(graph.stored, unweighted=True)
-        senders = np.unique(graph.inflow.indices)
+        senders = np.unique(graph.in_edges.indices)
         self.sources = np.random.default_rng(0).choice(senders, SOURCES, replace=False).tolist()
 
     def solves(self) -> None:
@@ -62,5 +62,5 @@ def compare(settings: Settings, graph: Graph) -> Iterator[Comparison | str]:
 
 
 def run(settings: Settings) -> Iterator[Comparison | str]:
-    for graph in three_graphs(settings):
+    for graph in four_graphs(settings):
         yield from compare(settings, graph)

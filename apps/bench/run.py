@@ -12,6 +12,8 @@ import warnings
 from collections import defaultdict
 from pathlib import Path
 
+GRAPHS = "kronecker", "social", "web", "roads", "weighted"
+
 # Each suite's module and function. Only those that run need their peers installed.
 SUITES = {
     "propagate": ("jobs", "propagate"),
@@ -21,6 +23,7 @@ SUITES = {
     "memory": ("loading", "memory"),
     "scaling": ("loading", "scaling"),
     "whole": ("whole", "text_to_ranks"),
+    "files": ("whole", "files_to_features"),
     "small": ("whole", "small_work"),
     "text": ("whole", "text_speeds"),
     "large": ("whole", "ten_times"),
@@ -37,6 +40,7 @@ SUITES = {
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--suites", nargs="+", choices=SUITES, default=list(SUITES))
+    parser.add_argument("--graphs", nargs="+", choices=GRAPHS, default=GRAPHS)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeats", type=int, default=3, help="the best counts")
@@ -66,6 +70,7 @@ def main() -> None:
             arguments.threads,
             arguments.repeats,
             arguments.scale,
+            tuple(arguments.graphs),
             arguments.small_graph,
         )
         limit = bandwidth(settings)
@@ -80,11 +85,11 @@ def main() -> None:
                 share = row.bytes_moved / limit / row.seconds
                 of_limit = f", {share:.0%} of the limit" if share else ""
                 times = f"spargo {row.seconds:.4f} s{of_limit}; {peers}"
-                print(f"{row.work:24} {row.subject:30} {row.ratio:5.2f}x  {times}", flush=True)
+                print(f"{row.work:30} {row.subject:28} {row.ratio:5.2f}x  {times}", flush=True)
 
-    print(f"\n{f'At {arguments.threads} threads':24} geometric mean   worst")
+    print(f"\n{f'At {arguments.threads} threads':30} geometric mean   worst")
     for work, each in ratios.items():
-        print(f"{work:24} {statistics.geometric_mean(each):13.2f}x {min(each):6.2f}x")
+        print(f"{work:30} {statistics.geometric_mean(each):13.2f}x {min(each):6.2f}x")
 
 
 if __name__ == "__main__":

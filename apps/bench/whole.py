@@ -2,19 +2,20 @@
 
 import functools
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import generators
 import numpy as np
 import polars
-import scipy.io
-import torch
-from graphs import spargo, three_graphs, timed_phases
-from jobs import HOPS, TOLERANCE, power_iteration
+import scipy.sparse
+from graphs import four_graphs, from_edges, generate, spargo, timed_phases
+from jobs import TOLERANCE, make_features, normalised, power_iteration, take_hops
 from loading import as_matrix, read_columns, write_files
 from measure import Comparison, Settings, Timer, race, require_agreement, timed
+from sparse_dot_mkl import dot_product_mkl
 
 
 def process(settings: Settings, *arguments: object) -> Timer:
@@ -23,18 +24,14 @@ def process(settings: Settings, *arguments: object) -> Timer:
     return timed(lambda: subprocess.run([str(word) for word in words], check=True))
 
 
-def inflow_by_polars(path: Path) -> Any:
+def in_edges_by_polars(path: Path) -> Any:
     edges = read_columns(path, polars.Int32)
     return as_matrix(edges["v"].to_numpy(), edges["u"].to_numpy())
 
 
-def inflow_by_scipy(path: Path) -> Any:
-    return scipy.io.mmread(path).T.tocsr()
-
-
-def pipeline(read: Callable[[Path], Any], source: Path, target: Path) -> None:
+def pipeline(source: Path, target: Path) -> None:
     """Neither its imports nor its start count."""
-    ranks = power_iteration(read(source))()
+    ranks = power_iteration(in_edges_by_polars(source))()
     table = polars.DataFrame({"node": np.arange(len(ranks)), "pagerank": ranks})
     table.write_csv(target, separator="\t")
 
@@ -48,24 +45,44 @@ def require_same_ranks(peer: str, ours: Path, theirs: Path) -> None:
 
 def text_to_ranks(settings: Settings) -> Iterator[Comparison]:
     ours, theirs = settings.scratch / "ours.tsv", settings.scratch / "theirs.tsv"
-    for graph in three_graphs(settings):
+    for graph in four_graphs(settings):
         for order in ("sorted", "shuffled"):
-            listed, market, _ = write_files(settings, graph, order == "shuffled")
-            peers = {
-                "Polars + SciPy + MKL": functools.partial(
-                    pipeline, inflow_by_polars, listed, theirs
-                ),
-                "mmread + MKL": functools.partial(pipeline, inflow_by_scipy, market, theirs),
-            }
+            listed = write_files(settings, graph, order == "shuffled")[0]
             passes = spargo(settings, "pagerank", listed, "-o", ours)["iterations"]
-            for name, peer in peers.items():
-                peer()
-                require_same_ranks(name, ours, theirs)
+            peer, name = functools.partial(pipeline, listed, theirs), "Polars + SciPy + MKL"
+            peer()
+            require_same_ranks(name, ours, theirs)
             timer = process(settings, "pagerank", listed, "-o", ours)
-            timers = {name: timed(peer) for name, peer in peers.items()}
+            timers = {name: timed(peer)}
             row = race(settings, "text to PageRank", f"{graph.name}, {order}", timer, timers)
             files = listed.stat().st_size + ours.stat().st_size
             yield replace(row, bytes_moved=files + (1 + passes) * graph.bytes_per_pass(1))
+
+
+def files_to_features(settings: Settings) -> Iterator[Comparison]:
+    """Two hops at 128 columns, from a text file and a .npy to a new .npy."""
+    graph = generate(settings, "web")
+    listed = write_files(settings, graph, False)[0]
+    features, result = make_features(settings, graph, 128)[1][-1], settings.scratch / "y.npy"
+
+    def peer() -> None:
+        multiply = functools.partial(dot_product_mkl, normalised(in_edges_by_polars(listed)))
+        np.save(result, take_hops(multiply, np.load(str(features)), 2))
+
+    def anew(timer: Timer) -> Timer:
+        def run() -> float:
+            result.unlink(missing_ok=True)
+            return timer()
+
+        return run
+
+    ours = anew(process(settings, "propagate", listed, "--features", features, "-o", result))
+    name, theirs = "Polars + SciPy + MKL + NumPy", anew(timed(peer))
+    ours()
+    found = np.load(result)
+    theirs()
+    require_agreement(name, found, np.load(result), 1e-5)
+    yield race(settings, "files to features", "web, 2 x 128", ours, {name: theirs})
 
 
 def small_work(settings: Settings) -> Iterator[str]:
@@ -80,9 +97,9 @@ def small_work(settings: Settings) -> Iterator[str]:
 
 def text_speeds(settings: Settings) -> Iterator[str]:
     """Writing a new file, and reading the same one."""
-    graph = list(three_graphs(settings))[1]
+    graph = generate(settings, "social")
     edges, table, features = (settings.scratch / name for name in ("g.txt", "x.tsv", "x.npy"))
-    np.save(features, np.random.default_rng(1).random((graph.inflow.shape[0], 16), np.float32))
+    np.save(features, np.random.default_rng(1).random((graph.in_edges.shape[0], 16), np.float32))
     copy = ["propagate", *graph.arguments, "--hops", 0, "--features"]
 
     def best(phases: list[str], *job: object, new: Path | None = None) -> float:
@@ -110,31 +127,21 @@ def text_speeds(settings: Settings) -> Iterator[str]:
     yield report("16 columns of float32", table, writing, with_table - without)
 
 
-def random_reads(length: int, count: int) -> float:
-    """Seconds that PyTorch takes to gather so many float32 at random: what the cache explains."""
-    vector, places = torch.ones(length), torch.randint(length, (count,))
-    gathered = torch.zeros(count)
-    return min(timed(lambda: torch.take(vector, places, out=gathered))() for _ in range(3))
-
-
 def ten_times(settings: Settings) -> Iterator[str]:
-    """Nanoseconds an edge as the graph outgrows the cache tenfold."""
-    listed, features = settings.scratch / "large.txt", settings.scratch / "x.npy"
-    result = settings.scratch / "result.npy"
+    """PageRank's time for each edge, as a graph outgrows the cache tenfold."""
+    costs = []
     for nodes in (2**settings.scale, 10 * 2**settings.scale):
-        spargo(settings, "generate", "communities", "--nodes", nodes, "-o", listed)
-        np.save(features, np.ones((nodes, 32), np.float32))
-        ranking = spargo(settings, "pagerank", listed, "-o", result)
-        job = ["propagate", listed, "--features", features, "--hops", HOPS, "-o", result]
-        costs = {
-            "loading": ranking["seconds"]["read"] + ranking["seconds"]["build"],
-            "a PageRank pass": ranking["seconds"]["compute"] / ranking["iterations"],
-            "a plain random read from a vector of ranks": random_reads(nodes, 16 * nodes),
-            "a hop at 32 columns": spargo(settings, *job)["seconds"]["compute"] / HOPS,
-        }
-        listing = ", ".join(
-            f"{name} {1e9 * cost / (16 * nodes):.2f}" for name, cost in costs.items()
+        stored = settings.build / "bench-graphs" / f"social-{nodes}-nodes.npz"
+        if not stored.exists():
+            stored.parent.mkdir(exist_ok=True)
+            matrix = from_edges(nodes, *generators.social(nodes))
+            scipy.sparse.save_npz(stored, matrix, compressed=False)
+        job = ["pagerank", stored, "--unweighted", "--top", 1, "-o", "/dev/null"]
+        runs = [spargo(settings, *job) for _ in range(settings.repeats)]
+        edges = np.load(stored)["indptr"][-1]
+        costs.append(1e9 * min(run["seconds"]["compute"] for run in runs) / edges)
+        yield (
+            f"PageRank on social at {edges / 1e6:.0f} million edges: {costs[-1]:.1f} ns an edge, "
+            f"in {runs[0]['iterations']} passes"
         )
-        yield f"Nanoseconds an edge, at {16 * nodes / 1e6:.0f} million: {listing}"
-    for path in (listed, features, result):
-        path.unlink()
+    yield f"Ten times the edges take {costs[1] / costs[0]:.2f} times as long for each"
