@@ -5,7 +5,6 @@ spargo_add_layer(core
     decimal.cpp
     dtype.c
     error.c
-    half.c
     loader.c
     memory.c
     radix.c

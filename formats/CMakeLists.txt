@@ -60,7 +60,7 @@ function(spargo_add_kernels isa)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    spargo_add_kernels(avx2 -mavx2 -mfma)
+    spargo_add_kernels(avx2 -mavx2 -mfma -mf16c)
     spargo_add_kernels(avx512 -mavx512f -mfma)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     spargo_add_kernels(neon)

@@ -25,6 +25,7 @@ spargo_add_layer(graph
     model/id_map_hashed.c
     model/merge_edges.c
     model/permutation.c
+    model/halves.c
     model/precision.c
     model/symmetry.c
     model/with_nodes.c

@@ -16,6 +16,8 @@ static const char HONOURED[] =
 /* Flags that can do less here, as the help shows them. */
 static const spg_option NARROWED[] = {
     {"method", .value = "sgc|sign|appnp", .help = "see above"},
+    {"dtype", .value = "float32|float64",
+     .help = "of the work; by default it follows the features"},
     {"features", .value = "FILE", .help = "a .npy file (required)"},
     {"restart", .value = "A", .help = "appnp's share of X at each step"},
     {"missing-rows", .value = "error|zero", .help = "nodes that have no row"},

@@ -88,6 +88,9 @@ static spg_status run(job *self)
     if (options.method > SPG_METHOD_APPNP)
         return SPG_FAIL(&own->error, SPG_ERROR_ARGUMENT,
                         "the methods here are sgc, sign and appnp; run the others with spargo");
+    if (options.dtype == SPG_FLOAT16 || options.dtype == SPG_BFLOAT16)
+        return SPG_FAIL(&own->error, SPG_ERROR_ARGUMENT,
+                        "--dtype takes float32 and float64 here; spargo has the halves");
     if (options.add_loops == SPG_LOOPS_AUTO)
         options.add_loops = every_hop ? SPG_LOOPS_NONE : SPG_LOOPS_MISSING;
     SPG_TRY(prepare_panels(self, options.add_loops));

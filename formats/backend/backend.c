@@ -5,6 +5,7 @@
 #include "core/cpu.h"
 #include "core/error.h"
 #include "dense/copy.h"
+#include "dense/promote.h"
 #include "formats/cuda/cuda.h"
 #include "formats/graphblas/graphblas.h"
 #include "formats/native/native.h"
@@ -141,8 +142,8 @@ spg_status spg_operator_prepare(const spg_sparse *matrix, spg_dtype dtype, spg_o
 spg_status spg_operator_prepare_on(const spg_backend_table *backend, const spg_sparse *matrix,
                                    spg_dtype dtype, spg_operator *prepared, spg_error *error)
 {
-    *prepared = (spg_operator){.backend = backend};
-    SPG_TRY(spg_matrix_to_dtype(matrix, dtype, &prepared->matrix, error));
+    *prepared = (spg_operator){.backend = backend, .dtype = dtype};
+    SPG_TRY(spg_matrix_to_dtype(matrix, spg_working_dtype(dtype), &prepared->matrix, error));
     return prepared->backend->prepare(prepared, error);
 }
 
@@ -156,7 +157,7 @@ void spg_operator_release(spg_operator *prepared)
 
 spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step, spg_error *error)
 {
-    const spg_dtype dtype = spg_sparse_dtype(prepared->matrix);
+    const spg_dtype dtype = prepared->dtype;
     if (!prepared->backend->supports(dtype, step->reduce))
         return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE, "the %s back end has no such product in %s",
                         spg_backend_name(prepared->backend->id), spg_dtype_name(dtype));
@@ -166,8 +167,7 @@ spg_status spg_operator_step(const spg_operator *prepared, const spg_step *step,
 spg_status spg_operator_empty(const spg_operator *prepared, int dims, const int64_t *shape,
                               spg_tensor **operand, spg_error *error)
 {
-    return spg_empty_in(prepared->backend->memory, spg_sparse_dtype(prepared->matrix), dims, shape,
-                        operand, error);
+    return spg_empty_in(prepared->backend->memory, prepared->dtype, dims, shape, operand, error);
 }
 
 spg_status spg_pack_on(spg_device device, const spg_tensor *tensor, spg_dtype dtype,

@@ -15,12 +15,12 @@
  *     Y = diag(post) · (scale · diag(left) · (A + diag(loops)) · diag(right) · X + z_scale · Z)
  *
  * The product reduces each row's terms with `reduce`, and a row with none gives 0. Only a sum may
- * have `loops`. A NULL operand is left out. All have the operator's dtype. The diagonals are
+ * have `loops`. A NULL operand is left out. The operator gives the dtypes. The diagonals are
  * contiguous vectors. X, Y and Z are vectors or matrices whose rows are each contiguous, with any
  * distance between rows; Y shares no element with the others.
  *
  * Last, Y is held between `lowest` and `highest` if the step `clamps`, and each cell of `reset`
- * that is not NaN replaces that of Y. */
+ * that is not NaN replaces that of Y. Halves can have neither. */
 typedef struct spg_step {
     spg_reduce reduce;
     bool clamps;
@@ -141,7 +141,8 @@ SPG_MUST_USE spg_status spg_isa_in_force(spg_isa *isa, spg_error *error);
  * time. */
 struct spg_operator {
     const spg_backend_table *backend;
-    spg_sparse *matrix; /* plain CSR, in the dtype of the work */
+    spg_sparse *matrix; /* plain CSR, in the dtype of the sums and of the diagonals */
+    spg_dtype dtype;    /* of X, Y and Z: the same, or with float32 sums a half */
     void *state;
 };
 

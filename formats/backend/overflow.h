@@ -25,8 +25,11 @@ static inline bool spg_take_overflow_flag(void)
 
 static inline spg_status spg_refuse_overflow(spg_dtype dtype, const char *remedy, spg_error *error)
 {
+    const char *wider = dtype == SPG_FLOAT64   ? ""
+                        : dtype == SPG_FLOAT16 ? "pass --dtype bfloat16, or "
+                                               : "pass --dtype float64, or ";
     return SPG_FAIL(error, SPG_ERROR_INPUT, "the result overflows %s; %s%s", spg_dtype_name(dtype),
-                    dtype == SPG_FLOAT64 ? "" : "pass --dtype float64, or ", remedy);
+                    wider, remedy);
 }
 
 #endif

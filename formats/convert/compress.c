@@ -150,11 +150,69 @@ static int64_t rows_in_bucket(const spg_buckets *buckets, int64_t bucket)
                        buckets->rows - (bucket << buckets->row_bits));
 }
 
+/* Counts each local row's entries, unless some row's columns do not strictly ascend. */
+static bool count_ascending_rows(const compression *job, workspace space, int64_t start, int64_t count, int64_t rows)
+{
+    const bool wide = job->buckets->wide;
+    const uint16_t *local_rows = job->buckets->local_rows + start;
+    const void *indices = job->indices + start * spg_index_size(wide);
+    uint64_t *least = space.run.keys, *counts = space.spare.keys;
+    memset(least, 0, rows * sizeof *least);
+    memset(counts, 0, rows * sizeof *counts);
+    for (int64_t i = 0; i < count; i++) {
+        const uint64_t column = (uint64_t)spg_index_at(indices, wide, i);
+        if (column < least[local_rows[i]])
+            return false;
+        least[local_rows[i]] = column + 1;
+        counts[local_rows[i]]++;
+    }
+    return true;
+}
+
+SPG_INLINE void scatter_by_row(const compression *job, workspace space, int64_t start, int64_t count, bool wide, size_t value_size)
+{
+    const uint16_t *local_rows = job->buckets->local_rows + start;
+    char *indices = job->indices + start * spg_index_size(wide), *values = value_size ? job->values + start * value_size : NULL;
+    memcpy(space.run.keys, indices, count * spg_index_size(wide));
+    if (value_size)
+        memcpy(space.values, values, count * value_size);
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t place = (int64_t)space.spare.keys[local_rows[i]]++;
+        spg_set_index(indices, wide, place, spg_index_at(space.run.keys, wide, i));
+        if (value_size)
+            spg_move_element(values, place, space.values, i, value_size);
+    }
+}
+
+/* A transpose, and a file that is sorted by either end, have each row's columns in order and none
+ * twice. One counting sort by row then does it all. Returns false for any other bucket. */
+static bool sort_by_row_alone(const compression *job, workspace space, int64_t bucket)
+{
+    const spg_buckets *buckets = job->buckets;
+    const int64_t start = buckets->starts[bucket], count = buckets->starts[bucket + 1] - start,
+                  rows = rows_in_bucket(buckets, bucket);
+    if (!count_ascending_rows(job, space, start, count, rows))
+        return false;
+    for (int64_t row = 0, end = 0; row < rows; row++) {
+        const int64_t length = (int64_t)space.spare.keys[row];
+        space.spare.keys[row] = (uint64_t)end;
+        spg_set_index(job->offsets, buckets->wide, (bucket << buckets->row_bits) + row + 1, end += length);
+    }
+    if (!buckets->wide && job->value_size == 0)
+        scatter_by_row(job, space, start, count, false, 0);
+    else
+        scatter_by_row(job, space, start, count, buckets->wide, job->value_size);
+    job->kept[bucket] = count;
+    return true;
+}
+
 static void compress_bucket(const compression *job, workspace space, int64_t bucket)
 {
     const spg_buckets *buckets = job->buckets;
     const int64_t start = buckets->starts[bucket], count = buckets->starts[bucket + 1] - start;
     const int64_t first_row = bucket << buckets->row_bits;
+    if (sort_by_row_alone(job, space, bucket))
+        return;
     sort_bucket(job, &space, start, count);
     const uint64_t *keys = space.run.keys;
     job->kept[bucket] =
@@ -184,7 +242,7 @@ static spg_status compress_each_bucket(const compression *job, spg_error *error)
         int64_t capacity = -1;
 #pragma omp for schedule(dynamic)
         for (int64_t bucket = 0; bucket < buckets->count; bucket++) {
-            const int64_t count = buckets->starts[bucket + 1] - buckets->starts[bucket];
+            const int64_t count = spg_max_i64(buckets->starts[bucket + 1] - buckets->starts[bucket], rows_in_bucket(buckets, bucket));
             if (count > capacity && !starved) {
                 spg_free(room);
                 capacity = count + count / 4;

@@ -1,4 +1,5 @@
 /* Each instruction set's kernels. */
+#include "dense/promote.h"
 #include "formats/native/spmm.h"
 #include "formats/native/tiles.h"
 
@@ -18,7 +19,9 @@ static const struct {
 /* A row too short for AVX-512's registers may still fill AVX2's, which round alike. */
 static spg_isa fitted(spg_isa isa, spg_dtype dtype, int64_t length)
 {
-    return isa == SPG_ISA_AVX512 && length * spg_dtype_size(dtype) < 512 / 8 ? SPG_ISA_AVX2 : isa;
+    return isa == SPG_ISA_AVX512 && length * spg_dtype_size(spg_working_dtype(dtype)) < 512 / 8
+               ? SPG_ISA_AVX2
+               : isa;
 }
 
 spg_spmm_fn spg_spmm_for(spg_isa isa, spg_dtype dtype, int64_t columns)

@@ -3,9 +3,7 @@
 #ifndef SPG_FORMATS_NATIVE_LANES_H
 #define SPG_FORMATS_NATIVE_LANES_H
 
-#include "core/base.h"
-
-#include <math.h>
+#include "core/half.h"
 
 typedef float lanes_f32;
 typedef double lanes_f64;
@@ -13,6 +11,15 @@ typedef float lanes_f32v __attribute__((vector_size(VECTOR_BYTES)));
 typedef double lanes_f64v __attribute__((vector_size(VECTOR_BYTES)));
 typedef int32_t mask_f32v __attribute__((vector_size(VECTOR_BYTES)));
 typedef int64_t mask_f64v __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t lanes_bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint16_t lanes_halves __attribute__((vector_size(VECTOR_BYTES / 2)));
+
+/* A bfloat16 in the low half of each lane. */
+SPG_INLINE lanes_bits round_to_bf16(lanes_f32v value)
+{
+    const lanes_bits bits = (lanes_bits)value, is_number = (lanes_bits)(value >= -INFINITY);
+    return (is_number & (bits + 0x7fff + (bits >> 16 & 1)) >> 16) | (~is_number & 0x7fc0);
+}
 
 /* The larger of the two; NaN if either is, as in PyTorch. */
 

@@ -2,11 +2,13 @@
 #include "formats/native/native.h"
 
 #include "core/error.h"
+#include "core/half.h"
 #include "core/memory.h"
 #include "formats/native/describe.h"
 #include "formats/native/products.h"
 #include "formats/native/strips.h"
 #include "formats/native/wavefront.h"
+#include <stdlib.h>
 
 typedef struct native_state {
     spg_stepper stepper;
@@ -22,8 +24,9 @@ spg_locality spg_native_locality(const spg_operator *prepared, int64_t columns)
 {
     native_state *state = prepared->state;
     const spg_stepper *stepper = &state->stepper;
-    const int64_t row_bytes = columns * (int64_t)spg_dtype_size(spg_sparse_dtype(prepared->matrix));
-    const bool may_be_banded = stepper->plan.hub_count == 0 && prepared->matrix->form.coalesced &&
+    const int64_t row_bytes = columns * (int64_t)spg_dtype_size(prepared->dtype);
+    const bool may_be_banded = !getenv("NOWAVE") && !spg_is_half(prepared->dtype) &&
+                               stepper->plan.hub_count == 0 && prepared->matrix->form.coalesced &&
                                stepper->csr.rows * row_bytes >= SPG_SMALLEST_WAVEFRONT_BYTES;
     if (may_be_banded && state->bandwidth == 0)
         state->bandwidth = spg_bandwidth(&stepper->csr);
@@ -43,11 +46,11 @@ spg_status spg_native_fused_hops(const spg_operator *prepared, bool in_strips,
 }
 
 /* A task for each chunk's worth of rows and entries, with room for two more of a hub's, each of
- * which has a row of partial sums. */
+ * which has a row of partial sums. A hub has three more, and sums may be twice as wide as cells. */
 double spg_native_scratch_bytes(int64_t rows, int64_t entries, double row_bytes)
 {
     const double chunks = ((double)rows + (double)entries) / SPG_CHUNK_ENTRIES;
-    return chunks * (3 * (sizeof(spg_task) + sizeof(int64_t)) + sizeof(spg_hub) + 2 * row_bytes);
+    return chunks * (3 * (sizeof(spg_task) + sizeof(int64_t)) + sizeof(spg_hub) + 10 * row_bytes);
 }
 
 static spg_status native_open(spg_error *error)
@@ -58,7 +61,7 @@ static spg_status native_open(spg_error *error)
 
 static bool native_supports(spg_dtype dtype, spg_reduce reduce)
 {
-    return (dtype == SPG_FLOAT32 || dtype == SPG_FLOAT64) && reduce != SPG_REDUCE_PROD;
+    return spg_dtype_is_floating_point(dtype) && reduce != SPG_REDUCE_PROD;
 }
 
 static spg_status native_prepare(spg_operator *prepared, spg_error *error)

@@ -22,6 +22,31 @@ SPG_INLINE void stream_vector(void *target, const void *vector)
     memcpy(target, vector, VECTOR_BYTES);
 }
 
+SPG_INLINE void stream_halves(void *target, const void *halves)
+{
+    memcpy(target, halves, VECTOR_BYTES / 2);
+}
+
+SPG_INLINE lanes_f32v widen_f16v(lanes_halves halves)
+{
+    return vcvt_f32_f16((float16x4_t)halves);
+}
+
+SPG_INLINE lanes_halves narrow_f16v(lanes_f32v value)
+{
+    return (lanes_halves)vcvt_f16_f32(value);
+}
+
+SPG_INLINE lanes_f32v widen_bf16v(lanes_halves halves)
+{
+    return (lanes_f32v)vshll_n_u16(halves, 16);
+}
+
+SPG_INLINE lanes_halves narrow_bf16v(lanes_f32v value)
+{
+    return vmovn_u32(round_to_bf16(value));
+}
+
 SPG_INLINE void end_streaming(void)
 {
 }

@@ -30,6 +30,34 @@ SPG_INLINE void stream_vector(void *target, const void *vector)
     memcpy(target, vector, VECTOR_BYTES);
 }
 
+SPG_INLINE void stream_halves(void *target, const void *halves)
+{
+    memcpy(target, halves, VECTOR_BYTES / 2);
+}
+
+SPG_INLINE lanes_f32v widen_f16v(lanes_halves halves)
+{
+    return (lanes_f32v){spg_float16_widen(halves[0]), spg_float16_widen(halves[1]),
+                        spg_float16_widen(halves[2]), spg_float16_widen(halves[3])};
+}
+
+SPG_INLINE lanes_halves narrow_f16v(lanes_f32v value)
+{
+    return (lanes_halves){
+        spg_float16_narrow_flagging(value[0]), spg_float16_narrow_flagging(value[1]),
+        spg_float16_narrow_flagging(value[2]), spg_float16_narrow_flagging(value[3])};
+}
+
+SPG_INLINE lanes_f32v widen_bf16v(lanes_halves halves)
+{
+    return (lanes_f32v)(__builtin_convertvector(halves, lanes_bits) << 16);
+}
+
+SPG_INLINE lanes_halves narrow_bf16v(lanes_f32v value)
+{
+    return __builtin_convertvector(round_to_bf16(value), lanes_halves);
+}
+
 SPG_INLINE void end_streaming(void)
 {
 }

@@ -33,12 +33,13 @@ typedef struct spg_epilogue {
     void *y;
     int64_t x_stride, z_stride, y_stride;
     int64_t x_wrap, y_wrap;
-    bool streaming; /* rows of y are whole cache lines, to be written past the cache */
+    bool keeps_sums; /* Y is float32, although X is stored in halves */
+    bool streaming;  /* rows of y are whole cache lines, to be written past the cache */
 } spg_epilogue;
 
 typedef void (*spg_spmm_fn)(const spg_main_loop *main_loop, const spg_epilogue *epilogue);
 
-/* For float32 and float64, on a usable instruction set. */
+/* For operands that are stored in a real floating dtype, on a usable instruction set. */
 spg_spmm_fn spg_spmm_for(spg_isa isa, spg_dtype dtype, int64_t columns);
 
 /* Each in a file that is compiled for its instruction set. */

@@ -1,23 +1,18 @@
 /* The SpMM kernel, written once. The includer defines:
  *
- *   REAL    float or double
- *   LANES   how many a register holds; 1 for the scalar form, which serves narrow operands
- *   KIND    the suffix of this copy's names, for which it has also defined the type `lanes` and the
- *           functions `multiply_add` and `larger`
+ *   KIND        the suffix of this copy's names, and of its `load` and `store` in cells.h
+ *   CELL        the type in which X, Y and Z are stored
+ *   REAL        float or double: the type of the sums, the weights and the diagonals
+ *   LANES       how many a register holds; 1 for the scalar form, which serves narrow operands
+ *   ARITHMETIC  the suffix of the type `lanes`, and of `multiply_add` and `larger`
  *
  * A tile is a stretch of an output row that stays in registers while all of the row's terms are
  * summed. Where the columns do not fill the last tile or register, that one steps back to overlap
  * its neighbour: the shared columns come out the same, so no masks and no remainder loops exist. */
 
 #define NAME(name) SPG_JOIN(name, KIND)
-#define LANES_T NAME(lanes)
-
-SPG_INLINE LANES_T NAME(load)(const REAL *address)
-{
-    LANES_T loaded;
-    memcpy(&loaded, address, sizeof loaded);
-    return loaded;
-}
+#define OF_REALS(name) SPG_JOIN(name, ARITHMETIC)
+#define LANES_T OF_REALS(lanes)
 
 SPG_INLINE LANES_T NAME(splat)(REAL value)
 {
@@ -30,9 +25,9 @@ SPG_INLINE int64_t NAME(place)(int r, int registers, int64_t span)
     return LANES > 1 && r == registers - 1 ? span - LANES : (int64_t)r * LANES;
 }
 
-SPG_INLINE void NAME(prefetch_tile)(const REAL *tile, int registers, int64_t span, bool straddles)
+SPG_INLINE void NAME(prefetch_tile)(const CELL *tile, int registers, int64_t span, bool straddles)
 {
-    for (size_t byte = 0; byte < registers * sizeof(LANES_T); byte += SPG_CACHE_LINE)
+    for (size_t byte = 0; byte < registers * sizeof(CELL[LANES]); byte += SPG_CACHE_LINE)
         __builtin_prefetch((const char *)tile + byte);
     if (registers * LANES > 1 && straddles)
         __builtin_prefetch(tile + span - 1);
@@ -42,7 +37,7 @@ SPG_INLINE void NAME(accumulate_tile)(const spg_main_loop *from, int64_t begin, 
                                       int64_t column, int64_t span, LANES_T *tile, int registers,
                                       enum fold fold)
 {
-    const REAL *source = (const REAL *)from->source + column;
+    const CELL *source = (const CELL *)from->source + column;
     const REAL *values = from->values, *right = from->right;
     const bool wide = fold != PLAIN_SUM && from->wide;
     const REAL identity = fold == MAXIMUM && begin < end ? -INFINITY : 0;
@@ -54,12 +49,12 @@ SPG_INLINE void NAME(accumulate_tile)(const spg_main_loop *from, int64_t begin, 
             const int64_t coming = spg_index_at(from->indices, wide, entry + from->lookahead);
             NAME(prefetch_tile)
             (source + coming * from->source_stride, registers, span,
-             from->straddles || registers * sizeof(LANES_T) % SPG_CACHE_LINE != 0);
+             from->straddles || registers * sizeof(CELL[LANES]) % SPG_CACHE_LINE != 0);
             if (fold != PLAIN_SUM && right)
                 __builtin_prefetch(right + coming);
         }
         const int64_t index = spg_index_at(from->indices, wide, entry);
-        const REAL *term = source + (index & ~from->source_wrap) * from->source_stride;
+        const CELL *term = source + (index & ~from->source_wrap) * from->source_stride;
         REAL weight = fold == MAXIMUM ? (REAL)from->sign : 1;
         if (fold != PLAIN_SUM && values)
             weight *= values[entry];
@@ -67,8 +62,8 @@ SPG_INLINE void NAME(accumulate_tile)(const spg_main_loop *from, int64_t begin, 
         for (int r = 0; r < registers; r++) {
             const LANES_T lanes = scale * NAME(load)(term + NAME(place)(r, registers, span));
             tile[r] = fold == PLAIN_SUM ? tile[r] + lanes
-                      : fold == SUM     ? NAME(multiply_add)(NAME(splat)(weight), lanes, tile[r])
-                                        : NAME(larger)(tile[r], weight * lanes);
+                      : fold == SUM ? OF_REALS(multiply_add)(NAME(splat)(weight), lanes, tile[r])
+                                    : OF_REALS(larger)(tile[r], weight * lanes);
         }
     }
 }
@@ -96,17 +91,17 @@ SPG_INLINE void NAME(accumulate_in_blocks)(const spg_main_loop *from, int64_t be
     for (int c = 0; c < registers * LANES; c++)
         cells[c] = (REAL)totals[c];
     for (int r = 0; r < registers; r++)
-        tile[r] = NAME(load)(cells + (int64_t)r * LANES);
+        tile[r] = OF_REALS(load)(cells + (int64_t)r * LANES);
 }
 
 /* tile += weight · (scale · row) */
-SPG_INLINE void NAME(add_row)(LANES_T *tile, REAL weight, REAL scale, const REAL *row,
+SPG_INLINE void NAME(add_row)(LANES_T *tile, REAL weight, REAL scale, const CELL *row,
                               int registers, int64_t span)
 {
     for (int r = 0; r < registers; r++)
-        tile[r] =
-            NAME(multiply_add)(NAME(splat)(weight),
-                               scale * NAME(load)(row + NAME(place)(r, registers, span)), tile[r]);
+        tile[r] = OF_REALS(multiply_add)(NAME(splat)(weight),
+                                         scale * NAME(load)(row + NAME(place)(r, registers, span)),
+                                         tile[r]);
 }
 
 SPG_INLINE REAL NAME(diagonal)(const void *entries, int64_t row)
@@ -121,7 +116,7 @@ SPG_INLINE void NAME(apply_epilogue)(const spg_epilogue *to, int64_t row, int64_
     if (loop != 0)
         NAME(add_row)
     (tile, loop, NAME(diagonal)(to->right, row),
-     (const REAL *)to->x + (row & ~to->x_wrap) * to->x_stride + column, registers, span);
+     (const CELL *)to->x + (row & ~to->x_wrap) * to->x_stride + column, registers, span);
     if (to->counted_offsets) {
         const int64_t terms = spg_index_at(to->counted_offsets, to->counted_wide, row + 1) -
                               spg_index_at(to->counted_offsets, to->counted_wide, row);
@@ -131,20 +126,19 @@ SPG_INLINE void NAME(apply_epilogue)(const spg_epilogue *to, int64_t row, int64_
     const REAL post = NAME(diagonal)(to->post, row);
     const REAL scale = (REAL)to->scale * NAME(diagonal)(to->left, row) * post;
     for (int r = 0; r < registers; r++) /* adding zero turns -0 into 0 */
-        tile[r] = NAME(multiply_add)(NAME(splat)(scale), tile[r], NAME(splat)(0));
+        tile[r] = OF_REALS(multiply_add)(NAME(splat)(scale), tile[r], NAME(splat)(0));
     if (to->z)
         NAME(add_row)
-    (tile, (REAL)to->z_scale * post, 1, (const REAL *)to->z + row * to->z_stride + column,
+    (tile, (REAL)to->z_scale * post, 1, (const CELL *)to->z + row * to->z_stride + column,
      registers, span);
 
-    REAL *y = (REAL *)to->y + (row & ~to->y_wrap) * to->y_stride + column;
     for (int r = 0; r < registers; r++) {
-        const LANES_T lanes = tile[r];
-        REAL *target = y + NAME(place)(r, registers, span);
-        if (LANES > 1 && to->streaming)
-            stream_vector(target, &lanes);
+        const int64_t cell =
+            (row & ~to->y_wrap) * to->y_stride + column + NAME(place)(r, registers, span);
+        if (sizeof(CELL) < sizeof(REAL) && to->keeps_sums)
+            OF_REALS(store)((REAL *)to->y + cell, tile[r], false);
         else
-            memcpy(target, &lanes, sizeof lanes);
+            NAME(store)((CELL *)to->y + cell, tile[r], to->streaming);
     }
 }
 
@@ -266,7 +260,10 @@ static void NAME(spmm)(const spg_main_loop *from, const spg_epilogue *to)
 }
 
 #undef NAME
+#undef OF_REALS
 #undef LANES_T
+#undef CELL
+#undef ARITHMETIC
 #undef REAL
 #undef LANES
 #undef KIND

@@ -1,6 +1,7 @@
-/* The four SpMM kernels of one instruction set: float32 and float64, in vectors and in scalars. */
+/* The SpMM kernels of one instruction set: for each stored dtype, in vectors and in scalars. */
 
 #include "core/prefetch.h"
+#include "formats/native/cells.h"
 #include "formats/native/spmm.h"
 #include "formats/tensor/indices.h"
 
@@ -72,30 +73,78 @@ SPG_INLINE void prefetch_entries(const spg_main_loop *from, int64_t begin, int64
         spg_prefetch_at(from->values, (begin + STREAM_LOOKAHEAD) * value_size);
 }
 
-#define REAL float
-#define LANES 1
-#define KIND f32
-#include "formats/native/spmm.inc"
-
-#define REAL double
-#define LANES 1
-#define KIND f64
-#include "formats/native/spmm.inc"
-
+#define KIND f32v
+#define CELL float
 #define REAL float
 #define LANES (VECTOR_BYTES / 4)
-#define KIND f32v
+#define ARITHMETIC f32v
 #include "formats/native/spmm.inc"
 
+#define KIND f64v
+#define CELL double
 #define REAL double
 #define LANES (VECTOR_BYTES / 8)
-#define KIND f64v
+#define ARITHMETIC f64v
 #include "formats/native/spmm.inc"
+
+#define KIND f16v
+#define CELL uint16_t
+#define REAL float
+#define LANES (VECTOR_BYTES / 4)
+#define ARITHMETIC f32v
+#include "formats/native/spmm.inc"
+
+#define KIND bf16v
+#define CELL uint16_t
+#define REAL float
+#define LANES (VECTOR_BYTES / 4)
+#define ARITHMETIC f32v
+#include "formats/native/spmm.inc"
+
+#if VECTOR_BYTES < 64 /* AVX2 serves the rows that are too short for AVX-512 */
+#define KIND f32
+#define CELL float
+#define REAL float
+#define LANES 1
+#define ARITHMETIC f32
+#include "formats/native/spmm.inc"
+
+#define KIND f64
+#define CELL double
+#define REAL double
+#define LANES 1
+#define ARITHMETIC f64
+#include "formats/native/spmm.inc"
+
+#define KIND f16
+#define CELL uint16_t
+#define REAL float
+#define LANES 1
+#define ARITHMETIC f32
+#include "formats/native/spmm.inc"
+
+#define KIND bf16
+#define CELL uint16_t
+#define REAL float
+#define LANES 1
+#define ARITHMETIC f32
+#include "formats/native/spmm.inc"
+
+#define BY_WIDTH(kind, real) (columns * sizeof(real) >= VECTOR_BYTES ? spmm_##kind##v : spmm_##kind)
+#else
+#define BY_WIDTH(kind, real) ((void)columns, spmm_##kind##v)
+#endif
 
 static spg_spmm_fn choose_spmm(spg_dtype dtype, int64_t columns)
 {
-    const bool fills_a_vector = columns * spg_dtype_size(dtype) >= VECTOR_BYTES;
-    if (dtype == SPG_FLOAT32)
-        return fills_a_vector ? spmm_f32v : spmm_f32;
-    return fills_a_vector ? spmm_f64v : spmm_f64;
+    switch (dtype) {
+    case SPG_FLOAT16:
+        return BY_WIDTH(f16, float);
+    case SPG_BFLOAT16:
+        return BY_WIDTH(bf16, float);
+    case SPG_FLOAT32:
+        return BY_WIDTH(f32, float);
+    default:
+        return BY_WIDTH(f64, double);
+    }
 }

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/half.h"
 #include "core/prefetch.h"
 #include "dense/reals.h"
 #include "formats/backend/overflow.h"
@@ -65,11 +66,15 @@ typedef struct packing {
 
 SPG_INLINE void pack_row(const packing *strip, spg_dtype dtype, int64_t row)
 {
-    const int64_t bytes = strip->width * (int64_t)(dtype == SPG_FLOAT32 ? 4 : 8);
+    const int64_t bytes = strip->width * (dtype == SPG_FLOAT64 ? 8 : dtype == SPG_FLOAT32 ? 4 : 2);
     for (int64_t byte = 0; byte < bytes + SPG_CACHE_LINE - 1; byte += SPG_CACHE_LINE) {
         const int64_t within = spg_min_i64(byte, bytes - 1);
         spg_prefetch_at(strip->from, (row + ROWS_AHEAD) * strip->from_step + within);
         spg_prefetch_at(strip->to, (row + ROWS_AHEAD) * strip->to_step + within);
+    }
+    if (spg_is_half(dtype)) {
+        memcpy(strip->to + row * strip->to_step, strip->from + row * strip->from_step, bytes);
+        return;
     }
     const double scale = strip->scales ? spg_real_at(strip->scales, dtype, row) : 1;
     for (int64_t column = 0; column < strip->width; column++)
@@ -77,12 +82,11 @@ SPG_INLINE void pack_row(const packing *strip, spg_dtype dtype, int64_t row)
                      scale * spg_real_at(strip->from + row * strip->from_step, dtype, column));
 }
 
-/* target = diag(right)·X, which spares the first step a second random read for each edge. Returns
- * whether that overflowed. */
+/* target = diag(right)·X, which spares the first step a second random read for each edge. Halves
+ * are only copied, since scaling would round them again. Returns whether that overflowed. */
 static bool pack(spg_tensor *target, const spg_tensor *x, const spg_tensor *right)
 {
     const int64_t rows = spg_size_of(x, 0), size = (int64_t)spg_dtype_size(x->dtype);
-    const bool is_single = x->dtype == SPG_FLOAT32;
     const packing strip = {.from = spg_elements(x),
                            .to = spg_elements(target),
                            .from_step = spg_stride_of(x, 0) * size,
@@ -97,7 +101,9 @@ static bool pack(spg_tensor *target, const spg_tensor *x, const spg_tensor *righ
         spg_take_overflow_flag();
 #pragma omp for nowait
         for (int64_t row = 0; row < rows; row++)
-            if (is_single)
+            if (spg_is_half(x->dtype))
+                pack_row(&strip, SPG_FLOAT16, row);
+            else if (x->dtype == SPG_FLOAT32)
                 pack_row(&strip, SPG_FLOAT32, row);
             else
                 pack_row(&strip, SPG_FLOAT64, row);
@@ -117,7 +123,7 @@ static spg_status run_strip(const spg_stepper *stepper, const spg_step *steps, i
     for (int i = 0; i < count; i++) {
         spg_step step = steps[i];
         const spg_tensor z = columns_of(step.z ? step.z : step.x, first, width);
-        step.right = i > 0 ? step.right : NULL;
+        step.right = i > 0 || spg_is_half(x.dtype) ? step.right : NULL;
         step.x = &turns[i % 2];
         step.z = step.z ? &z : NULL;
         step.y = i < count - 1 ? &turns[1 - i % 2] : &y;

@@ -1,6 +1,7 @@
 #include "formats/ops/multiply.h"
 
 #include "core/error.h"
+#include "core/half.h"
 #include "dense/access.h"
 #include "dense/promote.h"
 
@@ -81,7 +82,7 @@ static spg_status multiply_by_step(const spg_backend_table *backend, const spg_s
     return status;
 }
 
-/* X and Y are operands of the back end, in a working dtype. */
+/* X and Y are operands of the back end, in a working dtype or a half that its step takes. */
 static spg_status multiply_in_working_dtype(const spg_backend_table *backend, const spg_sparse *a,
                                             const spg_tensor *x, spg_algebra algebra,
                                             spg_tensor **y, spg_error *error)
@@ -96,8 +97,8 @@ static spg_status multiply_in_working_dtype(const spg_backend_table *backend, co
     const bool tuned = spg_dtype_is_floating_point(x->dtype) && !algebra.adds;
     const bool by_blocks = tuned && algebra.reduce == SPG_REDUCE_SUM &&
                            spg_is_blocked(a->form.layout) && products->bsr_spmm;
-    SPG_TRY_OR_CLEANUP(spg_prepare_matrix(a, by_blocks ? SPG_LAYOUT_BSR : SPG_LAYOUT_CSR, x->dtype,
-                                          &matrix, error));
+    SPG_TRY_OR_CLEANUP(spg_prepare_matrix(a, by_blocks ? SPG_LAYOUT_BSR : SPG_LAYOUT_CSR,
+                                          spg_working_dtype(x->dtype), &matrix, error));
     SPG_TRY_OR_CLEANUP(spg_empty_in(backend->memory, x->dtype, 2, shape, y, error));
     const spg_step step = {.reduce = algebra.reduce, .scale = 1, .x = x, .y = *y};
     status = by_blocks ? products->bsr_spmm(matrix, x, *y, error)
@@ -116,8 +117,11 @@ spg_status spg_multiply_dense(const spg_sparse *a, const spg_tensor *x, spg_alge
     spg_tensor *source = NULL, *y = NULL;
     SPG_TRY(require_device(a, spg_tensor_device(x), error));
     SPG_TRY(choose_backend(a, algebra, false, SPG_BACKEND_NATIVE, &backend, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_pack_on(backend->memory->device, x, spg_working_dtype(x->dtype), &source, error));
+    const bool keeps_halves = spg_is_half(x->dtype) && !algebra.adds &&
+                              !spg_is_blocked(a->form.layout) &&
+                              backend->supports(x->dtype, algebra.reduce);
+    const spg_dtype dtype = keeps_halves ? x->dtype : spg_working_dtype(x->dtype);
+    SPG_TRY_OR_CLEANUP(spg_pack_on(backend->memory->device, x, dtype, &source, error));
     SPG_TRY_OR_CLEANUP(multiply_in_working_dtype(backend, a, source, algebra, &y, error));
     status = spg_pack_on(spg_tensor_device(x), y, x->dtype, result, error);
 cleanup:

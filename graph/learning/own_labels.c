@@ -59,9 +59,9 @@ static spg_status hide_exactly(const label_job *job, spg_error *error)
     for (int64_t node = 0; node < spg_size_of(job->labels, 0); node++) {
         const double *by_hop = (const double *)spg_elements(own) + node * spg_size_of(own, 1);
         for (int64_t panel = 0; class_of[node] >= 0 && panel <= last_panel; panel++)
-            spg_set_real(spg_elements(job->result), job->result->dtype,
-                         node * width + panel * job->classes + class_of[node],
-                         every_hop ? by_hop[panel] : combine_hops(&job->rules, by_hop));
+            spg_set_float(spg_elements(job->result), job->result->dtype,
+                          node * width + panel * job->classes + class_of[node],
+                          every_hop ? by_hop[panel] : combine_hops(&job->rules, by_hop));
     }
     spg_tensor_release(own);
     return SPG_OK;

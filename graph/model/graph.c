@@ -58,6 +58,17 @@ spg_graph *spg_graph_retain(const spg_graph *graph)
     return shared;
 }
 
+void spg_clear_order_cache(spg_order_cache *cache)
+{
+    spg_cache_order *order = atomic_exchange(cache, NULL);
+    if (!order)
+        return;
+    spg_tensor_release(order->row_at_place);
+    spg_tensor_release(order->place_of_row);
+    spg_sparse_release(order->matrix);
+    spg_free(order);
+}
+
 void spg_graph_release(spg_graph *graph)
 {
     if (!graph || atomic_fetch_sub(&graph->references, 1) > 1)
@@ -71,6 +82,7 @@ void spg_graph_release(spg_graph *graph)
     spg_graph_release(graph->lengths);
     spg_sparse_release(graph->table.edges);
     spg_sparse_release(graph->out_edges);
+    spg_clear_order_cache(&graph->order);
     spg_names_release(graph->nodes);
     spg_sparse_release(graph->adjacency);
     spg_sparse_release(graph->in_edges);

@@ -22,6 +22,16 @@ typedef struct spg_edge_table {
     bool has_messages;         /* parallel edges are messages of their own, and not one sum */
 } spg_edge_table;
 
+/* The rows by community; see graph/ordering/cache_order.h. All NULL where a search found none. */
+typedef struct spg_cache_order {
+    spg_tensor *row_at_place, *place_of_row;
+    spg_sparse *matrix; /* its rows are not sorted, so it is for the native step alone */
+} spg_cache_order;
+
+/* NULL before any search. Only its sole user may clear one. */
+typedef _Atomic(spg_cache_order *) spg_order_cache;
+void spg_clear_order_cache(spg_order_cache *cache);
+
 struct spg_graph {
     atomic_long references;
     spg_names *nodes;
@@ -35,6 +45,7 @@ struct spg_graph {
     spg_edge_table table;
     _Atomic(spg_graph *) in_node_order, messages, lengths;
     _Atomic(spg_sparse *) out_edges;
+    spg_order_cache order;
 };
 
 /* A graph whose edges are `in_edges`, with the two flags still to be set. */

@@ -1,7 +1,8 @@
-/* The choice between float32 and float64 for a job on features, and what float32 cannot hold. */
+/* The choice between float32 and float64 for a job on features, and what a dtype cannot hold. */
 #ifndef SPG_GRAPH_MODEL_PRECISION_H
 #define SPG_GRAPH_MODEL_PRECISION_H
 
+#include "dense/cast.h"
 #include "dense/tensor.h"
 
 #include <spargo/jobs.h>
@@ -28,6 +29,17 @@ spg_dtype spg_dtype_by_storage(spg_dtype stored, spg_precision precision);
 SPG_MUST_USE spg_status spg_choose_dtype(const spg_tensor *values, bool is_text,
                                          spg_precision precision, spg_dtype *dtype,
                                          spg_error *error);
+
+/* `spg_cast_run`, except that only zero becomes a float16 zero. A column that is too small for that
+ * dtype then shows as subnormal. */
+void spg_cast_features(spg_run target, spg_run source, int64_t count);
+
+/* The same for a matrix, into a contiguous one. */
+SPG_MUST_USE spg_status spg_narrow_features(const spg_tensor *matrix, spg_dtype dtype,
+                                            spg_tensor **halves, spg_error *error);
+
+/* Fails for a column of a float16 matrix whose largest magnitude is subnormal. */
+SPG_MUST_USE spg_status spg_require_normal_columns(const spg_tensor *matrix, spg_error *error);
 
 /* Whether no element, on any device, is infinite or NaN. */
 SPG_MUST_USE spg_status spg_is_all_finite(const spg_tensor *values, bool *finite, spg_error *error);

@@ -20,12 +20,15 @@ enum {
     ROWS_PER_TURN = 1024
 };
 
-static bool may_pay(const spg_csr *csr, int64_t row_bytes, int64_t passes)
+static bool repays_moving(const spg_csr *csr, int64_t row_bytes, int64_t passes)
 {
-    return passes > 1 && spg_outgrows_cache(csr->rows, row_bytes) &&
-           passes * spg_ceil_div(row_bytes, SPG_CACHE_LINE) >= LINES_TO_REPAY &&
-           (double)passes * (double)csr->entries >= EDGES_TO_REPAY * (double)csr->rows &&
-           spg_may_hide_communities(csr);
+    return spg_outgrows_cache(csr->rows, row_bytes) &&
+           (double)passes * (double)csr->entries >= EDGES_TO_REPAY * (double)csr->rows;
+}
+
+static bool repays_search(int64_t row_bytes, int64_t passes)
+{
+    return passes * spg_ceil_div(row_bytes, SPG_CACHE_LINE) >= LINES_TO_REPAY;
 }
 
 static spg_status sort_rows(const uint16_t *keys, int64_t rows, bool wide, spg_cache_order *self,
@@ -125,7 +128,8 @@ static void move_entries(const move *self)
     }
 }
 
-static spg_status move_matrix(const spg_sparse *matrix, spg_cache_order *self, spg_error *error)
+static spg_status move_matrix(const spg_sparse *matrix, const spg_cache_order *self,
+                              spg_sparse **moved, spg_error *error)
 {
     spg_status status;
     const spg_csr csr = spg_csr_of(matrix);
@@ -148,8 +152,8 @@ static spg_status move_matrix(const spg_sparse *matrix, spg_cache_order *self, s
                          .value_size = spg_dtype_size(spg_sparse_dtype(matrix))});
     spg_sparse_form form = matrix->form;
     form.coalesced = false;
-    status = spg_sparse_assemble(&form, offsets, indices, values ? values : matrix->values,
-                                 &self->matrix, error);
+    status = spg_sparse_assemble(&form, offsets, indices, values ? values : matrix->values, moved,
+                                 error);
 cleanup:
     spg_free(starts);
     spg_tensor_release(offsets);
@@ -166,18 +170,43 @@ int64_t spg_cache_order_bytes_per_row(const spg_sparse *in_edges)
     return spg_ceil_div(spg_sparse_nbytes(in_edges), csr.rows) + (int64_t)(order + diagonals);
 }
 
-spg_status spg_find_cache_order(const spg_sparse *in_edges, int64_t row_bytes, int64_t passes,
-                                spg_cache_order *order, spg_error *error)
+static spg_status fill_cache(const spg_sparse *in_edges, spg_order_cache *cache, spg_error *error)
 {
+    spg_status status = SPG_OK;
     const spg_csr csr = spg_csr_of(in_edges);
-    if (may_pay(&csr, row_bytes, passes))
-        SPG_TRY(find_order(csr, order, error));
-    return order->row_at_place ? move_matrix(in_edges, order, error) : SPG_OK;
+    spg_cache_order *order = spg_alloc_zeroed(1, sizeof *order), *absent = NULL;
+    if (!order)
+        return spg_out_of_memory(error);
+    if (spg_may_hide_communities(&csr))
+        status = find_order(csr, order, error);
+    if (status == SPG_OK && order->row_at_place)
+        status = move_matrix(in_edges, order, &order->matrix, error);
+    spg_order_cache own = order;
+    if (status != SPG_OK || !atomic_compare_exchange_strong(cache, &absent, order))
+        spg_clear_order_cache(&own);
+    return status;
 }
 
-void spg_cache_order_release(spg_cache_order *order)
+spg_status spg_find_cache_order(const spg_sparse *in_edges, int64_t row_bytes, int64_t passes,
+                                bool recurs, spg_order_cache *cache, const spg_cache_order **order,
+                                spg_error *error)
 {
-    spg_tensor_release(order->row_at_place);
-    spg_tensor_release(order->place_of_row);
-    spg_sparse_release(order->matrix);
+    const spg_csr csr = spg_csr_of(in_edges);
+    *order = NULL;
+    if (csr.entries == 0 || !repays_moving(&csr, row_bytes, passes))
+        return SPG_OK;
+    if (!*cache && (recurs || repays_search(row_bytes, passes)))
+        SPG_TRY(fill_cache(in_edges, cache, error));
+    const spg_cache_order *found = *cache;
+    *order = found && found->matrix ? found : NULL;
+    return SPG_OK;
+}
+
+spg_status spg_in_cache_order(const spg_sparse *in_edges, const spg_cache_order *order,
+                              spg_sparse **moved, spg_error *error)
+{
+    if (spg_sparse_dtype(in_edges) != spg_sparse_dtype(order->matrix))
+        return move_matrix(in_edges, order, moved, error);
+    *moved = spg_sparse_retain(order->matrix);
+    return SPG_OK;
 }

@@ -34,7 +34,7 @@ static run start_run(const spg_diffusion *diffusion, const spg_tensor *x, spg_di
     work.rows = spg_size_of(x, 0);
     work.columns = spg_size_of(x, 1);
     work.entries = spg_sparse_nnz(diffusion->in_edges.matrix);
-    work.dtype = spg_sparse_dtype(diffusion->in_edges.matrix);
+    work.dtype = diffusion->in_edges.dtype;
     return (run){.diffusion = *diffusion, .fill = fill, .job = job, .work = work};
 }
 
@@ -106,7 +106,8 @@ static spg_status load_block(run *self, int64_t first, int64_t width, spg_error 
         status = spg_select_rows_into(diffusion->x, moved, diffusion->node_of_row, error);
     } else {
         SPG_TRY_OR_CLEANUP(spg_to_row_order(diffusion->graph, columns, &moved, error));
-        status = spg_operator_import(&diffusion->in_edges, moved, &diffusion->x, error);
+        status = spg_pack_on(diffusion->in_edges.backend->memory->device, moved, self->work.dtype,
+                             &diffusion->x, error);
     }
 cleanup:
     spg_tensor_release(columns);

@@ -50,6 +50,9 @@ spg_status spg_resolve_propagation(const spg_propagate_options *options,
     if (!(rules->time >= 0))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the time must be at least 0, not %g",
                         rules->time);
+    if (rules->dtype != SPG_DTYPE_AUTO &&
+        (!spg_dtype_name(rules->dtype) || !spg_dtype_is_floating_point(rules->dtype)))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "a propagation needs a real floating dtype");
     if (rules->add_loops == SPG_LOOPS_AUTO)
         rules->add_loops = spg_method_of(rules)->add_loops;
     return SPG_OK;

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/half.h"
 #include "dense/copy.h"
 #include "dense/reals.h"
 
@@ -32,9 +33,9 @@ spg_status spg_divide_by_sum(void *row, spg_dtype dtype, int64_t columns, spg_er
     double sum = 0;
     spg_take_overflow_flag();
     for (int64_t column = 0; column < columns; column++)
-        sum += spg_real_at(row, dtype, column);
+        sum += spg_float_at(row, dtype, column);
     for (int64_t column = 0; sum != 0 && column < columns; column++)
-        spg_set_real(row, dtype, column, spg_real_at(row, dtype, column) / sum);
+        spg_set_float(row, dtype, column, spg_float_at(row, dtype, column) / sum);
     return spg_take_overflow_flag() ? refuse_row_sums(dtype, error) : SPG_OK;
 }
 
@@ -83,20 +84,49 @@ spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *featur
     return spg_reshape(features, 2, shape, &diffusion->features, error);
 }
 
+spg_status spg_diffusion_narrow(spg_diffusion *diffusion, spg_error *error)
+{
+    spg_tensor *given = diffusion->features, *narrow;
+    const spg_dtype dtype = diffusion->in_edges.dtype;
+    if (spg_is_half(dtype) && diffusion->in_edges.backend->id != SPG_BACKEND_NATIVE)
+        return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE,
+                        "%s needs the native back end, and features on the CPU",
+                        spg_dtype_name(dtype));
+    if (given->dtype == dtype || !(spg_is_half(dtype) || given->dtype == SPG_FLOAT64))
+        return SPG_OK;
+    SPG_TRY(spg_is_half(dtype) ? spg_narrow_features(given, dtype, &narrow, error)
+                               : spg_pack_on(diffusion->home, given, dtype, &narrow, error));
+    const spg_status status = spg_require_no_overflow(given, narrow, SPG_RESCALING_REMEDY, error);
+    diffusion->features = narrow;
+    diffusion->features_expendable = true;
+    spg_tensor_release(given);
+    return status;
+}
+
+spg_status spg_diffusion_prepare_as(const spg_graph *graph, const spg_tensor *features,
+                                    spg_dtype dtype, bool row_normalize, spg_diffusion *diffusion,
+                                    spg_error *error)
+{
+    const spg_backend_table *backend;
+    diffusion->graph = graph;
+    SPG_TRY(spg_diffusion_take(diffusion, features, error));
+    SPG_TRY(spg_require_weights_fit(graph, dtype, error));
+    SPG_TRY(spg_backend_at(diffusion->home, SPG_BACKEND_NATIVE, &backend, error));
+    SPG_TRY(spg_operator_prepare_on(backend, graph->in_edges, dtype, &diffusion->in_edges, error));
+    diffusion->features_expendable = row_normalize; /* which makes a copy */
+    SPG_TRY(spg_diffusion_narrow(diffusion, error));
+    if (row_normalize)
+        SPG_TRY(normalize_rows(&diffusion->features, dtype, error));
+    return dtype == SPG_FLOAT16 ? spg_require_normal_columns(diffusion->features, error) : SPG_OK;
+}
+
 spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,
                                  spg_precision precision, bool row_normalize,
                                  spg_diffusion *diffusion, spg_error *error)
 {
     spg_dtype dtype;
-    const spg_backend_table *backend;
-    diffusion->graph = graph;
-    SPG_TRY(spg_diffusion_take(diffusion, features, error));
     SPG_TRY(spg_choose_dtype(features, false, precision, &dtype, error));
-    SPG_TRY(spg_require_weights_fit(graph, dtype, error));
-    SPG_TRY(spg_backend_at(diffusion->home, SPG_BACKEND_NATIVE, &backend, error));
-    SPG_TRY(spg_operator_prepare_on(backend, graph->in_edges, dtype, &diffusion->in_edges, error));
-    diffusion->features_expendable = row_normalize; /* which makes a copy */
-    return row_normalize ? normalize_rows(&diffusion->features, dtype, error) : SPG_OK;
+    return spg_diffusion_prepare_as(graph, features, dtype, row_normalize, diffusion, error);
 }
 
 void spg_diffusion_release(spg_diffusion *diffusion)

@@ -16,6 +16,7 @@ typedef struct spg_diffusion {
     spg_tensor *left, *loops, *right;      /* NULL where they would change nothing */
     spg_tensor *features;                  /* a matrix, even of those that came as a vector */
     spg_tensor *node_of_row, *row_of_node; /* set in a reordered copy, and during a run */
+    spg_order_cache *order;                /* a propagator's; else NULL, and the graph's serves */
     bool features_expendable;              /* the result may take their memory */
     bool of_vector;
     bool amplifies;  /* S was asked for with no normalisation, so each hop may multiply X */
@@ -32,12 +33,20 @@ SPG_MUST_USE spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_
                                               spg_precision precision, bool row_normalize,
                                               spg_diffusion *diffusion, spg_error *error);
 
+/* The same in a given dtype, which may be a half. */
+SPG_MUST_USE spg_status spg_diffusion_prepare_as(const spg_graph *graph, const spg_tensor *features,
+                                                 spg_dtype dtype, bool row_normalize,
+                                                 spg_diffusion *diffusion, spg_error *error);
+
 /* Two steps of spg_diffusion_prepare, for a caller that prepares A itself. The second needs the
  * graph to be set, and no features to be held. */
 SPG_MUST_USE spg_status spg_require_weights_fit(const spg_graph *graph, spg_dtype dtype,
                                                 spg_error *error);
 SPG_MUST_USE spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *features,
                                            spg_error *error);
+
+/* Casts features that may not fit the operator's dtype, and fails where they do not. */
+SPG_MUST_USE spg_status spg_diffusion_narrow(spg_diffusion *diffusion, spg_error *error);
 
 /* What `row_normalize` does to one row. One whose sum is 0 stays as it is. Fails on overflow. */
 SPG_MUST_USE spg_status spg_divide_by_sum(void *row, spg_dtype dtype, int64_t columns,

@@ -107,11 +107,11 @@ static void choose_fusion(const spg_workload *work, spg_propagation_plan *plan)
 /* The operator, the partial sums of its hubs, and the result. */
 static double fixed_bytes(const spg_workload *work, const spg_propagation_plan *plan)
 {
-    const double result =
-        plan->overwrites_features ? 0 : (double)work->parts * (double)work->columns;
-    return (OPERATOR_VECTORS + result) * (double)work->rows * (double)cell_bytes(work) +
-           spg_native_scratch_bytes(work->rows, work->entries,
-                                    (double)plan->block_columns * (double)cell_bytes(work));
+    const double cell = (double)cell_bytes(work),
+                 result =
+                     plan->overwrites_features ? 0 : (double)work->parts * (double)work->columns;
+    return (OPERATOR_VECTORS * fmax(sizeof(float), cell) + result * cell) * (double)work->rows +
+           spg_native_scratch_bytes(work->rows, work->entries, (double)plan->block_columns * cell);
 }
 
 /* Sets the spares, and returns the bytes. Fused hops may write over their X, but a single hop may

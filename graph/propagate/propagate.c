@@ -26,7 +26,8 @@ static spg_status report(const spg_filter *filter, int64_t products_done, spg_er
 }
 
 /* One stage of the series, in passes of fused hops. Between hops H is kept as diag(right)·H:
- * scaling each row once as it is written spares the next hop a random access for every edge. */
+ * scaling each row once as it is written spares the next hop a random access for every edge.
+ * That would push a hub's row out of float16's range, so there every hop takes the access. */
 static spg_status run_stage(const spg_diffusion *diffusion, const spg_filter *filter, int64_t stage,
                             const spg_tensor *x, spg_tensor *result, spg_error *error)
 {
@@ -35,6 +36,7 @@ static spg_status run_stage(const spg_diffusion *diffusion, const spg_filter *fi
                   passes = spg_ceil_div(hops, diffusion->plan.fused_hops);
     const bool in_strips = diffusion->plan.fusion == SPG_FUSION_STRIPS;
     spg_tensor *spare = diffusion->spares[spg_filter_workload(filter).spares];
+    const bool scales_ahead = diffusion->in_edges.dtype != SPG_FLOAT16;
     spg_step step = spg_plain_hop(diffusion), steps[SPG_MOST_FUSED_HOPS];
     step.x = x;
     for (int64_t pass = 0, hop = 0; pass < passes; pass++) {
@@ -45,9 +47,9 @@ static spg_status run_stage(const spg_diffusion *diffusion, const spg_filter *fi
             if (method->set_factors)
                 method->set_factors(&filter->rules, &filter->series, hops - hop, &step);
             step.z = step.z_scale != 0 ? x : NULL;
-            step.post = hop < hops - 1 ? diffusion->right : NULL;
+            step.post = scales_ahead && hop < hops - 1 ? diffusion->right : NULL;
             steps[count++] = step;
-            step.right = NULL;
+            step.right = scales_ahead ? NULL : step.right;
         }
         SPG_TRY(count == 1
                     ? spg_operator_step(&diffusion->in_edges, steps, error)
@@ -121,8 +123,11 @@ spg_status spg_filter_prepare(const spg_graph *graph, const spg_tensor *features
     *filter = (spg_filter){0};
     const spg_propagate_options *rules = &filter->rules;
     SPG_TRY(spg_resolve_propagation(options, &filter->rules, error));
-    SPG_TRY(spg_diffusion_prepare(graph, features, SPG_PRECISION_COMPACT, rules->row_normalize,
-                                  diffusion, error));
+    spg_dtype dtype = rules->dtype;
+    if (dtype == SPG_DTYPE_AUTO)
+        SPG_TRY(spg_choose_dtype(features, false, SPG_PRECISION_COMPACT, &dtype, error));
+    SPG_TRY(
+        spg_diffusion_prepare_as(graph, features, dtype, rules->row_normalize, diffusion, error));
     SPG_TRY(spg_diffusion_normalize(graph, rules->norm, rules->add_loops, diffusion, error));
     const spg_method_row *method = spg_method_of(rules);
     filter->series = (spg_series){.stages = 1, .terms = rules->hops, .growth = 1};
@@ -134,26 +139,27 @@ static spg_status run_filter(const spg_diffusion *diffusion, const spg_filter *f
 {
     if (spg_method_of(&filter->rules)->truncate)
         spg_note("%" PRId64 " products in %s", count_products(filter),
-                 spg_dtype_name(spg_sparse_dtype(diffusion->in_edges.matrix)));
+                 spg_dtype_name(diffusion->in_edges.dtype));
     return spg_diffusion_run(diffusion, spg_filter_block, filter, spg_filter_workload(filter),
                              result, error);
 }
 
-/* Works in float64, for a result in float32. */
+/* Works in float64, for a result in a narrower dtype. */
 static spg_status propagate_in_float64(const spg_graph *graph, const spg_tensor *features,
-                                       const spg_propagate_options *options, spg_tensor **result,
-                                       spg_error *error)
+                                       spg_propagate_options rules, spg_dtype dtype,
+                                       spg_tensor **result, spg_error *error)
 {
     spg_status status;
     const spg_device home = spg_tensor_device(features);
     spg_diffusion diffusion = {0};
     spg_filter filter;
     spg_tensor *wide_features = NULL, *wide = NULL, *narrow = NULL;
+    rules.dtype = SPG_FLOAT64;
     SPG_TRY_OR_CLEANUP(spg_pack_on(home, features, SPG_FLOAT64, &wide_features, error));
     SPG_TRY_OR_CLEANUP(
-        spg_filter_prepare(graph, wide_features, options, &diffusion, &filter, error));
+        spg_filter_prepare(graph, wide_features, &rules, &diffusion, &filter, error));
     SPG_TRY_OR_CLEANUP(run_filter(&diffusion, &filter, &wide, error));
-    SPG_TRY_OR_CLEANUP(spg_pack_on(home, wide, SPG_FLOAT32, &narrow, error));
+    SPG_TRY_OR_CLEANUP(spg_pack_on(home, wide, dtype, &narrow, error));
     status = spg_require_no_overflow(wide, narrow, spg_overflow_remedy(&diffusion), error);
 cleanup:
     spg_diffusion_release(&diffusion);
@@ -169,14 +175,15 @@ static spg_status propagate(const spg_graph *graph, const spg_tensor *features, 
     spg_diffusion diffusion = {0};
     spg_filter filter;
     spg_status status = spg_filter_prepare(graph, features, options, &diffusion, &filter, error);
-    const bool widens = status == SPG_OK && spg_filter_needs_float64(&filter) &&
-                        spg_sparse_dtype(diffusion.in_edges.matrix) == SPG_FLOAT32;
+    const spg_dtype dtype = diffusion.in_edges.dtype;
+    const bool widens =
+        status == SPG_OK && spg_filter_needs_float64(&filter) && dtype != SPG_FLOAT64;
     diffusion.features_expendable |= expendable;
     if (status == SPG_OK && !widens)
         status = run_filter(&diffusion, &filter, result, error);
     spg_diffusion_release(&diffusion);
     return status == SPG_OK && widens
-               ? propagate_in_float64(graph, features, options, result, error)
+               ? propagate_in_float64(graph, features, filter.rules, dtype, result, error)
                : status;
 }
 

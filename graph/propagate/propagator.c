@@ -13,7 +13,8 @@
 struct spg_propagator {
     spg_graph *graph;
     spg_diffusion prepared; /* with no features: each use gives them to a copy */
-    pthread_mutex_t lock;   /* an operator serves one thread at a time */
+    spg_order_cache transposed_order;
+    pthread_mutex_t lock; /* an operator serves one thread at a time */
 };
 
 static spg_status resolve_options(spg_propagator_options *rules, spg_error *error)
@@ -59,6 +60,7 @@ spg_status spg_propagator_create(const spg_graph *graph, const spg_propagator_op
     if (!self)
         return spg_out_of_memory(error);
     *self = (spg_propagator){.graph = spg_graph_retain(graph), .lock = PTHREAD_MUTEX_INITIALIZER};
+    self->prepared.order = rules.transpose ? &self->transposed_order : &self->graph->order;
     const spg_status status = prepare(graph, &rules, &self->prepared, error);
     if (status == SPG_OK)
         *result = self;
@@ -72,22 +74,10 @@ void spg_propagator_release(spg_propagator *propagator)
     if (!propagator)
         return;
     spg_diffusion_release(&propagator->prepared);
+    spg_clear_order_cache(&propagator->transposed_order);
     spg_graph_release(propagator->graph);
     pthread_mutex_destroy(&propagator->lock);
     spg_free(propagator);
-}
-
-/* Float64 features may not fit a float32 propagator. */
-static spg_status narrow_features(spg_diffusion *use, spg_error *error)
-{
-    spg_tensor *wide = use->features, *narrow;
-    if (wide->dtype != SPG_FLOAT64 || spg_sparse_dtype(use->in_edges.matrix) == SPG_FLOAT64)
-        return SPG_OK;
-    SPG_TRY(spg_pack_on(use->home, wide, SPG_FLOAT32, &narrow, error));
-    const spg_status status = spg_require_no_overflow(wide, narrow, SPG_RESCALING_REMEDY, error);
-    use->features = narrow;
-    spg_tensor_release(wide);
-    return status;
 }
 
 /* Fills the target if there is one, and else makes a result. */
@@ -101,15 +91,14 @@ static spg_status run(const spg_propagator *propagator, const spg_tensor *featur
     spg_filter filter = {.series = {.stages = 1, .terms = hops, .growth = 1}};
     pthread_mutex_t *lock = &((spg_propagator *)propagator)->lock;
     SPG_TRY(spg_resolve_propagation(&options, &filter.rules, error));
-    spg_workload work = spg_filter_workload(&filter);
-    work.products = 0; /* so that no use searches for communities again */
     SPG_TRY(spg_diffusion_take(&use, features, error));
-    SPG_TRY_OR_CLEANUP(narrow_features(&use, error));
+    SPG_TRY_OR_CLEANUP(spg_diffusion_narrow(&use, error));
     if (target)
         SPG_TRY_OR_CLEANUP(spg_operator_import(&use.in_edges, use.features, &use.x, error));
     pthread_mutex_lock(lock);
     status = target ? spg_filter_apply(&use, &filter, target, error)
-                    : spg_diffusion_run(&use, spg_filter_block, &filter, work, result, error);
+                    : spg_diffusion_run(&use, spg_filter_block, &filter,
+                                        spg_filter_workload(&filter), result, error);
     pthread_mutex_unlock(lock);
 cleanup:
     spg_tensor_release(use.features);

@@ -44,6 +44,12 @@ SPG_MUST_USE spg_status spg_edges_both_ways(const spg_graph *graph, spg_both_way
     for (spg_neighbour v = spg_before_neighbours(edges, u); spg_next_neighbour(edges, u, &v);)
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* 1 where the graph is unweighted. */
+SPG_INLINE double spg_weight_at(const spg_csr *edges, int64_t entry)
+{
+    return edges->values ? ((const double *)edges->values)[entry] : 1;
+}
+
 typedef struct spg_neighbour {
     int64_t row;
     bool reciprocal; /* there is an edge each way */

@@ -2,6 +2,7 @@
 #include "io/disk/job.h"
 
 #include "core/error.h"
+#include "core/half.h"
 #include "core/memory.h"
 #include "io/formats/npy.h"
 
@@ -35,6 +36,11 @@ static spg_status format_path(const spg_panel_job *job, int64_t hop, char path[P
                              : SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the output's path is too long");
 }
 
+static bool is_array_file(const spg_destination *self)
+{
+    return self->writer.format->id == SPG_FORMAT_NPY && !spg_is_stream(self->path);
+}
+
 static spg_status open_array(const spg_panel_job *job, spg_destination *self, spg_error *error)
 {
     spg_tiles *tiles = &self->tiles;
@@ -65,7 +71,7 @@ spg_status spg_open_destinations(spg_panel_job *job, spg_tiling cut, spg_error *
         self->writer.options = (spg_write_options){sizeof self->writer.options,
                                                    job->options.raw_names, .rows = job->row_names};
         SPG_TRY(spg_choose_format(self->path, SPG_CONTENT_TABLE, &self->writer.format, error));
-        SPG_TRY(self->writer.format->id == SPG_FORMAT_NPY && !spg_is_stream(self->path)
+        SPG_TRY(is_array_file(self) && spg_npy_code(job->array.dtype)
                     ? open_array(job, self, error)
                     : spg_open_scratch(self->path, &self->tiles.file, error));
         SPG_TRY(reserve(&self->tiles, error));
@@ -140,14 +146,33 @@ static void format_rows(const void *subject, int64_t begin, int64_t end, spg_buf
     spg_free(cells);
 }
 
-static spg_status write_delimited(spg_destination *self, listing rows, spg_error *error)
+/* NumPy has no bfloat16, so its file holds the same values as float32. */
+static void widen_rows(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
 {
-    spg_error failure = {.status = SPG_OK};
-    rows.failure = &failure;
+    const listing *self = subject;
+    uint16_t *cells = spg_alloc(end - begin, (size_t)spg_row_bytes(self->tiles));
+    buffer->failed |= !cells || !fetch_rows(self, begin, end - begin, cells);
+    for (int64_t i = 0; i < (end - begin) * self->columns->count && !buffer->failed; i++)
+        spg_put_text(buffer, (spg_text){(const char *)&(float){spg_bfloat16_widen(cells[i])},
+                                        sizeof(float)});
+    spg_free(cells);
+}
+
+static spg_status write_widened(spg_destination *self, const listing *rows, spg_error *error)
+{
+    const int64_t shape[] = {rows->rows->count, rows->columns->count};
+    SPG_TRY(spg_open_writer(self->path, &self->writer, error));
+    const spg_npy_header header =
+        spg_make_npy_header(spg_npy_code(SPG_FLOAT32), 2, shape, self->writer.mark.text);
+    SPG_TRY(spg_output_write(&self->writer.file, header.bytes, header.length, error));
+    return spg_write_items(&self->writer.file, shape[0], shape[1], widen_rows, rows, error);
+}
+
+static spg_status write_delimited(spg_destination *self, const listing *rows, spg_error *error)
+{
     SPG_TRY(spg_output_open(self->path, &self->writer.file, error));
-    const spg_status status = spg_write_items(&self->writer.file, 1 + rows.rows->count,
-                                              1 + rows.columns->count, format_rows, &rows, error);
-    return failure.status != SPG_OK ? spg_pass_on(&failure, error) : status;
+    return spg_write_items(&self->writer.file, 1 + rows->rows->count, 1 + rows->columns->count,
+                           format_rows, rows, error);
 }
 
 static spg_status write_whole(const char *path, listing rows, const spg_write_options *options,
@@ -172,14 +197,17 @@ static spg_status write_from_scratch(const spg_panel_job *job, spg_destination *
 {
     spg_names *columns;
     SPG_TRY(name_columns(job, &columns, error));
-    const listing rows = {&self->tiles, job->row_names, columns, job->array.dtype,
-                          .style = spg_style_of(&self->writer)};
+    spg_error failure = {.status = SPG_OK};
+    const listing rows = {
+        &self->tiles, job->row_names, columns, job->array.dtype, spg_style_of(&self->writer),
+        &failure};
     const spg_status status = spg_is_written_whole(self->path)
                                   ? write_whole(self->path, rows, &self->writer.options, error)
-                                  : write_delimited(self, rows, error);
+                              : is_array_file(self) ? write_widened(self, &rows, error)
+                                                    : write_delimited(self, &rows, error);
     spg_names_release(columns);
     spg_close_disk_file(&self->tiles.file);
-    return status;
+    return failure.status != SPG_OK ? spg_pass_on(&failure, error) : status;
 }
 
 static spg_status write_results(spg_panel_job *job, spg_error *error)

@@ -75,6 +75,8 @@ spg_status spg_read_job_headers(spg_panel_job *job, spg_error *error)
     job->reading = (spg_read_features_options)SPG_READ_FEATURES_OPTIONS_INIT;
     SPG_TRY(spg_read_options(job->options.features, &job->reading, sizeof job->reading, error));
     job->reading.allow_missing = false;
+    if (!job->ops && job->rules.dtype != SPG_DTYPE_AUTO)
+        job->reading.dtype = job->rules.dtype;
     job->reading.precision = job->ops ? SPG_PRECISION_FULL : SPG_PRECISION_COMPACT;
     SPG_TRY(spg_check_feature_options(&job->reading, error));
     SPG_TRY(read_graph_header(job, error));
@@ -86,7 +88,7 @@ spg_status spg_read_job_headers(spg_panel_job *job, spg_error *error)
     if (!job->obstacle && !job->output)
         job->obstacle = NO_OUTPUT;
     job->widens =
-        !job->ops && spg_method_of(&job->rules)->truncate && job->array.dtype == SPG_FLOAT32;
+        !job->ops && spg_method_of(&job->rules)->truncate && job->array.dtype != SPG_FLOAT64;
     return SPG_OK;
 }
 
@@ -108,7 +110,7 @@ spg_status spg_choose_job_dtype(spg_panel_job *job, bool may_leave, spg_error *e
     const spg_status status = spg_scan_for_dtype(&job->array, error);
     if (status == SPG_ERROR_MEMORY) /* the plan's refusal names a budget that would do */
         SPG_TRY(spg_admit_job(job->widens ? job : &wide, NULL, error));
-    job->widens &= job->array.dtype == SPG_FLOAT32;
+    job->widens &= job->array.dtype != SPG_FLOAT64;
     return name_features_file(job, status, error);
 }
 

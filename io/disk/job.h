@@ -35,7 +35,8 @@ typedef struct spg_panel_job {
     spg_feature_array array;
     spg_file_header header;
     const char *obstacle; /* to working in panels, and its remedy; NULL for none */
-    bool widens; /* a series runs in float64 on float32 features; until the graph is read, it may */
+    bool
+        widens; /* a series runs in float64 on narrower features; until the graph is read, it may */
 
     /* The inputs that are held. */
     spg_graph *graph;

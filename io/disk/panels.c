@@ -69,10 +69,13 @@ static spg_status run_panels(const spg_panel_job *job, spg_error *error)
     spg_tensor *buffer;
     SPG_TRY(spg_empty_matrix(job->array.dtype, job->array.rows, cut->width, &buffer, error));
     for (int64_t column = 0; column < cut->columns; column += cut->width) {
+        if (spg_panel_width(cut, column) < cut->width) /* its plan may leave no room for an order */
+            spg_clear_order_cache(&job->graph->order);
         malloc_trim(0); /* what malloc keeps of freed blocks is resident too */
         SPG_TRY_OR_CLEANUP(run_panel(job, column, buffer, error));
     }
 cleanup:
+    spg_clear_order_cache(&job->graph->order);
     spg_tensor_release(buffer);
     malloc_trim(0);
     return status;

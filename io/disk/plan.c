@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/half.h"
 #include "core/memory.h"
 #include "io/formats/node_list.h"
 #include "io/formats/table.h"
@@ -26,6 +27,12 @@ typedef struct dimensions {
 static double cell_bytes(const spg_panel_job *job)
 {
     return (double)spg_dtype_size(job->array.dtype);
+}
+
+/* A half is copied to float32 where its format lacks it. */
+static double widened_cell_bytes(const spg_panel_job *job)
+{
+    return spg_is_half(job->array.dtype) ? sizeof(float) : 0;
 }
 
 static double section_bytes(const spg_panel_job *job, spg_section_kind kind)
@@ -99,8 +106,8 @@ static double estimate_derived(const spg_panel_job *job, const dimensions *size)
     const double parallel = count_parallel_edges(job);
     const double edges = (double)job->header.edges + parallel, cell = cell_bytes(job);
     double bytes = 0;
-    if (job->header.flags & SPG_FILE_WEIGHTED && job->array.dtype == SPG_FLOAT32)
-        bytes += edges * cell;
+    if (job->header.flags & SPG_FILE_WEIGHTED && job->array.dtype != SPG_FLOAT64)
+        bytes += edges * sizeof(float);
     if (size->grown) /* degrees are counted again, those of sources in several tallies */
         bytes += (!job->ops && job->rules.norm == SPG_NORMALIZATION_WALK ? 48 : 8) * size->nodes;
     if (parallel > 0) /* the view counts its own degrees, and is a copy where it is mirrored */
@@ -134,11 +141,11 @@ static double estimate_writing(const spg_panel_job *job, const dimensions *size)
     const double columns =
         (double)job->array.columns * (job->file_each ? 1 : (double)job->work.parts);
     const double text = spg_get_num_threads() * (double)SPG_MIB;
-    if (spg_format_of_path(job->output) == SPG_FORMAT_NPY)
+    if (spg_format_of_path(job->output) == SPG_FORMAT_NPY && job->array.dtype != SPG_BFLOAT16)
         return text / 2; /* for the list of nodes */
     const double cells = spg_is_written_whole(job->output) ? size->kept * columns : 0;
     return text + (256 + 128 * spg_get_num_threads()) * columns +
-           cells * (cell_bytes(job) +
+           cells * (cell_bytes(job) + widened_cell_bytes(job) +
                     (spg_format_of_path(job->output) == SPG_FORMAT_MATRIX_MARKET ? 8 : 0));
 }
 
@@ -175,7 +182,9 @@ static double estimate_in_memory(const spg_panel_job *job, const dimensions *siz
     const double reading = stored_cells * (cell + fmax(cell, (double)array->stored.type.size * 2));
     const double copied = (array->row_normalize + job->file_each) * size->nodes +
                           (job->options.only ? size->kept * (double)job->work.parts : 0);
-    const double working = estimate_computing(job, size, array->columns) + columns * copied * cell;
+    const double working =
+        estimate_computing(job, size, array->columns) +
+        columns * (copied * cell + size->kept * (double)job->work.parts * widened_cell_bytes(job));
     const double degrees = 72 * size->nodes;
     const int64_t entries = job->header.edges + spg_stored_entries(&job->header, &SPG_STORED_TABLE);
     const double sorting = size->grown ? 64 * (double)entries : 0;

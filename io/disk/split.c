@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "graph/propagate/operator.h"
+#include "io/node_data/features.h"
 
 typedef struct splitting {
     const spg_feature_array *array;
@@ -30,7 +31,8 @@ static spg_status split_block(const void *subject, int64_t block, char *buffer, 
                   height = spg_block_height(self->tiles, block), bytes = work_bytes_per_row(array);
     char *rows = buffer, *spare = buffer + spg_ceil_div(height * bytes, 8) * 8;
     SPG_TRY(spg_read_feature_block(array, first, height, rows, spare, error));
-    const spg_status status = spg_require_finite_block(array, first, height, rows, false, error);
+    const spg_status status =
+        spg_require_finite_rows(rows, array->dtype, first, height, array->columns, false, error);
     if (status != SPG_OK) {
         spg_error_prefix(error, "%s: ", array->file.title);
         return status;

@@ -27,8 +27,8 @@ static void copy_short(char *target, const char *source, int64_t bytes)
     int64_t at = 0;
     for (; at + VECTOR <= bytes; at += VECTOR)
         memcpy(target + at, source + at, VECTOR);
-    for (; at < bytes; at += sizeof(float))
-        memcpy(target + at, source + at, sizeof(float));
+    for (; at < bytes; at += sizeof(uint16_t))
+        memcpy(target + at, source + at, sizeof(uint16_t));
 }
 
 /* Between `count` row-major rows of features and their tiles. Parts count as rows. */

@@ -39,8 +39,6 @@ int spg_list_options(const spg_algorithm *algorithm, const spg_option **options)
 void spg_job_init(spg_job *job, const spg_algorithm *algorithm)
 {
     *job = (spg_job){.algorithm = algorithm, .given = DEFAULTS};
-    if (algorithm->defaults_size > sizeof job->given.own)
-        abort(); /* a mistake in a descriptor, which its first run shows */
     if (algorithm->defaults)
         memcpy(job->given.own, algorithm->defaults, algorithm->defaults_size);
     job->given.graph_file.text = &job->given.text;

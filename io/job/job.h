@@ -57,7 +57,13 @@ typedef struct spg_algorithm {
     const char *operands;
 } spg_algorithm;
 
-#define SPG_DEFAULTS(type, ...) .defaults = &(const type)__VA_ARGS__, .defaults_size = sizeof(type)
+#define SPG_DEFAULTS(type, ...)                                        \
+    .defaults = &(const type)__VA_ARGS__,                              \
+    .defaults_size = sizeof(struct {                                   \
+        _Static_assert(sizeof(type) <= sizeof((spg_settings *)0)->own, \
+                       "enlarge `own` in settings.h");                 \
+        type fits;                                                     \
+    })
 
 /* In the order of the help; NULL past the last. */
 const spg_algorithm *spg_algorithm_at(int index);
@@ -164,7 +170,8 @@ int64_t spg_find_node(const spg_job *job, const char *name);
 /* The positions of the nodes that a file names. Release them whatever the outcome. */
 spg_status spg_read_positions(spg_job *job, const char *path, bool of_a_split, spg_tensor **nodes);
 
-/* --names and --only. */
+/* --names; and that with --only. */
+spg_status spg_read_shown_names(spg_job *job);
 spg_status spg_read_result_lists(spg_job *job);
 
 /* Sets `sources` from --source or --each-source. */

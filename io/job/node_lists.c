@@ -39,15 +39,22 @@ spg_status spg_read_positions(spg_job *job, const char *path, bool of_a_split, s
     return status;
 }
 
+spg_status spg_read_shown_names(spg_job *job)
+{
+    const char *path = job->given.names;
+    if (!path || job->shown)
+        return SPG_OK;
+    const spg_text_options text = spg_side_file_options(job);
+    SPG_TRY(
+        spg_read_display_names(path, spg_graph_nodes(job->graph), &text, &job->shown, &job->error));
+    spg_report(&job->log, "%s: names to show", spg_title_of(path));
+    return SPG_OK;
+}
+
 spg_status spg_read_result_lists(spg_job *job)
 {
     const spg_settings *given = &job->given;
-    const spg_text_options text = spg_side_file_options(job);
-    if (given->names) {
-        SPG_TRY(spg_read_display_names(given->names, spg_graph_nodes(job->graph), &text,
-                                       &job->shown, &job->error));
-        spg_report(&job->log, "%s: names to show", spg_title_of(given->names));
-    }
+    SPG_TRY(spg_read_shown_names(job));
     return given->only && !job->only ? spg_read_positions(job, given->only, false, &job->only)
                                      : SPG_OK;
 }

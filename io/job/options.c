@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A bound from here on only keeps a number within its type. */
-static const double UNBOUNDED = 1e18;
-
 int spg_find_choice(const char *choices, const char *word, size_t length)
 {
     for (int position = 0; *choices; position++) {
@@ -30,10 +27,12 @@ static bool is_in_range(const spg_option *option, double number)
 static spg_status refuse_number(const spg_option *option, const char *text, spg_error *error)
 {
     char lower[48] = "", upper[48] = "";
-    if (option->lowest > -UNBOUNDED)
+    if (option->kind == SPG_INTEGER && strlen(text) > 18)
+        snprintf(upper, sizeof upper, " and below 2^63");
+    if (option->lowest > -SPG_UNBOUNDED)
         snprintf(lower, sizeof lower, " %s %.10g",
                  option->excludes_lowest ? "above" : "of at least", option->lowest);
-    if (option->highest < UNBOUNDED)
+    if (option->highest < SPG_UNBOUNDED)
         snprintf(upper, sizeof upper, " and %s %.10g",
                  option->excludes_highest ? "below" : "at most", option->highest);
     return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "--%s takes a %snumber%s%s, not \"%s\"",
@@ -51,6 +50,8 @@ static spg_status parse_number(const spg_option *option, const char *text, void 
     char *rest;
     errno = 0;
     const long long integer = strtoll(text, &rest, 10);
+    if (option->kind == SPG_INTEGER && (*rest || errno) && real >= SPG_UNBOUNDED)
+        return refuse_number(option, text, error);
     if (option->kind == SPG_REAL)
         *(double *)setting = real;
     else

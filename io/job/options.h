@@ -19,6 +19,7 @@ typedef enum spg_option_kind {
     SPG_CONSTANT /* an int or an enum, set to `lowest` */
 } spg_option_kind;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are in a row's order
 typedef struct spg_option {
     const char *name; /* "max-iterations" is the flag and, with _, the keyword */
     spg_option_kind kind;
@@ -32,6 +33,9 @@ typedef struct spg_option {
 /* The offset of a setting that algorithms share, and of a field in one algorithm's own options. */
 #define SPG_SETTING(field) offsetof(spg_settings, field)
 #define SPG_OWN(type, field) (offsetof(spg_settings, own) + offsetof(type, field))
+
+/* The `highest` of an integer that only its type bounds. */
+#define SPG_UNBOUNDED 0x1p63
 
 #define SPG_NORM_CHOICES "sym|mean|walk|none"
 

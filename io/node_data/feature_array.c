@@ -10,7 +10,9 @@
 #include "io/node_data/features.h"
 
 enum {
-    CELLS_PER_SCAN = 1 << 15 /* few enough for the smallest memory budget */
+    CELLS_PER_SCAN = 1 << 15, /* few enough for the smallest memory budget */
+    CELLS_PER_BLOCK = 1 << 17,
+    SHORTEST_RUN = 1024
 };
 
 static spg_status check_length(const spg_feature_array *array, int64_t held, spg_error *error)
@@ -77,17 +79,17 @@ static void cast_block(const spg_feature_array *array, int64_t height, char *row
     const int64_t from_size = (int64_t)spg_dtype_size(from),
                   to_size = (int64_t)spg_dtype_size(array->dtype);
     if (!array->by_columns && !array->picked) {
-        spg_cast_run(spg_packed_run(rows, array->dtype), spg_packed_run(stored, from),
-                     height * array->columns);
+        spg_cast_features(spg_packed_run(rows, array->dtype), spg_packed_run(stored, from),
+                          height * array->columns);
         return;
     }
     const int64_t row_step = from_size * (array->by_columns ? 1 : array->stored_columns),
                   column_step = from_size * (array->by_columns ? height : 1);
     for (int64_t i = 0; i < array->columns; i++)
-        spg_cast_run((spg_run){rows + i * to_size, array->columns * to_size, array->dtype},
-                     (spg_run){stored + (array->picked ? array->picked[i] : i) * column_step,
-                               row_step, from},
-                     height);
+        spg_cast_features((spg_run){rows + i * to_size, array->columns * to_size, array->dtype},
+                          (spg_run){stored + (array->picked ? array->picked[i] : i) * column_step,
+                                    row_step, from},
+                          height);
 }
 
 spg_status spg_read_feature_block(const spg_feature_array *array, int64_t first, int64_t height,
@@ -125,20 +127,42 @@ cleanup:
     return status;
 }
 
-spg_status spg_require_finite_block(const spg_feature_array *array, int64_t first, int64_t height,
-                                    const void *cells, bool allow_missing, spg_error *error)
+typedef struct slab {
+    const spg_feature_array *array;
+    int64_t first_row, rows, block_rows;
+    bool allow_missing;
+    char *cells;
+} slab;
+
+static spg_status fill_block(const void *subject, int64_t block, char *spare, spg_error *error)
 {
-    const int64_t count = height * array->columns;
-    const bool single = array->dtype == SPG_FLOAT32;
-    int any = 0;
-    for (int64_t i = 0; single && i < count; i++)
-        any |= !isfinite(((const float *)cells)[i]);
-    for (int64_t i = 0; (any || !single) && i < count; i++) {
-        const double value = spg_real_at(cells, array->dtype, i);
-        if (allow_missing ? isinf(value) : !isfinite(value))
-            return spg_refuse_cell(first + i / array->columns, i % array->columns, value, error);
-    }
-    return SPG_OK;
+    const slab *self = subject;
+    const spg_feature_array *array = self->array;
+    const int64_t done = block * self->block_rows, first = self->first_row + done,
+                  height = spg_min_i64(self->block_rows, self->rows - done);
+    char *rows = self->cells + done * array->columns * spg_dtype_size(array->dtype);
+    SPG_TRY(spg_read_feature_block(array, first, height, rows, spare, error));
+    return spg_require_finite_rows(rows, array->dtype, first, height, array->columns,
+                                   self->allow_missing, error);
+}
+
+spg_status spg_read_feature_slab(const spg_feature_array *array, int64_t first_row, int64_t rows,
+                                 bool allow_missing, spg_tensor **result, spg_error *error)
+{
+    spg_tensor *cells;
+    SPG_TRY(spg_empty_matrix(array->dtype, rows, array->columns, &cells, error));
+    /* A file that lies by columns takes a call to the system for each column of a block. */
+    const int64_t width = spg_max_i64(array->stored_columns, 1),
+                  block_rows = spg_max_i64(spg_ceil_div(CELLS_PER_BLOCK, width),
+                                           array->by_columns ? spg_min_i64(rows, SHORTEST_RUN) : 1);
+    const int64_t spare =
+        needs_no_cast(array)
+            ? 0
+            : block_rows * width * (int64_t)spg_dtype_size(array->stored.type.dtype);
+    const spg_pieces blocks = {"reading", spg_ceil_div(rows, block_rows),
+                               spg_threads_for(rows * width), spare, fill_block};
+    const slab whole = {array, first_row, rows, block_rows, allow_missing, spg_elements(cells)};
+    return spg_deliver(spg_visit_pieces(blocks, &whole, error), cells, result);
 }
 
 static spg_status number_rows(int64_t count, spg_tensor **numbers, spg_error *error)

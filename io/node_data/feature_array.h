@@ -35,10 +35,10 @@ SPG_MUST_USE spg_status spg_read_feature_block(const spg_feature_array *array, i
                                                int64_t height, char *rows, char *spare,
                                                spg_error *error);
 
-/* Of such a block. */
-SPG_MUST_USE spg_status spg_require_finite_block(const spg_feature_array *array, int64_t first,
-                                                 int64_t height, const void *cells,
-                                                 bool allow_missing, spg_error *error);
+/* Reads so many rows in parallel, and refuses any cell that is not finite. */
+SPG_MUST_USE spg_status spg_read_feature_slab(const spg_feature_array *array, int64_t first_row,
+                                              int64_t rows, bool allow_missing, spg_tensor **result,
+                                              spg_error *error);
 
 /* Applies the rules of matching to a stand-in for the features: one int64 column of their rows'
  * numbers from 1. `moved` is false where each stays in its place. */

@@ -2,15 +2,10 @@
 #include "io/node_data/feature_array.h"
 #include "io/node_data/features.h"
 
-#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 
 #include <spargo/parts.h>
-
-enum {
-    CELLS_PER_BLOCK = 1 << 18
-};
 
 /* Starts zeroed. */
 typedef struct reader {
@@ -68,37 +63,12 @@ cleanup:
     return close_reader(&self, status, error);
 }
 
-/* The slab starts at the file's row `first`. */
-static spg_status fill_slab(const reader *self, int64_t first, spg_tensor *slab, spg_error *error)
-{
-    spg_status status = SPG_OK;
-    const spg_feature_array *array = &self->array;
-    const int64_t count = spg_size_of(slab, 0),
-                  step = spg_ceil_div(CELLS_PER_BLOCK, spg_max_i64(array->stored_columns, 1));
-    char *spare = spg_alloc(step * array->stored_columns, spg_dtype_size(array->stored.type.dtype));
-    if (!spare)
-        return spg_out_of_memory(error);
-    for (int64_t done = 0; done < count; done += step) {
-        const int64_t height = spg_min_i64(step, count - done);
-        char *rows =
-            (char *)spg_elements(slab) + done * array->columns * spg_dtype_size(array->dtype);
-        SPG_TRY_OR_CLEANUP(spg_progress("reading", (double)done / (double)count, error));
-        SPG_TRY_OR_CLEANUP(spg_read_feature_block(array, first + done, height, rows, spare, error));
-        SPG_TRY_OR_CLEANUP(spg_require_finite_block(array, first + done, height, rows,
-                                                    self->options.allow_missing, error));
-    }
-cleanup:
-    spg_free(spare);
-    return status;
-}
-
 spg_status spg_read_feature_rows(const char *path, const spg_read_features_options *options,
                                  int64_t first, int64_t count, spg_tensor **result,
                                  spg_error *error)
 {
     spg_status status;
     reader self = {0};
-    spg_tensor *slab = NULL;
     SPG_TRY_OR_CLEANUP(open_reader(path, options, &self, error));
     if (first < 0 || count < 0 || count > self.array.rows - first)
         SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INDEX,
@@ -106,10 +76,8 @@ spg_status spg_read_feature_rows(const char *path, const spg_read_features_optio
                                     " on are not among its %" PRId64,
                                     count, first, self.array.rows));
     SPG_TRY_OR_CLEANUP(spg_scan_for_dtype(&self.array, error));
-    SPG_TRY_OR_CLEANUP(spg_empty_matrix(self.array.dtype, count, self.array.columns, &slab, error));
-    SPG_TRY_OR_CLEANUP(fill_slab(&self, first, slab, error));
-    *result = spg_tensor_retain(slab);
+    status =
+        spg_read_feature_slab(&self.array, first, count, self.options.allow_missing, result, error);
 cleanup:
-    spg_tensor_release(slab);
     return close_reader(&self, status, error);
 }

@@ -15,7 +15,7 @@ static spg_status require_finite(const spg_sparse *matrix, spg_error *error)
     for (int64_t entry = 0; csr.values && entry < csr.entries; entry++)
         if (!isfinite(spg_real_at(csr.values, dtype, entry)))
             return spg_refuse_cell(spg_row_of_entry(&csr, entry), spg_column_at(&csr, entry),
-                                   spg_real_at(csr.values, dtype, entry), error);
+                                   spg_real_at(csr.values, dtype, entry), dtype, error);
     return SPG_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/half.h"
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
 #include "io/columns/node_roles.h"
@@ -264,7 +265,7 @@ static spg_dtype choose_dtype(const table *self)
 {
     const spg_dtype dtype = spg_dtype_for_file(&self->file->options, SPG_DTYPE_AUTO);
     if (dtype != SPG_DTYPE_AUTO)
-        return dtype;
+        return spg_is_half(dtype) ? SPG_FLOAT32 : dtype;
     for (int64_t i = 0; i < self->kept_count; i++)
         if (self->cells.facts[self->kept[i]].needs_float64)
             return SPG_FLOAT64;

@@ -4,11 +4,13 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "dense/promote.h"
 #include "dense/reals.h"
 #include "formats/backend/backend.h"
 #include "graph/model/precision.h"
 #include "io/formats/format.h"
 #include "io/formats/node_list.h"
+#include "io/node_data/feature_array.h"
 
 /* Keeps the outcome of an operation on the values, in their place. */
 static spg_status replace_values(spg_feature_file *file, spg_status status,
@@ -21,29 +23,42 @@ static spg_status replace_values(spg_feature_file *file, spg_status status,
     return status;
 }
 
-spg_status spg_refuse_cell(int64_t row, int64_t column, double value, spg_error *error)
+spg_status spg_refuse_cell(int64_t row, int64_t column, double value, spg_dtype dtype,
+                           spg_error *error)
 {
-    return SPG_FAIL(error, SPG_ERROR_INPUT,
-                    "row %" PRId64 ", column %" PRId64 " (counted from 1) is %s", row + 1,
-                    column + 1,
-                    isnan(value) ? "NaN, a missing value; impute it first"
-                                 : "infinite, or too large without --dtype float64");
+    return SPG_FAIL(
+        error, SPG_ERROR_INPUT, "row %" PRId64 ", column %" PRId64 " (counted from 1) is %s",
+        row + 1, column + 1,
+        isnan(value)           ? "NaN, a missing value; impute it first"
+        : dtype == SPG_FLOAT16 ? "infinite, or past float16's 65504; see --dtype bfloat16"
+                               : "infinite, or too large without --dtype float64");
 }
 
-static spg_status require_finite(const spg_tensor *matrix, bool allow_missing, spg_error *error)
+/* A number is infinite or NaN where all bits of its exponent are set. */
+static bool has_nonfinite(const void *cells, spg_dtype dtype, int64_t count)
 {
-    const int64_t count = spg_tensor_numel(matrix), columns = spg_size_of(matrix, 1);
-    const void *cells = spg_elements(matrix);
-    const spg_dtype dtype = matrix->dtype;
+    const uint16_t exponent =
+        dtype == SPG_FLOAT16 ? SPG_FLOAT16_INFINITY : spg_bfloat16_narrow(INFINITY);
     int any = 0;
-#pragma omp parallel for num_threads(spg_threads_for(count / 8)) reduction(| : any)
-    for (int64_t i = 0; i < count; i++)
-        any |= dtype == SPG_FLOAT32 ? !isfinite(((const float *)cells)[i])
-                                    : !isfinite(((const double *)cells)[i]);
-    for (int64_t i = 0; any && i < count; i++) {
-        const double value = spg_real_at(cells, dtype, i);
+    for (int64_t i = 0; spg_is_half(dtype) && i < count; i++)
+        any |= (((const uint16_t *)cells)[i] & exponent) == exponent;
+    for (int64_t i = 0; dtype == SPG_FLOAT32 && i < count; i++)
+        any |= !isfinite(((const float *)cells)[i]);
+    for (int64_t i = 0; dtype == SPG_FLOAT64 && i < count; i++)
+        any |= !isfinite(((const double *)cells)[i]);
+    return any;
+}
+
+spg_status spg_require_finite_rows(const void *cells, spg_dtype dtype, int64_t first_row,
+                                   int64_t rows, int64_t columns, bool allow_missing,
+                                   spg_error *error)
+{
+    if (!has_nonfinite(cells, dtype, rows * columns))
+        return SPG_OK;
+    for (int64_t i = 0; i < rows * columns; i++) {
+        const double value = spg_float_at(cells, dtype, i);
         if (allow_missing ? isinf(value) : !isfinite(value))
-            return spg_refuse_cell(i / columns, i % columns, value, error);
+            return spg_refuse_cell(first_row + i / columns, i % columns, value, dtype, error);
     }
     return SPG_OK;
 }
@@ -71,7 +86,7 @@ static spg_status take_sparse_values(spg_feature_file *file, const spg_format *f
     spg_dtype dtype;
     spg_sparse *cast;
     SPG_TRY(choose_dtype(file, format, sparse->values, &dtype, error));
-    SPG_TRY(spg_sparse_to_dtype(sparse, dtype, &cast, error));
+    SPG_TRY(spg_sparse_to_dtype(sparse, spg_working_dtype(dtype), &cast, error));
     file->options.dtype = dtype; /* the dense copy is not to be judged again */
     const spg_status status = file->keeps_sparse && spg_sparse_sparse_dim(sparse) == 2
                                   ? spg_adopt_sparse_features(file, cast, error)
@@ -148,11 +163,52 @@ cleanup:
     return status;
 }
 
+/* A table's reader has checked its cells, in float32 at least. */
+static spg_status cast_values(spg_feature_file *file, const spg_format *format, spg_error *error)
+{
+    spg_tensor *changed;
+    spg_dtype dtype = spg_is_half(file->options.dtype) ? file->options.dtype : file->values->dtype;
+    if (format->read_tensor)
+        SPG_TRY(choose_dtype(file, format, file->values, &dtype, error));
+    SPG_TRY(replace_values(file,
+                           spg_is_half(dtype)
+                               ? spg_narrow_features(file->values, dtype, &changed, error)
+                               : spg_to_dtype(file->values, dtype, &changed, error),
+                           &changed));
+    SPG_TRY(replace_values(file, spg_contiguous(file->values, &changed, error), &changed));
+    if (!format->read_tensor && !spg_is_half(dtype))
+        return SPG_OK;
+    return spg_require_finite_rows(spg_elements(file->values), dtype, 0,
+                                   spg_size_of(file->values, 0), spg_size_of(file->values, 1),
+                                   file->options.allow_missing, error);
+}
+
+/* A plain .npy file is read in parallel, and each block is cast and checked while it is in cache.
+ */
+static spg_status read_in_blocks(spg_feature_file *file, spg_error *error)
+{
+    spg_status status;
+    const spg_read_features_options *options = &file->options;
+    spg_feature_array array = {0};
+    SPG_TRY_OR_CLEANUP(spg_describe_features(file->input, options, &array, error));
+    if (!options->transpose && options->ids != SPG_CHOICE_NO)
+        SPG_TRY_OR_CLEANUP(
+            spg_read_row_keys(file->input, array.rows, file->graph, &file->keys, error));
+    SPG_TRY_OR_CLEANUP(spg_scan_for_dtype(&array, error));
+    status =
+        spg_read_feature_slab(&array, 0, array.rows, options->allow_missing, &file->values, error);
+cleanup:
+    spg_free(array.picked);
+    return status;
+}
+
 static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
 {
     const spg_read_features_options *options = &file->options;
     const spg_format *format = spg_detect_format(file->input);
     const bool is_tensor = format->read_tensor;
+    if (format->id == SPG_FORMAT_NPY && spg_source_descriptor(file->input->source) >= 0)
+        return read_in_blocks(file, error);
     SPG_TRY(is_tensor ? read_tensor_values(file, format, error)
                       : spg_read_feature_table(file, error));
     if (is_tensor && !options->transpose && options->ids != SPG_CHOICE_NO)
@@ -164,13 +220,7 @@ static spg_status read_in_file_order(spg_feature_file *file, spg_error *error)
         SPG_TRY(transpose(file, error));
     if (options->columns && (is_tensor || options->transpose))
         SPG_TRY(pick_columns(file, error));
-    spg_dtype dtype = file->values->dtype;
-    if (is_tensor)
-        SPG_TRY(choose_dtype(file, format, file->values, &dtype, error));
-    spg_tensor *changed;
-    SPG_TRY(replace_values(file, spg_to_dtype(file->values, dtype, &changed, error), &changed));
-    SPG_TRY(replace_values(file, spg_contiguous(file->values, &changed, error), &changed));
-    return is_tensor ? require_finite(file->values, options->allow_missing, error) : SPG_OK;
+    return cast_values(file, format, error);
 }
 
 void spg_feature_file_release(spg_feature_file *file)
@@ -185,8 +235,9 @@ void spg_feature_file_release(spg_feature_file *file)
 spg_status spg_check_feature_options(const spg_read_features_options *options, spg_error *error)
 {
     const spg_dtype dtype = options->dtype;
-    if (dtype != SPG_DTYPE_AUTO && dtype != SPG_FLOAT32 && dtype != SPG_FLOAT64)
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "features are read as float32 or float64");
+    if (dtype != SPG_DTYPE_AUTO && dtype != SPG_FLOAT32 && dtype != SPG_FLOAT64 &&
+        !spg_is_half(dtype))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "features are read in a real floating dtype");
     if (options->precision != SPG_PRECISION_COMPACT && options->precision != SPG_PRECISION_FULL)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the precision is out of range");
     if (options->missing_rows == SPG_MISSING_ROWS_IMPUTE && !options->allow_missing)
@@ -207,7 +258,7 @@ static spg_status read_features(const char *path, const spg_graph *graph,
         .input = &input, .graph = graph, .options = SPG_READ_FEATURES_OPTIONS_INIT};
     SPG_TRY(spg_read_options(options, &file.options, sizeof file.options, error));
     SPG_TRY(spg_check_feature_options(&file.options, error));
-    file.keeps_sparse = sparse && !file.options.allow_missing;
+    file.keeps_sparse = sparse && !file.options.allow_missing && !spg_is_half(file.options.dtype);
     SPG_TRY_OR_CLEANUP(spg_input_open(path, file.options.text, &input, error));
     SPG_TRY_OR_CLEANUP(read_in_file_order(&file, error));
     SPG_TRY_OR_CLEANUP(spg_match_features(&file, file.sparse ? &numbers : result, error));

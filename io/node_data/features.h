@@ -30,8 +30,14 @@ void spg_feature_file_release(spg_feature_file *file);
 SPG_MUST_USE spg_status spg_read_feature_table(spg_feature_file *file, spg_error *error);
 
 /* For a cell that is not finite. */
-SPG_MUST_USE spg_status spg_refuse_cell(int64_t row, int64_t column, double value,
+SPG_MUST_USE spg_status spg_refuse_cell(int64_t row, int64_t column, double value, spg_dtype dtype,
                                         spg_error *error);
+
+/* Refuses the first such cell of some contiguous rows, which start at the file's row `first_row`.
+ */
+SPG_MUST_USE spg_status spg_require_finite_rows(const void *cells, spg_dtype dtype,
+                                                int64_t first_row, int64_t rows, int64_t columns,
+                                                bool allow_missing, spg_error *error);
 
 /* Dropping a row that goes by position would give each later row to the wrong node. So the rows of
  * empty cells at `lines` are put back as missing values, or are an error where none may be. */

@@ -4,6 +4,7 @@
 #include "core/dtype.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "dense/reals.h"
 #include "io/text/rows.h"
 
 #include <jansson.h>
@@ -52,6 +53,8 @@ void spg_put_number(spg_buffer *buffer, const void *elements, spg_dtype dtype, i
         spg_put_integer(buffer, ((const int64_t *)elements)[position]);
     } else if (dtype == SPG_FLOAT32 || dtype == SPG_FLOAT64) {
         put_real(buffer, elements, dtype == SPG_FLOAT32, position);
+    } else if (spg_is_half(dtype)) {
+        put_real(buffer, &(float){(float)spg_float_at(elements, dtype, position)}, true, 0);
     } else {
         put_real(buffer, elements, false, 2 * position);
         spg_put_char(buffer, ' ');

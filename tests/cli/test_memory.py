@@ -92,6 +92,16 @@ class Panels(BudgetTest):
         ops = "sum,mean,min,max,var,std,median,weighted-mean"
         self.same(f"aggregate g.spg --features x.npy --op {ops} -o out.npy")
 
+    def test_halves(self):
+        for dtype in ["float16", "bfloat16"]:
+            for flags in [
+                "--row-normalize --columns 1,2,3,4,5,6,7,8,9 -o out.csv" * (dtype != "float16"),
+                "--method sign -o out{hop}.npy",
+                "--method appnp -o out.npy",
+                "--method heat --time 40 -o out.npy",
+            ]:
+                self.same(f"propagate g.spg --features x.npy --dtype {dtype} {flags}", dtype)
+
     def test_every_kind_of_array(self):
         job = "propagate g.spg --features x.npy -o out.npy"
         for descr, fortran in [("<f8", False), ("<f4", True), (">i2", False), ("<u2", True)]:

@@ -21,7 +21,7 @@ SELECT_THE_RESULT = {"top": ("int", "dict[Hashable, Any]"), "memory": ("int | st
 
 
 def type_of(option):
-    if option.choices and option.choices[0] not in ("no", "0", "float32"):
+    if option.choices and option.choices[0] not in ("no", "0", "float16", "float32"):
         return f"Literal{option.choices} | None"
     return TYPES.get(option.kind, "Any")
 
@@ -42,7 +42,7 @@ def declarations(name, algorithm, classes):
         if keyword not in taken:
             groups.setdefault(class_name(option.group), []).append(f"{keyword}: {type_of(option)}")
     for title, fields in groups.items():
-        assert classes.setdefault(title, fields) == fields, f"two groups are titled {title}"
+        classes[title] = list(dict.fromkeys([*classes.get(title, []), *fields]))
     head = [
         f"{each.name}: Any{'' if each.default is each.empty else ' = ...'}" for each in positional
     ]

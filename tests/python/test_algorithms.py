@@ -176,7 +176,9 @@ def test_the_stub_is_that_of_the_descriptors():
     [
         ("see --norm none and --unweighted", "see norm='none' and unweighted=True"),
         ("needs --features FILE or --labels FILE", "needs features or labels"),
-        ("is --source-column 2 --target-column to", "is source_column=2, target_column='to'"),
+        ("is --source-column 2 --target-column b", "is source_column=2, target_column='b'"),
+        ("as in --weight-column price, or", "as in weight_column='price', or"),
+        ("both --source-column and --target-column", "both source_column and target_column"),
         ("--label-column names no column", "label_column names no column"),
         ("pass --no-header, or use -o x.npy", "pass header=False, or use output='x.npy'"),
         ('no node "a --top" in b--top', 'no node "a --top" in b--top'),
@@ -213,3 +215,22 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         spargo.pagerank(ring, iterations=10**7, backend="native")
     assert re.match(r"\r\w+ +\[#* *\] +\d+% +\d s", terminal.getvalue())
+
+
+def test_shown_names_find_nodes_and_key_a_ranking(tmp_path):
+    graph, names = spargo.Graph([(0, 1), (1, 2)]), tmp_path / "names.csv"
+    names.write_text("id,name\n0,ann\n1,bo\n2,cy\n")
+    assert spargo.bfs(graph, "bo", names=names, only=["cy", 1], top=2) == {"bo": 0, "cy": 1}
+    with pytest.raises(TypeError, match="names is a path"):
+        spargo.pagerank(graph, names={0: "ann"})
+
+
+def test_keywords_take_what_python_programs_give():
+    graph, x = spargo.Graph([(0, 1), (1, 2)]), np.ones((3, 1))
+    assert spargo.aggregate(graph, x, op=np.array(["sum", "max"])).shape == (3, 2)
+    assert len(spargo.pagerank(graph, top=2**63 - 1, max_iterations=2**63 - 1, reverse=0)) == 3
+    with pytest.raises(ValueError, match="below 2.63"):
+        spargo.pagerank(graph, top=2**63)
+    with pytest.raises(TypeError, match="sources"):
+        spargo.personalized_pagerank(graph, None, top=2)
+    assert spargo.info(spargo.ones(3, 5).to_sparse())["shape"] == [3, 5]

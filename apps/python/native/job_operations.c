@@ -100,6 +100,13 @@ static spg_status read_node_names(const argument *in, call *self)
                               &job->error);
 }
 
+static spg_status read_shown(const argument *in, call *self)
+{
+    SPG_TRY(spg_read_shown_names(in[0].job));
+    self->out[0].names = spg_names_retain(in[0].job->shown);
+    return SPG_OK;
+}
+
 static spg_status read_positions(const argument *in, call *self)
 {
     const spg_status status =
@@ -200,6 +207,7 @@ const operation JOB_OPERATIONS[] = {
     {"job_read_labels", "j>gt", read_input, {.stage = spg_read_job_labels}},
     {"job_load", "j>tsg", .run = load},
     {"job_read_node_names", "j>n", .run = read_node_names},
+    {"job_read_shown", "j>n", .run = read_shown},
     {"job_read_positions", "ju>t", .run = read_positions},
     {"job_give_graph", "jgg?>", .run = give_graph},
     {"job_give_features", "jt?s?n?>", .run = give_features},

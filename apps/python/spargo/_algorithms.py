@@ -21,6 +21,7 @@ _NODES = "a list of nodes or a bool mask"
 _ALSO = {
     **dict.fromkeys(("features", "predictions", "labels", "personalize"), f"an array; {_LABELLED}"),
     **dict.fromkeys(("only", "train", "valid", "test", "source"), _NODES),
+    "header": "False, where the first row is an edge",
     "nodes": "their count, or a list",
     "stats": "a dict, which gains the same keys",
     "memory": "a number of bytes. The inputs and output must be paths, and the result is None",

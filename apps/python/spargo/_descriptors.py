@@ -6,10 +6,11 @@ import json
 import math
 import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from . import _native
+from ._flags import dtype_name
 
 # The command prints in its own ways, `header=False` stands for --no-header, and the last two are
 # the function personalized_pagerank.
@@ -36,18 +37,24 @@ class Option(NamedTuple):
         return convert(self.usual) if self.usual else None
 
     def is_default(self, value: object) -> bool:
+        if self.default is False:
+            return not value
         return value is None or (type(value) is type(self.default) and value == self.default)
 
     def texts_for(self, value: Any) -> list[bytes]:
         """What would follow the flag, each time that it is given."""
         if self.kind == "switch":
             return [b""] if value else []
-        if isinstance(value, (list, tuple)):
+        if (
+            isinstance(value, Iterable)
+            and not isinstance(value, (str, bytes))
+            and self.kind in ("text", "words")
+        ):
             value = ",".join(map(str, value))
-        elif self.choices == ["no", "yes"] and not isinstance(value, str):
+        elif self.choices in (["no", "yes"], ["0", "1"]) and value in (False, True):
             value = self.choices[bool(value)]
         elif self.name == "dtype":
-            value = getattr(value, "__name__", str(value)).rpartition(".")[2]
+            value = dtype_name(value)
         elif self.kind in ("integer", "real") and not isinstance(value, str):
             value = _number(value)
         return [os.fsencode(value if isinstance(value, os.PathLike) else str(value))]

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, MutableMapping
 from typing import Any, Literal, TypeAlias, TypedDict, TypeGuard
 
 from . import _types
-from ._types import DType, Path, choice
+from ._types import DType, Path
 
 
 class GraphFlags(TypedDict, total=False):
@@ -76,7 +76,12 @@ def is_path(data: object) -> TypeGuard[Path]:
 
 
 def feature_dtype(flags: Flags) -> DType:
-    if flags.get("dtype") is None:
-        return None
-    name = getattr(flags["dtype"], "__name__", str(flags["dtype"])).rpartition(".")[2]
-    return (_types.float32, _types.float64)[choice("dtype", name, ("float32", "float64"))]
+    """The library casts to a half itself, since it checks the range."""
+    return {"float32": _types.float32, "float64": _types.float64}.get(
+        dtype_name(flags.get("dtype"))
+    )
+
+
+def dtype_name(dtype: object) -> str:
+    """Of any library's dtype, or of a word."""
+    return getattr(dtype, "__name__", str(dtype)).rpartition(".")[2]

@@ -42,6 +42,7 @@ class Graph:
     """
 
     __module__ = "spargo"
+    _shown: object = None  # other names by which a job finds the nodes
 
     def __init__(
         self, edges: Any, targets: Any = None, weights: Any = None, **flags: Unpack[GraphFlags]
@@ -138,6 +139,8 @@ class Graph:
             position = _native.names_find(self._names, str(node).encode())
         else:
             position = self._positions.get(node, -1)
+        if position < 0 and self._shown is not None:
+            position = _native.names_find(self._shown, str(node).encode())
         if position < 0:
             raise KeyError(f"the graph has no node {node!r}")
         return position

@@ -37,6 +37,7 @@ class Inputs:
 
     graph: Graph  # with any isolated nodes that features or labels brought
     _bare_graph: Graph  # without them
+    shown: object = None  # the names that stand for its nodes
 
     def __init__(self, job: Job, graph: Any, flags: Flags) -> None:
         self._job, self._given, self._flags = job, graph, flags
@@ -147,6 +148,9 @@ class Inputs:
 
     def _give_lists(self) -> None:
         graph, flags = self.graph, self._flags
+        if "names" in flags:
+            graph = Graph._wrap(graph._handle, graph._objects, graph._is_declared)
+            graph._shown = self.shown = _native.job_read_shown(self._job.handle)
         if "source" in flags:
             self._give("source", _node_sets.sources_of(graph, flags["source"]))
         if is_path(sources := flags.get("each_source")):
@@ -155,7 +159,7 @@ class Inputs:
             self._give("source", _node_sets.positions_of(graph, sources, "sources"))
         self._convert("personalize", self._restart_vector)
         self._convert("only", lambda only: _node_sets.positions_among(graph, only, "only", flags))
-        if "only" not in flags and isinstance(self._given, Graph) and self._given is not graph:
+        if "only" not in flags and isinstance(self._given, Graph) and self._given is not self.graph:
             self._give("only", _native.names_locate(graph._names, self._given._names))
 
     def _restart_vector(self, personalize: Any) -> Tensor:

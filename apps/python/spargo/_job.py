@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import MutableMapping
 from typing import Any, Self
 
 from . import _messages, _native
@@ -20,7 +21,7 @@ class Job:
     def __init__(self, name: str, graph: Any, flags: Flags) -> None:
         self.algorithm = ALGORITHMS[name]
         # The library borrows these.
-        self._texts = [os.fsencode(graph) if is_path(graph) else b"graph"]
+        self._texts = [os.fsencode(graph) if is_path(graph) else b"the graph"]
         self.handle = _native.job_create(self.algorithm.name.encode(), self._texts[0])
         for keyword, value in flags.items():
             if value is not None:
@@ -30,8 +31,12 @@ class Job:
         if keyword == "header":
             keyword, value = "header" if value and value != "no" else "no_header", True
         option = self.algorithm.options[keyword]
-        if not is_path(value) and keyword in ("nodes", "stats"):
+        if not is_path(value) and (
+            keyword == "nodes" or (keyword == "stats" and isinstance(value, MutableMapping))
+        ):
             return
+        if not is_path(value) and keyword in ("names", "output", "plot", "stats"):
+            raise TypeError(f"{keyword} is a path, not {type(value).__name__}")
         if keyword == "source" or (option.kind == "input" and not is_path(value)):
             value = keyword
         require_no_gradient(value)

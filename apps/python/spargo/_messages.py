@@ -21,6 +21,8 @@ _VALUE = r"""'[^'\n]*'|"[^"\n]*"|(?!--)[^\s;,()]*[^\s;,.:?()]"""
 _FLAG = re.compile(
     rf"({_KEPT})|(?<![^\s(])(?:--([a-z][a-z-]*)|-o)(?![\w/])(?: ({_VALUE}))?( (?=--))?"
 )
+# The words that follow a flag in a message without being its value.
+_PROSE = {"and", "or", "takes", "names", "needs", "writes", "lists", "give", "draws", "cannot"}
 
 
 def _spell(found: re.Match[str]) -> str:
@@ -28,6 +30,8 @@ def _spell(found: re.Match[str]) -> str:
     options = [option for option in _OPTIONS if option.name == (name or "output")]
     if kept or not options:
         return found[0]
+    if name == "each-source":
+        return found[0].replace("--each-source", "personalized_pagerank").replace(" FILE", "")
     keyword, comma = keyword_for(name or "output"), ", " if gap else ""
     rest = f" {word}{gap or ''}" if word else comma
     if options[0].kind == "switch":
@@ -36,9 +40,8 @@ def _spell(found: re.Match[str]) -> str:
         return keyword + comma
     if re.fullmatch(r"\d[\d.]*", word):
         return f"{keyword}={word}{comma}"
-    # A column's heading is known for a value only where it ends a clause or precedes a flag.
-    ends_clause = gap or found.string[found.end() : found.end() + 1] in ";\n"
-    if any(word in each.choices for each in options) or (options[0].kind == "text" and ends_clause):
+    is_text = options[0].kind in ("text", "words") and word not in _PROSE
+    if is_text or any(word in each.choices for each in options):
         value = word.strip("'\"")
         return f"{keyword}={value!r}{comma}"
     return keyword + rest

@@ -14,9 +14,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import _labels, _messages, _native
 from ._context import running_with
 from ._descriptors import ALGORITHMS
-from ._flags import Flags, is_path
+from ._flags import FileFlags, Flags, among, is_path
+from ._graph import Graph
 from ._inputs import Inputs
 from ._job import Job
+from ._structure import graph_or_matrix
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -61,8 +63,22 @@ def _reads_everything(job: Job, graph: Any, flags: Flags) -> bool:
     inputs = [flags[key] for key in flags if job.algorithm.options[key].kind == "input"]
     are_paths = all(map(is_path, [graph, *inputs]))
     if "memory" in flags and not (are_paths and "features" in flags and "output" in flags):
-        raise TypeError("with memory, the graph, the features, output and only must be paths")
+        raise TypeError(
+            "with memory, the graph, features, output and any other input must be paths"
+        )
     return are_paths and ("memory" in flags or job.algorithm.reads_its_own_file)
+
+
+def _give_inputs(job: Job, graph: Any, flags: Flags) -> Inputs | None:
+    if _reads_everything(job, graph, flags):
+        return None
+    if job.algorithm.reads_its_own_file:  # which may hold a matrix of any shape
+        graph = graph_or_matrix(graph, among(flags, FileFlags))
+        flags = {key: flags[key] for key in flags.keys() - FileFlags.__annotations__.keys()}
+        if not isinstance(graph, Graph):
+            _native.job_give_features(job.handle, None, graph, None)
+            return None
+    return Inputs(job, graph, flags)
 
 
 def run(name: str, graph: Any, keywords: Flags) -> Outcome:
@@ -75,7 +91,7 @@ def run(name: str, graph: Any, keywords: Flags) -> Outcome:
         stack.callback(_messages.is_quiet.reset, _messages.is_quiet.set(bool(flags.get("quiet"))))
         job.set("quiet", not _messages.log.isEnabledFor(logging.INFO))  # which skips the hints
         _native.job_check(job.handle)
-        inputs = None if _reads_everything(job, graph, flags) else Inputs(job, graph, flags)
+        inputs = _give_inputs(job, graph, flags)
         values, rows, *arrays, categories, shortfall = _native.job_run(job.handle)
         if isinstance(flags.get("stats"), MutableMapping):
             flags["stats"].update(json.loads(_native.job_findings(job.handle, True)))
@@ -104,5 +120,7 @@ def result_of(outcome: Outcome, keywords: Flags) -> Any:
     values = outcome.selected(outcome.values)
     if keywords.get("top") is None or outcome.rows is None:
         return values
-    nodes = map(outcome.inputs.graph.nodes.__getitem__, outcome.rows.tolist())
+    shown = outcome.inputs.shown
+    names = outcome.inputs.graph.nodes if shown is None else _native.names_to_list(shown)
+    nodes = map(names.__getitem__, outcome.rows.tolist())
     return dict(zip(nodes, values.tolist(), strict=True))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from . import _edge_lists, _flags, _native, _node_tables, _types
 from ._files import load
-from ._flags import FileFlags, GraphFlags
+from ._flags import FileFlags, Flags, GraphFlags
 from ._frames import frame_of
 from ._graph import Graph, graph_from
 from ._interop import as_tensor, detached
@@ -48,7 +48,7 @@ def _lists_edges(source: Any) -> bool:
     return _edge_lists.is_collection(source)
 
 
-def _subject_from(source: Any, flags: FileFlags) -> Graph | Tensor:
+def graph_or_matrix(source: Any, flags: Flags) -> Graph | Tensor:
     """A matrix stays one, unless a keyword asks for a graph."""
     if flags.keys() & GraphFlags.__annotations__.keys():
         return graph_from(source, flags)
@@ -82,7 +82,7 @@ def plot(
     _flags.require_known(flags, FileFlags)
     if title is None and _flags.is_path(subject):
         title = pathlib.Path(subject).name
-    drawn = _subject_from(detached(subject), flags)
+    drawn = graph_or_matrix(detached(subject), flags)
     if isinstance(drawn, Graph):
         _native.plot_graph(os.fsencode(path), drawn._handle, _encoded(title), stored_order)
     else:

@@ -42,6 +42,8 @@ def personalized_pagerank(
     out-edge, at a cost that does not grow with the graph. No rank is then above the exact one.
     """
     _flags.require_known(flags, JobFlags)
+    if sources is None:
+        raise TypeError("sources is a list of nodes, or a file of them")
     own = {"top": top, "damping": damping, "approximate": approximate, "each_source": sources}
     if approximate is None:
         own.update(tol=tol, max_iterations=max_iterations)

@@ -83,13 +83,17 @@ typedef struct spg_propagate_options {
     int64_t hops;
     double restart;
     double time;
+    /* Of the result and of what lies between the hops; SPG_DTYPE_AUTO follows the features.
+     * SPG_FLOAT16 and SPG_BFLOAT16 are for storage on the native back end: sums are float32, and
+     * each hop rounds once. docs/commands.md states the error bound and float16's range. */
+    spg_dtype dtype;
 } spg_propagate_options;
 
 /* These defaults give PyTorch Geometric's results. */
 #define SPG_PROPAGATE_OPTIONS_INIT                                                            \
     {                                                                                         \
         sizeof(spg_propagate_options), SPG_METHOD_SGC, SPG_NORMALIZATION_SYM, SPG_LOOPS_AUTO, \
-            false, 2, 0.1, 5                                                                  \
+            false, 2, 0.1, 5, SPG_DTYPE_AUTO                                                  \
     }
 
 /* A negative degree is SPG_ERROR_INPUT. Time follows hops × edges × columns. Besides the result it
@@ -115,7 +119,7 @@ SPG_API SPG_MUST_USE spg_status spg_propagate_overwriting(const spg_graph *graph
 typedef enum spg_row_order {
     SPG_ROWS_BY_NODE = 0,
     SPG_ROWS_AS_STORED,   /* in the order of a reordered graph */
-    SPG_ROWS_BY_COMMUNITY /* in an order found for this call, on a copy of the graph */
+    SPG_ROWS_BY_COMMUNITY /* on a copy of the graph, which that keeps for later calls */
 } spg_row_order;
 
 typedef enum spg_fusion {

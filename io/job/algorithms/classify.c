@@ -100,7 +100,7 @@ static const spg_option_group OPTIONS = {"The classifier", (const spg_option[]){
     {"epochs", SPG_INTEGER, OWN(options.epochs), "N", "steps of Adam", 0, 1e9},
     {"learning-rate", SPG_REAL, OWN(options.learning_rate), "R", "Adam's", 0, 1e6},
     {"weight-decay", SPG_REAL, OWN(options.weight_decay), "W", "the L2 penalty, on the bias too", 0, 1e6},
-    {"seed", SPG_INTEGER, OWN(seed), "N", "of the split, where no list is given", 0, 9e18},
+    {"seed", SPG_INTEGER, OWN(seed), "N", "of the split, where no list is given", 0, SPG_UNBOUNDED},
     {"probabilities", SPG_SWITCH, OWN(probabilities), .help = "write a column for each class too"},
     {"correct-and-smooth", SPG_SWITCH, OWN(smooths),
      .help = "then improve the predictions with the graph"},
@@ -109,7 +109,7 @@ static const spg_option_group OPTIONS = {"The classifier", (const spg_option[]){
 const spg_algorithm SPG_CLASSIFICATION_ALGORITHMS[] = {
     {"classify", "predict every node's label from features and some labels",
      "Propagates the features, fits multinomial logistic regression to the training nodes, and\n"
-     "writes each node's label. Without --train, --valid or --test, the labelled nodes are split\n"
+     "gives each node's label. Without --train, --valid or --test, the labelled nodes are split\n"
      "60/20/20 at random. The summary and --stats give the accuracy on each part.",
      "  spargo classify cites.txt --undirected --features words.mtx --row-normalize \\\n"
      "      --labels topics.csv -o predicted.csv\n"

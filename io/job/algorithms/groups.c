@@ -81,17 +81,17 @@ static const spg_option_group COMPONENTS = {"Components", (const spg_option[]){
 
 static const spg_option_group COMMUNITIES = {"Communities", (const spg_option[]){
     {"iterations", SPG_INTEGER, SPG_OWN(spg_communities_options, iterations), "N",
-     "how often the nodes take a new label", 0, 1e18},
+     "how often the nodes take a new label", 0, SPG_UNBOUNDED},
     {0}}};
 
 static const spg_option_group PARTITION = {"Partitioning", (const spg_option[]){
-    {"parts", SPG_INTEGER, SPG_OWN(partition_settings, parts), "K", "how many", 1, 1e18},
+    {"parts", SPG_INTEGER, SPG_OWN(partition_settings, parts), "K", "how many", 1, SPG_UNBOUNDED},
     {"balance", SPG_CHOICE, SPG_OWN(partition_settings, options.balance), "nodes|edges",
      .help = "what the parts get equal shares of"},
     {"minimize", SPG_CHOICE, SPG_OWN(partition_settings, options.minimize), "edges|weight",
      .help = "what to cut least of"},
     {"seed", SPG_INTEGER, SPG_OWN(partition_settings, options.seed), "N",
-     "the same seed gives the same parts", 0, 1e18},
+     "the same seed gives the same parts", 0, SPG_UNBOUNDED},
     {0}}};
 
 static const char GROUPS[] = "An int64 vector: the position in `graph.nodes` of the node that names each group.";

@@ -67,7 +67,7 @@ static spg_status read_file(spg_job *job)
     const char *path = given->operands[0];
     if (job->graph)
         return SPG_OK;
-    if (!spg_changes_the_graph(given))
+    if (!spg_changes_the_graph(given) && !job->sparse)
         SPG_TRY(spg_load(path, &given->graph_file, &job->result.values, &job->sparse, &job->graph,
                          &job->error));
     if (spg_changes_the_graph(given) ||
@@ -114,8 +114,8 @@ static const spg_option_group OPTIONS = {"Description", (const spg_option[]){
 
 const spg_algorithm SPG_DESCRIPTION_ALGORITHMS[] = {
     {"info", "describe a graph or a matrix",
-     "The size, degrees, layout and memory of a graph, or of a matrix of any shape. On a terminal it\n"
-     "also draws the degree distribution and the sparsity pattern.",
+     "The size, degrees, layout and memory of a graph, or of a matrix of any shape. On a terminal the\n"
+     "command also draws the degree distribution and the sparsity pattern.",
      "  spargo info links.txt.gz\n"
      "  spargo info matrix.mtx --json\n"
      "  spargo info mesh.spg --plot mesh.svg\n",

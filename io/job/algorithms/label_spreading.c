@@ -94,7 +94,7 @@ const spg_option_group SPG_SMOOTHING_OPTIONS = {"Correct and Smooth", (const spg
 const spg_algorithm SPG_SPREADING_ALGORITHMS[] = {
     {"label-propagate", "spread a few known labels to the other nodes",
      "With Y the one-hot labels and S the normalised adjacency matrix, repeats\n"
-     "H = clamp(D S H + (1 - D) Y, 0, 1). Writes each node's label, and then its score for each\n"
+     "H = clamp(D S H + (1 - D) Y, 0, 1). Gives each node's label, and then its score for each\n"
      "class. The label is empty where none arrives, and a tie takes the first class.",
      "  spargo label-propagate friends.csv --undirected --labels known.csv -o all.csv\n"
      "  spargo label-propagate graph.mtx --labels y.npy --train train.txt --test test.txt\n",
@@ -103,7 +103,7 @@ const spg_algorithm SPG_SPREADING_ALGORITHMS[] = {
      .required = "labels", .returns = "A Prediction."},
     {"correct-and-smooth", "improve any model's predictions with the graph",
      "Spreads the model's errors at the labelled nodes and adds them to its class probabilities;\n"
-     "then puts the labels in those nodes' rows, and spreads all rows. Writes each node's label,\n"
+     "then puts the labels in those nodes' rows, and spreads all rows. Gives each node's label,\n"
      "and then its score for each class. Head each column of the predictions with its class, or\n"
      "keep them in the classes' order.",
      "  spargo correct-and-smooth cites.txt --undirected --predictions mlp.csv --labels known.csv\n"

@@ -32,15 +32,15 @@ static spg_status run(spg_job *job)
 #define OWN(field) SPG_OWN(spg_pagerank_settings, field)
 
 static const spg_option_group OPTIONS = {"PageRank", (const spg_option[]){
-    {"top", SPG_INTEGER, SPG_SETTING(top), "K", "only the K highest, descending", 1, 1e18},
+    {"top", SPG_INTEGER, SPG_SETTING(top), "K", "only the K highest, descending", 1, SPG_UNBOUNDED},
     {"damping", SPG_REAL, OWN(options.damping), "D", "the chance of following an edge", 0, 1,
      .excludes_highest = true},
     {"tol", SPG_REAL, OWN(options.tolerance), "E", "the L1 error to prove", 0, 1,
      .excludes_lowest = true},
     {"max-iterations", SPG_INTEGER, OWN(options.max_iterations), "N",
-     "then give the result as not converged", 1, 1e18},
+     "then give the result as not converged", 1, SPG_UNBOUNDED},
     {"iterations", SPG_INTEGER, OWN(options.iterations), "N",
-     "instead take exactly N plain steps from 1/n", 0, 1e18},
+     "instead take exactly N plain steps from 1/n", 0, SPG_UNBOUNDED},
     {"source", SPG_WORDS, SPG_SETTING(sources), "NODE", .help = "restart here; there may be several"},
     {"personalize", SPG_INPUT, SPG_SETTING(personalize), "FILE",
      .help = "restart by these rows of node, weight"},

@@ -40,7 +40,7 @@ static spg_status run_sssp(spg_job *job)
 // clang-format off
 static const spg_option_group SEARCH = {"The search", (const spg_option[]){
     {"source", SPG_WORDS, SPG_SETTING(sources), "NODE", .help = "start here; of several, at the nearest"},
-    {"top", SPG_INTEGER, SPG_SETTING(top), "K", "only the K nearest, ascending", 1, 1e18},
+    {"top", SPG_INTEGER, SPG_SETTING(top), "K", "only the K nearest, ascending", 1, SPG_UNBOUNDED},
     {0}}};
 
 const spg_algorithm SPG_PATH_ALGORITHMS[] = {

@@ -44,6 +44,7 @@ static spg_status check(spg_job *job)
     if (output && strstr(output, SPG_HOP_MARK) && !spg_writes_each_hop(&job->given))
         return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
                         "%s in --output needs --method sign, which keeps every hop", SPG_HOP_MARK);
+    job->given.propagate.dtype = job->given.feature_file.dtype;
     return spg_require_features_or_labels(job);
 }
 
@@ -85,7 +86,7 @@ static spg_status run(spg_job *job)
 // clang-format off
 const spg_option_group SPG_PROPAGATION_OPTIONS = {"Propagation", (const spg_option[]){
     {"method", SPG_CHOICE, SPG_SETTING(propagate.method), "sgc|sign|appnp|ssgc|heat",
-     .help = "as propagate describes them"},
+     .help = "the polynomial in S; see propagate"},
     {"hops", SPG_INTEGER, SPG_SETTING(propagate.hops), "K", "how many steps", 0, 1e6},
     {"restart", SPG_REAL, SPG_SETTING(propagate.restart), "A", "the share of X in appnp and ssgc", 0, 1},
     {"time", SPG_REAL, SPG_SETTING(propagate.time), "T", "how long heat spreads", 0, 1e9},
@@ -95,6 +96,11 @@ const spg_option_group SPG_PROPAGATION_OPTIONS = {"Propagation", (const spg_opti
      "self-loops of weight 1; by default missing, but none for sign", .lowest = SPG_LOOPS_MISSING},
     {"row-normalize", SPG_SWITCH, SPG_SETTING(propagate.row_normalize),
      .help = "first divide each row of X by its sum"},
+    {0}}};
+
+static const spg_option_group PRECISION = {"Precision", (const spg_option[]){
+    {"dtype", SPG_CHOICE, SPG_SETTING(feature_file.dtype), "float16|bfloat16|float32|float64",
+     "of the result; a half is summed in float32", .lowest = SPG_FLOAT16},
     {0}}};
 
 const spg_algorithm SPG_PROPAGATION_ALGORITHMS[] = {
@@ -109,7 +115,7 @@ const spg_algorithm SPG_PROPAGATION_ALGORITHMS[] = {
      "  spargo propagate cites.txt --undirected --features words.csv -o smooth.npy\n"
      "  spargo propagate papers.spg --features x.npy --memory 48G -o smooth.npy\n"
      "  spargo propagate graph.mtx --features x.npy --method sign --hops 3 -o 'x{hop}.npy'\n",
-     run, {&SPG_PROPAGATION_OPTIONS, &SPG_FEATURE_OPTIONS, &SPG_LABEL_OPTIONS,
+     run, {&SPG_PROPAGATION_OPTIONS, &PRECISION, &SPG_FEATURE_OPTIONS, &SPG_LABEL_OPTIONS,
            &SPG_OWN_LABEL_OPTIONS, &SPG_MEMORY_OPTIONS},
      .returns = "A matrix with a row for each node, in the dtype of the work.",
      .check = check, .run_on_disk = run_on_disk},

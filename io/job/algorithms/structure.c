@@ -37,7 +37,7 @@ static spg_status run_clustering(spg_job *job)
 
 // clang-format off
 static const spg_option_group TOP = {"Ranking", (const spg_option[]){
-    {"top", SPG_INTEGER, SPG_SETTING(top), "K", "only the K highest in the first column", 1, 1e18},
+    {"top", SPG_INTEGER, SPG_SETTING(top), "K", "only the K highest in the first column", 1, SPG_UNBOUNDED},
     {0}}};
 
 const spg_algorithm SPG_STRUCTURE_ALGORITHMS[] = {

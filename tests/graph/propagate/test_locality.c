@@ -34,13 +34,13 @@ static double share_near_the_diagonal(const spg_sparse *matrix)
 START_TEST(communities_are_drawn_together)
 {
     spg_graph *graph = make_kind(_i);
-    spg_cache_order order = {0};
-    ASSERT_OK(spg_find_cache_order(graph->in_edges, 256, 4, &order, &test_error));
+    const spg_cache_order *order;
+    ASSERT_OK(
+        spg_find_cache_order(graph->in_edges, 256, 4, false, &graph->order, &order, &test_error));
     ck_assert_double_lt(share_near_the_diagonal(graph->in_edges), 0.2);
-    ck_assert((order.matrix == NULL) == (_i >= 2));
-    if (order.matrix)
-        ck_assert_double_gt(share_near_the_diagonal(order.matrix), 0.5);
-    spg_cache_order_release(&order);
+    ck_assert((order == NULL) == (_i >= 2));
+    if (order)
+        ck_assert_double_gt(share_near_the_diagonal(order->matrix), 0.5);
     spg_graph_release(graph);
 }
 END_TEST
@@ -119,6 +119,33 @@ START_TEST(overwriting_the_features_changes_no_bit)
 }
 END_TEST
 
+START_TEST(later_calls_and_propagators_reuse_the_order)
+{
+    spg_graph *graph = give_weights(make_kind(1));
+    spg_tensor *x, *plain, *result;
+    spg_propagator *propagator;
+    spg_propagator_options options = SPG_PROPAGATOR_OPTIONS_INIT;
+    options.transpose = _i == 1;
+    options.dtype = _i == 2 ? SPG_FLOAT64 : SPG_FLOAT32;
+    ASSERT_OK(spg_rand(SPG_FLOAT32, 2, (int64_t[]){NODES, 96}, 1, &x, &test_error));
+    ASSERT_OK(spg_propagator_create(graph, &options, &propagator, &test_error));
+    spg_smallest_uncached = INT64_MAX;
+    ASSERT_OK(spg_propagator_apply(propagator, x, 2, &plain, &test_error));
+    ck_assert_ptr_null(graph->order);
+    spg_smallest_uncached = 0;
+    ASSERT_OK(spg_propagate(graph, x, NULL, &result, &test_error));
+    spg_tensor_release(result);
+    const spg_cache_order *first = graph->order;
+    ck_assert_ptr_nonnull(first);
+    ASSERT_OK(spg_propagator_apply(propagator, x, 2, &result, &test_error));
+    ck_assert_int_eq(spg_last_propagation_plan()->order, SPG_ROWS_BY_COMMUNITY);
+    ck_assert_ptr_eq(graph->order, first);
+    assert_same_bits(plain, result);
+    spg_tensor_release(x), spg_tensor_release(plain), spg_tensor_release(result);
+    spg_propagator_release(propagator), spg_graph_release(graph);
+}
+END_TEST
+
 START_TEST(read_only_features_are_not_overwritten)
 {
     spg_graph *graph = make_kind(2);
@@ -155,9 +182,11 @@ END_TEST
 static spg_status reorder(void *argument)
 {
     const spg_graph *graph = argument;
-    spg_cache_order order = {0};
-    const spg_status status = spg_find_cache_order(graph->in_edges, 256, 4, &order, &test_error);
-    spg_cache_order_release(&order);
+    const spg_cache_order *order;
+    spg_order_cache cache = NULL;
+    const spg_status status =
+        spg_find_cache_order(graph->in_edges, 256, 4, false, &cache, &order, &test_error);
+    spg_clear_order_cache(&cache);
     return status;
 }
 
@@ -174,6 +203,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, communities_are_drawn_together, 0, 4);
     tcase_add_loop_test(tests, reordering_changes_no_bit, 0, 3);
     tcase_add_loop_test(tests, overwriting_the_features_changes_no_bit, 0, 9);
+    tcase_add_loop_test(tests, later_calls_and_propagators_reuse_the_order, 0, 3);
     tcase_add_test(tests, read_only_features_are_not_overwritten);
     tcase_add_test(tests, strips_survive_allocation_failures);
     tcase_add_test(tests, reordering_survives_allocation_failures);
