@@ -35,7 +35,6 @@ spargo_add_layer(formats
     native/strips.c
     native/tiles_portable.c
     native/vectors.c
-    native/wavefront.c
     ops/arithmetic.c
     ops/batches.c
     ops/broadcast.c

@@ -8,6 +8,9 @@ int64_t spg_smallest_uncached = 24 << 20;
 enum {
     /* The product waits on memory. About this many lines in flight keep a core's queue full. */
     LINES_IN_FLIGHT = 128,
+    /* A smaller X lies in the second-level cache. Of a larger one, even rows near the diagonal are
+     * first read in an order that the hardware cannot foresee. */
+    SMALLEST_PREFETCHED = 256 << 10,
     SHORTEST_LOOKAHEAD = 8,
     LONGEST_LOOKAHEAD = 128,
     /* A result this large would not be in cache for its next use anyway. */
@@ -60,8 +63,10 @@ spg_main_loop spg_describe_main_loop(const spg_csr *csr, const spg_step *step)
                          0,
         .maximum = step->reduce == SPG_REDUCE_AMAX || step->reduce == SPG_REDUCE_AMIN,
         .sign = step->reduce == SPG_REDUCE_AMIN ? -1 : 1,
-        .lookahead = spg_min_i64(LONGEST_LOOKAHEAD,
-                                 spg_max_i64(SHORTEST_LOOKAHEAD, LINES_IN_FLIGHT / lines))};
+        .lookahead = csr->columns * spg_row_bytes(step->x) < SMALLEST_PREFETCHED
+                         ? 0
+                         : spg_min_i64(LONGEST_LOOKAHEAD,
+                                       spg_max_i64(SHORTEST_LOOKAHEAD, LINES_IN_FLIGHT / lines))};
 }
 
 spg_epilogue spg_describe_epilogue(const spg_csr *csr, const spg_step *step)

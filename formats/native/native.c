@@ -2,47 +2,25 @@
 #include "formats/native/native.h"
 
 #include "core/error.h"
-#include "core/half.h"
 #include "core/memory.h"
 #include "formats/native/describe.h"
 #include "formats/native/products.h"
 #include "formats/native/strips.h"
-#include "formats/native/wavefront.h"
-#include <stdlib.h>
-
-typedef struct native_state {
-    spg_stepper stepper;
-    int64_t bandwidth; /* 0 until it is needed */
-} native_state;
 
 static spg_status native_step(const spg_operator *prepared, const spg_step *step, spg_error *error)
 {
-    return spg_take_step(&((const native_state *)prepared->state)->stepper, step, error);
+    return spg_take_step(prepared->state, step, error);
 }
 
-spg_locality spg_native_locality(const spg_operator *prepared, int64_t columns)
+bool spg_native_is_scattered(const spg_operator *prepared)
 {
-    native_state *state = prepared->state;
-    const spg_stepper *stepper = &state->stepper;
-    const int64_t row_bytes = columns * (int64_t)spg_dtype_size(prepared->dtype);
-    const bool may_be_banded = !getenv("NOWAVE") && !spg_is_half(prepared->dtype) &&
-                               stepper->plan.hub_count == 0 && prepared->matrix->form.coalesced &&
-                               stepper->csr.rows * row_bytes >= SPG_SMALLEST_WAVEFRONT_BYTES;
-    if (may_be_banded && state->bandwidth == 0)
-        state->bandwidth = spg_bandwidth(&stepper->csr);
-    return (spg_locality){.bandwidth = may_be_banded ? state->bandwidth : 0,
-                          .scattered = spg_plan_is_scattered(&stepper->plan),
-                          .threads = spg_threads_for_step(&stepper->csr, columns)};
+    return spg_is_scattered(&((const spg_stepper *)prepared->state)->csr);
 }
 
-spg_status spg_native_fused_hops(const spg_operator *prepared, bool in_strips,
-                                 const spg_step *steps, int count, spg_error *error)
+spg_status spg_native_fused_hops(const spg_operator *prepared, const spg_step *steps, int count,
+                                 spg_error *error)
 {
-    const native_state *state = prepared->state;
-    const spg_stepper *stepper = &state->stepper;
-    return in_strips
-               ? spg_fused_hops_in_strips(stepper, steps, count, error)
-               : spg_wavefront(&stepper->csr, state->bandwidth, stepper->isa, steps, count, error);
+    return spg_fused_hops_in_strips(prepared->state, steps, count, error);
 }
 
 /* A task for each chunk's worth of rows and entries, with room for two more of a hub's, each of
@@ -66,10 +44,9 @@ static bool native_supports(spg_dtype dtype, spg_reduce reduce)
 
 static spg_status native_prepare(spg_operator *prepared, spg_error *error)
 {
-    native_state *state = prepared->state = spg_alloc_zeroed(1, sizeof *state);
-    if (!state)
+    spg_stepper *stepper = prepared->state = spg_alloc_zeroed(1, sizeof *stepper);
+    if (!stepper)
         return spg_out_of_memory(error);
-    spg_stepper *stepper = &state->stepper;
     stepper->csr = spg_csr_of(prepared->matrix);
     SPG_TRY(spg_isa_in_force(&stepper->isa, error));
     return spg_plan_create(&stepper->csr, &stepper->plan, error);
@@ -77,13 +54,13 @@ static spg_status native_prepare(spg_operator *prepared, spg_error *error)
 
 static void native_release(void *state)
 {
-    spg_plan_release(&((native_state *)state)->stepper.plan);
+    spg_plan_release(&((spg_stepper *)state)->plan);
     spg_free(state);
 }
 
 void spg_native_use_isa(spg_operator *prepared, spg_isa isa)
 {
-    ((native_state *)prepared->state)->stepper.isa = isa;
+    ((spg_stepper *)prepared->state)->isa = isa;
 }
 
 const spg_backend_table SPG_NATIVE_BACKEND = {

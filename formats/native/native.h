@@ -16,22 +16,14 @@ void spg_clamp_and_reset_rows(const spg_step *step, int64_t first_row, int64_t e
 /* Makes a native operator use another usable instruction set than the one it was prepared for. */
 void spg_native_use_isa(spg_operator *prepared, spg_isa isa);
 
-/* What decides whether hops are fused, and how. */
-typedef struct spg_locality {
-    int64_t bandwidth; /* 0 where a wavefront is ruled out */
-    bool scattered;    /* most sources lie far from their targets */
-    int threads;       /* of a step */
-} spg_locality;
+/* Whether most sources lie far from their targets. */
+bool spg_native_is_scattered(const spg_operator *prepared);
 
-/* Measures a native operator, for operands of so many columns. */
-spg_locality spg_native_locality(const spg_operator *prepared, int64_t columns);
-
-/* Several steps with a square matrix, in strips or else as a wavefront, for which the bandwidth
- * must have been measured. No step clamps or resets. Each X but the first is the Y before it,
- * whatever the step says, and only the last Y is stored. It may be the first X, unless that is a Z
- * too. */
-SPG_MUST_USE spg_status spg_native_fused_hops(const spg_operator *prepared, bool in_strips,
-                                              const spg_step *steps, int count, spg_error *error);
+/* Several steps with a square matrix, on one strip of the columns after another. No step clamps or
+ * resets. Each X but the first is the Y before it, whatever the step says, and only the last Y is
+ * stored. It may be the first X, unless that is a Z too. */
+SPG_MUST_USE spg_status spg_native_fused_hops(const spg_operator *prepared, const spg_step *steps,
+                                              int count, spg_error *error);
 
 /* What an operator and one of its steps allocate. */
 double spg_native_scratch_bytes(int64_t rows, int64_t entries, double row_bytes);

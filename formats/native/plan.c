@@ -9,20 +9,10 @@
 enum {
     /* A small graph may still have wide features, so it too is cut into this many tasks. */
     TASKS_PER_THREAD = 16,
-    SAMPLES_PER_TASK = 32,
+    SAMPLES = 256,
     /* Rows of features this near the diagonal are still in cache, or next in a stream. */
     BAND_WIDTH = 2048
 };
-
-static bool is_scattered(const spg_csr *csr, const spg_task *task)
-{
-    const int64_t entries = task->end_entry - task->first_entry;
-    int far = 0;
-    for (int sample = 0; sample < SAMPLES_PER_TASK && sample < entries; sample++) {
-        far += llabs(spg_column_at(csr, task->first_entry + sample) - task->first_row) > BAND_WIDTH;
-    }
-    return far > 0;
-}
 
 static void add_hub(spg_plan *plan, int64_t row, int64_t begin, int64_t end)
 {
@@ -73,9 +63,6 @@ spg_status spg_plan_create(const spg_csr *csr, spg_plan *plan, spg_error *error)
     for (int64_t part = 0; part < parts; part++)
         if (starts[part] < starts[part + 1])
             add_part(plan, csr, starts[part], starts[part + 1]);
-#pragma omp parallel for num_threads(spg_threads_for(work / 16))
-    for (int64_t task = 0; task < plan->task_count; task++)
-        plan->tasks[task].scattered = is_scattered(csr, &plan->tasks[task]);
     spg_free(starts);
     return SPG_OK;
 }
@@ -87,10 +74,12 @@ void spg_plan_release(spg_plan *plan)
     spg_free(plan->chunk_numbers);
 }
 
-bool spg_plan_is_scattered(const spg_plan *plan)
+bool spg_is_scattered(const spg_csr *csr)
 {
-    int64_t scattered = 0;
-    for (int64_t task = 0; task < plan->task_count; task++)
-        scattered += plan->tasks[task].scattered;
-    return 2 * scattered > plan->task_count;
+    int far = 0;
+    for (int sample = 0; sample < SAMPLES && csr->entries > 0; sample++) {
+        const int64_t entry = spg_share_start(csr->entries, sample, SAMPLES) % csr->entries;
+        far += llabs(spg_column_at(csr, entry) - spg_row_of_entry(csr, entry)) > BAND_WIDTH;
+    }
+    return 2 * far > SAMPLES;
 }

@@ -17,8 +17,7 @@ enum {
 typedef struct spg_task {
     int64_t first_row, rows;
     int64_t first_entry, end_entry;
-    int64_t chunk;  /* which partial result it makes; -1 for a task of whole rows */
-    bool scattered; /* its columns lie far from the diagonal, so the kernel prefetches */
+    int64_t chunk; /* which partial result it makes; -1 for a task of whole rows */
 } spg_task;
 
 typedef struct spg_hub {
@@ -36,7 +35,7 @@ typedef struct spg_plan {
 SPG_MUST_USE spg_status spg_plan_create(const spg_csr *csr, spg_plan *plan, spg_error *error);
 void spg_plan_release(spg_plan *plan);
 
-/* Whether most of the plan's tasks are scattered. */
-bool spg_plan_is_scattered(const spg_plan *plan);
+/* Whether most of the columns lie far from the diagonal, by a sample. */
+bool spg_is_scattered(const spg_csr *csr);
 
 #endif

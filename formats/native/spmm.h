@@ -15,11 +15,10 @@ typedef struct spg_main_loop {
     const void *offsets, *indices, *values, *right;
     const void *source;
     int64_t source_stride;
-    int64_t source_wrap; /* bits to clear in a row's number, for a ring buffer; or 0 */
-    bool straddles;      /* a tile of the source may end partway through a cache line */
-    bool maximum;        /* else the sum */
-    double sign;         /* a minimum is the negated maximum of negated terms */
-    int64_t lookahead;   /* entries to prefetch ahead, which exist even past the last row; or 0 */
+    bool straddles;    /* a tile of the source may end partway through a cache line */
+    bool maximum;      /* else the sum */
+    double sign;       /* a minimum is the negated maximum of negated terms */
+    int64_t lookahead; /* entries to prefetch ahead, which exist even past the last row; or 0 */
 } spg_main_loop;
 
 /* The rest of the fused step, for the row `first_row` + i. */
@@ -32,7 +31,6 @@ typedef struct spg_epilogue {
     const void *x, *z;
     void *y;
     int64_t x_stride, z_stride, y_stride;
-    int64_t x_wrap, y_wrap;
     bool keeps_sums; /* Y is float32, although X is stored in halves */
     bool streaming;  /* rows of y are whole cache lines, to be written past the cache */
 } spg_epilogue;

@@ -54,7 +54,7 @@ SPG_INLINE void NAME(accumulate_tile)(const spg_main_loop *from, int64_t begin, 
                 __builtin_prefetch(right + coming);
         }
         const int64_t index = spg_index_at(from->indices, wide, entry);
-        const CELL *term = source + (index & ~from->source_wrap) * from->source_stride;
+        const CELL *term = source + index * from->source_stride;
         REAL weight = fold == MAXIMUM ? (REAL)from->sign : 1;
         if (fold != PLAIN_SUM && values)
             weight *= values[entry];
@@ -115,8 +115,8 @@ SPG_INLINE void NAME(apply_epilogue)(const spg_epilogue *to, int64_t row, int64_
     const REAL loop = to->loops ? NAME(diagonal)(to->loops, row) : 0;
     if (loop != 0)
         NAME(add_row)
-    (tile, loop, NAME(diagonal)(to->right, row),
-     (const CELL *)to->x + (row & ~to->x_wrap) * to->x_stride + column, registers, span);
+    (tile, loop, NAME(diagonal)(to->right, row), (const CELL *)to->x + row * to->x_stride + column,
+     registers, span);
     if (to->counted_offsets) {
         const int64_t terms = spg_index_at(to->counted_offsets, to->counted_wide, row + 1) -
                               spg_index_at(to->counted_offsets, to->counted_wide, row);
@@ -133,8 +133,7 @@ SPG_INLINE void NAME(apply_epilogue)(const spg_epilogue *to, int64_t row, int64_
      registers, span);
 
     for (int r = 0; r < registers; r++) {
-        const int64_t cell =
-            (row & ~to->y_wrap) * to->y_stride + column + NAME(place)(r, registers, span);
+        const int64_t cell = row * to->y_stride + column + NAME(place)(r, registers, span);
         if (sizeof(CELL) < sizeof(REAL) && to->keeps_sums)
             OF_REALS(store)((REAL *)to->y + cell, tile[r], false);
         else
@@ -168,11 +167,10 @@ SPG_INLINE void NAME(spmm_rows)(const spg_main_loop *from, const spg_epilogue *t
     }
 }
 
-/* A hop on a mesh finds its terms in cache, so instructions bound its time. Setting the absent
+/* On short rows, the instructions for each row bound the time. Setting the absent
  * operands to constants removes their tests from this inlined copy. */
-SPG_INLINE void NAME(spmm_nearby)(spg_main_loop from, spg_epilogue to, int registers)
+SPG_INLINE void NAME(spmm_plain_hop)(spg_main_loop from, spg_epilogue to, int registers)
 {
-    from.lookahead = 0;
     from.wide = false;
     from.values = to.counted_offsets = to.z = NULL;
     if (from.right) {
@@ -190,8 +188,8 @@ SPG_INLINE void NAME(spmm_by_fold)(const spg_main_loop *from, const spg_epilogue
         return; /* the vector form takes these */
     if (!in_blocks && from->maximum)
         NAME(spmm_rows)(from, to, registers, MAXIMUM, false);
-    else if (!in_blocks && LANES > 1 && is_nearby_hop(from, to))
-        NAME(spmm_nearby)(*from, *to, registers);
+    else if (!in_blocks && LANES > 1 && is_plain_hop(from, to))
+        NAME(spmm_plain_hop)(*from, *to, registers);
     else if (from->values || from->right || from->wide)
         NAME(spmm_rows)(from, to, registers, SUM, in_blocks);
     else
@@ -225,16 +223,18 @@ SPG_INLINE void NAME(spmm_by_registers)(const spg_main_loop *main_loop,
 /* These two are kept apart, so that the loop over short rows holds no code or test for long ones.
  */
 
-static __attribute__((noinline)) void NAME(spmm_short_rows)(const spg_main_loop *from,
-                                                            const spg_epilogue *to, int64_t first,
-                                                            int64_t end, int64_t registers)
+static __attribute__((noinline, hot)) void NAME(spmm_short_rows)(const spg_main_loop *from,
+                                                                 const spg_epilogue *to,
+                                                                 int64_t first, int64_t end,
+                                                                 int64_t registers)
 {
     NAME(spmm_by_registers)(from, to, first, end, registers, false);
 }
 
-static __attribute__((noinline)) void NAME(spmm_long_rows)(const spg_main_loop *from,
-                                                           const spg_epilogue *to, int64_t first,
-                                                           int64_t end, int64_t registers)
+static __attribute__((noinline, hot)) void NAME(spmm_long_rows)(const spg_main_loop *from,
+                                                                const spg_epilogue *to,
+                                                                int64_t first, int64_t end,
+                                                                int64_t registers)
 {
     NAME(spmm_by_registers)(from, to, first, end, registers, true);
 }

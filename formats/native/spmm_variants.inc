@@ -24,9 +24,9 @@ enum fold {
     MAXIMUM
 };
 
-SPG_INLINE bool is_nearby_hop(const spg_main_loop *from, const spg_epilogue *to)
+SPG_INLINE bool is_plain_hop(const spg_main_loop *from, const spg_epilogue *to)
 {
-    return !from->lookahead && !from->wide && !from->values && !to->counted_offsets && !to->z &&
+    return !from->wide && !from->values && !to->counted_offsets && !to->z &&
            from->right == to->right;
 }
 
@@ -66,9 +66,9 @@ SPG_INLINE void prefetch_entries(const spg_main_loop *from, int64_t begin, int64
                                  size_t value_size)
 {
     spg_prefetch_at(from->indices, (begin + STREAM_LOOKAHEAD) * spg_index_size(wide));
-    if (from->lookahead)
+    if (from->lookahead) /* a shift, since GCC takes this deep branch for cold, and would divide */
         spg_prefetch_at(from->indices,
-                        ((begin + end) / 2 + STREAM_LOOKAHEAD) * spg_index_size(wide));
+                        (((begin + end) >> 1) + STREAM_LOOKAHEAD) * spg_index_size(wide));
     if (value_size > 0 && from->values)
         spg_prefetch_at(from->values, (begin + STREAM_LOOKAHEAD) * value_size);
 }

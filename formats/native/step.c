@@ -26,7 +26,7 @@ static void run_task(const product *whole, const spg_task *task)
     spg_main_loop from = whole->main_loop;
     spg_epilogue to = whole->epilogue;
     from.rows = task->rows;
-    if (!task->scattered || task->end_entry + from.lookahead > whole->stepper->csr.entries)
+    if (task->end_entry + from.lookahead > whole->stepper->csr.entries)
         from.lookahead = 0;
 
     const int64_t wide_bounds[] = {task->first_entry, task->end_entry};

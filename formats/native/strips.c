@@ -12,6 +12,8 @@ enum {
     /* Lines come from memory in pairs, and each strip costs a pass over the edges: one line is
      * slower than two, and four are too. */
     STRIP_BYTES = 2 * SPG_CACHE_LINE,
+    /* With fewer, the two buffers would save too little to pay for packing. */
+    FEWEST_STRIPS = 4,
     /* The hardware does not follow a strip of wide rows as a stream. */
     ROWS_AHEAD = 16
 };
@@ -42,7 +44,7 @@ static int64_t whole_lines(int64_t width, spg_dtype dtype)
 int64_t spg_strips_bytes_per_row(int64_t columns, spg_dtype dtype)
 {
     const int64_t size = (int64_t)spg_dtype_size(dtype);
-    return columns / 2 < STRIP_BYTES / size
+    return columns / FEWEST_STRIPS < STRIP_BYTES / size
                ? 0
                : 2 * size * whole_lines(spg_widest_strip(columns, dtype), dtype);
 }

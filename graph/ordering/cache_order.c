@@ -12,7 +12,7 @@
 
 enum {
     /* Finding an order and copying the graph cost as much as an edge's reading this many lines. */
-    LINES_TO_REPAY = 6,
+    LINES_TO_REPAY = 12,
     /* Moving the operands in and out costs about what this many edges a row do. */
     EDGES_TO_REPAY = 16,
     KEY_SHIFT = 48,

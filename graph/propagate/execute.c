@@ -38,13 +38,11 @@ static run start_run(const spg_diffusion *diffusion, const spg_tensor *x, spg_di
     return (run){.diffusion = *diffusion, .fill = fill, .job = job, .work = work};
 }
 
-/* Locality takes a pass over the rows to measure, which only wide enough blocks repay. */
 static void finish_plan(run *self)
 {
     const spg_operator *in_edges = &self->diffusion.in_edges;
-    if (self->work.hops > 1 && in_edges->backend->id == SPG_BACKEND_NATIVE)
-        self->work.locality =
-            spg_native_locality(in_edges, spg_plan_propagation(&self->work).block_columns);
+    self->work.scattered = self->work.hops > 1 && in_edges->backend->id == SPG_BACKEND_NATIVE &&
+                           spg_native_is_scattered(in_edges);
     last_plan = self->diffusion.plan = spg_plan_propagation(&self->work);
 }
 
@@ -75,6 +73,8 @@ static spg_status fill_block(run *self, spg_tensor *parts, spg_error *error)
     spg_diffusion block = self->diffusion;
     for (int i = 0; i < block.plan.spares; i++)
         SPG_TRY_OR_CLEANUP(view_buffer(self, i, spg_size_of(block.x, 1), &block.spares[i], error));
+    if (block.plan.spare_is_input)
+        block.spares[block.plan.spares] = block.x;
     status = self->fill(&block, self->job, parts, error);
 cleanup:
     for (int i = 0; i < block.plan.spares; i++)

@@ -2,7 +2,6 @@
 
 #include "formats/native/describe.h"
 #include "formats/native/strips.h"
-#include "formats/native/wavefront.h"
 
 enum {
     /* The blocks of a permuted run, with any reordered copy of the graph, fit in the memory of this
@@ -76,32 +75,27 @@ static void choose_blocks(const spg_workload *work, spg_propagation_plan *plan)
     }
 }
 
-static void choose_overwriting(const spg_workload *work, spg_propagation_plan *plan)
-{
-    /* An odd number of single hops could not end in the buffer that they start from. */
-    const bool may_end_in_x = work->forgets_x && work->hops > 0 && work->hops % 2 == 0;
-    const bool gathers = spg_plan_gathers(plan, work);
-    plan->overwrites_features =
-        work->expendable && !work->on_device && work->parts == 1 && (gathers || may_end_in_x);
-    plan->hops_in_place = may_end_in_x && (gathers || plan->overwrites_features);
-}
-
 static void choose_fusion(const spg_workload *work, spg_propagation_plan *plan)
 {
-    const spg_locality *locality = &work->locality;
-    plan->fused_hops = 1;
-    if (work->hops > 1 && locality->bandwidth > 0)
-        plan->fused_hops = spg_wavefront_depth(work->rows, locality->bandwidth, locality->threads,
-                                               plan->block_columns * cell_bytes(work));
-    if (plan->fused_hops > 1) {
-        plan->fusion = SPG_FUSION_WAVEFRONT;
-    } else if (work->hops > 1 && locality->scattered &&
-               spg_strips_bytes_per_row(plan->block_columns, work->dtype) > 0 &&
-               spg_outgrows_cache(work->rows, plan->block_columns * cell_bytes(work))) {
-        plan->fusion = SPG_FUSION_STRIPS;
-        plan->fused_hops = SPG_MOST_FUSED_HOPS;
-    }
-    plan->fused_hops = spg_min_i64(plan->fused_hops, spg_max_i64(work->hops, 1));
+    const bool in_strips = work->hops > 1 && work->scattered &&
+                           spg_strips_bytes_per_row(plan->block_columns, work->dtype) > 0 &&
+                           spg_outgrows_cache(work->rows, plan->block_columns * cell_bytes(work));
+    plan->fusion = in_strips ? SPG_FUSION_STRIPS : SPG_FUSION_NONE;
+    plan->fused_hops = in_strips ? spg_min_i64(SPG_MOST_FUSED_HOPS, work->hops) : 1;
+}
+
+/* Single hops alternate between two buffers. Where X may be overwritten it is one of them: an even
+ * number end in it, and an odd number use it as their spare. Strips need no such buffer. */
+static void choose_overwriting(const spg_workload *work, spg_propagation_plan *plan)
+{
+    const bool gathers = spg_plan_gathers(plan, work),
+               alternates = work->hops > 1 && plan->fused_hops == 1,
+               is_expendable = work->expendable && !work->on_device && work->parts == 1;
+    const bool reuses_x = work->forgets_x && work->hops > 1 && (gathers || is_expendable);
+    plan->spare_is_input = reuses_x && alternates && work->hops % 2 == 1;
+    plan->hops_in_place = reuses_x && !plan->spare_is_input;
+    plan->overwrites_features = is_expendable && (gathers || plan->hops_in_place);
+    plan->spares = work->spares + (alternates && !plan->spare_is_input);
 }
 
 /* The operator, the partial sums of its hubs, and the result. */
@@ -114,18 +108,11 @@ static double fixed_bytes(const spg_workload *work, const spg_propagation_plan *
            spg_native_scratch_bytes(work->rows, work->entries, (double)plan->block_columns * cell);
 }
 
-/* Sets the spares, and returns the bytes. Fused hops may write over their X, but a single hop may
- * not, so it alternates with a spare. */
-static double count_buffers(const spg_workload *work, spg_propagation_plan *plan)
+static double count_bytes(const spg_workload *work, const spg_propagation_plan *plan)
 {
-    const int64_t passes = spg_ceil_div(work->hops, plan->fused_hops);
-    const bool alternates = passes > 1 && work->hops / passes == 1;
-    plan->spares = work->spares + alternates;
     double buffers = plan->spares;
     if (spg_plan_gathers(plan, work))
         buffers += 1 + (plan->hops_in_place ? 0 : (double)work->parts);
-    if (plan->fusion == SPG_FUSION_WAVEFRONT)
-        buffers += spg_wavefront_buffers(!alternates && (passes > 1 || plan->hops_in_place));
     double row = buffers * (double)plan->block_columns * (double)cell_bytes(work);
     if (plan->fusion == SPG_FUSION_STRIPS)
         row += (double)spg_strips_bytes_per_row(plan->block_columns, work->dtype);
@@ -138,26 +125,19 @@ spg_propagation_plan spg_plan_propagation(const spg_workload *work)
 {
     spg_propagation_plan plan = {.order = choose_order(work)};
     choose_blocks(work, &plan);
-    choose_overwriting(work, &plan);
     choose_fusion(work, &plan);
-    plan.bytes = (int64_t)fmin(ceil(count_buffers(work, &plan)), 0x1p62);
+    choose_overwriting(work, &plan);
+    plan.bytes = (int64_t)fmin(ceil(count_bytes(work, &plan)), 0x1p62);
     return plan;
 }
 
 double spg_most_planned_bytes(spg_workload work)
 {
-    work.locality = (spg_locality){0};
     work.reorder_bytes = 0;
+    work.scattered = false;
     spg_propagation_plan plan = spg_plan_propagation(&work);
-    double most = (double)plan.bytes;
-    plan.fusion = SPG_FUSION_WAVEFRONT;
-    while (plan.fused_hops < spg_min_i64(work.hops, SPG_MOST_FUSED_HOPS)) {
-        plan.fused_hops++;
-        most = fmax(most, count_buffers(&work, &plan));
-    }
-    plan.fusion = SPG_FUSION_STRIPS;
-    if (plan.fused_hops > 1)
-        most = fmax(most, count_buffers(&work, &plan));
+    work.scattered = true;
+    const double most = (double)spg_max_i64(plan.bytes, spg_plan_propagation(&work).bytes);
     work.reorder_bytes = 1;
     if (choose_order(&work) != SPG_ROWS_BY_COMMUNITY)
         return most;

@@ -27,7 +27,7 @@ typedef struct spg_workload {
     /* The graph. */
     bool stored_order;     /* its rows are not in node order */
     int64_t reorder_bytes; /* a row, of a copy ordered by community; 0 where there can be none */
-    spg_locality locality;
+    bool scattered;        /* most sources lie far from their targets */
 
     /* A back end whose operands are not in the host's memory. */
     bool on_device;
@@ -37,7 +37,7 @@ typedef struct spg_workload {
 /* A plan with no blocks means that the device has no room for one column. */
 spg_propagation_plan spg_plan_propagation(const spg_workload *work);
 
-/* The most `bytes` of any plan for the workload, whatever its `locality` and `reorder_bytes`. */
+/* The most `bytes` of any plan for the workload, whatever its `scattered` and `reorder_bytes`. */
 double spg_most_planned_bytes(spg_workload work);
 
 /* The width of the next column block, which is at most `widest`. */

@@ -34,7 +34,6 @@ static spg_status run_stage(const spg_diffusion *diffusion, const spg_filter *fi
     const spg_method_row *method = spg_method_of(&filter->rules);
     const int64_t hops = filter->series.terms,
                   passes = spg_ceil_div(hops, diffusion->plan.fused_hops);
-    const bool in_strips = diffusion->plan.fusion == SPG_FUSION_STRIPS;
     spg_tensor *spare = diffusion->spares[spg_filter_workload(filter).spares];
     const bool scales_ahead = diffusion->in_edges.dtype != SPG_FLOAT16;
     spg_step step = spg_plain_hop(diffusion), steps[SPG_MOST_FUSED_HOPS];
@@ -51,9 +50,8 @@ static spg_status run_stage(const spg_diffusion *diffusion, const spg_filter *fi
             steps[count++] = step;
             step.right = scales_ahead ? NULL : step.right;
         }
-        SPG_TRY(count == 1
-                    ? spg_operator_step(&diffusion->in_edges, steps, error)
-                    : spg_native_fused_hops(&diffusion->in_edges, in_strips, steps, count, error));
+        SPG_TRY(count == 1 ? spg_operator_step(&diffusion->in_edges, steps, error)
+                           : spg_native_fused_hops(&diffusion->in_edges, steps, count, error));
         step.x = step.y;
     }
     return SPG_OK;

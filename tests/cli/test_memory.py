@@ -138,7 +138,7 @@ class Panels(BudgetTest):
         self.assert_same_within(line, max(24, self.size_that_would_do(line)), "panels")
 
     def test_panels_fill_a_cache_line_once_there_is_room_for_their_copies(self):
-        """Large enough for a wavefront on the grids, whose rings take room too."""
+        """Large enough that the buffers outweigh the process."""
         nodes = 4000 * 50
         self.spargo(f"generate features --nodes {nodes} --columns 32 -o x.npy")
         self.spargo(f"generate communities --nodes {nodes} --degree 8 -o shuffled.spg")

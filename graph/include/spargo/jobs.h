@@ -124,8 +124,7 @@ typedef enum spg_row_order {
 
 typedef enum spg_fusion {
     SPG_FUSION_NONE = 0,
-    SPG_FUSION_WAVEFRONT, /* hops follow each other down a banded matrix */
-    SPG_FUSION_STRIPS     /* hops run on one narrow strip of the columns after another */
+    SPG_FUSION_STRIPS /* hops run on one narrow strip of the columns after another */
 } spg_fusion;
 
 /* How a job on features ran. None of these choices changes a bit of its result. Later versions may
@@ -137,6 +136,7 @@ typedef struct spg_propagation_plan {
     int64_t blocks, block_columns; /* the column blocks, and the width of the widest */
     int spares;                    /* buffers of that width, besides a block's input and result */
     bool hops_in_place;            /* a block's result replaces its input */
+    bool spare_is_input;           /* the hops write over a block's input, in place of a spare */
     bool overwrites_features;      /* the result takes the features' memory */
     /* For `spg_propagate` on the native back end, a bound on what it allocates, the result
      * included. Copies that cast the weights, or cast or normalise the features, are extra. */

@@ -25,16 +25,16 @@ void spg_describe_propagation(spg_job *job)
 spg_status spg_record_plan(spg_job *job)
 {
     static const char *const ORDERS[] = {"by node", "as stored", "by community"};
-    static const char *const FUSIONS[] = {"none", "wavefront", "strips"};
+    static const char *const FUSIONS[] = {"none", "strips"};
     const spg_propagation_plan *plan = spg_last_propagation_plan();
     if (!plan)
         return SPG_OK;
-    json_t *found = json_pack("{s:s, s:s, s:I, s:I, s:I, s:b, s:b, s:i, s:I}", "order",
-                              ORDERS[plan->order], "fusion", FUSIONS[plan->fusion], "fused_hops",
-                              (json_int_t)plan->fused_hops, "blocks", (json_int_t)plan->blocks,
-                              "block_columns", (json_int_t)plan->block_columns, "hops_in_place",
-                              plan->hops_in_place, "overwrites_features", plan->overwrites_features,
-                              "spares", plan->spares, "bytes", (json_int_t)plan->bytes);
+    json_t *found = json_pack(
+        "{s:s, s:s, s:I, s:I, s:I, s:b, s:b, s:b, s:i, s:I}", "order", ORDERS[plan->order],
+        "fusion", FUSIONS[plan->fusion], "fused_hops", (json_int_t)plan->fused_hops, "blocks",
+        (json_int_t)plan->blocks, "block_columns", (json_int_t)plan->block_columns, "hops_in_place",
+        plan->hops_in_place, "spare_is_input", plan->spare_is_input, "overwrites_features",
+        plan->overwrites_features, "spares", plan->spares, "bytes", (json_int_t)plan->bytes);
     return spg_record(&job->log, "plan", found, &job->error);
 }
 

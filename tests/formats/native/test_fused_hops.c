@@ -1,9 +1,8 @@
-/* Fused hops, by a wavefront or in strips, give the bits of one step after another. */
+/* Fused hops in strips give the bits of one step after another. */
 #include "core/context.h"
 #include "formats/backend/backend.h"
 #include "formats/native/describe.h"
 #include "formats/native/native.h"
-#include "formats/native/wavefront.h"
 #include "tests/support/support.h"
 
 #include <spargo/generate.h>
@@ -11,17 +10,11 @@
 #include <string.h>
 
 enum {
-    GRID_ROWS = 512,
-    GRID_COLUMNS = 256,
     SCALE = 17,
     NODES = 1 << SCALE
 };
 
 typedef struct example {
-    enum {
-        BANDED,
-        SCATTERED
-    } shape;
     int columns;
     spg_dtype dtype;
     int count, threads;
@@ -34,16 +27,10 @@ typedef struct example {
 } example;
 
 static const example EXAMPLES[] = {
-    {BANDED, 16, SPG_FLOAT32, 4, 1, PLAIN, false},
-    {BANDED, 16, SPG_FLOAT32, 2, 3, RESTARTING, false},
-    {BANDED, 21, SPG_FLOAT32, 8, 2, PLAIN, true},
-    {BANDED, 5, SPG_FLOAT64, 5, 7, RESTARTING, false},
-    {BANDED, 16, SPG_FLOAT32, 4, 1, OVERWRITING, false},
-    {BANDED, 21, SPG_FLOAT32, 3, 5, OVERWRITING, false},
-    {SCATTERED, 64, SPG_FLOAT32, 2, 2, PLAIN, false},
-    {SCATTERED, 67, SPG_FLOAT32, 3, 3, OVERWRITING, true},
-    {SCATTERED, 85, SPG_FLOAT32, 2, 1, RESTARTING, false},
-    {SCATTERED, 37, SPG_FLOAT64, 3, 2, RESTARTING, false},
+    {64, SPG_FLOAT32, 2, 2, PLAIN, false},
+    {67, SPG_FLOAT32, 3, 3, OVERWRITING, true},
+    {85, SPG_FLOAT32, 2, 1, RESTARTING, false},
+    {37, SPG_FLOAT64, 3, 2, RESTARTING, false},
 };
 
 static spg_tensor *draw(spg_dtype dtype, int64_t columns, uint64_t seed)
@@ -59,8 +46,7 @@ static spg_sparse *make_matrix(const example *of)
     spg_graph *graph;
     spg_sparse *matrix;
     spg_narrow_index_limit = of->wide ? 0 : INT32_MAX;
-    ASSERT_OK(of->shape == BANDED ? spg_generate_grid(GRID_ROWS, GRID_COLUMNS, &graph, &test_error)
-                                  : spg_generate_kronecker(SCALE, 8, 1, &graph, &test_error));
+    ASSERT_OK(spg_generate_kronecker(SCALE, 8, 1, &graph, &test_error));
     ASSERT_OK(spg_matrix_transpose(adjacency_of(graph), &matrix, &test_error));
     spg_graph_release(graph);
     return matrix;
@@ -95,13 +81,8 @@ START_TEST(fused_hops_have_the_bits_of_single_steps)
         steps[i].x = x;
         steps[i].y = fused;
     }
-    const spg_locality locality = spg_native_locality(&prepared, own->columns);
-    ck_assert(locality.scattered == (own->shape == SCATTERED));
-    if (own->shape == BANDED)
-        ck_assert_int_ge(
-            spg_wavefront_depth(NODES, locality.bandwidth, locality.threads, spg_row_bytes(x)),
-            own->count);
-    ASSERT_OK(spg_native_fused_hops(&prepared, locality.scattered, steps, own->count, &test_error));
+    ck_assert(spg_native_is_scattered(&prepared));
+    ASSERT_OK(spg_native_fused_hops(&prepared, steps, own->count, &test_error));
     ck_assert(memcmp(spg_elements(fused), spg_elements(singles[own->count % 2]),
                      NODES * spg_row_bytes(x)) == 0);
     spg_operator_release(&prepared);

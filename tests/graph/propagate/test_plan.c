@@ -11,11 +11,9 @@ typedef enum setting {
     EXPENDABLE = 1,
     STORED = 2,
     COMMUNITIES = 4,
-    BANDED = 8,
-    WIDE_BAND = 16, /* so that a wavefront takes only two hops */
-    SCATTERED = 32,
-    DEVICE = 64, /* with room for 100 columns */
-    TINY = 128
+    SCATTERED = 8,
+    DEVICE = 16, /* with room for 100 columns */
+    TINY = 32
 } setting;
 
 typedef struct example {
@@ -36,7 +34,6 @@ typedef struct example {
 #define AS_STORED SPG_ROWS_AS_STORED
 #define FOUND SPG_ROWS_BY_COMMUNITY
 #define NONE SPG_FUSION_NONE
-#define WAVEFRONT SPG_FUSION_WAVEFRONT
 #define STRIPS SPG_FUSION_STRIPS
 
 // clang-format off
@@ -45,15 +42,12 @@ static const example EXAMPLES[] = {
     {SGC,   1,  64,  EXPENDABLE | SCATTERED,   NODES,     NONE,      1, 1, 64,  0, false, false, 64},
     {SGC,   2,  64,  PLAIN,                    NODES,     NONE,      1, 1, 64,  1, false, false, 128},
     {SGC,   2,  64,  EXPENDABLE,               NODES,     NONE,      1, 1, 64,  1, true,  true,  64},
-    {SGC,   3,  64,  EXPENDABLE,               NODES,     NONE,      1, 1, 64,  1, false, false, 128},
+    {SGC,   3,  64,  EXPENDABLE,               NODES,     NONE,      1, 1, 64,  0, false, false, 64},
     {APPNP, 2,  64,  EXPENDABLE,               NODES,     NONE,      1, 1, 64,  1, false, false, 128},
-    {SIGN,  3,  64,  COMMUNITIES | BANDED,     NODES,     NONE,      1, 1, 64,  0, false, false, 256},
+    {SIGN,  3,  64,  COMMUNITIES,              NODES,     NONE,      1, 1, 64,  0, false, false, 256},
     {HEAT,  0,  16,  PLAIN,                    NODES,     NONE,      1, 1, 16,  2, false, false, 48},
-    {SGC,   2,  16,  BANDED,                   NODES,     WAVEFRONT, 2, 1, 16,  0, false, false, 24},
-    {SGC,   10, 16,  BANDED | SCATTERED,       NODES,     WAVEFRONT, 8, 1, 16,  0, false, false, 40},
-    {SGC,   3,  16,  WIDE_BAND,                NODES,     WAVEFRONT, 2, 1, 16,  1, false, false, 40},
     {SGC,   3,  128, SCATTERED,                NODES,     STRIPS,    3, 1, 128, 0, false, false, 192},
-    {SGC,   4,  128, SCATTERED | EXPENDABLE,   NODES,     STRIPS,    4, 1, 128, 0, true,  true,  64},
+    {SGC,   9,  128, SCATTERED | EXPENDABLE,   NODES,     STRIPS,    8, 1, 128, 0, true,  true,  64},
     {SGC,   3,  63,  SCATTERED,                NODES,     NONE,      1, 1, 63,  1, false, false, 126},
     {SGC,   3,  128, SCATTERED | TINY,         NODES,     NONE,      1, 1, 128, 1, false, false, 256},
     {SGC,   2,  128, COMMUNITIES,              FOUND,     NONE,      1, 4, 32,  1, true,  false, 208},
@@ -61,7 +55,7 @@ static const example EXAMPLES[] = {
     {SGC,   2,  16,  COMMUNITIES,              NODES,     NONE,      1, 1, 16,  1, false, false, 32},
     {SGC,   1,  128, COMMUNITIES,              NODES,     NONE,      1, 1, 128, 0, false, false, 128},
     {SGC,   2,  8,   STORED | COMMUNITIES,     AS_STORED, NONE,      1, 1, 8,   1, true,  false, 24},
-    {APPNP, 20, 64,  STORED | BANDED,          AS_STORED, WAVEFRONT, 8, 2, 32,  0, false, false, 176},
+    {SGC,   3,  64,  STORED,                   AS_STORED, NONE,      1, 2, 32,  0, false, false, 128},
     {SGC,   2,  0,   STORED,                   NODES,     NONE,      1, 1, 0,   1, false, false, 0},
     {SGC,   2,  20,  DEVICE | EXPENDABLE,      NODES,     NONE,      1, 1, 20,  1, false, false, 40},
     {SGC,   2,  50,  DEVICE | STORED,          AS_STORED, NONE,      1, 3, 18,  1, false, false, 68},
@@ -80,9 +74,7 @@ static spg_workload workload_of(const example *of)
     work.expendable = of->settings & EXPENDABLE;
     work.stored_order = of->settings & STORED;
     work.reorder_bytes = of->settings & COMMUNITIES ? 64 : 0;
-    work.locality = (spg_locality){.scattered = of->settings & SCATTERED, .threads = 2};
-    if (of->settings & (BANDED | WIDE_BAND))
-        work.locality.bandwidth = of->settings & BANDED ? 1000 : 60000;
+    work.scattered = of->settings & SCATTERED;
     work.on_device = of->settings & DEVICE;
     work.device_cells = 100 * work.rows;
     return work;
@@ -118,7 +110,7 @@ START_TEST(no_graph_passes_the_bound_and_the_blocks_cover_the_columns)
                 int64_t left = work.columns, width = plan.block_columns;
                 for (int64_t block = 0; block < plan.blocks && width > 0; block++)
                     left -= width = spg_next_block_columns(left, width, work.dtype);
-                /* A reordered copy is neither sorted nor wide enough for fused hops. */
+                /* A reordered copy is not wide enough for fused hops. */
                 const bool occurs = plan.order != FOUND || plan.fusion == NONE;
                 if (occurs && (left != 0 || width == 0 ||
                                (double)plan.bytes > spg_most_planned_bytes(work) + 1))

@@ -58,7 +58,7 @@ START_TEST(a_long_float32_mean_keeps_its_digits)
 }
 END_TEST
 
-/* A grid's hops go through the wavefront, and those of a Kronecker graph through strips. */
+/* A grid's hops are single, and those of a Kronecker graph run in strips. */
 START_TEST(any_thread_reports_overflow_but_not_an_infinite_feature)
 {
     spg_graph *graph;
@@ -66,7 +66,7 @@ START_TEST(any_thread_reports_overflow_but_not_an_infinite_feature)
     spg_set_num_threads(3);
     ASSERT_OK(_i % 2 ? spg_generate_grid(600, 30, &graph, &test_error)
                      : spg_generate_kronecker(14, 8, 1, &graph, &test_error));
-    const int64_t nodes = spg_graph_node_count(graph), columns = _i < 2 ? 64 : 4;
+    const int64_t nodes = spg_graph_node_count(graph), columns = _i < 2 ? 128 : 4;
     spg_propagate_options rules = SPG_PROPAGATE_OPTIONS_INIT;
     rules.norm = SPG_NORMALIZATION_NONE;
     rules.add_loops = SPG_LOOPS_ALL;
