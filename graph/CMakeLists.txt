@@ -53,6 +53,8 @@ spargo_add_layer(graph
     pagerank/ppr_result.c
     pagerank/ppr_solve.c
     pagerank/ppr_sweep.c
+    pagerank/schedule.c
+    pagerank/tiles.c
     pagerank/top_k.c
     pagerank/transition.c
     paths/bfs.c

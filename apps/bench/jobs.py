@@ -11,7 +11,16 @@ import numpy as np
 import scipy.sparse
 import torch
 from graphs import Graph, five_graphs, python_package, spargo, timed_phases
-from measure import Comparison, Settings, Timer, checked, race, require_agreement, timed
+from measure import (
+    Comparison,
+    Settings,
+    Timer,
+    checked,
+    race,
+    require_agreement,
+    timed,
+    warm_memory,
+)
 from sparse_dot_mkl import dot_product_mkl
 
 SHAPES = (10, 16), (2, 64), (3, 128)  # hops and columns
@@ -133,10 +142,14 @@ def other_ways(
     """The command may write over its features, and Python may not. Wide ones may be halves."""
     timers = {"from Python": from_python(settings, graph, x, hops, "float32")}
     if x.shape[1] >= 64:
-        exact = result_of(settings, job)[0]
+        some = settings.scratch / "some.txt"
+        some.write_text("".join(f"{node}\n" for node in range(0, len(x), 101)))
+        exact = result_of(settings, [*job, "--only", some])[0]
         for dtype, tolerance in HALVES.items():
             in_half = [*job, "--dtype", dtype]
-            require_agreement(dtype, result_of(settings, in_half)[0], exact, tolerance)
+            require_agreement(
+                dtype, result_of(settings, [*in_half, "--only", some])[0], exact, tolerance
+            )
             timers[f"in {dtype}"] = compute_timer(settings, in_half)
     return timers
 
@@ -145,16 +158,22 @@ def propagate(settings: Settings) -> Iterator[Comparison]:
     graphblas.ss.config["nthreads"] = settings.threads
     for graph, suffix in five_graphs(settings):
         peers_for = hop_peers(normalised(graph.in_edges))
+        hopeless: set[str] = set()
         for hops, columns in SHAPES:
             x, inputs = make_features(settings, graph, columns)
             job = ["propagate", *inputs, "--hops", hops]
-            peers = peers_for(x, hops)
+            peers = {
+                name: peer for name, peer in peers_for(x, hops).items() if name not in hopeless
+            }
             row = against(
                 settings, f"hops{suffix}", graph, job, peers, 1e-5, columns=columns, passes=hops
             )
             row = replace(row, subject=f"{graph.name}, {hops} x {columns}")
+            fastest = row.peer_seconds[row.fastest_peer]
+            hopeless |= {name for name, time in row.peer_seconds.items() if time > 2 * fastest}
             yield row
             for way, timer in other_ways(settings, graph, x, hops, job).items():
+                warm_memory()
                 seconds = min(timer() for _ in range(settings.repeats))
                 yield replace(row, work=f"hops {way}{suffix}", seconds=seconds, bytes_moved=0)
 

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+WARM_BYTES = 3 * 2**30
+
 Timer = Callable[[], float]
 """Does some work once, and returns the seconds that count."""
 
@@ -58,6 +60,12 @@ def timed(work: Callable[[], Any], inspect: Callable[[Any], None] = lambda _: No
     return timer
 
 
+def warm_memory() -> None:
+    """A virtual machine's host may take back pages that lie free for a second or two. Touching such
+    a page costs ten times what another does, whoever meets it, so each turn starts with none."""
+    np.empty(WARM_BYTES, np.uint8)[::4096] = 0
+
+
 def race(
     settings: Settings, work: str, subject: str, spargo: Timer, peers: Mapping[str, Timer]
 ) -> Comparison:
@@ -69,6 +77,7 @@ def race(
     best = dict.fromkeys(timers, float("inf"))
     for _ in range(settings.repeats):
         for name, timer in timers.items():
+            warm_memory()
             best[name] = min(best[name], timer())
         limit = 2 * min(best[name] for name in peers)
         timers = {name: timers[name] for name in timers if name == "spargo" or best[name] <= limit}

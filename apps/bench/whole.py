@@ -14,7 +14,7 @@ import scipy.sparse
 from graphs import four_graphs, from_edges, generate, spargo, timed_phases
 from jobs import TOLERANCE, make_features, normalised, power_iteration, take_hops
 from loading import as_matrix, read_columns, write_files
-from measure import Comparison, Settings, Timer, race, require_agreement, timed
+from measure import Comparison, Settings, Timer, race, require_agreement, timed, warm_memory
 from sparse_dot_mkl import dot_product_mkl
 
 
@@ -137,6 +137,7 @@ def ten_times(settings: Settings) -> Iterator[str]:
             matrix = from_edges(nodes, *generators.social(nodes))
             scipy.sparse.save_npz(stored, matrix, compressed=False)
         job = ["pagerank", stored, "--unweighted", "--top", 1, "-o", "/dev/null"]
+        warm_memory()
         runs = [spargo(settings, *job) for _ in range(settings.repeats)]
         edges = np.load(stored)["indptr"][-1]
         costs.append(1e9 * min(run["seconds"]["compute"] for run in runs) / edges)

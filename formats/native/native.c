@@ -2,7 +2,9 @@
 #include "formats/native/native.h"
 
 #include "core/error.h"
+#include "core/half.h"
 #include "core/memory.h"
+#include "dense/promote.h"
 #include "formats/native/describe.h"
 #include "formats/native/products.h"
 #include "formats/native/strips.h"
@@ -24,11 +26,13 @@ spg_status spg_native_fused_hops(const spg_operator *prepared, const spg_step *s
 }
 
 /* A task for each chunk's worth of rows and entries, with room for two more of a hub's, each of
- * which has a row of partial sums. A hub has three more, and sums may be twice as wide as cells. */
-double spg_native_scratch_bytes(int64_t rows, int64_t entries, double row_bytes)
+ * which has a row of partial sums. A hub of halves has three more rows. */
+double spg_native_scratch_bytes(int64_t rows, int64_t entries, int64_t columns, spg_dtype dtype)
 {
     const double chunks = ((double)rows + (double)entries) / SPG_CHUNK_ENTRIES;
-    return chunks * (3 * (sizeof(spg_task) + sizeof(int64_t)) + sizeof(spg_hub) + 10 * row_bytes);
+    const double sums = (spg_is_half(dtype) ? 5 : 2) * (double)columns *
+                        (double)spg_dtype_size(spg_working_dtype(dtype));
+    return chunks * (3 * (sizeof(spg_task) + sizeof(int64_t)) + sizeof(spg_hub) + sums);
 }
 
 static spg_status native_open(spg_error *error)

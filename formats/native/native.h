@@ -26,6 +26,6 @@ SPG_MUST_USE spg_status spg_native_fused_hops(const spg_operator *prepared, cons
                                               int count, spg_error *error);
 
 /* What an operator and one of its steps allocate. */
-double spg_native_scratch_bytes(int64_t rows, int64_t entries, double row_bytes);
+double spg_native_scratch_bytes(int64_t rows, int64_t entries, int64_t columns, spg_dtype dtype);
 
 #endif

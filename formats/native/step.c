@@ -17,7 +17,8 @@ typedef struct product {
     spg_spmm_fn spmm;
     spg_main_loop main_loop;
     spg_epilogue epilogue;
-    /* In the dtype of the sums: a row for each chunk of each hub, and then three for each hub. */
+    /* In the dtype of the sums: a row for each chunk of each hub, and for halves three for each
+     * hub. */
     char *partials;
 } product;
 
@@ -127,7 +128,8 @@ spg_status spg_take_step(const spg_stepper *stepper, const spg_step *step, spg_e
         .main_loop = spg_describe_main_loop(csr, step),
         .epilogue = spg_describe_epilogue(csr, step),
         .partials =
-            spg_alloc(stepper->plan.chunk_count + 3 * stepper->plan.hub_count,
+            spg_alloc(stepper->plan.chunk_count +
+                          (spg_is_half(step->y->dtype) ? 3 * stepper->plan.hub_count : 0),
                       spg_columns_of(step->y) * spg_dtype_size(spg_working_dtype(step->y->dtype)))};
     if (!whole.partials)
         return spg_out_of_memory(error);

@@ -1,10 +1,10 @@
 #include "graph/model/symmetry.h"
 
 #include "core/context.h"
+#include "formats/tensor/entries.h"
 
 enum {
-    ROWS_PER_TASK = 1 << 12, /* few, since the first that finds an unpaired edge ends the search */
-    SHORT_ROW = 8            /* is scanned sooner than searched */
+    ROWS_PER_TASK = 1 << 12 /* few, since the first that finds an unpaired edge ends the search */
 };
 
 const spg_sparse *spg_out_edges_at_hand(const spg_graph *graph)
@@ -15,15 +15,11 @@ const spg_sparse *spg_out_edges_at_hand(const spg_graph *graph)
 SPG_INLINE bool has_mirror(const spg_csr *csr, int64_t row, int64_t entry)
 {
     const double *weights = csr->values;
-    const int64_t column = spg_column_at(csr, entry), begin = spg_row_start(csr, column);
-    int64_t mirror = spg_row_start(csr, column + 1) - 1;
-    if (mirror - begin > SHORT_ROW)
-        mirror = begin + spg_lower_bound(spg_index_address(csr->indices, csr->wide, begin),
-                                         csr->wide, mirror - begin, row);
-    while (mirror >= begin && spg_column_at(csr, mirror) > row)
-        mirror--;
-    return mirror >= begin && spg_column_at(csr, mirror) == row &&
-           (!weights || weights[mirror] == weights[entry]);
+    const int64_t column = spg_column_at(csr, entry);
+    if (!weights)
+        return spg_has_entry(csr, column, row);
+    const int64_t mirror = spg_csr_find(csr, column, row);
+    return mirror >= 0 && weights[mirror] == weights[entry];
 }
 
 /* Counts 1 for each diagonal entry of these rows, and 2 for each entry below the diagonal. Returns

@@ -1,4 +1,4 @@
-/* Block Gauss-Seidel for PageRank: the schedule of waves, the extrapolation and the stopping rule.
+/* Block Gauss-Seidel for PageRank: the sweeps, the extrapolation and the stopping rule.
  * gauss_seidel.h describes the method. */
 #include "graph/pagerank/gauss_seidel.h"
 
@@ -6,22 +6,11 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "graph/pagerank/extrapolate.h"
-#include "graph/pagerank/gauss_seidel_kernel.h"
+#include "graph/pagerank/schedule.h"
+#include "graph/pagerank/tiles.h"
 #include "graph/view/degree.h"
 
 int64_t spg_smallest_gauss_seidel = 1 << 18;
-
-enum {
-    /* With this many waves, 15 in 16 of the edges that a serial sweep would read after their update
-     * are read after it. */
-    MOST_WAVES = 16,
-    /* Enough to repay a wave's two barriers, and to keep many threads busy. */
-    BLOCKS_PER_WAVE = 128,
-    /* Runs of this many blocks are assigned to the waves round-robin: long enough for the
-     * hardware's prefetcher, and short enough that nearby rows, which are often neighbours, fall in
-     * different waves. */
-    BLOCKS_PER_RUN = 8
-};
 
 /* The change that float32 rounding alone causes, as a fraction of the total rank. */
 static const double NOISE = 4e-8;
@@ -39,8 +28,8 @@ typedef struct teleport_flow {
 typedef struct solver {
     spg_gauss_seidel state;
     int threads;
-    int64_t block_count, waves;
-    spg_row_block *blocks;
+    spg_schedule schedule;
+    spg_edge_tiles tiles;
     spg_rank_sums *block_sums; /* one for each block */
     double (*grams)[SPG_SWEEPS_PER_CYCLE][SPG_SWEEPS_PER_CYCLE];
     spg_rank_sums sums;
@@ -50,7 +39,7 @@ typedef struct solver {
 static void add_block_sums(solver *self)
 {
     self->sums = (spg_rank_sums){0};
-    for (int64_t i = 0; i < self->block_count; i++) {
+    for (int64_t i = 0; i < self->schedule.block_count; i++) {
         self->sums.total += self->block_sums[i].total;
         self->sums.dangling += self->block_sums[i].dangling;
         self->sums.returning += self->block_sums[i].returning;
@@ -61,64 +50,25 @@ static void add_block_sums(solver *self)
 static void sum_exactly(solver *self)
 {
 #pragma omp parallel for num_threads(self->threads)
-    for (int64_t i = 0; i < self->block_count; i++)
-        self->block_sums[i] = spg_block_exact_sums(&self->state, self->blocks[i]);
+    for (int64_t i = 0; i < self->schedule.block_count; i++)
+        self->block_sums[i] = spg_block_exact_sums(&self->state, self->schedule.blocks[i]);
     add_block_sums(self);
-}
-
-/* The blocks depend only on the graph. Returns false where one row is so long that its whole wave
- * would wait for it. */
-static bool cut_into_blocks(solver *self)
-{
-    const spg_csr *csr = &self->state.in_edges;
-    const int64_t parts = self->block_count;
-#pragma omp parallel for num_threads(self->threads)
-    for (int64_t i = 0; i < parts; i++)
-        self->blocks[i].end_row = spg_csr_share_start(csr, i + 1, parts);
-    int64_t first_row = 0, longest = 0;
-    self->block_count = 0;
-    for (int64_t i = 0; i < parts; i++) {
-        const int64_t end_row = self->blocks[i].end_row;
-        longest = spg_max_i64(longest, spg_row_start(csr, end_row) - spg_row_start(csr, first_row));
-        if (end_row > first_row)
-            self->blocks[self->block_count++] =
-                (spg_row_block){.first_row = first_row, .end_row = end_row};
-        first_row = end_row;
-    }
-    self->waves = spg_min_i64(MOST_WAVES, 1 + self->block_count / BLOCKS_PER_WAVE);
-    return longest <=
-           spg_max_i64(csr->entries / MOST_WAVES, (int64_t)BLOCKS_PER_WAVE * SPG_BLOCK_WORK);
-}
-
-/* Whether all of a block's sources lie between the previous and the next run of its wave. */
-static bool is_conflict_free(const solver *self, int64_t block)
-{
-    const int64_t first = block / BLOCKS_PER_RUN * BLOCKS_PER_RUN,
-                  stride = self->waves * BLOCKS_PER_RUN;
-    const int64_t before = first - stride + BLOCKS_PER_RUN, after = first + stride;
-    return spg_block_reads_within(
-        &self->state.in_edges, self->blocks[block], before > 0 ? self->blocks[before].first_row : 0,
-        after < self->block_count ? self->blocks[after].first_row : self->state.in_edges.rows);
-}
-
-/* Sets the block's flags, while other threads read its bounds. */
-static void classify_block(solver *self, int64_t index)
-{
-    spg_row_block *block = &self->blocks[index];
-    block->scattered = spg_block_is_scattered(&self->state.in_edges, *block);
-    block->conflict_free = is_conflict_free(self, index);
 }
 
 static bool start(solver *self)
 {
-    bool fits = cut_into_blocks(self);
+    const spg_schedule *schedule = &self->schedule;
+    bool fits = schedule->is_usable;
 #pragma omp parallel for num_threads(self->threads) reduction(&& : fits)
-    for (int64_t i = 0; i < self->block_count; i++) {
-        classify_block(self, i);
-        fits = spg_block_start(&self->state, self->blocks[i]) && fits;
-    }
+    for (int64_t i = 0; i < self->schedule.block_count; i++)
+        fits = spg_block_start(&self->state, self->schedule.blocks[i]) && fits;
     if (!fits)
         return false;
+    if (schedule->tiled) {
+#pragma omp parallel for num_threads(self->threads) schedule(dynamic)
+        for (int64_t i = 0; i < schedule->run_count; i++)
+            spg_fill_panel(&self->tiles, &self->state.in_edges, i, schedule->runs[i].rows);
+    }
     sum_exactly(self);
     self->teleport = (teleport_flow){.latest = spg_first_teleport_mass(&self->state),
                                      .returning = fmin(self->sums.returning, MOST_RETURNING)};
@@ -126,19 +76,29 @@ static bool start(solver *self)
 }
 
 /* The first phase of a wave, during which no contribution changes. `apply_run` is the second. */
-static void relax_run(const solver *self, int64_t first, double teleport_mass, float *change)
+static void relax_run(const solver *self, int64_t index, double teleport_mass, float *change)
 {
-    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_RUN); i++)
-        if (!self->blocks[i].conflict_free)
-            spg_block_relax(&self->state, self->blocks[i], teleport_mass, change);
+    const spg_schedule *schedule = &self->schedule;
+    const spg_block_run *run = &schedule->runs[index];
+    if (schedule->tiled) {
+        float *flows = change + run->rows.first_row;
+        spg_panel_flows(&self->tiles, &self->state, index, run->rows, flows);
+        spg_block_relax_from(&self->state, run->rows, flows, teleport_mass, change);
+    }
+    for (int64_t i = run->first_block; i < run->end_block && !schedule->tiled; i++)
+        if (!schedule->blocks[i].conflict_free)
+            spg_block_relax(&self->state, schedule->blocks[i], teleport_mass, change);
 }
 
-static void apply_run(solver *self, int64_t first, double teleport_mass, float *change)
+static void apply_run(solver *self, const spg_block_run *run, double teleport_mass, float *change)
 {
-    for (int64_t i = first; i < spg_min_i64(self->block_count, first + BLOCKS_PER_RUN); i++) {
-        if (self->blocks[i].conflict_free)
-            spg_block_relax(&self->state, self->blocks[i], teleport_mass, change);
-        self->block_sums[i] = spg_block_apply(&self->state, self->blocks[i], change);
+    for (int64_t turn = 0; turn < run->end_block - run->first_block; turn++) {
+        const int64_t i =
+            self->schedule.backwards ? run->end_block - 1 - turn : run->first_block + turn;
+        const spg_row_block block = self->schedule.blocks[i];
+        if (block.conflict_free)
+            spg_block_relax(&self->state, block, teleport_mass, change);
+        self->block_sums[i] = spg_block_apply(&self->state, block, change);
     }
 }
 
@@ -164,15 +124,17 @@ static double sweep(solver *self, int in_cycle)
 {
     const double teleport_mass = next_teleport_mass(self, in_cycle);
     float *change = self->state.changes[in_cycle];
-    const int64_t count = self->block_count, stride = self->waves * BLOCKS_PER_RUN;
+    const spg_schedule *schedule = &self->schedule;
+    const int64_t count = schedule->run_count, waves = schedule->waves;
 #pragma omp parallel num_threads(self->threads)
-    for (int64_t lead = 0; lead < stride; lead += BLOCKS_PER_RUN) {
+    for (int64_t turn = 0; turn < waves; turn++) {
+        const int64_t wave = schedule->backwards ? waves - 1 - turn : turn;
 #pragma omp for schedule(dynamic)
-        for (int64_t first = lead; first < count; first += stride)
-            relax_run(self, first, teleport_mass, change);
+        for (int64_t run = wave; run < count; run += waves)
+            relax_run(self, run, teleport_mass, change);
 #pragma omp for schedule(dynamic)
-        for (int64_t first = lead; first < count; first += stride)
-            apply_run(self, first, teleport_mass, change);
+        for (int64_t run = wave; run < count; run += waves)
+            apply_run(self, &schedule->runs[run], teleport_mass, change);
     }
     add_block_sums(self);
     return self->sums.moved / self->sums.total;
@@ -183,11 +145,11 @@ static double sweep(solver *self, int in_cycle)
 static double extrapolate(solver *self)
 {
 #pragma omp parallel for num_threads(self->threads)
-    for (int64_t i = 0; i < self->block_count; i++)
-        spg_block_gram(&self->state, self->blocks[i], self->grams[i]);
+    for (int64_t i = 0; i < self->schedule.block_count; i++)
+        spg_block_gram(&self->state, self->schedule.blocks[i], self->grams[i]);
     double gram[SPG_MOST_VECTORS][SPG_MOST_VECTORS] = {{0}},
            solved[SPG_MOST_VECTORS][SPG_MOST_VECTORS];
-    for (int64_t i = 0; i < self->block_count; i++)
+    for (int64_t i = 0; i < self->schedule.block_count; i++)
         for (int row = 0; row < SPG_SWEEPS_PER_CYCLE; row++)
             for (int column = 0; column <= row; column++)
                 gram[column][row] = gram[row][column] += self->grams[i][row][column];
@@ -204,8 +166,8 @@ static double extrapolate(solver *self)
         left += mixture[i] * gram[0][i]; /* every row of gram · mixture is the least square */
     }
 #pragma omp parallel for num_threads(self->threads)
-    for (int64_t i = 0; i < self->block_count; i++)
-        self->block_sums[i] = spg_block_mix(&self->state, self->blocks[i], undone);
+    for (int64_t i = 0; i < self->schedule.block_count; i++)
+        self->block_sums[i] = spg_block_mix(&self->state, self->schedule.blocks[i], undone);
     add_block_sums(self);
     return sqrt(fmax(0, left) / gram[SPG_SWEEPS_PER_CYCLE - 1][SPG_SWEEPS_PER_CYCLE - 1]);
 }
@@ -214,9 +176,11 @@ static void prove(solver *self, double *ranks, spg_convergence *progress)
 {
     sum_exactly(self);
     const spg_rank_sums sums = self->sums;
-#pragma omp parallel for num_threads(self->threads) schedule(dynamic, self->block_count / 256 + 1)
-    for (int64_t i = 0; i < self->block_count; i++)
-        self->block_sums[i].moved = spg_block_step(&self->state, self->blocks[i], sums, ranks);
+#pragma omp parallel for num_threads(self->threads) \
+    schedule(dynamic, self->schedule.block_count / 256 + 1)
+    for (int64_t i = 0; i < self->schedule.block_count; i++)
+        self->block_sums[i].moved =
+            spg_block_step(&self->state, self->schedule.blocks[i], sums, ranks);
     add_block_sums(self);
     progress->iterations++;
     progress->error_bound = self->sums.moved * self->state.damping / (1 - self->state.damping);
@@ -279,11 +243,15 @@ static spg_status solve(solver *self, const spg_pagerank_options *options, doubl
 static spg_status allocate(solver *self, spg_error *error)
 {
     const int64_t rows = self->state.in_edges.rows;
-    bool made = (self->blocks = spg_alloc(self->block_count, sizeof *self->blocks)) &&
-                (self->block_sums = spg_alloc(self->block_count, sizeof *self->block_sums)) &&
-                (self->grams = spg_alloc(self->block_count, sizeof *self->grams)) &&
-                (self->state.weights = spg_alloc(rows, sizeof(float))) &&
-                (self->state.contributions = spg_alloc(rows, sizeof(float)));
+    SPG_TRY(spg_schedule_create(&self->state.in_edges, &self->schedule, error));
+    if (self->schedule.tiled)
+        SPG_TRY(spg_allocate_tiles(&self->state.in_edges, self->schedule.run_count, &self->tiles,
+                                   error));
+    bool made =
+        (self->block_sums = spg_alloc(self->schedule.block_count, sizeof *self->block_sums)) &&
+        (self->grams = spg_alloc(self->schedule.block_count, sizeof *self->grams)) &&
+        (self->state.weights = spg_alloc(rows, sizeof(float))) &&
+        (self->state.contributions = spg_alloc(rows, sizeof(float)));
     for (int i = 0; made && i < SPG_SWEEPS_PER_CYCLE; i++)
         made = (self->state.changes[i] = spg_alloc(rows, sizeof(float)));
     return made ? SPG_OK : spg_out_of_memory(error);
@@ -291,7 +259,8 @@ static spg_status allocate(solver *self, spg_error *error)
 
 static void release(solver *self)
 {
-    spg_free(self->blocks);
+    spg_schedule_release(&self->schedule);
+    spg_release_tiles(&self->tiles);
     spg_free(self->block_sums);
     spg_free(self->grams);
     spg_free(self->state.weights);
@@ -319,8 +288,7 @@ spg_status spg_pagerank_gauss_seidel(const spg_transition *transition,
                   .damping = options->damping,
                   .out_weights = spg_elements(out_weights),
                   .teleport = options->personalization ? spg_elements(transition->teleport) : NULL},
-        .threads = spg_threads_for(work),
-        .block_count = spg_ceil_div(work, SPG_BLOCK_WORK)};
+        .threads = spg_threads_for(work)};
     SPG_TRY_OR_CLEANUP(allocate(&self, error));
     if (start(&self)) {
         SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_FLOAT64, csr.rows, ranks, error));

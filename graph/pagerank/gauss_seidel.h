@@ -2,11 +2,9 @@
  * a large graph.
  *
  * A sweep makes one random read for each edge, and twice as much of a float32 vector stays in
- * cache. The rows are cut into blocks, and the blocks are grouped into fixed waves, each of which
- * runs in parallel. A wave reads the contributions that earlier waves have just updated, which
- * saves sweeps. It never reads an update by another thread in the same wave, so the result is the
- * same at every thread count. Every few sweeps the iterates are extrapolated. The last pass is an
- * exact power step in float64, whose residual alone proves the error bound. */
+ * cache. Rows read the contributions that the sweep has already updated, which saves sweeps;
+ * schedule.h says in what order. Every few sweeps the iterates are extrapolated. The last pass is
+ * an exact power step in float64, whose residual alone proves the error bound. */
 #ifndef SPG_GRAPH_PAGERANK_GAUSS_SEIDEL_H
 #define SPG_GRAPH_PAGERANK_GAUSS_SEIDEL_H
 

@@ -41,18 +41,6 @@ bool spg_block_is_scattered(const spg_csr *csr, spg_row_block block)
     return far && end + LOOKAHEAD <= csr->entries;
 }
 
-bool spg_block_reads_within(const spg_csr *csr, spg_row_block block, int64_t first_row,
-                            int64_t end_row)
-{
-    for (int64_t row = block.first_row; row < block.end_row; row++) {
-        const int64_t begin = spg_row_start(csr, row), end = spg_row_start(csr, row + 1);
-        if (begin < end &&
-            (spg_column_at(csr, begin) < first_row || spg_column_at(csr, end - 1) >= end_row))
-            return false;
-    }
-    return true;
-}
-
 /* With a uniform teleport vector, rank is about proportional to the in-degree. Starting there saves
  * about a pass. */
 static double first_guess(const spg_gauss_seidel *state, int64_t row)
@@ -191,7 +179,19 @@ void spg_block_relax(const spg_gauss_seidel *state, spg_row_block block, double 
         gather_flows(&own, block, flows, false, true);
     else
         gather_flows(&own, block, flows, false, prefetches);
+    spg_block_relax_from(state, block, flows, teleport_mass, change);
+}
 
+double spg_flow_into(const spg_gauss_seidel *state, int64_t row)
+{
+    const spg_csr *csr = &state->in_edges;
+    return flow_into(state, row, false, spg_row_start(csr, row + 1) + LOOKAHEAD <= csr->entries);
+}
+
+void spg_block_relax_from(const spg_gauss_seidel *state, spg_row_block block, const float *flows,
+                          double teleport_mass, float *change)
+{
+    const spg_gauss_seidel own = *state;
     const float damping = (float)own.damping,
                 even = (float)(teleport_mass / (double)own.in_edges.rows);
     for (int64_t row = block.first_row; row < block.end_row; row++) {

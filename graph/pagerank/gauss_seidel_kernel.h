@@ -39,10 +39,6 @@ typedef struct spg_rank_sums {
 
 bool spg_block_is_scattered(const spg_csr *csr, spg_row_block block);
 
-/* Whether all of the block's sources lie in [first_row, end_row). */
-bool spg_block_reads_within(const spg_csr *csr, spg_row_block block, int64_t first_row,
-                            int64_t end_row);
-
 /* Sets the weights and the initial contributions. Returns false where float32 cannot hold them. */
 bool spg_block_start(const spg_gauss_seidel *state, spg_row_block block);
 
@@ -56,6 +52,11 @@ double spg_first_teleport_mass(const spg_gauss_seidel *state);
  * Applying adds that change to c, and returns the new sums. */
 void spg_block_relax(const spg_gauss_seidel *state, spg_row_block block, double teleport_mass,
                      float *change);
+/* The same with the block's A · c given. */
+void spg_block_relax_from(const spg_gauss_seidel *state, spg_row_block block, const float *flows,
+                          double teleport_mass, float *change);
+/* A row's entry of A · c. */
+double spg_flow_into(const spg_gauss_seidel *state, int64_t row);
 spg_rank_sums spg_block_apply(const spg_gauss_seidel *state, spg_row_block block,
                               const float *change);
 

@@ -5,16 +5,11 @@
 #include "core/error.h"
 #include "core/prefetch.h"
 #include "dense/reals.h"
+#include "formats/tensor/entries.h"
 #include "graph/model/permutation.h"
 #include "graph/view/degree.h"
 
 #include <float.h>
-
-enum {
-    /* A search through fewer entries loses more to its branches than it saves. */
-    LONG_SCAN = 32,
-    SHORT_SCAN = 8 /* holds a mesh's row, for a quarter of the work */
-};
 
 static spg_status refuse_degree(const spg_graph *graph, int64_t row, double degree,
                                 spg_error *error)
@@ -44,32 +39,10 @@ typedef struct normalizer {
     void *loops, *scales;  /* NULL where they are not wanted */
 } normalizer;
 
-/* Reads `scanned` columns whatever the row's length, which is vector code with no branch to miss.
- */
-SPG_INLINE bool is_among(int32_t wanted, const int32_t *columns, int32_t length, int32_t scanned)
-{
-    int32_t found = 0;
-#pragma omp simd reduction(| : found)
-    for (int32_t i = 0; i < scanned; i++)
-        found |= -(columns[i] == wanted) & -(i < length);
-    return found != 0;
-}
-
-SPG_INLINE bool has_loop(const spg_csr *in_edges, int64_t row)
-{
-    const int64_t begin = spg_row_start(in_edges, row), length = spg_row_length(in_edges, row);
-    if (in_edges->wide || length > LONG_SCAN || begin + LONG_SCAN > in_edges->entries)
-        return spg_csr_find(in_edges, row, row) >= 0;
-    const int32_t *columns = (const int32_t *)in_edges->indices + begin;
-    spg_prefetch_at(columns, SPG_STREAM_LOOKAHEAD * sizeof *columns);
-    return length <= SHORT_SCAN ? is_among((int32_t)row, columns, (int32_t)length, SHORT_SCAN)
-                                : is_among((int32_t)row, columns, (int32_t)length, LONG_SCAN);
-}
-
 SPG_INLINE bool gets_loop(const normalizer *self, int64_t row)
 {
     return self->add_loops == SPG_LOOPS_ALL ||
-           (self->add_loops == SPG_LOOPS_MISSING && !has_loop(&self->in_edges, row));
+           (self->add_loops == SPG_LOOPS_MISSING && !spg_has_entry(&self->in_edges, row, row));
 }
 
 SPG_INLINE double degree_of(const normalizer *self, int64_t row)
@@ -80,6 +53,9 @@ SPG_INLINE double degree_of(const normalizer *self, int64_t row)
 /* scale = (degree + loop)^(-1), or ^(-1/2), with 1/0 = 0. False for a degree that has none. */
 SPG_INLINE bool normalize_row(const normalizer *self, int64_t row)
 {
+    spg_prefetch_at(self->in_edges.indices,
+                    (spg_row_start(&self->in_edges, row) + SPG_STREAM_LOOKAHEAD) *
+                        spg_index_size(self->in_edges.wide));
     const bool looped = gets_loop(self, row);
     if (self->loops)
         spg_set_real(self->loops, self->dtype, row, looped);

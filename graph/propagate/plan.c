@@ -105,7 +105,7 @@ static double fixed_bytes(const spg_workload *work, const spg_propagation_plan *
                  result =
                      plan->overwrites_features ? 0 : (double)work->parts * (double)work->columns;
     return (OPERATOR_VECTORS * fmax(sizeof(float), cell) + result * cell) * (double)work->rows +
-           spg_native_scratch_bytes(work->rows, work->entries, (double)plan->block_columns * cell);
+           spg_native_scratch_bytes(work->rows, work->entries, plan->block_columns, work->dtype);
 }
 
 static double count_bytes(const spg_workload *work, const spg_propagation_plan *plan)

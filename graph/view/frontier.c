@@ -39,8 +39,8 @@ static void swap_levels(spg_frontier *self)
 spg_status spg_frontier_create(int64_t rows, spg_frontier *frontier, spg_error *error)
 {
     const int64_t words = spg_ceil_div(rows, 64);
-    *frontier = (spg_frontier){.rows = spg_alloc(rows, sizeof(int64_t)),
-                               .next_rows = spg_alloc(rows, sizeof(int64_t)),
+    *frontier = (spg_frontier){.rows = spg_alloc(rows + 1, sizeof(int64_t)),
+                               .next_rows = spg_alloc(rows + 1, sizeof(int64_t)),
                                .seen = spg_alloc_zeroed(words, sizeof(uint64_t)),
                                .next_seen = spg_alloc(words, sizeof(uint64_t)),
                                .edgeless = spg_alloc_zeroed(words, sizeof(uint64_t))};
@@ -70,40 +70,49 @@ void spg_frontier_add(spg_frontier *frontier, int64_t row)
 }
 
 /* Marks a row as seen, and says whether the caller was the first to do so. */
-SPG_INLINE bool claim(uint64_t *seen, uint64_t row, bool shared)
+SPG_INLINE bool claim(uint64_t *seen, uint64_t row)
 {
-    const uint64_t bit = UINT64_C(1) << row % 64, word = SPG_PEEK(seen[row / 64]);
-    if (word & bit)
-        return false;
-    if (shared)
-        return !(__atomic_fetch_or(&seen[row / 64], bit, __ATOMIC_RELAXED) & bit);
-    seen[row / 64] = word | bit;
-    return true;
+    const uint64_t bit = UINT64_C(1) << row % 64;
+    return !(SPG_PEEK(seen[row / 64]) & bit) &&
+           !(__atomic_fetch_or(&seen[row / 64], bit, __ATOMIC_RELAXED) & bit);
+}
+
+SPG_INLINE void prefetch_coming(const spg_csr *forward, const spg_frontier *self, int64_t i)
+{
+    if (i + LOOKAHEAD + LOOKAHEAD >= self->count)
+        return;
+    spg_prefetch_index(forward->offsets, forward->wide, self->rows[i + LOOKAHEAD + LOOKAHEAD]);
+    spg_prefetch_index(forward->indices, forward->wide,
+                       spg_row_start(forward, self->rows[i + LOOKAHEAD]));
 }
 
 SPG_INLINE void push_rows(spg_csr forward, spg_frontier *self, int64_t begin, int64_t end,
-                          bool shared, batch *found)
+                          batch *found)
 {
-    const int64_t *rows = self->rows, count = self->count;
-    uint64_t *seen = self->seen;
     for (int64_t i = begin; i < end; i++) {
-        if (i + LOOKAHEAD + LOOKAHEAD < count) {
-            spg_prefetch_index(forward.offsets, forward.wide, rows[i + LOOKAHEAD + LOOKAHEAD]);
-            spg_prefetch_index(forward.indices, forward.wide,
-                               spg_row_start(&forward, rows[i + LOOKAHEAD]));
-        }
-        SPG_FOR_NEIGHBOURS (v, &forward, rows[i])
-            if (claim(seen, v, shared))
+        prefetch_coming(&forward, self, i);
+        SPG_FOR_NEIGHBOURS (v, &forward, self->rows[i])
+            if (claim(self->seen, v))
                 collect(self, found, v);
     }
 }
 
-static void push_alone(spg_frontier *self, spg_csr forward)
+/* Whether a neighbour is new cannot be predicted, so each is written down, and counted if it is.
+ * The level has room for one row more than there are. */
+SPG_INLINE void push_alone(spg_csr forward, spg_frontier *self)
 {
-    batch found;
-    found.count = 0;
-    SPG_BY_WIDTH(push_rows, forward, self, 0, self->count, false, &found);
-    flush(self, &found);
+    uint64_t *seen = self->seen;
+    int64_t *next = self->next_rows, found = 0;
+    for (int64_t i = 0; i < self->count; i++) {
+        prefetch_coming(&forward, self, i);
+        SPG_FOR_NEIGHBOURS (v, &forward, self->rows[i]) {
+            const uint64_t word = seen[(uint64_t)v / 64], bit = UINT64_C(1) << (uint64_t)v % 64;
+            next[found] = v;
+            found += !(word & bit);
+            seen[(uint64_t)v / 64] = word | bit;
+        }
+    }
+    self->next_count = found;
 }
 
 static void push_in_team(spg_frontier *self, spg_csr forward)
@@ -113,7 +122,7 @@ static void push_in_team(spg_frontier *self, spg_csr forward)
 #pragma omp for schedule(dynamic) nowait
     for (int64_t begin = 0; begin < self->count; begin += ROWS_PER_TASK) {
         const int64_t end = spg_min_i64(begin + ROWS_PER_TASK, self->count);
-        SPG_BY_WIDTH(push_rows, forward, self, begin, end, true, &found);
+        SPG_BY_WIDTH(push_rows, forward, self, begin, end, &found);
     }
     flush(self, &found);
 }
@@ -122,7 +131,7 @@ void spg_frontier_push(spg_frontier *frontier, const spg_csr *forward, int64_t e
 {
     const int threads = spg_threads_for(entries + STEPS_PER_ROW * frontier->count);
     if (threads == 1) { /* a long path has too many levels to open a region for each */
-        push_alone(frontier, *forward);
+        SPG_BY_WIDTH(push_alone, *forward, frontier);
     } else {
 #pragma omp parallel num_threads(threads)
         push_in_team(frontier, *forward);

@@ -153,3 +153,20 @@ def test_graphs_come_back_from_files(extension, tmp_path):
     spargo.save(graph, tmp_path / f"g.{extension}")
     twin = spargo.read_graph(tmp_path / f"g.{extension}")
     assert spargo.pagerank(twin, top=99) == pytest.approx(spargo.pagerank(graph, top=99), abs=1e-6)
+
+
+@pytest.mark.parametrize("dtype", ["float16", spargo.bfloat16])
+def test_half_precision_comes_only_on_request(dtype, tmp_path):
+    x = np.arange(6, dtype=np.float16).reshape(3, 2)
+    exact = spargo.propagate(EDGES, x)
+    assert exact.dtype is spargo.float32
+    (tmp_path / "x.csv").write_text("node,a,b\n0,0,1\n1,2,3\n2,4,5\n")
+    for features in x, x.astype(float), tmp_path / "x.csv":
+        found = spargo.propagate(EDGES, features, dtype=dtype, output=tmp_path / "y.npy")
+        assert str(found.dtype).endswith(str(dtype))
+        assert found.float().allclose(exact, rtol=3 * 2**-8)
+        assert np.load(tmp_path / "y.npy").tolist() == found.tolist()
+    with pytest.raises(ValueError, match="dtype takes one of float32"):
+        spargo.aggregate(EDGES, x, dtype=dtype)
+    with pytest.raises(ValueError, match="dtype='bfloat16'"):
+        spargo.propagate(EDGES, 1e5 * x.astype(float), dtype="float16")

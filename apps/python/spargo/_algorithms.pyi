@@ -26,9 +26,10 @@ class _Propagation(TypedDict, total=False):
     norm: Literal['sym', 'mean', 'walk', 'none'] | None
     add_loops: Literal['missing', 'all', 'none'] | None
     row_normalize: bool
+class _Precision(TypedDict, total=False):
+    dtype: Any
 class _ReadingTheFeatures(TypedDict, total=False):
     columns: Any
-    dtype: Any
     transpose_features: bool
     feature_delimiter: Any
     feature_header: Any
@@ -36,6 +37,7 @@ class _ReadingTheFeatures(TypedDict, total=False):
     index_base: Any
     extra_rows: Literal['keep', 'drop', 'error'] | None
     missing_rows: Literal['error', 'zero', 'impute'] | None
+    dtype: Any
 class _ReadingTheLabels(TypedDict, total=False):
     train: Any
     unlabeled: Any
@@ -103,7 +105,7 @@ def pagerank(graph: Any, *, top: None = ..., **flags: Unpack[_PagerankFlags]) ->
 @overload
 def pagerank(graph: Any, *, top: int, **flags: Unpack[_PagerankFlags]) -> dict[Hashable, Any]:
     """Rank the nodes."""
-class _PropagateFlags(JobFlags, _Propagation, _ReadingTheFeatures, _ReadingTheLabels, _LabelsAsFeatures): ...
+class _PropagateFlags(JobFlags, _Propagation, _Precision, _ReadingTheFeatures, _ReadingTheLabels, _LabelsAsFeatures): ...
 @overload
 def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: None = ..., **flags: Unpack[_PropagateFlags]) -> Tensor:
     """Smooth node features over the graph."""
