@@ -30,16 +30,20 @@ SPG_MUST_USE spg_status spg_choose_dtype(const spg_tensor *values, bool is_text,
                                          spg_precision precision, spg_dtype *dtype,
                                          spg_error *error);
 
-/* `spg_cast_run`, except that only zero becomes a float16 zero. A column that is too small for that
- * dtype then shows as subnormal. */
-void spg_cast_features(spg_run target, spg_run source, int64_t count);
+/* `spg_cast_run` to a half, except that only zero becomes a float16 zero, so that a column which is
+ * too small for it shows as subnormal. Any division, by a sum that is not 0, precedes the rounding.
+ * Returns whether a cell overflowed. */
+bool spg_narrow_run(spg_run target, spg_run source, int64_t count, bool divides_by_sum);
+SPG_MUST_USE spg_status spg_refuse_narrowing(spg_dtype dtype, spg_error *error);
 
-/* The same for a matrix, into a contiguous one. */
+/* The same for each row of a matrix, into a contiguous one. Fails on overflow. */
 SPG_MUST_USE spg_status spg_narrow_features(const spg_tensor *matrix, spg_dtype dtype,
-                                            spg_tensor **halves, spg_error *error);
+                                            bool row_normalize, spg_tensor **result,
+                                            spg_error *error);
 
-/* Fails for a column of a float16 matrix whose largest magnitude is subnormal. */
-SPG_MUST_USE spg_status spg_require_normal_columns(const spg_tensor *matrix, spg_error *error);
+/* Fails for a column of a float16 matrix or vector whose largest magnitude is subnormal. */
+SPG_MUST_USE spg_status spg_require_normal_columns(const spg_tensor *matrix, const char *title,
+                                                   spg_error *error);
 
 /* Whether no element, on any device, is infinite or NaN. */
 SPG_MUST_USE spg_status spg_is_all_finite(const spg_tensor *values, bool *finite, spg_error *error);

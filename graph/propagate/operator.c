@@ -33,9 +33,9 @@ spg_status spg_divide_by_sum(void *row, spg_dtype dtype, int64_t columns, spg_er
     double sum = 0;
     spg_take_overflow_flag();
     for (int64_t column = 0; column < columns; column++)
-        sum += spg_float_at(row, dtype, column);
+        sum += spg_real_at(row, dtype, column);
     for (int64_t column = 0; sum != 0 && column < columns; column++)
-        spg_set_float(row, dtype, column, spg_float_at(row, dtype, column) / sum);
+        spg_set_real(row, dtype, column, spg_real_at(row, dtype, column) / sum);
     return spg_take_overflow_flag() ? refuse_row_sums(dtype, error) : SPG_OK;
 }
 
@@ -86,21 +86,32 @@ spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *featur
 
 spg_status spg_diffusion_narrow(spg_diffusion *diffusion, spg_error *error)
 {
-    spg_tensor *given = diffusion->features, *narrow;
+    spg_tensor *wide = diffusion->features, *narrow;
+    if (wide->dtype != SPG_FLOAT64 || diffusion->in_edges.dtype == SPG_FLOAT64)
+        return SPG_OK;
+    SPG_TRY(spg_pack_on(diffusion->home, wide, SPG_FLOAT32, &narrow, error));
+    const spg_status status = spg_require_no_overflow(wide, narrow, SPG_RESCALING_REMEDY, error);
+    diffusion->features = narrow;
+    diffusion->features_expendable = true;
+    spg_tensor_release(wide);
+    return status;
+}
+
+static spg_status store_in_halves(spg_diffusion *diffusion, bool row_normalize, spg_error *error)
+{
+    spg_tensor *given = diffusion->features;
     const spg_dtype dtype = diffusion->in_edges.dtype;
-    if (spg_is_half(dtype) && diffusion->in_edges.backend->id != SPG_BACKEND_NATIVE)
+    if (diffusion->in_edges.backend->id != SPG_BACKEND_NATIVE)
         return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE,
                         "%s needs the native back end, and features on the CPU",
                         spg_dtype_name(dtype));
-    if (given->dtype == dtype || !(spg_is_half(dtype) || given->dtype == SPG_FLOAT64))
-        return SPG_OK;
-    SPG_TRY(spg_is_half(dtype) ? spg_narrow_features(given, dtype, &narrow, error)
-                               : spg_pack_on(diffusion->home, given, dtype, &narrow, error));
-    const spg_status status = spg_require_no_overflow(given, narrow, SPG_RESCALING_REMEDY, error);
-    diffusion->features = narrow;
-    diffusion->features_expendable = true;
-    spg_tensor_release(given);
-    return status;
+    if (given->dtype != dtype || row_normalize) {
+        SPG_TRY(spg_narrow_features(given, dtype, row_normalize, &diffusion->features, error));
+        diffusion->features_expendable = true;
+        spg_tensor_release(given);
+    }
+    return dtype == SPG_FLOAT16 ? spg_require_normal_columns(diffusion->features, "features", error)
+                                : SPG_OK;
 }
 
 spg_status spg_diffusion_prepare_as(const spg_graph *graph, const spg_tensor *features,
@@ -114,10 +125,10 @@ spg_status spg_diffusion_prepare_as(const spg_graph *graph, const spg_tensor *fe
     SPG_TRY(spg_backend_at(diffusion->home, SPG_BACKEND_NATIVE, &backend, error));
     SPG_TRY(spg_operator_prepare_on(backend, graph->in_edges, dtype, &diffusion->in_edges, error));
     diffusion->features_expendable = row_normalize; /* which makes a copy */
+    if (spg_is_half(dtype))
+        return store_in_halves(diffusion, row_normalize, error);
     SPG_TRY(spg_diffusion_narrow(diffusion, error));
-    if (row_normalize)
-        SPG_TRY(normalize_rows(&diffusion->features, dtype, error));
-    return dtype == SPG_FLOAT16 ? spg_require_normal_columns(diffusion->features, error) : SPG_OK;
+    return row_normalize ? normalize_rows(&diffusion->features, dtype, error) : SPG_OK;
 }
 
 spg_status spg_diffusion_prepare(const spg_graph *graph, const spg_tensor *features,

@@ -45,7 +45,7 @@ SPG_MUST_USE spg_status spg_require_weights_fit(const spg_graph *graph, spg_dtyp
 SPG_MUST_USE spg_status spg_diffusion_take(spg_diffusion *diffusion, const spg_tensor *features,
                                            spg_error *error);
 
-/* Casts features that may not fit the operator's dtype, and fails where they do not. */
+/* Casts float64 features for a float32 operator, and fails where they do not fit. */
 SPG_MUST_USE spg_status spg_diffusion_narrow(spg_diffusion *diffusion, spg_error *error);
 
 /* What `row_normalize` does to one row. One whose sum is 0 stays as it is. Fails on overflow. */

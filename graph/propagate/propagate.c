@@ -177,12 +177,15 @@ static spg_status propagate(const spg_graph *graph, const spg_tensor *features, 
     const bool widens =
         status == SPG_OK && spg_filter_needs_float64(&filter) && dtype != SPG_FLOAT64;
     diffusion.features_expendable |= expendable;
+    spg_tensor *found = NULL;
     if (status == SPG_OK && !widens)
-        status = run_filter(&diffusion, &filter, result, error);
+        status = run_filter(&diffusion, &filter, &found, error);
     spg_diffusion_release(&diffusion);
-    return status == SPG_OK && widens
-               ? propagate_in_float64(graph, features, filter.rules, dtype, result, error)
-               : status;
+    if (widens)
+        status = propagate_in_float64(graph, features, filter.rules, dtype, &found, error);
+    if (status == SPG_OK && dtype == SPG_FLOAT16)
+        status = spg_require_normal_columns(found, "result", error);
+    return spg_deliver(status, found, result);
 }
 
 spg_status spg_propagate(const spg_graph *graph, const spg_tensor *features,

@@ -185,10 +185,12 @@ static double estimate_in_memory(const spg_panel_job *job, const dimensions *siz
     const double working =
         estimate_computing(job, size, array->columns) +
         columns * (copied * cell + size->kept * (double)job->work.parts * widened_cell_bytes(job));
+    const double unrounded =
+        spg_is_half(array->dtype) && array->row_normalize ? 8 * size->nodes * columns : 0;
     const double degrees = 72 * size->nodes;
     const int64_t entries = job->header.edges + spg_stored_entries(&job->header, &SPG_STORED_TABLE);
     const double sorting = size->grown ? 64 * (double)entries : 0;
-    return fmax(reading, working) + estimate_writing(job, size) + degrees + sorting;
+    return fmax(reading, working) + unrounded + estimate_writing(job, size) + degrees + sorting;
 }
 
 /* For a job that cannot run in panels. Only the sizes of its features and its result are known. */

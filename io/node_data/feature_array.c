@@ -73,23 +73,32 @@ static spg_status read_block(const spg_feature_array *array, int64_t first, int6
     return spg_decode_npy_elements(&array->stored, cells, height * columns, error);
 }
 
+/* The caller finds any overflow, with its place. */
+static void cast_run(spg_run target, spg_run source, int64_t count)
+{
+    if (spg_is_half(target.dtype))
+        spg_narrow_run(target, source, count, false);
+    else
+        spg_cast_run(target, source, count);
+}
+
 static void cast_block(const spg_feature_array *array, int64_t height, char *rows, char *stored)
 {
     const spg_dtype from = array->stored.type.dtype;
     const int64_t from_size = (int64_t)spg_dtype_size(from),
                   to_size = (int64_t)spg_dtype_size(array->dtype);
     if (!array->by_columns && !array->picked) {
-        spg_cast_features(spg_packed_run(rows, array->dtype), spg_packed_run(stored, from),
-                          height * array->columns);
+        cast_run(spg_packed_run(rows, array->dtype), spg_packed_run(stored, from),
+                 height * array->columns);
         return;
     }
     const int64_t row_step = from_size * (array->by_columns ? 1 : array->stored_columns),
                   column_step = from_size * (array->by_columns ? height : 1);
     for (int64_t i = 0; i < array->columns; i++)
-        spg_cast_features((spg_run){rows + i * to_size, array->columns * to_size, array->dtype},
-                          (spg_run){stored + (array->picked ? array->picked[i] : i) * column_step,
-                                    row_step, from},
-                          height);
+        cast_run((spg_run){rows + i * to_size, array->columns * to_size, array->dtype},
+                 (spg_run){stored + (array->picked ? array->picked[i] : i) * column_step, row_step,
+                           from},
+                 height);
 }
 
 spg_status spg_read_feature_block(const spg_feature_array *array, int64_t first, int64_t height,

@@ -163,7 +163,7 @@ cleanup:
     return status;
 }
 
-/* A table's reader has checked its cells, in float32 at least. */
+/* A table's reader has checked its cells. */
 static spg_status cast_values(spg_feature_file *file, const spg_format *format, spg_error *error)
 {
     spg_tensor *changed;
@@ -172,11 +172,11 @@ static spg_status cast_values(spg_feature_file *file, const spg_format *format, 
         SPG_TRY(choose_dtype(file, format, file->values, &dtype, error));
     SPG_TRY(replace_values(file,
                            spg_is_half(dtype)
-                               ? spg_narrow_features(file->values, dtype, &changed, error)
+                               ? spg_narrow_features(file->values, dtype, false, &changed, error)
                                : spg_to_dtype(file->values, dtype, &changed, error),
                            &changed));
     SPG_TRY(replace_values(file, spg_contiguous(file->values, &changed, error), &changed));
-    if (!format->read_tensor && !spg_is_half(dtype))
+    if (!format->read_tensor)
         return SPG_OK;
     return spg_require_finite_rows(spg_elements(file->values), dtype, 0,
                                    spg_size_of(file->values, 0), spg_size_of(file->values, 1),

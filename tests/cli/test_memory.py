@@ -95,7 +95,7 @@ class Panels(BudgetTest):
     def test_halves(self):
         for dtype in ["float16", "bfloat16"]:
             for flags in [
-                "--row-normalize --columns 1,2,3,4,5,6,7,8,9 -o out.csv" * (dtype != "float16"),
+                "--row-normalize --columns 1,2,3,4,5,6,7,8,9 -o out.csv",
                 "--method sign -o out{hop}.npy",
                 "--method appnp -o out.npy",
                 "--method heat --time 40 -o out.npy",

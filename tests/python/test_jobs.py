@@ -170,3 +170,18 @@ def test_half_precision_comes_only_on_request(dtype, tmp_path):
         spargo.aggregate(EDGES, x, dtype=dtype)
     with pytest.raises(ValueError, match="dtype='bfloat16'"):
         spargo.propagate(EDGES, 1e5 * x.astype(float), dtype="float16")
+
+
+def test_float16_divides_before_it_rounds_and_guards_each_column(tmp_path):
+    x = np.array([[1e-9, 3e-9], [1e5, 3e5], [1.0003, -1]])
+    np.save(tmp_path / "x.npy", x)
+    for features in x, tmp_path / "x.npy":
+        found = spargo.propagate(EDGES, features, dtype="float16", hops=0, row_normalize=True)
+        assert found.tolist() == (x / x.sum(1, keepdims=True)).astype(np.float16).tolist()
+    with pytest.raises(ValueError, match="a feature overflows float16"):
+        spargo.propagate(EDGES, np.array([[1, 7e4], [np.nan, 1], [1, 1]]), dtype="float16")
+    with pytest.raises(ValueError, match="column of the features lies wholly below"):
+        spargo.propagate(EDGES, np.full(3, 1e-50), dtype="float16")
+    light = spargo.Graph(EDGES, weights=np.full(4, 1e-3))
+    with pytest.raises(ValueError, match="column of the result lies wholly below"):
+        spargo.propagate(light, np.ones(3), dtype="float16", norm="none", add_loops="none")

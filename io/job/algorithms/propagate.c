@@ -1,5 +1,6 @@
 #include "io/job/algorithms/algorithms.h"
 
+#include "core/half.h"
 #include "graph/propagate/methods.h"
 
 const char *spg_norm_word(spg_normalization norm)
@@ -44,7 +45,10 @@ static spg_status check(spg_job *job)
     if (output && strstr(output, SPG_HOP_MARK) && !spg_writes_each_hop(&job->given))
         return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
                         "%s in --output needs --method sign, which keeps every hop", SPG_HOP_MARK);
-    job->given.propagate.dtype = job->given.feature_file.dtype;
+    spg_propagate_options *options = &job->given.propagate;
+    options->dtype = job->given.feature_file.dtype;
+    if (options->row_normalize && spg_is_half(options->dtype)) /* the division comes first */
+        job->given.feature_file.dtype = SPG_DTYPE_AUTO;
     return spg_require_features_or_labels(job);
 }
 
