@@ -2,6 +2,7 @@
 #include "formats/cuda/cuda.h"
 
 #include "core/error.h"
+#include "core/half.h"
 #include "core/memory.h"
 #include "formats/native/native.h"
 #include "formats/ops/multiply.h"
@@ -161,7 +162,7 @@ static spg_status cuda_free_bytes(size_t *bytes, spg_error *error)
 
 static bool cuda_supports(spg_dtype dtype, spg_reduce reduce)
 {
-    return SPG_NATIVE_BACKEND.supports(dtype, reduce);
+    return !spg_is_half(dtype) && SPG_NATIVE_BACKEND.supports(dtype, reduce);
 }
 
 static const spg_device_table DEVICE = {cuda_free_bytes, cuda_copy, cuda_spread};

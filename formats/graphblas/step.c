@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "core/half.h"
 #include "core/memory.h"
 #include "formats/graphblas/borrowed.h"
 #include "formats/native/native.h"
@@ -94,7 +95,7 @@ static void graphblas_release(void *opaque)
 
 static bool graphblas_supports(spg_dtype dtype, spg_reduce reduce)
 {
-    return SPG_NATIVE_BACKEND.supports(dtype, reduce);
+    return !spg_is_half(dtype) && SPG_NATIVE_BACKEND.supports(dtype, reduce);
 }
 
 const spg_backend_table SPG_GRAPHBLAS_BACKEND = {
