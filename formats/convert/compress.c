@@ -151,7 +151,8 @@ static int64_t rows_in_bucket(const spg_buckets *buckets, int64_t bucket)
 }
 
 /* Counts each local row's entries, unless some row's columns do not strictly ascend. */
-static bool count_ascending_rows(const compression *job, workspace space, int64_t start, int64_t count, int64_t rows)
+static bool count_ascending_rows(const compression *job, workspace space, int64_t start,
+                                 int64_t count, int64_t rows)
 {
     const bool wide = job->buckets->wide;
     const uint16_t *local_rows = job->buckets->local_rows + start;
@@ -169,10 +170,12 @@ static bool count_ascending_rows(const compression *job, workspace space, int64_
     return true;
 }
 
-SPG_INLINE void scatter_by_row(const compression *job, workspace space, int64_t start, int64_t count, bool wide, size_t value_size)
+SPG_INLINE void scatter_by_row(const compression *job, workspace space, int64_t start,
+                               int64_t count, bool wide, size_t value_size)
 {
     const uint16_t *local_rows = job->buckets->local_rows + start;
-    char *indices = job->indices + start * spg_index_size(wide), *values = value_size ? job->values + start * value_size : NULL;
+    char *indices = job->indices + start * spg_index_size(wide),
+         *values = value_size ? job->values + start * value_size : NULL;
     memcpy(space.run.keys, indices, count * spg_index_size(wide));
     if (value_size)
         memcpy(space.values, values, count * value_size);
@@ -196,7 +199,8 @@ static bool sort_by_row_alone(const compression *job, workspace space, int64_t b
     for (int64_t row = 0, end = 0; row < rows; row++) {
         const int64_t length = (int64_t)space.spare.keys[row];
         space.spare.keys[row] = (uint64_t)end;
-        spg_set_index(job->offsets, buckets->wide, (bucket << buckets->row_bits) + row + 1, end += length);
+        spg_set_index(job->offsets, buckets->wide, (bucket << buckets->row_bits) + row + 1,
+                      end += length);
     }
     if (!buckets->wide && job->value_size == 0)
         scatter_by_row(job, space, start, count, false, 0);
@@ -242,7 +246,8 @@ static spg_status compress_each_bucket(const compression *job, spg_error *error)
         int64_t capacity = -1;
 #pragma omp for schedule(dynamic)
         for (int64_t bucket = 0; bucket < buckets->count; bucket++) {
-            const int64_t count = spg_max_i64(buckets->starts[bucket + 1] - buckets->starts[bucket], rows_in_bucket(buckets, bucket));
+            const int64_t count = spg_max_i64(buckets->starts[bucket + 1] - buckets->starts[bucket],
+                                              rows_in_bucket(buckets, bucket));
             if (count > capacity && !starved) {
                 spg_free(room);
                 capacity = count + count / 4;

@@ -1,7 +1,9 @@
-# The libFuzzer targets exist in a clang build with fuzzer-no-link among SPARGO_SANITIZE.
-if(NOT SPARGO_SANITIZE MATCHES "fuzzer-no-link")
+if(NOT (SPARGO_SANITIZE MATCHES "address" AND CMAKE_C_COMPILER_ID STREQUAL Clang))
     return()
 endif()
+
+# Only the readers count coverage. In the kernels, threads would contend for the counters.
+target_compile_options(spargo_io PRIVATE -fsanitize=fuzzer-no-link)
 
 add_library(fuzz_harness OBJECT harness.c)
 target_include_directories(fuzz_harness PUBLIC ${PROJECT_SOURCE_DIR})
