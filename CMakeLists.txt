@@ -31,6 +31,7 @@ endif()
 if(SKBUILD) # pip wants only the Python package and the command
     return()
 endif()
+add_subdirectory(io/arrow/plugin)
 add_subdirectory(apps/examples)
 add_subdirectory(apps/mpi)
 

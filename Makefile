@@ -4,7 +4,7 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 DATA = apps/examples/data
 
-.PHONY: all mpi demo test bench packages clean
+.PHONY: all mpi parquet demo test bench packages clean
 
 all: packages
 	cmake -B $(BUILD) $(CMAKE_FLAGS)
@@ -14,6 +14,15 @@ mpi: packages
 	@sh cmake/install-packages.sh libpetsc-real-dev openmpi-bin
 	cmake -B $(BUILD) -DSPARGO_MPI=ON $(CMAKE_FLAGS)
 	cmake --build $(BUILD) --parallel $(JOBS) --target spargo_cli spargo_mpi
+
+# Debian has no package of Apache Arrow, so its C++ libraries come from PyArrow's wheel.
+parquet: all $(BUILD)/pyarrow
+	cmake -B $(BUILD) -DSPARGO_PYARROW=$$(echo $(abspath $(BUILD))/pyarrow/lib/*/site-packages/pyarrow)
+	cmake --build $(BUILD) --target spargo_arrow
+
+$(BUILD)/pyarrow:
+	@sh cmake/install-packages.sh python3-venv
+	python3 -m venv $@ && $@/bin/pip install --quiet 'pyarrow>=23' || { rm -rf $@; exit 1; }
 
 demo: all
 	$(BUILD)/spargo pagerank $(DATA)/rivers.csv --top 3

@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 
 # What a program must link after libspargo.a. Naming these as plain flags, not as imported targets,
 # spares users of the shared library from having their development files.
-set(static_flags jansson z ${OpenMP_C_LIB_NAMES} stdc++ m ${CMAKE_DL_LIBS})
+set(static_flags expat jansson z ${OpenMP_C_LIB_NAMES} stdc++ m ${CMAKE_DL_LIBS})
 list(TRANSFORM static_flags PREPEND -l)
 if(OpenMP_omp_LIBRARY) # clang keeps its OpenMP where other compilers do not look
     list(TRANSFORM static_flags REPLACE "^-lomp$" ${OpenMP_omp_LIBRARY})
@@ -54,6 +54,6 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # These are opened on first use, so no scan of the binaries finds them.
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libarchive13, libopenblas0")
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgraphblas-dev, libjansson-dev, zlib1g-dev")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libexpat1-dev, libgraphblas-dev, libjansson-dev, zlib1g-dev")
     include(CPack)
 endif()

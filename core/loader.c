@@ -3,8 +3,12 @@
 #include "core/error.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static spg_status open_and_bind(const spg_library *library, spg_error *error)
 {
@@ -33,4 +37,33 @@ spg_status spg_library_load(spg_library *library, spg_error *error)
     library->loaded = status == SPG_OK;
     pthread_mutex_unlock(&loading);
     return status;
+}
+
+/* The folder of the file that holds this code: the shared library, or the program or Python module
+ * that has linked the static one. */
+static bool find_home(char home[PATH_MAX])
+{
+    static const char ANCHOR = 0;
+    Dl_info unused;
+    struct link_map *file;
+    const bool is_library =
+        dladdr1(&ANCHOR, &unused, (void **)&file, RTLD_DL_LINKMAP) && file->l_name[0] != '\0';
+    if (!realpath(is_library ? file->l_name : "/proc/self/exe", home))
+        return false;
+    *strrchr(home, '/') = '\0';
+    return true;
+}
+
+/* Looks beside that file, as in a build folder, and then in the installed places relative to the
+ * library and to the command. */
+void spg_find_plugin(const char *file, char path[PATH_MAX])
+{
+    static const char *const FOLDERS[] = {".", "spargo", SPG_BINDIR_TO_LIBDIR "/spargo"};
+    char home[PATH_MAX];
+    const bool has_home = find_home(home);
+    for (size_t i = 0; has_home && i < SPG_COUNT_OF(FOLDERS); i++)
+        if (snprintf(path, PATH_MAX, "%s/%s/%s", home, FOLDERS[i], file) < PATH_MAX &&
+            access(path, F_OK) == 0)
+            return;
+    path[0] = '\0';
 }

@@ -4,6 +4,8 @@
 
 #include "core/base.h"
 
+#include <limits.h>
+
 typedef struct spg_symbol {
     const char *name;
     void *address_holder; /* the pointer variable that receives the address */
@@ -21,5 +23,8 @@ typedef struct spg_library {
 
 /* Thread-safe, and cheap after the first success. A library is never closed. */
 SPG_MUST_USE spg_status spg_library_load(spg_library *library, spg_error *error);
+
+/* The path of one of spargo's own plug-ins, or "" where it is not installed. */
+void spg_find_plugin(const char *file, char path[PATH_MAX]);
 
 #endif

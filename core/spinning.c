@@ -98,6 +98,7 @@ void spg_watch_contention(int threads)
     last_look = now.microseconds;
     if (shows_contention(start, now) && !atomic_exchange(&is_holding, true))
         start_holding(threads);
-    if (now.microseconds - start.microseconds > FEWEST_PREEMPTIONS * MICROSECONDS_PER_PREEMPTION)
+    if (now.microseconds - start.microseconds >
+        (int64_t)FEWEST_PREEMPTIONS * MICROSECONDS_PER_PREEMPTION)
         start = now;
 }

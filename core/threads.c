@@ -16,7 +16,8 @@ enum {
     ADDRESS_SPACE_PER_THREAD = 64 << 20
 };
 
-/* Only LLVM's and Intel's runtimes have it. */
+/* Only LLVM's and Intel's runtimes have it.
+ * NOLINTNEXTLINE(readability-redundant-declaration): their header's is not weak. */
 extern void kmp_set_blocktime(int milliseconds) __attribute__((weak));
 
 static _Thread_local int chosen_threads;

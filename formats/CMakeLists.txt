@@ -65,12 +65,6 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     spargo_add_kernels(neon)
 endif()
 
-# An installed command finds the CUDA plug-in from its own folder.
-include(GNUInstallDirs)
-file(RELATIVE_PATH bindir_to_libdir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_source_files_properties(cuda/library.c PROPERTIES
-    COMPILE_DEFINITIONS SPG_BINDIR_TO_LIBDIR="${bindir_to_libdir}")
-
 include(${PROJECT_SOURCE_DIR}/cmake/GraphBLAS.cmake)
 if(GRAPHBLAS_SONAME)
     target_sources(spargo_formats PRIVATE

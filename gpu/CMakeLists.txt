@@ -52,7 +52,7 @@ target_link_libraries(spargo_cuda PRIVATE spargo_gpu CUDA::cusparse)
 target_link_options(spargo_cuda PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
-# These are the places where formats/cuda/library.c looks. A wheel has one for its module, and one
+# These are the places where core/loader.c looks. A wheel has one for its module, and one
 # for its command.
 if(SKBUILD)
     install(TARGETS spargo_cuda DESTINATION spargo)

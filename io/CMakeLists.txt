@@ -1,4 +1,12 @@
 spargo_add_layer(io
+    arrow/column.c
+    arrow/encode.c
+    arrow/export.c
+    arrow/library.c
+    arrow/sample.c
+    arrow/scan.c
+    arrow/table.c
+    arrow/types.c
     bytes/archive.c
     bytes/commit.c
     bytes/disk_file.c
@@ -10,6 +18,7 @@ spargo_add_layer(io
     bytes/libarchive.c
     bytes/list_mark.c
     bytes/output.c
+    bytes/parts.c
     bytes/paths.c
     bytes/permissions.c
     bytes/signals.c
@@ -37,16 +46,26 @@ spargo_add_layer(io
     disk/store.c
     disk/tiles.c
     formats/adjacency_list.c
+    formats/arrow_write.c
+    formats/attributed.c
+    formats/cell_lines.c
+    formats/cell_records.c
+    formats/cells.c
     formats/csv_write.c
     formats/dimacs.c
     formats/distinct_outputs.c
     formats/edge_attributes.c
     formats/edge_ids.c
+    formats/edge_lines.c
     formats/edge_list_read.c
     formats/edge_list_write.c
+    formats/edge_records.c
     formats/edge_rules.c
     formats/format.c
+    formats/gml.c
     formats/graph_file.c
+    formats/graphml_read.c
+    formats/graphml_write.c
     formats/ids.c
     formats/ids_as_text.c
     formats/json_write.c
@@ -57,6 +76,7 @@ spargo_add_layer(io
     formats/matrix_table.c
     formats/metis.c
     formats/name_list.c
+    formats/node_columns.c
     formats/node_list_read.c
     formats/node_list_write.c
     formats/npy_draft.c
@@ -65,6 +85,7 @@ spargo_add_layer(io
     formats/npy_write.c
     formats/npz_read.c
     formats/npz_write.c
+    formats/pajek.c
     formats/reverses.c
     formats/spg_format.c
     formats/spg_graph.c
@@ -73,6 +94,8 @@ spargo_add_layer(io
     formats/spg_read.c
     formats/spg_write.c
     formats/table.c
+    formats/table_file.c
+    formats/text_parts.c
     formats/write.c
     node_data/display_names.c
     node_data/feature_array.c
@@ -88,12 +111,11 @@ spargo_add_layer(io
     node_data/labels.c
     plot/canvas.c
     plot/escape.c
-    plot/plot.c
-    plot/ranking.c
     plot/overview.c
     plot/overview_svg.c
     plot/overview_text.c
-    text/cells.c
+    plot/plot.c
+    plot/ranking.c
     text/delimiter.c
     text/foreign.c
     text/header.c
@@ -103,6 +125,7 @@ spargo_add_layer(io
     text/rows.c
     text/sample.c
     text/scan.c
+    text/scan_round.c
     text/typed.c
     text/vectors.c)
 
@@ -111,4 +134,7 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(LIBARCHIVE REQUIRED libarchive)
 target_include_directories(spargo_io SYSTEM PRIVATE ${LIBARCHIVE_INCLUDE_DIRS})
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-target_link_libraries(spargo_io PRIVATE ZLIB::ZLIB PkgConfig::JANSSON)
+find_package(EXPAT REQUIRED)
+target_link_libraries(spargo_io PRIVATE EXPAT::EXPAT ZLIB::ZLIB PkgConfig::JANSSON)
+# An initialiser leaves out the fields that are zero.
+target_compile_options(spargo_io PRIVATE -Wno-missing-field-initializers)

@@ -5,7 +5,9 @@ dependencies:
   - python=3.12
   - mkl
   - numpy
+  - pandas
   - polars
+  - pyarrow
   - python-graphblas
   - python-igraph
   - pytorch-cpu

@@ -20,6 +20,7 @@ SUITES = {
     "aggregate": ("jobs", "aggregate"),
     "pagerank": ("jobs", "pagerank"),
     "load": ("loading", "load"),
+    "tables": ("tables", "run"),
     "memory": ("loading", "memory"),
     "scaling": ("loading", "scaling"),
     "whole": ("whole", "text_to_ranks"),

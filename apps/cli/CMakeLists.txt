@@ -3,9 +3,13 @@ add_library(spargo_cli_parts STATIC flags.c messages.c)
 target_include_directories(spargo_cli_parts INTERFACE .)
 target_link_libraries(spargo_cli_parts PUBLIC spargo_job)
 
-add_executable(spargo_cli backends.c convert.c facts.c generate.c main.c terminal.c)
+# The Python module holds the whole command too; main.c says why.
+add_library(spargo_command STATIC backends.c command.c convert.c facts.c generate.c terminal.c)
+target_link_libraries(spargo_command PUBLIC spargo_cli_parts)
+
+add_executable(spargo_cli main.c)
 set_target_properties(spargo_cli PROPERTIES OUTPUT_NAME spargo)
-target_link_libraries(spargo_cli PRIVATE spargo_cli_parts spargo_job spargo_static)
+target_link_libraries(spargo_cli PRIVATE spargo_command spargo_job spargo_static)
 
 # main.c says why.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT SPARGO_SANITIZE)

@@ -6,4 +6,8 @@
 
 extern const spg_algorithm CONVERT, GENERATE, BACKENDS;
 
+/* Returns the exit status. Unless it is NULL, `lacks_arrow` is called where the job needs Apache
+ * Arrow's library and that is absent, before anything has been read. */
+int run_spargo(int argc, char **argv, void (*lacks_arrow)(char **argv));
+
 #endif

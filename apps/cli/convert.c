@@ -13,7 +13,7 @@
 typedef struct convert_settings {
     int reorder;
     int layout; /* negative where none was given */
-    const char *block_size;
+    const char *block_size, *attributes;
 } convert_settings;
 
 static spg_status choose_layout(spg_job *job, spg_sparse_target *target)
@@ -94,7 +94,10 @@ static spg_status run_in_memory(spg_job *job, const char *out, const spg_sparse_
     spg_enter_phase(&job->log, SPG_PHASE_WRITE);
     spg_write_options options = SPG_WRITE_OPTIONS_INIT;
     options.raw_names = job->given.raw_names;
+    const spg_text_options text = spg_side_file_options(job);
     options.layout = target;
+    options.attributes = own->attributes;
+    options.text = &text;
     options.rows = job->graph ? NULL : job->shown;
     if (job->graph)
         SPG_TRY(spg_write_graph(out, job->graph, &options, &job->error));
@@ -114,6 +117,9 @@ static spg_status run(spg_job *job)
     if (own->reorder && spg_format_of_path(out) != SPG_FORMAT_SPG)
         return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
                         "--reorder is for a .spg, the only format with an order of its own");
+    if (own->attributes && spg_format_of_path(out) != SPG_FORMAT_GRAPHML)
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "--attributes is for a .graphml, the only format that stores them");
     SPG_TRY(spg_protect_inputs(job, out));
     SPG_TRY(spg_check_graph_path(out, &job->error));
     bool left = true;
@@ -130,6 +136,7 @@ static const spg_option_group OPTIONS = {"Writing", (const spg_option[]){
      .help = "store a .spg so that jobs run faster; no result changes its order", .lowest = 1},
     {"layout", SPG_CHOICE, SPG_OWN(convert_settings, layout), LAYOUTS, .help = "of a .npz (csr)"},
     {"block-size", SPG_TEXT, SPG_OWN(convert_settings, block_size), "RxC", .help = "of bsr's blocks; one number for squares"},
+    {"attributes", SPG_INPUT, SPG_OWN(convert_settings, attributes), "TABLE", .help = "columns for the nodes of a .graphml"},
     {"raw-names", SPG_SWITCH, SPG_SETTING(raw_names), .help = "no apostrophe before =, +, - or @ in a .csv"},
     {0}}};
 
@@ -141,9 +148,12 @@ const spg_algorithm CONVERT = {
     "  .mtx               Matrix Market\n"
     "  .npz               a SciPy sparse matrix\n"
     "  .npy               a dense matrix, or an unweighted graph's edge_index\n"
-    "  .tsv, .csv, .txt   an edge list",
+    "  .graphml           GraphML, for Gephi, Cytoscape, NetworkX and igraph\n"
+    "  .tsv, .csv, .txt   an edge list\n"
+    "  .parquet, .arrow   the same, with typed columns",
     "  spargo convert links.txt.gz links.spg --undirected\n"
     "  spargo convert huge.txt huge.spg --memory 8G\n"
+    "  spargo convert links.csv links.graphml --attributes ranks.csv\n"
     "  spargo convert mesh.mtx mesh.spg --reorder rcm\n"
     "  spargo convert matrix.mtx matrix.npz --layout bsr --block-size 4\n",
     run, {&OPTIONS, &SPG_GRAPH_OPTIONS, &SPG_TEXT_OPTIONS, &SPG_MEMORY_OPTIONS, &SPG_RUN_OPTIONS},

@@ -19,6 +19,7 @@ set(SPARGO_PYTHON_EXECUTABLE ${Python_EXECUTABLE} PARENT_SCOPE)
 set(package ${PROJECT_BINARY_DIR}/python/spargo)
 Python_add_library(spargo_python MODULE
     native/arguments.c
+    native/arrow.c
     native/blocks_operations.c
     native/buffer.c
     native/dense_operations.c
@@ -40,7 +41,7 @@ target_compile_definitions(spargo_python PRIVATE Py_LIMITED_API=0x030B0000)
 # A type's slots hold functions as void *, which POSIX allows and ISO C does not.
 set_source_files_properties(native/handles.c PROPERTIES COMPILE_OPTIONS -Wno-pedantic)
 # The module keeps its copy of the library to itself, clear of any libspargo.so in the process.
-target_link_libraries(spargo_python PRIVATE spargo_job)
+target_link_libraries(spargo_python PRIVATE spargo_command spargo_job)
 target_link_options(spargo_python PRIVATE LINKER:--exclude-libs,ALL)
 
 if(SKBUILD)

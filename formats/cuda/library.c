@@ -4,48 +4,17 @@
 #include "core/error.h"
 #include "core/loader.h"
 
-#include <dlfcn.h>
-#include <limits.h>
-#include <link.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #define PLUGIN_FILE "spargo_cuda.so"
 
 const spg_gpu_plugin *spg_gpu;
 
-static char home[PATH_MAX], plugin_path[2 * PATH_MAX];
+static char plugin_path[PATH_MAX];
 
-/* The folder of the file that holds this code: the shared library, or the program or Python module
- * that has linked the static one. */
-static bool find_home(void)
-{
-    Dl_info unused;
-    struct link_map *file;
-    const bool is_library =
-        dladdr1(home, &unused, (void **)&file, RTLD_DL_LINKMAP) && file->l_name[0] != '\0';
-    if (!realpath(is_library ? file->l_name : "/proc/self/exe", home))
-        return false;
-    *strrchr(home, '/') = '\0';
-    return true;
-}
-
-/* Looks beside that file, as in a build folder, and then in the installed places relative to the
- * library and to the command. */
 static void find_plugin(void)
 {
-    static const char *const FOLDERS[] = {".", "spargo", SPG_BINDIR_TO_LIBDIR "/spargo"};
-    if (!find_home())
-        return;
-    for (size_t i = 0; i < SPG_COUNT_OF(FOLDERS); i++) {
-        snprintf(plugin_path, sizeof plugin_path, "%s/%s/" PLUGIN_FILE, home, FOLDERS[i]);
-        if (access(plugin_path, F_OK) == 0)
-            return;
-    }
-    plugin_path[0] = '\0';
+    spg_find_plugin(PLUGIN_FILE, plugin_path);
 }
 
 static spg_status check_interface(spg_error *error)
@@ -70,9 +39,8 @@ spg_status spg_cuda_open(spg_error *error)
     pthread_once(&searched, find_plugin);
     if (plugin_path[0] == '\0')
         return SPG_FAIL(error, SPG_ERROR_UNAVAILABLE,
-                        "the CUDA plug-in, " PLUGIN_FILE ", is not installed with %s; build spargo "
-                        "where there is a CUDA Toolkit, 12 or 13",
-                        home);
+                        "the CUDA plug-in, " PLUGIN_FILE ", is not installed; build spargo "
+                        "where there is a CUDA Toolkit, 12 or 13");
     SPG_TRY(spg_library_load(&library, error));
     return spg_gpu->open(error);
 }

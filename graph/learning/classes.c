@@ -77,6 +77,7 @@ spg_status spg_keep_labels(const spg_tensor *labels, const spg_names *classes,
     SPG_TRY_OR_CLEANUP(collect_classes(visible, classes, &occurring, error));
     SPG_TRY_OR_CLEANUP(sort_as_text(visible, &occurring, &sorted, error));
     SPG_TRY_OR_CLEANUP(spg_names_order_ids(&sorted, kept_classes, &numeric_places, error));
+    (*kept_classes)->type = classes->type;
     if (numeric_places)
         renumber(visible, numeric_places);
 cleanup:

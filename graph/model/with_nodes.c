@@ -78,6 +78,19 @@ static spg_status share(const spg_graph *graph, spg_graph **result, spg_error *e
     return SPG_OK;
 }
 
+/* The ids of the edges decide the type. */
+static spg_status keep_type(const spg_names *before, spg_graph *graph, spg_error *error)
+{
+    spg_names *copy;
+    if (before->type == SPG_ID_UNTYPED || before->type == graph->nodes->type)
+        return SPG_OK;
+    SPG_TRY(spg_names_pick(graph->nodes, NULL, graph->nodes->count, &copy, error));
+    copy->type = before->type;
+    spg_names_release(graph->nodes);
+    graph->nodes = copy;
+    return SPG_OK;
+}
+
 spg_status spg_graph_with_nodes(const spg_graph *graph, const spg_names *nodes, spg_graph **result,
                                 spg_error *error)
 {
@@ -92,6 +105,7 @@ spg_status spg_graph_with_nodes(const spg_graph *graph, const spg_names *nodes, 
         SPG_TRY_OR_CLEANUP((spg_is_reordered(graph) ? rename_rows : move_nodes)(
             graph, nodes, positions, &made, error));
     }
+    SPG_TRY_OR_CLEANUP(keep_type(graph->nodes, made, error));
     made->nodes_declared = true;
     *result = spg_graph_retain(made);
 cleanup:

@@ -99,9 +99,10 @@ spg_status spg_names_pick(const spg_names *names, const int64_t *positions, int6
     spg_dictionary copies = {0};
     spg_name_buffer buffer;
     for (int64_t i = 0; i < count; i++)
-        SPG_TRY_OR_CLEANUP(
-            spg_dictionary_append(&copies, spg_names_text(names, positions[i], &buffer), error));
-    status = spg_names_adopt_texts(&copies, result, error);
+        SPG_TRY_OR_CLEANUP(spg_dictionary_append(
+            &copies, spg_names_text(names, positions ? positions[i] : i, &buffer), error));
+    SPG_TRY_OR_CLEANUP(spg_names_adopt_texts(&copies, result, error));
+    (*result)->type = names->type;
 cleanup:
     spg_dictionary_clear(&copies);
     return status;

@@ -15,6 +15,35 @@ typedef enum spg_names_kind {
     SPG_NAMES_TEXT
 } spg_names_kind;
 
+/* The type of the column that names came from, in which a typed table gets them back. A .spg file
+ * stores the number. */
+typedef enum spg_id_type {
+    SPG_ID_UNTYPED,
+    SPG_ID_INT8,
+    SPG_ID_INT16,
+    SPG_ID_INT32,
+    SPG_ID_INT64,
+    SPG_ID_UINT8,
+    SPG_ID_UINT16,
+    SPG_ID_UINT32,
+    SPG_ID_UINT64,
+    SPG_ID_DECIMAL,
+    SPG_ID_FLOAT32,
+    SPG_ID_FLOAT64,
+    SPG_ID_BOOL,
+    SPG_ID_STRING,
+    SPG_ID_LARGE_STRING,
+    SPG_ID_BINARY,
+    SPG_ID_UUID,
+    SPG_ID_TYPE_COUNT
+} spg_id_type;
+
+/* Such ids are exact, so "7" and "7.0" are two names. */
+static inline bool spg_is_textual(spg_id_type type)
+{
+    return type >= SPG_ID_STRING;
+}
+
 struct spg_names {
     atomic_long references;
     spg_names_kind kind;
@@ -23,6 +52,7 @@ struct spg_names {
     int64_t *integers;    /* when ascending */
     spg_dictionary texts; /* otherwise */
     bool whole;           /* each is a whole number in plain decimal form */
+    spg_id_type type;
 };
 
 /* These take over their first argument, even when they fail. */
@@ -37,7 +67,8 @@ SPG_MUST_USE spg_status spg_names_adopt_texts(spg_dictionary *texts, spg_names *
 SPG_MUST_USE spg_status spg_names_order_ids(spg_dictionary *ids, spg_names **result,
                                             int64_t **positions, spg_error *error);
 
-/* names[positions[0]], names[positions[1]], ... */
+/* names[positions[0]], names[positions[1]], ..., of the same type. NULL `positions` count from 0.
+ */
 SPG_MUST_USE spg_status spg_names_pick(const spg_names *names, const int64_t *positions,
                                        int64_t count, spg_names **result, spg_error *error);
 

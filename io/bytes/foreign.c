@@ -15,8 +15,7 @@ static bool starts_with(spg_text start, const char *magic)
 static const char *name_binary_format(spg_text start)
 {
     static const char *const MAGICS[][2] = {{"\xD0\xCF\x11\xE0", "an Excel workbook"},
-                                            {"PAR1", "a Parquet file"},
-                                            {"ARROW1", "an Arrow file"},
+                                            {"FEA1", "a Feather file of version 1"},
                                             {"\x89HDF", "an HDF5 file"},
                                             {"MATLAB ", "a MATLAB file"},
                                             {"SQLite format", "an SQLite database"},

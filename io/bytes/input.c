@@ -96,6 +96,13 @@ static spg_status read_head_afresh(spg_input *input, spg_error *error)
     return spg_byte_block_refill(&input->head, spg_text_of(""), input->source, FIRST_HEAD, error);
 }
 
+static spg_status read_enough_lines(spg_input *input, spg_error *error)
+{
+    while (!holds_a_sample(&input->head))
+        SPG_TRY(spg_byte_block_fill(&input->head, input->source, 4 * input->head.capacity, error));
+    return SPG_OK;
+}
+
 /* The deepest packing in use is a gzipped member of a gzipped tar. */
 static spg_status unpack(spg_input *input, const char *member, spg_error *error)
 {
@@ -117,6 +124,17 @@ static spg_status unpack(spg_input *input, const char *member, spg_error *error)
                   : SPG_OK;
 }
 
+/* No encoding applies to such a file. A gene is called PAR1, but no text has a NUL after it. */
+static bool is_binary(const spg_input *input)
+{
+    static const char *const MAGICS[] = {"\x93NUMPY", "\x89SPG", "PAR1", "ARROW1",
+                                         "\xFF\xFF\xFF\xFF"};
+    for (size_t i = 0; i < SPG_COUNT_OF(MAGICS); i++)
+        if (spg_input_starts_with(input, MAGICS[i], strlen(MAGICS[i])))
+            return memchr(input->head.bytes, '\0', input->head.length);
+    return false;
+}
+
 spg_status spg_input_open(const char *path, const spg_text_options *options, spg_input *input,
                           spg_error *error)
 {
@@ -134,16 +152,22 @@ spg_status spg_input_open(const char *path, const spg_text_options *options, spg
     input->list_checksum = spg_parse_list_mark(spg_byte_block_text(&input->head));
     input->name =
         without_compression_suffix(spg_text_of(input->source->name ? input->source->name : path));
-    if (spg_input_starts_with(input, "\x93NUMPY", 6) || spg_input_starts_with(input, "\x89SPG", 4))
+    if (is_binary(input))
         return SPG_OK;
     if (input->text.encoding) {
         SPG_TRY(spg_open_recoder(&input->source, spg_byte_block_text(&input->head),
                                  input->text.encoding, error));
         SPG_TRY(read_head_afresh(input, error));
     }
-    while (!holds_a_sample(&input->head))
-        SPG_TRY(spg_byte_block_fill(&input->head, input->source, 4 * input->head.capacity, error));
-    return SPG_OK;
+    return read_enough_lines(input, error);
+}
+
+spg_status spg_input_replace_source(spg_input *input, spg_source *source, spg_error *error)
+{
+    spg_source_close(input->source);
+    input->source = source;
+    SPG_TRY(read_head_afresh(input, error));
+    return read_enough_lines(input, error);
 }
 
 spg_status spg_input_open_plain(const char *path, spg_input *input, spg_error *error)
@@ -165,26 +189,35 @@ spg_status spg_input_next_array(spg_input *input, bool *found, spg_error *error)
     return read_head_afresh(input, error);
 }
 
-spg_status spg_input_close(spg_input *input, spg_status status, spg_error *error)
+static void name_place(const spg_input *input, spg_error *error)
 {
     const char *member =
         input->source && input->name.start && !spg_is_bundle_of_arrays(input->source)
             ? input->source->name
             : NULL;
+    int64_t number = input->fault_line;
+    const spg_part *part =
+        number > 0 ? spg_find_part(&input->parts, &number) : input->parts.at_fault;
+    const char *path = part ? part->path : input->path;
     char line[32] = "";
-    if (input->fault_line > 0)
-        snprintf(line, sizeof line, ", line %" PRId64, input->fault_line);
+    if (number > 0)
+        snprintf(line, sizeof line, ", %s %" PRId64, input->is_columnar ? "row" : "line", number);
+    spg_error_prefix(error, "%.300s%s%.200s%s: ", strcmp(path, "-") == 0 ? "standard input" : path,
+                     member ? ", in " : "", member ? member : "", line);
+}
+
+spg_status spg_input_close(spg_input *input, spg_status status, spg_error *error)
+{
     if (status != SPG_OK)
-        spg_error_prefix(error, "%.300s%s%.200s%s: ",
-                         strcmp(input->path, "-") == 0 ? "standard input" : input->path,
-                         member ? ", in " : "", member ? member : "", line);
+        name_place(input, error);
     spg_source_close(input->source);
     spg_free(input->head.bytes);
+    spg_parts_release(&input->parts);
     return status;
 }
 
-static spg_status read_some(spg_input *input, char *buffer, size_t size, size_t *got,
-                            spg_error *error)
+spg_status spg_input_read_some(spg_input *input, char *buffer, size_t size, size_t *got,
+                               spg_error *error)
 {
     const size_t from_head =
         (size_t)spg_min_i64((int64_t)size, input->head.length - input->consumed);
@@ -198,7 +231,7 @@ static spg_status read_some(spg_input *input, char *buffer, size_t size, size_t 
 spg_status spg_input_read(spg_input *input, void *buffer, size_t size, spg_error *error)
 {
     size_t got;
-    SPG_TRY(read_some(input, buffer, size, &got, error));
+    SPG_TRY(spg_input_read_some(input, buffer, size, &got, error));
     if (got < size)
         return SPG_FAIL(error, SPG_ERROR_INPUT, "the file is truncated; copy or save it again");
     return SPG_OK;
@@ -208,7 +241,7 @@ spg_status spg_input_require_end(spg_input *input, spg_error *error)
 {
     char extra;
     size_t got;
-    SPG_TRY(read_some(input, &extra, 1, &got, error));
+    SPG_TRY(spg_input_read_some(input, &extra, 1, &got, error));
     if (got > 0)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "the file goes on after the data that its header describes");

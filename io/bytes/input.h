@@ -3,6 +3,7 @@
 #define SPG_IO_BYTES_INPUT_H
 
 #include "io/bytes/list_mark.h"
+#include "io/bytes/parts.h"
 #include "io/bytes/source.h"
 
 #include <spargo/read.h>
@@ -49,6 +50,8 @@ typedef struct spg_input {
     int64_t consumed;      /* of the head, by `spg_input_read` */
     int64_t fault_line;    /* where the error being raised lies; 0 for the file as a whole */
     int64_t list_checksum; /* of the node list that an array was written with, or SPG_UNMARKED */
+    spg_parts parts;       /* of a table; the source starts as the largest */
+    bool is_columnar;      /* its lines are rows, and where a stream is lent there is no source */
 } spg_input;
 
 /* Close the input whatever the outcome. */
@@ -58,11 +61,19 @@ SPG_MUST_USE spg_status spg_input_open(const char *path, const spg_text_options 
 /* The same for a file that must be readable at any offset. */
 SPG_MUST_USE spg_status spg_input_open_plain(const char *path, spg_input *input, spg_error *error);
 
+/* Closes the source, and reads a text from the start of another, which it takes over. */
+SPG_MUST_USE spg_status spg_input_replace_source(spg_input *input, spg_source *source,
+                                                 spg_error *error);
+
 /* Moves on to the next array of a .npz. */
 SPG_MUST_USE spg_status spg_input_next_array(spg_input *input, bool *found, spg_error *error);
 
 /* Passes on the reading's `status`, and starts a failure's message with the file and the line. */
 SPG_MUST_USE spg_status spg_input_close(spg_input *input, spg_status status, spg_error *error);
+
+/* Fills `buffer` from the byte `consumed` on, unless the stream ends first. */
+SPG_MUST_USE spg_status spg_input_read_some(spg_input *input, char *buffer, size_t size,
+                                            size_t *got, spg_error *error);
 
 /* Reads the next `size` bytes of a binary file, or fails. */
 SPG_MUST_USE spg_status spg_input_read(spg_input *input, void *buffer, size_t size,

@@ -50,7 +50,8 @@ static const char *const TOPICS[] = {
                          "kilometres miles meters metres minutes mins seconds secs hours ",
     [SPG_TOPIC_WEIGHT] = " weight weights wt wgt "};
 
-/* Row i is the kind of thing numbered i + 1. */
+/* Row i is the kind of thing numbered i + 1.
+ * NOLINTBEGIN(bugprone-suspicious-missing-comma): a long row takes two lines. */
 static const char *const ENTITIES[] = {
     " user usr uid customer client reviewer visitor member person people student patient player "
     "author actor actress employee listener reader voter friend character hero ",
@@ -64,6 +65,7 @@ static const char *const ENTITIES[] = {
     " gene protein ",
     " drug compound chemical ",
     " disease "};
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 /* Words that headings often have without a break before them, as in userid and tonode. */
 static const char *const ATTACHED_WORDS[] = {"id", "node", "name", "ip", "time", "date"};

@@ -47,8 +47,13 @@ static void estimate_input_size(conversion *self)
 {
     struct stat facts;
     const spg_byte_block *head = &self->input.head;
-    const bool packed = self->input.source->size < 0;
     int64_t lines = 1, listed;
+    self->listed_bytes = spg_estimate_name_file(self->options.nodes, &listed);
+    self->listed_bytes += listed * 3 * SPG_STORING_BYTES_PER_NODE;
+    self->text_bytes = self->rows = -1;
+    if (self->input.is_columnar || self->input.parts.count > 1)
+        return; /* the first bytes say as little of the size as a pipe's do */
+    const bool packed = self->input.source->size < 0;
     self->text_bytes = self->input.source->size;
     if (packed && spg_is_regular_file(self->path) && stat(self->path, &facts) == 0)
         self->text_bytes = facts.st_size * LARGEST_INFLATION;
@@ -57,8 +62,6 @@ static void estimate_input_size(conversion *self)
     for (int64_t i = 0; i < head->length; i++)
         lines += spg_is_line_end(head->bytes[i]) && head->bytes[i + 1] != '\n';
     self->rows = self->text_bytes < 0 ? -1 : lines * (self->text_bytes / (head->length + 1) + 1);
-    self->listed_bytes = spg_estimate_name_file(self->options.nodes, &listed);
-    self->listed_bytes += listed * 3 * SPG_STORING_BYTES_PER_NODE;
 }
 
 static int64_t estimate_in_memory(const conversion *self)
@@ -222,7 +225,7 @@ spg_status spg_convert_bounded(const char *edge_list, const char *output,
     estimate_input_size(&self);
     const int64_t room = spg_room_in(&self.budget);
     const bool is_list = self.file.options.format == SPG_FORMAT_EDGE_LIST;
-    const bool leaves = left && spg_is_regular_file(edge_list) &&
+    const bool leaves = left && spg_is_regular_file(edge_list) && self.text_bytes >= 0 &&
                         (is_list ? estimate_in_memory(&self) <= room : room > 0);
     if (left)
         *left = leaves;

@@ -64,7 +64,7 @@ static spg_status read_features_header(spg_panel_job *job, spg_error *error)
     job->array.file.descriptor = -1;
     if (!spg_is_regular_file(job->features_path))
         return SPG_OK;
-    SPG_TRY(spg_input_open(job->features_path, job->reading.text, input, error));
+    SPG_TRY(spg_open_table(job->features_path, job->reading.text, input, error));
     if (!spg_has_npy_magic(input) || spg_is_bundle_of_arrays(input->source))
         return SPG_OK;
     return spg_describe_features(input, &job->reading, &job->array, error);

@@ -208,7 +208,7 @@ static spg_file_header lay_out(const spg_edge_list *edges, const spg_edge_table 
     flags |= flags & SPG_FILE_UNDIRECTED || is_symmetric(edges) ? SPG_FILE_SYMMETRIC : 0;
     spg_file_header header = {
         .version = SPG_FILE_VERSION,
-        .flags = flags,
+        .flags = flags | nodes->type << SPG_FILE_ID_TYPE_SHIFT,
         .nodes = count,
         .edges = edges->count,
         .self_loops = spill->loops,

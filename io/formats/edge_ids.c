@@ -45,31 +45,47 @@ static bool is_placeholder(spg_text id)
            (*id.start == '#' && strchr("!?", spg_text_end(id)[-1]));
 }
 
-static bool is_null(const spg_id_rules *rules, const spg_row *row, spg_text id)
+bool spg_is_missing_end(const spg_id_rules *rules, spg_text id)
 {
     if (id.length == 0 || rules->null_ids == SPG_NULL_IDS_KEEP)
         return id.length == 0;
-    /* A typed header may have a rule of dashes under it. */
-    if (*id.start == '-' && spg_text_starts_with(id, "---") && spg_text_ends_with(id, "---"))
-        return !is_quoted(row, id);
     if (rules->are_numbers)
         return !spg_is_digit(*id.start) &&
                (spg_is_null_id(id) || spg_is_missing(id) || is_placeholder(id));
-    return spg_is_null_id(id) && !is_quoted(row, id) && !(rules->are_codes && is_code(id));
+    return spg_is_null_id(id) && !(rules->are_codes && is_code(id));
 }
 
-static spg_status refuse_null(const spg_row *row, spg_text id, const char *end, spg_error *error)
+static bool is_null(const spg_id_rules *rules, const spg_row *row, spg_text id)
+{
+    /* A typed header may have a rule of dashes under it. */
+    if (id.length > 0 && *id.start == '-' && spg_text_starts_with(id, "---") &&
+        spg_text_ends_with(id, "---"))
+        return rules->null_ids != SPG_NULL_IDS_KEEP && !is_quoted(row, id);
+    return spg_is_missing_end(rules, id) &&
+           (id.length == 0 || rules->are_numbers || !is_quoted(row, id));
+}
+
+spg_status spg_refuse_missing_end(spg_text id, spg_error *error)
 {
     if (id.length == 0)
         return SPG_FAIL(
             error, SPG_ERROR_INPUT,
-            "\"%.*s\" has no %s; fill it in, or pass --null-ids drop to leave out such rows",
-            SPG_QUOTED(row->text), end);
+            "an end is missing; fill it in, or pass --null-ids drop to leave out such rows");
     return SPG_FAIL(
         error, SPG_ERROR_INPUT,
         "an end is %.*s, a missing value; pass --null-ids drop to leave out such rows, or "
         "--null-ids keep if it is a name",
         SPG_QUOTED(id));
+}
+
+static spg_status refuse_null(const spg_row *row, spg_text id, const char *end, spg_error *error)
+{
+    if (id.length > 0)
+        return spg_refuse_missing_end(id, error);
+    return SPG_FAIL(
+        error, SPG_ERROR_INPUT,
+        "\"%.*s\" has no %s; fill it in, or pass --null-ids drop to leave out such rows",
+        SPG_QUOTED(row->text), end);
 }
 
 /* Few names start as the heading of a source does, so that is tried first. A flow network has a

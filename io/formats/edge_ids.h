@@ -15,6 +15,10 @@ typedef struct spg_id_rules {
 spg_id_rules spg_choose_id_rules(const spg_columns *table, const spg_edge_roles *roles,
                                  spg_null_ids null_ids);
 
+/* For an id that no quotes protect. */
+bool spg_is_missing_end(const spg_id_rules *rules, spg_text id);
+SPG_MUST_USE spg_status spg_refuse_missing_end(spg_text id, spg_error *error);
+
 /* What the rows so far have shown. Starts zeroed. */
 typedef struct spg_id_tally {
     int64_t dropped;

@@ -1,187 +1,24 @@
-/* Edge lists: a row for each edge, in a table of any dialect. */
+/* Edge lists: a row for each edge, in a table of any kind. */
+#include "io/formats/edge_reader.h"
+
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/formats/edge_attributes.h"
-#include "io/formats/edge_ids.h"
 #include "io/formats/edge_rules.h"
-#include "io/formats/graph_file.h"
-#include "io/formats/ids.h"
 #include "io/formats/reverses.h"
-#include "io/text/id_pairs.h"
-#include "io/text/numbers.h"
-
-typedef struct reader {
-    spg_graph_file *file;
-    spg_sample sample;
-    spg_edge_roles columns;
-    spg_text attribute; /* the weight's key where the third cell holds attributes; else NULL */
-    spg_id_rules id_rules;
-    char separator;   /* of the lines that the fast path can take; 0 when there are none */
-    bool start_named; /* the sample already shows an id that is no plain integer */
-
-    spg_id_book book;
-    spg_id_tally tally;
-    bool *undirected; /* of each row, where a column says */
-    int64_t undirected_capacity, undirected_rows, weighted_rows;
-} reader;
-
-typedef struct piece {
-    spg_id_queue ends;
-    spg_id_tally tally;
-    spg_text *cells;
-    bool *undirected; /* of each row, where a column says */
-    int64_t undirected_capacity, undirected_rows, weighted_rows;
-} piece;
-_Static_assert(offsetof(piece, ends) == 0, "spg_review_ids takes a piece for its queue");
-
-/* An id that reads the same as a 32-bit number and as text. */
-static bool parse_plain_id(spg_text cell, int32_t *id)
-{
-    int64_t value;
-    if (!spg_parse_integer(cell, &value) || value != (int32_t)value)
-        return false;
-    *id = (int32_t)value;
-    const char lead = cell.start[cell.start[0] == '-'];
-    return lead != '+' && (lead != '0' || cell.length == 1);
-}
-
-static spg_status parse_row_weight(const reader *self, const spg_row *row, piece *own,
-                                   spg_error *error)
-{
-    double *weight = (double *)own->ends.run.values + own->ends.run.count;
-    const spg_text cell = row->cells[self->columns.weight];
-    const spg_text spelt = self->attribute.start ? spg_find_attribute(cell, self->attribute) : cell;
-    *weight = 1; /* NetworkX's default */
-    own->weighted_rows += spelt.start != NULL;
-    return spelt.start ? spg_parse_weight(self->file, spelt, &self->sample.dialect, weight, error)
-                       : SPG_OK;
-}
-
-static spg_status parse_row_direction(const reader *self, const spg_row *row, piece *own,
-                                      spg_error *error)
-{
-    const spg_text cell = row->cells[self->columns.direction];
-    const int type = spg_text_among(cell, SPG_DIRECTION_WORDS);
-    if (type < 0)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the edge's direction is \"%.*s\"; write Directed or Undirected",
-                        SPG_QUOTED(cell));
-    SPG_TRY(spg_reserve(&own->undirected, &own->undirected_capacity, own->ends.run.count + 1,
-                        sizeof *own->undirected, error));
-    own->undirected[own->ends.run.count] = type < SPG_FIRST_DIRECTED;
-    own->undirected_rows += type < SPG_FIRST_DIRECTED;
-    return SPG_OK;
-}
-
-static spg_status queue_ends(const reader *self, const spg_row *row, piece *own, spg_error *error)
-{
-    const int64_t source = self->columns.source, target = self->columns.target;
-    const spg_text *cells = row->cells;
-    SPG_TRY(spg_queue_id(&self->book, &own->ends,
-                         (spg_waiting_id){cells[source], 2 * own->ends.run.count, row->line},
-                         error));
-    return spg_queue_id(&self->book, &own->ends,
-                        (spg_waiting_id){cells[target], 2 * own->ends.run.count + 1, row->line},
-                        error);
-}
-
-static void take_plain_pairs(const reader *self, spg_cursor *cursor, spg_entry_run *run)
-{
-    const spg_pair_form form = {self->separator, 0, {INT32_MAX, INT32_MAX}};
-    run->count += spg_scan_id_pairs(cursor, form, (int32_t *)run->rows + run->count,
-                                    (int32_t *)run->columns + run->count);
-}
-
-/* Takes lines of two ids and a number for as long as they are plain. */
-static void take_plain_triples(const reader *self, spg_cursor *cursor, spg_entry_run *run)
-{
-    const char *at = cursor->at, *end = cursor->end, separator = self->separator;
-    int32_t *sources = run->rows, *targets = run->columns;
-    double *weights = run->values, third;
-    int64_t count = run->count;
-    for (const char *next; at < end; at = next, count++) {
-        next = spg_scan_plain_line(at, end, separator, sources + count, targets + count, &third);
-        if (!next || (weights && !spg_weight_is_acceptable(self->file, third)))
-            break;
-        if (weights)
-            weights[count] = third;
-    }
-    cursor->at = at;
-    cursor->line += count - run->count;
-    run->count = count;
-}
-
-/* Passes over the rows that are dropped. */
-static spg_status next_edge(const reader *self, spg_cursor *cursor, spg_row *row, piece *own,
-                            spg_error *error)
-{
-    for (bool is_edge = false; !is_edge;) {
-        SPG_TRY(spg_next_full_row(cursor, &self->sample.dialect, self->sample.columns, row, error));
-        if (!row->text.start)
-            break;
-        SPG_TRY(spg_check_ends(&self->id_rules, row, &own->tally, &is_edge, error));
-    }
-    return SPG_OK;
-}
-
-/* Stops, with `named` newly set, at an id that a piece of integers cannot hold. */
-static spg_status parse_rows(const reader *self, spg_chunk *chunk, piece *own)
-{
-    spg_cursor cursor = chunk->cursor;
-    spg_entry_run *run = &own->ends.run;
-    spg_row row = {.cells = own->cells, .capacity = self->sample.columns};
-    own->tally = (spg_id_tally){0};
-    for (run->count = own->weighted_rows = own->undirected_rows = 0;; run->count++) {
-        if (self->separator && !own->ends.named)
-            (self->sample.columns == 2 ? take_plain_pairs : take_plain_triples)(self, &cursor, run);
-        const spg_status status = next_edge(self, &cursor, &row, own, &chunk->error);
-        chunk->fault_line = row.line;
-        if (status != SPG_OK || !row.text.start)
-            return status;
-        if (own->ends.named) {
-            SPG_TRY(queue_ends(self, &row, own, &chunk->error));
-        } else if (!parse_plain_id(row.cells[self->columns.source],
-                                   (int32_t *)run->rows + run->count) ||
-                   !parse_plain_id(row.cells[self->columns.target],
-                                   (int32_t *)run->columns + run->count)) {
-            own->ends.named = true;
-            return SPG_OK;
-        }
-        if (self->columns.weight >= 0)
-            SPG_TRY(parse_row_weight(self, &row, own, &chunk->error));
-        if (self->columns.direction >= 0)
-            SPG_TRY(parse_row_direction(self, &row, own, &chunk->error));
-    }
-}
-
-static spg_status parse_chunk(void *state, spg_chunk *chunk, void *result)
-{
-    const reader *self = state;
-    piece *own = result;
-    if (!own->cells && !(own->cells = spg_alloc(self->sample.columns, sizeof *own->cells)))
-        return spg_out_of_memory(&chunk->error);
-    const bool named = own->ends.named = self->start_named || self->book.named;
-    SPG_TRY(spg_edge_list_new_run(
-        &self->file->edges, chunk->lines, named && spg_ids_need_wide(&self->book),
-        self->columns.weight >= 0 ? sizeof(double) : 0, &own->ends.run, &chunk->error));
-    SPG_TRY(parse_rows(self, chunk, own));
-    if (own->ends.named != named) /* a name turned up among the integers, so start over */
-        SPG_TRY(parse_rows(self, chunk, own));
-    return own->ends.named ? spg_look_up_ids(&self->book, &own->ends, &chunk->error) : SPG_OK;
-}
 
 static spg_status review_pieces(void *state, spg_chunk *chunks, void *const *pieces, int64_t count,
                                 spg_error *error)
 {
-    reader *self = state;
+    spg_edge_reader *self = state;
     return spg_review_ids(&self->book, &self->file->edges, chunks, pieces, count, error);
 }
 
 static spg_status collect_piece(void *state, spg_chunk *chunk, void *result)
 {
-    reader *self = state;
-    piece *own = result;
+    spg_edge_reader *self = state;
+    spg_edge_piece *own = result;
     spg_add_tally(&self->tally, &own->tally, chunk->first_line);
     self->weighted_rows += own->weighted_rows;
     self->undirected_rows += own->undirected_rows;
@@ -197,35 +34,19 @@ static spg_status collect_piece(void *state, spg_chunk *chunk, void *result)
 
 static void release_piece(void *result)
 {
-    piece *own = result;
+    spg_edge_piece *own = result;
     spg_id_queue_release(&own->ends);
     spg_free(own->cells);
+    spg_free(own->formatted);
     spg_free(own->undirected);
 }
 
-static void plan_fast_path(reader *self)
-{
-    const spg_sample *sample = &self->sample;
-    const spg_edge_roles *columns = &self->columns;
-    int32_t id;
-    for (int64_t i = 0; i < sample->row_count; i++)
-        self->start_named |= !parse_plain_id(spg_cell(&sample->rows[i], columns->source), &id) ||
-                             !parse_plain_id(spg_cell(&sample->rows[i], columns->target), &id);
-    if (columns->source == 0 && columns->target == 1 && sample->columns <= 3 &&
-        columns->direction < 0 && !self->attribute.start &&
-        sample->dialect.delimiter_tail.length == 0 && sample->dialect.grouping != '.' &&
-        (columns->weight < 0 || columns->weight == 2) &&
-        strpbrk(sample->dialect.comment, "0123456789") == NULL)
-        self->separator = *spg_text_end(sample->rows[0].cells[0]);
-    if (self->separator != sample->dialect.delimiter &&
-        !(sample->dialect.delimiter == SPG_BLANKS && self->separator == '\t'))
-        self->separator = 0;
-}
-
-static spg_status require_rows(const reader *self, spg_error *error)
+static spg_status require_rows(const spg_edge_reader *self, spg_error *error)
 {
     spg_input *input = self->file->input;
     const spg_sample *sample = &self->sample;
+    if (sample->arrow && sample->row_count > 0)
+        return SPG_OK;
     if (sample->row_count == 0) {
         spg_cursor rest = sample->data;
         spg_row row = {0};
@@ -248,7 +69,7 @@ static spg_status require_rows(const reader *self, spg_error *error)
 }
 
 /* --weight-column names the key here, unless it gives the column's number. */
-static spg_status choose_attribute(reader *self, spg_text cell, spg_edge_request request,
+static spg_status choose_attribute(spg_edge_reader *self, spg_text cell, spg_edge_request request,
                                    spg_error *error)
 {
     const spg_text length = request.lengths ? spg_find_length_key(cell) : (spg_text){NULL, 0};
@@ -264,7 +85,7 @@ static spg_status choose_attribute(reader *self, spg_text cell, spg_edge_request
     return SPG_OK;
 }
 
-static spg_status settle_columns(reader *self, spg_error *error)
+static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
 {
     spg_graph_file *file = self->file;
     const spg_read_graph_options *options = &file->options;
@@ -278,12 +99,14 @@ static spg_status settle_columns(reader *self, spg_error *error)
     self->id_rules = spg_choose_id_rules(&sample->table, &self->columns, options->null_ids);
     spg_heed_comments(sample->preamble, &file->rules);
     file->rules.bipartite &= !options->no_bipartite;
-    plan_fast_path(self);
+    if (sample->arrow)
+        return spg_plan_edge_records(self, error);
+    spg_plan_edge_lines(self);
     return SPG_OK;
 }
 
 /* Whether a header that no plain word vouches for names a node, and so may be an edge after all. */
-static bool header_recurs(const reader *self)
+static bool header_recurs(const spg_edge_reader *self)
 {
     const spg_text *header = self->sample.header;
     return spg_headed_column(&self->sample.table, (const char *[]){"source", "src", "from", NULL}) <
@@ -293,7 +116,7 @@ static bool header_recurs(const reader *self)
             spg_dictionary_find(&self->book.ids, header[self->columns.target]) >= 0);
 }
 
-static spg_status doubt_first_row(const reader *self, spg_error *error)
+static spg_status doubt_first_row(const spg_edge_reader *self, spg_error *error)
 {
     spg_input *input = self->file->input;
     const spg_sample *sample = &self->sample;
@@ -314,7 +137,7 @@ static spg_status doubt_first_row(const reader *self, spg_error *error)
 }
 
 /* User 1 and film 1 would become one node. */
-static spg_status doubt_shared_ids(const reader *self, spg_error *error)
+static spg_status doubt_shared_ids(const spg_edge_reader *self, spg_error *error)
 {
     const spg_graph_file *file = self->file;
     int64_t node = -1;
@@ -332,7 +155,7 @@ static spg_status doubt_shared_ids(const reader *self, spg_error *error)
                           spg_names_at(file->nodes, node, &buffer));
 }
 
-static spg_status settle_weights(reader *self, spg_error *error)
+static spg_status settle_weights(spg_edge_reader *self, spg_error *error)
 {
     const spg_read_graph_options *options = &self->file->options;
     if (self->attribute.start && self->columns.weight >= 0 && self->weighted_rows == 0) {
@@ -348,7 +171,7 @@ static spg_status settle_weights(reader *self, spg_error *error)
     return SPG_OK;
 }
 
-static spg_status settle_directions(const reader *self, spg_error *error)
+static spg_status settle_directions(const spg_edge_reader *self, spg_error *error)
 {
     spg_graph_file *file = self->file;
     file->rules.undirected |= self->undirected_rows == file->edges.count;
@@ -359,19 +182,21 @@ static spg_status settle_directions(const reader *self, spg_error *error)
     return spg_add_reverses(&file->edges, self->undirected, error);
 }
 
-static spg_status read_rows(reader *self, spg_error *error)
+static spg_status read_rows(spg_edge_reader *self, spg_error *error)
 {
-    static const spg_scan_job JOB = {sizeof(piece), parse_chunk, collect_piece, release_piece,
-                                     review_pieces};
+    const spg_scan_job job = {sizeof(spg_edge_piece),
+                              self->sample.arrow ? spg_parse_edge_records : spg_parse_edge_lines,
+                              collect_piece, release_piece, review_pieces};
     spg_graph_file *file = self->file;
     SPG_TRY(settle_columns(self, error));
-    SPG_TRY(spg_scan(file->input, self->sample.data, &JOB, self, error));
+    SPG_TRY(spg_scan_table(file->input, &self->sample, &job, self, error));
     SPG_TRY(doubt_first_row(self, error));
     SPG_TRY(spg_judge_tally(file->input, &self->tally, file->edges.count, error));
     SPG_TRY(spg_finish_ids(file->input, &self->book, &file->edges, &file->nodes, error));
     SPG_TRY(doubt_shared_ids(self, error));
     SPG_TRY(settle_weights(self, error));
-    spg_note("%s edge list%s", spg_delimiter_words(&self->sample.dialect),
+    spg_note("%s edge list%s",
+             self->sample.arrow ? "columnar" : spg_delimiter_words(&self->sample.dialect),
              self->sample.dialect.grouping == '.' ? " with decimal commas" : "");
     spg_note_edge_roles(&self->sample.table, &self->columns);
     return settle_directions(self, error);
@@ -380,12 +205,16 @@ static spg_status read_rows(reader *self, spg_error *error)
 spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
 {
     spg_status status;
-    reader self = {.file = file};
+    spg_edge_reader self = {.file = file};
     SPG_TRY_OR_CLEANUP(
         spg_sample_table(file->input, SPG_TABLE_OF_EDGES, NULL, &self.sample, error));
     SPG_TRY_OR_CLEANUP(require_rows(&self, error));
     const bool is_matrix = !file->options.source_column && !file->options.target_column &&
                            spg_is_adjacency_table(&self.sample.table);
+    if (is_matrix && (self.sample.arrow || file->input->parts.count > 1))
+        SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT,
+                                    "this is an adjacency table, which is read only from one text "
+                                    "file; save it as CSV, or with a row for each edge"));
     status = is_matrix ? spg_read_matrix_table(file, error) : read_rows(&self, error);
 cleanup:
     spg_free(self.undirected);

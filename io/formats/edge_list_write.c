@@ -86,16 +86,23 @@ static void format_edges(const void *subject, int64_t begin, int64_t end, spg_bu
     }
 }
 
-static void note_isolated_nodes(const spg_csr *in_edges, const spg_csr *out_edges)
+void spg_note_isolated_nodes(const spg_graph *graph, const spg_sparse *out_edges)
 {
+    const spg_csr in = spg_csr_of(graph->in_edges), out = spg_csr_of(out_edges);
     int64_t isolated = 0;
-#pragma omp parallel for num_threads(spg_threads_for(in_edges->rows)) reduction(+ : isolated)
-    for (int64_t node = 0; node < in_edges->rows; node++)
-        isolated += spg_row_start(in_edges, node) == spg_row_start(in_edges, node + 1) &&
-                    spg_row_start(out_edges, node) == spg_row_start(out_edges, node + 1);
+#pragma omp parallel for num_threads(spg_threads_for(in.rows)) reduction(+ : isolated)
+    for (int64_t node = 0; node < in.rows; node++)
+        isolated += spg_row_start(&in, node) == spg_row_start(&in, node + 1) &&
+                    spg_row_start(&out, node) == spg_row_start(&out, node + 1);
     if (isolated > 0)
         spg_note("an edge list leaves out the %" PRId64 " isolated node%s, which .mtx keeps",
                  isolated, spg_plural(isolated));
+}
+
+/* Repeats with no weights would be read back as one edge. */
+bool spg_lists_weights(const spg_graph *graph)
+{
+    return spg_csr_of(graph->in_edges).values || !graph->in_edges->form.coalesced;
 }
 
 /* Both directions of an undirected edge are listed, so any tool reads the same graph. Unless the
@@ -105,19 +112,17 @@ spg_status spg_write_edge_list(spg_writer *writer, const spg_graph *graph, spg_e
     spg_status status;
     spg_sparse *out_edges;
     SPG_TRY(spg_sort_by_source(graph, &out_edges, error));
-    const spg_csr in_edges = spg_csr_of(graph->in_edges);
     const bool commas = writer->format->delimiter == ',';
     const char *delimiter = commas ? "," : "\t";
     const spg_name_style style = commas ? spg_style_of(writer) : SPG_STYLE_GUARDED_TSV;
-    /* Repeats with no weights would be read back as one edge. */
-    const bool has_weights = in_edges.values || !graph->in_edges->form.coalesced;
+    const bool has_weights = spg_lists_weights(graph);
     const listing self = {spg_csr_of(out_edges), graph->nodes, style, *delimiter, has_weights};
     const bool commented = !writer->format->delimiter && graph->nodes->kind != SPG_NAMES_TEXT;
-    note_isolated_nodes(&in_edges, &self.out_edges);
+    spg_note_isolated_nodes(graph, out_edges);
     SPG_TRY_OR_CLEANUP(spg_output_print(&writer->file, error, "%ssource%starget%s%s\n",
                                         commented ? "# " : "", delimiter,
                                         has_weights ? delimiter : "", has_weights ? "weight" : ""));
-    status = spg_write_items(&writer->file, in_edges.entries, 3, format_edges, &self, error);
+    status = spg_write_items(&writer->file, self.out_edges.entries, 3, format_edges, &self, error);
 cleanup:
     spg_sparse_release(out_edges);
     return status;

@@ -14,6 +14,14 @@ static const spg_format FORMATS[] = {
     {"csv", {".csv"}, .write_graph = spg_write_edge_list, .write_table = spg_write_csv,
      .delimiter = ','},
     {"json", {".json"}, .write_table = spg_write_json},
+    {"parquet", {".parquet", ".pq"}, spg_has_parquet_magic, spg_read_edge_list,
+     .write_graph = spg_write_arrow_edges, .write_table = spg_write_arrow_table,
+     .is_columnar = true, .arrow_format = SPG_PARQUET},
+    {"arrow", {".arrow", ".feather"}, spg_has_ipc_file_magic, spg_read_edge_list,
+     .write_graph = spg_write_arrow_edges, .write_table = spg_write_arrow_table,
+     .is_columnar = true, .arrow_format = SPG_IPC_FILE},
+    {"arrows", {".arrows"}, spg_has_ipc_stream_magic, spg_read_edge_list,
+     .is_columnar = true, .arrow_format = SPG_IPC_STREAM},
     {"spg", {".spg"}, spg_has_spg_magic, spg_read_spg_graph, .write_graph = spg_write_spg,
      .id = SPG_FORMAT_SPG, .keeps_order = true},
     {"npz", {".npz"}, spg_has_npz_magic, spg_read_array_graph, spg_read_npz,
@@ -26,6 +34,13 @@ static const spg_format FORMATS[] = {
     {"edgelist", {".el", ".edges", ".edgelist"}, .read_graph = spg_read_edge_list,
      .write_graph = spg_write_edge_list, .id = SPG_FORMAT_EDGE_LIST},
     {"dimacs", {".gr"}, spg_has_dimacs_problem, spg_read_dimacs, .id = SPG_FORMAT_DIMACS},
+    {"graphml", {".graphml"}, spg_has_graphml_root, spg_read_graphml,
+     .write_graph = spg_write_graphml, .id = SPG_FORMAT_GRAPHML,
+     .has_attributes = true},
+    {"gml", {".gml"}, spg_has_gml_opening, spg_read_gml, .id = SPG_FORMAT_GML,
+     .has_attributes = true},
+    {"pajek", {".paj"}, spg_has_pajek_opening, spg_read_pajek, .id = SPG_FORMAT_PAJEK,
+     .has_attributes = true},
     {"metis", {".graph", ".metis"}, .read_graph = spg_read_metis, .id = SPG_FORMAT_METIS},
     {"adjlist", {".adjlist"}, .read_graph = spg_read_adjacency_list, .id = SPG_FORMAT_ADJACENCY_LIST},
     {"sif", {".sif"}, .read_graph = spg_read_adjacency_list, .id = SPG_FORMAT_SIF},
@@ -69,6 +84,8 @@ bool spg_is_matrix_path(const char *path)
 
 const spg_format *spg_detect_format(const spg_input *input)
 {
+    if (input->text.stream)
+        return spg_format_by_id(SPG_FORMAT_EDGE_LIST);
     for (const spg_format *format = FORMATS; format->name; format++)
         if (format->has_signature && format->has_signature(input))
             return format;
@@ -93,7 +110,8 @@ spg_status spg_choose_format(const char *path, spg_content content, const spg_fo
     if (!can_write(*format, content) && spg_is_stream(path))
         *format = FORMATS;
     if (can_write(*format, content))
-        return SPG_OK;
+        return (*format)->is_columnar ? spg_load_arrow(&(const spg_arrow_library *){NULL}, error)
+                                      : SPG_OK;
     char list[256] = "";
     for (const spg_format *row = FORMATS; row->name; row++)
         for (int i = 0; row->extensions[i] && can_write(row, content); i++)

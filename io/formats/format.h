@@ -2,6 +2,7 @@
 #ifndef SPG_IO_FORMATS_FORMAT_H
 #define SPG_IO_FORMATS_FORMAT_H
 
+#include "io/arrow/library.h"
 #include "io/bytes/input.h"
 
 typedef struct spg_graph_file spg_graph_file; /* in graph_file.h */
@@ -39,19 +40,24 @@ typedef struct spg_format {
     bool has_node_list; /* it has no room for names, so a list of them lies beside it */
     bool omits_mark;  /* a file with no names keeps its standard first line, without a list mark */
     bool keeps_order; /* it stores a graph as it is in memory, even a reordered one */
-    char delimiter;   /* that the extension promises, along with a header row; else 0 */
+    bool has_attributes; /* of edges, which --weight-column may name */
+    bool is_columnar;    /* Apache Arrow's library reads and writes it, as `arrow_format` */
+    spg_arrow_format arrow_format;
+    char delimiter; /* that the extension promises, along with a header row; else 0 */
 } spg_format;
 
 spg_signature_fn spg_has_dimacs_problem, spg_has_market_banner, spg_has_npy_magic,
-    spg_has_npz_magic, spg_has_spg_magic;
+    spg_has_npz_magic, spg_has_spg_magic, spg_has_parquet_magic, spg_has_ipc_file_magic,
+    spg_has_ipc_stream_magic, spg_has_gml_opening, spg_has_graphml_root, spg_has_pajek_opening;
 spg_read_graph_fn spg_read_adjacency_list, spg_read_array_graph, spg_read_dimacs,
     spg_read_edge_list, spg_read_market_graph, spg_read_matrix_table, spg_read_metis,
-    spg_read_spg_graph;
+    spg_read_spg_graph, spg_read_gml, spg_read_graphml, spg_read_pajek;
 spg_read_tensor_fn spg_read_market, spg_read_npy_tensor, spg_read_npz;
-spg_write_graph_fn spg_write_edge_index, spg_write_edge_list, spg_write_market_graph, spg_write_spg;
+spg_write_graph_fn spg_write_edge_index, spg_write_edge_list, spg_write_market_graph, spg_write_spg,
+    spg_write_arrow_edges, spg_write_graphml;
 spg_write_dense_fn spg_write_market_array, spg_write_npy;
 spg_write_sparse_fn spg_write_market_matrix, spg_write_npz;
-spg_write_table_fn spg_write_csv, spg_write_json;
+spg_write_table_fn spg_write_arrow_table, spg_write_csv, spg_write_json;
 
 /* NULL for SPG_FORMAT_AUTO, and for a number that is no format. */
 const spg_format *spg_format_by_id(spg_file_format id);

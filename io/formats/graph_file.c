@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "io/formats/node_list.h"
+#include "io/formats/table_file.h"
 #include "io/text/numbers.h"
 
 /* --unweighted is not offered for a negative weight, since it would turn distrust into trust. */
@@ -56,7 +57,8 @@ static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error
     spg_status status;
     const spg_read_graph_options *options = &file->options;
     if (options->format != SPG_FORMAT_EDGE_LIST &&
-        (options->source_column || options->target_column || options->weight_column))
+        (options->source_column || options->target_column ||
+         (options->weight_column && !file->format->has_attributes)))
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "columns can be chosen only in an edge list, and this is %s",
                         file->format->name);
@@ -87,8 +89,15 @@ spg_status spg_open_graph_file(const char *path, const spg_read_graph_options *o
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "null_ids is out of range");
     if (file->options.no_bipartite && file->rules.bipartite)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "give either --bipartite or --no-bipartite");
-    SPG_TRY(spg_input_open(path, file->options.text, input, error));
+    SPG_TRY(spg_open_table(path, file->options.text, input, error));
     const spg_format *named = spg_format_by_id(file->options.format);
+    if (input->is_columnar || input->parts.count > 1) {
+        if (named && named->id != SPG_FORMAT_EDGE_LIST)
+            return SPG_FAIL(
+                error, SPG_ERROR_INPUT,
+                "a columnar table, or one in parts, has a row for each edge; leave out --format");
+        named = spg_format_by_id(SPG_FORMAT_EDGE_LIST);
+    }
     file->format = named ? named : spg_detect_format(input);
     file->options.format = file->format->id;
     return SPG_OK;
@@ -103,6 +112,18 @@ spg_status spg_read_graph(const char *path, const spg_read_graph_options *option
     if (status == SPG_OK)
         status = read_graph(&file, result, error);
     return spg_input_close(&input, status, error);
+}
+
+spg_status spg_graph_from_arrow(struct ArrowArrayStream *edges,
+                                const spg_read_graph_options *options, spg_graph **result,
+                                spg_error *error)
+{
+    spg_read_graph_options own = SPG_READ_GRAPH_OPTIONS_INIT;
+    spg_text_options text = SPG_TEXT_OPTIONS_INIT;
+    SPG_TRY(spg_read_options(options, &own, sizeof own, error));
+    text.stream = edges;
+    own.text = &text;
+    return spg_read_graph("the table", &own, result, error);
 }
 
 spg_status spg_load(const char *path, const spg_read_graph_options *options, spg_tensor **dense,

@@ -38,11 +38,11 @@ spg_status spg_look_up_ids(const spg_id_book *book, spg_id_queue *queue, spg_err
 
 static spg_status refuse_id(spg_text name, spg_error *error)
 {
-    return SPG_FAIL(
-        error, SPG_ERROR_INPUT,
-        "the id %.*s has lost digits, as a spreadsheet rounds them, so distinct nodes may have "
-        "merged; export the ids again, as text",
-        SPG_QUOTED(name));
+    return SPG_FAIL(error, SPG_ERROR_INPUT,
+                    "the id %.*s has lost digits, as a spreadsheet or a float rounds them, so "
+                    "distinct nodes may have "
+                    "merged; export the ids again, as text",
+                    SPG_QUOTED(name));
 }
 
 static spg_status examine_new_id(spg_id_queue *queue, spg_text name, int64_t line, spg_error *error)
@@ -68,8 +68,8 @@ static spg_status examine_new_id(spg_id_queue *queue, spg_text name, int64_t lin
 
 /* New numbers ascend, so a name's first appearance has one above all before it. A queue may also
  * examine a name that came first in an earlier one, but that one is collected first. */
-static spg_status take_numbers(spg_id_queue *queue, const int64_t *numbers, int64_t next_new,
-                               spg_chunk *chunk)
+static spg_status take_numbers(const spg_id_book *book, spg_id_queue *queue, const int64_t *numbers,
+                               int64_t next_new, spg_chunk *chunk)
 {
     const int64_t count = queue->unknown_count;
     queue->unknown_count = 0;
@@ -80,7 +80,9 @@ static spg_status take_numbers(spg_id_queue *queue, const int64_t *numbers, int6
         if (numbers[i] >= next_new) {
             next_new = numbers[i] + 1;
             chunk->fault_line = id->line;
-            SPG_TRY(examine_new_id(queue, id->name, id->line, &chunk->error));
+            SPG_TRY(spg_is_textual(book->type)
+                        ? spg_require_utf8(&queue->checker, id->name, &chunk->error)
+                        : examine_new_id(queue, id->name, id->line, &chunk->error));
         }
     }
     return SPG_OK;
@@ -111,7 +113,7 @@ static spg_status add_unknown_ids(spg_id_book *book, spg_chunk *chunks, void *co
     for (int64_t i = 0; i < count; i++) {
         spg_id_queue *queue = pieces[i];
         queue->status =
-            take_numbers(queue, book->numbers + queue->first_unknown, known, &chunks[i]);
+            take_numbers(book, queue, book->numbers + queue->first_unknown, known, &chunks[i]);
     }
     return SPG_OK;
 }
@@ -169,9 +171,11 @@ spg_status spg_finish_ids(spg_input *input, spg_id_book *book, spg_edge_list *ed
         input->fault_line = findings->suspect_line;
         return refuse_id(spg_text_of(findings->suspect.text), error);
     }
-    if (book->named)
-        return spg_number_named_ids(edges, &book->ids, nodes, error);
-    return spg_number_integer_ids(edges, nodes, error);
+    SPG_TRY(spg_is_textual(book->type) ? spg_names_adopt_texts(&book->ids, nodes, error)
+            : book->named              ? spg_number_named_ids(edges, &book->ids, nodes, error)
+                                       : spg_number_integer_ids(edges, nodes, error));
+    (*nodes)->type = book->type;
+    return SPG_OK;
 }
 
 void spg_id_book_release(spg_id_book *book)

@@ -19,7 +19,8 @@ typedef struct spg_id_findings {
 /* Starts zeroed. */
 typedef struct spg_id_book {
     spg_dictionary ids;
-    bool named; /* else the edges so far hold 32-bit integers as they stand in the file */
+    bool named;       /* else the edges so far hold 32-bit integers as they stand in the file */
+    spg_id_type type; /* of a columnar table's ids */
     spg_id_findings findings;
     spg_text *names; /* room for the unknown names of a group of queues */
     int64_t *numbers;

@@ -6,7 +6,7 @@
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
 #include "io/columns/edge_roles.h"
-#include "io/text/cells.h"
+#include "io/formats/cells.h"
 
 typedef struct reader {
     spg_graph_file *file;
@@ -114,7 +114,7 @@ static spg_status read_matrix(reader *self, spg_error *error)
 {
     spg_graph_file *file = self->file;
     bool weighted = false;
-    SPG_TRY(spg_sample_table(file->input, SPG_TABLE_OF_EDGES, NULL, &self->sample, error));
+    SPG_TRY(spg_sample_text(file->input, SPG_TABLE_OF_EDGES, NULL, &self->sample, error));
     if (self->sample.row_count == 0)
         return SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no rows");
     SPG_TRY(gather_matrix(self, error));
@@ -132,7 +132,7 @@ spg_status spg_read_matrix_table(spg_graph_file *file, spg_error *error)
 {
     reader self = {.file = file};
     const spg_status status = read_matrix(&self, error);
-    spg_sample_release(&self.sample);
+    spg_release_text_sample(&self.sample);
     spg_cells_release(&self.cells);
     spg_tensor_release(self.matrix);
     spg_dictionary_clear(&self.names);

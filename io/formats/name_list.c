@@ -2,54 +2,39 @@
 
 #include "core/context.h"
 #include "core/error.h"
-#include "core/memory.h"
 #include "io/bytes/encoding.h"
 #include "io/columns/node_roles.h"
-#include "io/text/scan.h"
 
 typedef struct reader {
-    spg_dialect dialect;
-    int64_t columns, key;
-    bool is_ragged; /* what follows the key may be any number of words */
-    spg_text *cells;
+    int64_t key;
     spg_dictionary names;
     spg_utf8_checker checker;
 } reader;
 
-/* Storing the names is the work, and that goes in order. */
-static spg_status collect_names(void *state, spg_chunk *chunk, void *piece)
+static spg_status add_name(void *state, const spg_row *row, spg_error *error)
 {
-    (void)piece;
     reader *self = state;
-    for (spg_row row = {.cells = self->cells, .capacity = self->columns};;) {
-        const spg_status status =
-            self->is_ragged ? spg_next_row(&chunk->cursor, &self->dialect, &row, &chunk->error)
-                            : spg_next_full_row(&chunk->cursor, &self->dialect, self->columns, &row,
-                                                &chunk->error);
-        chunk->fault_line = row.line;
-        if (status != SPG_OK || !row.text.start)
-            return status;
-        if (row.cells[self->key].length == 0)
-            return SPG_FAIL(&chunk->error, SPG_ERROR_INPUT,
-                            "\"%.*s\" has no name; fill it in or remove the row",
-                            SPG_QUOTED(row.text));
-        SPG_TRY(spg_require_utf8(&self->checker, row.cells[self->key], &chunk->error));
-        SPG_TRY(spg_dictionary_append(&self->names, row.cells[self->key], &chunk->error));
-    }
+    const spg_text name = row->cells[self->key];
+    if (name.length == 0 && row->text.length == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the name is missing; fill it in or remove the row");
+    if (name.length == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "\"%.*s\" has no name; fill it in or remove the row",
+                        SPG_QUOTED(row->text));
+    SPG_TRY(spg_require_utf8(&self->checker, name, error));
+    return spg_dictionary_append(&self->names, name, error);
 }
 
-static spg_status scan_names(spg_input *input, spg_cursor start, reader self, spg_names **names,
-                             spg_error *error)
+static spg_status read_column(spg_input *input, const spg_sample *sample, int64_t key,
+                              spg_names **names, spg_error *error)
 {
-    static const spg_scan_job JOB = {.collect = collect_names};
     spg_status status;
-    self.cells = spg_alloc(self.columns, sizeof *self.cells);
-    if (!self.cells)
-        return spg_out_of_memory(error);
-    SPG_TRY_OR_CLEANUP(spg_scan(input, start, &JOB, &self, error));
-    status = spg_names_adopt_texts(&self.names, names, error);
+    reader self = {key};
+    SPG_TRY_OR_CLEANUP(spg_for_each_row(input, sample, &key, 1, add_name, &self, error));
+    SPG_TRY_OR_CLEANUP(spg_names_adopt_texts(&self.names, names, error));
+    (*names)->type = spg_id_type_of(sample, key);
 cleanup:
-    spg_free(self.cells);
     spg_dictionary_clear(&self.names);
     spg_utf8_checker_close(&self.checker);
     return status;
@@ -94,7 +79,8 @@ spg_status spg_sample_name_list(spg_input *input, const spg_names *nodes, spg_sa
     const int64_t named = spg_count_nodes_in(table, found.column, nodes);
     const bool is_spaced = sample->dialect.delimiter == SPG_BLANKS;
     if (sample->header || input->text.node_column ||
-        (is_spaced && named > 0 ? 2 * named > spg_min_i64(table->rows, nodes->count) : named > 0))
+        (is_spaced && nodes && named > 0 ? 2 * named > spg_min_i64(table->rows, nodes->count)
+                                         : named > 0))
         *key = found.column;
     return SPG_OK;
 }
@@ -132,17 +118,15 @@ static spg_status read_list(spg_input *input, const spg_names *nodes, bool of_a_
         SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no names"));
     if (of_a_split)
         SPG_TRY_OR_CLEANUP(refuse_split_column(&sample, key, error));
-    reader self = {.dialect = sample.dialect,
-                   .columns = key < 0 ? 1 : sample.columns,
-                   .key = spg_max_i64(key, 0),
-                   .is_ragged = key == 0 && !sample.header};
-    if (key < 0) {
-        self.dialect.delimiter = SPG_WHOLE_LINE;
-        self.dialect.delimiter_tail = (spg_text){0};
-    } else {
+    sample.is_ragged = key == 0 && !sample.header;
+    if (key >= 0) {
         spg_note("node names from column %s", spg_label_column(&sample.table, key).text);
+    } else {
+        sample.dialect.delimiter = SPG_WHOLE_LINE;
+        sample.dialect.delimiter_tail = (spg_text){0};
+        sample.columns = 1;
     }
-    status = scan_names(input, sample.data, self, names, error);
+    status = read_column(input, &sample, spg_max_i64(key, 0), names, error);
 cleanup:
     spg_sample_release(&sample);
     return status;
@@ -152,7 +136,7 @@ spg_status spg_read_node_list(const char *path, const spg_names *nodes, bool of_
                               const spg_text_options *options, spg_names **result, spg_error *error)
 {
     spg_input input;
-    spg_status status = spg_input_open(path, options, &input, error);
+    spg_status status = spg_open_table(path, options, &input, error);
     if (status == SPG_OK)
         status = read_list(&input, nodes, of_a_split, result, error);
     return spg_input_close(&input, status, error);
@@ -175,14 +159,11 @@ spg_status spg_read_plain_names(const char *path, int64_t count, spg_names **nam
 {
     spg_status status;
     spg_input input;
-    spg_cursor start;
+    spg_sample lines = {{.delimiter = SPG_WHOLE_LINE, .comment = ""}, .columns = 1};
     spg_names *listed = NULL;
     SPG_TRY_OR_CLEANUP(spg_input_open(path, NULL, &input, error));
-    SPG_TRY_OR_CLEANUP(spg_head_cursor(&input, &start, error));
-    SPG_TRY_OR_CLEANUP(
-        scan_names(&input, start,
-                   (reader){.dialect = {.delimiter = SPG_WHOLE_LINE, .comment = ""}, .columns = 1},
-                   &listed, error));
+    SPG_TRY_OR_CLEANUP(spg_head_cursor(&input, &lines.data, error));
+    SPG_TRY_OR_CLEANUP(read_column(&input, &lines, 0, &listed, error));
     if ((count >= 0 && listed->count != count) || spg_names_first_repeat(listed) >= 0)
         status =
             SPG_FAIL(error, SPG_ERROR_INPUT,

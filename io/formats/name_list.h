@@ -3,7 +3,7 @@
 #define SPG_IO_FORMATS_NAME_LIST_H
 
 #include "graph/names/names.h"
-#include "io/text/sample.h"
+#include "io/formats/table_file.h"
 
 /* `spg_sample_table` for a list whose lines may be names with spaces or commas in them. `key` gets
  * the column that names `nodes`, which may be NULL; or -1 where each line is one name. */

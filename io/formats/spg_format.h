@@ -24,7 +24,8 @@ enum {
     SPG_FILE_TABLE_WIDE = 1 << 5,
     SPG_FILE_TABLE_WEIGHTED = 1 << 6,
     SPG_FILE_TABLE_MESSAGES = 1 << 7,
-    SPG_FILE_KNOWN_FLAGS = (1 << 8) - 1
+    SPG_FILE_ID_TYPE_SHIFT = 8, /* the next five bits are the names' spg_id_type */
+    SPG_FILE_KNOWN_FLAGS = (1 << 13) - 1
 };
 
 typedef enum spg_section_kind {

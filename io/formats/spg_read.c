@@ -119,7 +119,7 @@ cleanup:
     return status;
 }
 
-spg_status spg_stored_names(const spg_stored *file, spg_names **names, spg_error *error)
+static spg_status copy_names(const spg_stored *file, spg_names **names, spg_error *error)
 {
     const spg_file_header *header = &file->header;
     if (header->sections[SPG_SECTION_NAME_TEXT].bytes > 0)
@@ -129,6 +129,16 @@ spg_status spg_stored_names(const spg_stored *file, spg_names **names, spg_error
     return header->first_name > INT64_MAX - spg_max_i64(header->nodes - 1, 0)
                ? spg_damaged("names", error)
                : spg_names_range(header->first_name, header->nodes, names, error);
+}
+
+spg_status spg_stored_names(const spg_stored *file, spg_names **names, spg_error *error)
+{
+    const spg_id_type type = file->header.flags >> SPG_FILE_ID_TYPE_SHIFT;
+    if (type >= SPG_ID_TYPE_COUNT)
+        return spg_damaged("header", error);
+    SPG_TRY(copy_names(file, names, error));
+    (*names)->type = type;
+    return SPG_OK;
 }
 
 static spg_status view_order(const spg_stored *file, spg_graph *graph, spg_error *error)

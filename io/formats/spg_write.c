@@ -36,7 +36,8 @@ static spg_status describe(const spg_graph *graph, spg_file_header *header, spg_
     *header = (spg_file_header){.version = SPG_FILE_VERSION,
                                 .flags = (graph->undirected ? SPG_FILE_UNDIRECTED : 0) |
                                          (facts.symmetric ? SPG_FILE_SYMMETRIC : 0) |
-                                         (graph->nodes_declared ? SPG_FILE_NODES_DECLARED : 0),
+                                         (graph->nodes_declared ? SPG_FILE_NODES_DECLARED : 0) |
+                                         graph->nodes->type << SPG_FILE_ID_TYPE_SHIFT,
                                 .nodes = facts.nodes,
                                 .edges = facts.edges,
                                 .self_loops = facts.self_loops,

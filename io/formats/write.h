@@ -40,6 +40,10 @@ static inline spg_name_style spg_style_of(const spg_writer *writer)
 SPG_MUST_USE spg_status spg_sort_by_source(const spg_graph *graph, spg_sparse **out_edges,
                                            spg_error *error);
 
+/* For the formats that list edges. */
+bool spg_lists_weights(const spg_graph *graph);
+void spg_note_isolated_nodes(const spg_graph *graph, const spg_sparse *out_edges);
+
 /* A row's first cell, in a table that has categories. */
 void spg_put_category(spg_buffer *buffer, const spg_table *table, int64_t row,
                       spg_name_style style);

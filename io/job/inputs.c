@@ -1,11 +1,37 @@
 /* Reading a job's files. */
 #include "io/job/job.h"
 
+#include "io/formats/format.h"
+#include "io/formats/table_file.h"
+
 #include <sys/stat.h>
 
 const char *spg_title_of(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+int spg_list_inputs(const spg_job *job, const char **paths)
+{
+    const spg_option *options[SPG_MOST_OPTIONS];
+    int found = 0;
+    paths[found++] = job->given.operands[0] ? job->given.operands[0] : "-";
+    for (int i = 0, count = spg_list_options(job->algorithm, options); i < count; i++)
+        if (options[i]->kind == SPG_INPUT)
+            found += (paths[found] = *(const char *const *)((const char *)&job->given +
+                                                            options[i]->offset)) != NULL;
+    return found;
+}
+
+spg_status spg_require_libraries(spg_job *job)
+{
+    const char *inputs[SPG_MOST_OPTIONS];
+    for (int i = 0, count = spg_list_inputs(job, inputs); i < count; i++)
+        SPG_TRY(spg_require_library_for(inputs[i], &job->error));
+    const char *output = job->given.operands[1] ? job->given.operands[1] : job->given.output;
+    return output && spg_format_by_extension(spg_text_of(output))->is_columnar
+               ? spg_load_arrow(&(const spg_arrow_library *){NULL}, &job->error)
+               : SPG_OK;
 }
 
 bool spg_changes_the_graph(const spg_settings *given)
@@ -69,15 +95,17 @@ spg_status spg_read_job_graph(spg_job *job)
         return SPG_OK;
     SPG_TRY(
         spg_read_graph(job->given.operands[0], &job->given.graph_file, &job->graph, &job->error));
+    job->given.text.stream = NULL; /* it held the edges, and not the nodes */
     return spg_adopt_graph(job);
 }
 
 static bool hold_the_labels(const spg_settings *given)
 {
     struct stat features, labels;
-    return given->labels && stat(given->labels, &labels) == 0 &&
-           stat(given->features, &features) == 0 && features.st_dev == labels.st_dev &&
-           features.st_ino == labels.st_ino;
+    if (!given->labels || strcmp(given->labels, given->features) == 0)
+        return given->labels;
+    return stat(given->labels, &labels) == 0 && stat(given->features, &features) == 0 &&
+           features.st_dev == labels.st_dev && features.st_ino == labels.st_ino;
 }
 
 static spg_status adopt_features(spg_job *job, const spg_table *table)

@@ -118,8 +118,11 @@ spg_status spg_job_check(spg_job *job)
 {
     spg_start_log(&job->log);
     SPG_TRY(spg_check_settings(job));
+    SPG_TRY(spg_require_libraries(job));
     SPG_TRY(spg_check_outputs(job));
-    return job->algorithm->operands ? SPG_OK : spg_check_result_paths(job);
+    SPG_TRY(job->algorithm->operands ? SPG_OK : spg_check_result_paths(job));
+    job->is_checked = true;
+    return SPG_OK;
 }
 
 /* Features and labels flow along the edges, so a graph that should be undirected leaves many nodes

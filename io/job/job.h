@@ -103,7 +103,9 @@ struct spg_job {
     spg_settings given;
     spg_run_log log;
     spg_error error;
-    bool is_command; /* a result with no -o goes to standard output */
+    bool is_checked;  /* until then, no input has been consumed */
+    bool wants_table; /* as the command would write it */
+    bool is_command;  /* a result with no -o goes to standard output */
     /* Unless NULL, it takes what would go to standard output, which is a terminal. */
     spg_status (*show)(spg_job *job, const spg_tensor *values);
 
@@ -152,6 +154,13 @@ spg_status spg_adopt_graph(spg_job *job);
 
 /* Gives the graph any isolated nodes that a file of features or labels brought. */
 spg_status spg_replace_nodes(spg_job *job, const spg_names *nodes);
+
+/* Fills an array of SPG_MOST_OPTIONS with the paths of all inputs, and returns the count. */
+int spg_list_inputs(const spg_job *job, const char **paths);
+
+/* Fails where an input or the output is Parquet or Arrow IPC, and the library for those is absent.
+ */
+spg_status spg_require_libraries(spg_job *job);
 
 /* A path as the log shows it. */
 const char *spg_title_of(const char *path);
@@ -255,7 +264,7 @@ spg_status spg_deliver_result(spg_job *job);
 /* Python may want only the arrays. */
 static inline bool spg_makes_a_table(const spg_job *job)
 {
-    return job->is_command || job->given.output;
+    return job->is_command || job->wants_table || job->given.output;
 }
 
 static inline bool spg_is_for_a_terminal(const spg_job *job, const char *path)

@@ -2,30 +2,39 @@
 #include "io/job/job.h"
 
 #include "core/text.h"
+#include "io/bytes/parts.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_same_file(const char *input, const struct stat *output)
+static bool is_file(const char *path, const struct stat *output)
 {
     struct stat facts;
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(path, &facts)) == 0 &&
+           facts.st_dev == output->st_dev && facts.st_ino == output->st_ino;
+}
+
+/* The input may be a member of an archive, or a table in parts. */
+static bool is_same_file(const char *input, const struct stat *output)
+{
     char archive[PATH_MAX];
     const char *colon = strrchr(input, ':');
     snprintf(archive, sizeof archive, "%.*s", colon ? (int)(colon - input) : 0, input);
-    const bool found =
-        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(input, &facts)) == 0 ||
-        stat(archive, &facts) == 0;
-    return found && facts.st_dev == output->st_dev && facts.st_ino == output->st_ino;
+    spg_parts parts = {0};
+    bool found = is_file(input, output) || (access(input, F_OK) != 0 && is_file(archive, output));
+    if (spg_list_parts(input, &parts, NULL) == SPG_OK)
+        for (int64_t i = 0; i < parts.count; i++)
+            found |= is_file(parts.items[i].path, output);
+    spg_parts_release(&parts);
+    return found;
 }
 
 static bool is_node_list_of(const char *input, const struct stat *output)
 {
     char list[PATH_MAX];
-    struct stat facts;
     snprintf(list, sizeof list, "%s" SPG_NODE_LIST_SUFFIX, input);
-    return stat(list, &facts) == 0 && facts.st_dev == output->st_dev &&
-           facts.st_ino == output->st_ino;
+    return is_file(list, output);
 }
 
 static spg_status refuse_input(spg_job *job, const char *path)
@@ -33,15 +42,10 @@ static spg_status refuse_input(spg_job *job, const char *path)
     struct stat output;
     if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
         return SPG_OK;
-    const spg_option *options[SPG_MOST_OPTIONS];
-    const char *input = job->given.operands[0] ? job->given.operands[0] : "-";
-    bool is_input = is_same_file(input, &output) || is_node_list_of(input, &output);
-    for (int i = 0, count = spg_list_options(job->algorithm, options); i < count; i++) {
-        input = options[i]->kind == SPG_INPUT
-                    ? *(const char **)((char *)&job->given + options[i]->offset)
-                    : NULL;
-        is_input |= input && (is_same_file(input, &output) || is_node_list_of(input, &output));
-    }
+    const char *inputs[SPG_MOST_OPTIONS];
+    bool is_input = false;
+    for (int i = 0, count = spg_list_inputs(job, inputs); i < count; i++)
+        is_input |= is_same_file(inputs[i], &output) || is_node_list_of(inputs[i], &output);
     return is_input
                ? SPG_FAIL(&job->error, SPG_ERROR_INPUT,
                           "%s is an input too, and would be overwritten; choose another name", path)

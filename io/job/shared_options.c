@@ -23,7 +23,7 @@ const spg_option_group SPG_GRAPH_OPTIONS = {"Reading the graph", (const spg_opti
     {"null-ids", SPG_CHOICE, SPG_SETTING(graph_file.null_ids), "error|drop|keep",
      .help = "rows with an end such as NA; keep takes it as a name"},
     {"format", SPG_CHOICE, SPG_SETTING(graph_file.format),
-     "auto|edgelist|adjlist|mtx|metis|dimacs|npy|npz|spg|matrix|sif",
+     "auto|edgelist|adjlist|mtx|metis|dimacs|npy|npz|spg|matrix|sif|graphml|gml|pajek",
      .help = "whatever the file's name and first bytes say"},
     {"mmap", SPG_SWITCH, SPG_SETTING(graph_file.mmap), .help = "map a .spg, which must not change meanwhile"},
     {"header", SPG_CONSTANT, SPG_SETTING(text.header),
@@ -93,7 +93,7 @@ const spg_option_group SPG_MEMORY_OPTIONS = {"Large inputs", (const spg_option[]
     {0}}};
 
 const spg_option_group SPG_RESULT_OPTIONS = {"The result", (const spg_option[]){
-    {"output", SPG_TEXT, SPG_SETTING(output), "FILE", .help = ".tsv, .csv, .json, .npy or .mtx"},
+    {"output", SPG_TEXT, SPG_SETTING(output), "FILE", .help = ".tsv, .csv, .json, .parquet, .arrow, .npy or .mtx"},
     {"only", SPG_INPUT, SPG_SETTING(only), "FILE", .help = "keep just these nodes, in this order"},
     {"names", SPG_INPUT, SPG_SETTING(names), "FILE", .help = "show these names in place of the ids"},
     {"raw-names", SPG_SWITCH, SPG_SETTING(raw_names), .help = "no apostrophe before =, +, - or @ in a .csv"},

@@ -5,13 +5,10 @@
 #include "io/bytes/encoding.h"
 #include "io/columns/node_roles.h"
 #include "io/formats/name_list.h"
-#include "io/text/scan.h"
 
 typedef struct reader {
     const spg_names *nodes;
-    spg_dialect dialect;
-    int64_t key, name; /* the columns of a table; -1 for lines of an id and then a name */
-    spg_row row;
+    int64_t key, name;    /* the columns of a table; both -1 for lines of an id and then a name */
     spg_dictionary names; /* one for each row */
     int64_t *row_of;      /* each node, counted from 1; 0 for none */
     int64_t keyed_rows;
@@ -46,31 +43,20 @@ static int64_t split_entry(const spg_names *nodes, spg_text line, int64_t shadow
     return -1;
 }
 
-static int64_t take_entry(const reader *self, int64_t shadow, spg_text *name)
+static spg_status add_entry(void *state, const spg_row *row, spg_error *error)
 {
-    if (self->key < 0)
-        return split_entry(self->nodes, spg_trim(self->row.text), shadow, name);
-    *name = spg_cell(&self->row, self->name);
-    return spg_names_find_text(self->nodes, spg_cell(&self->row, self->key));
-}
-
-static spg_status collect_names(void *state, spg_chunk *chunk, void *piece)
-{
-    (void)piece;
     reader *self = state;
-    for (spg_row *row = &self->row;;) {
-        const spg_status status = spg_next_row(&chunk->cursor, &self->dialect, row, &chunk->error);
-        chunk->fault_line = row->line;
-        if (status != SPG_OK || !row->text.start)
-            return status;
-        spg_text name;
-        const int64_t node = take_entry(self, chunk->cursor.shadow, &name);
-        SPG_TRY(spg_require_utf8(&self->checker, name, &chunk->error));
-        SPG_TRY(spg_dictionary_append(&self->names, name, &chunk->error));
-        self->keyed_rows += node >= 0;
-        if (node >= 0 && name.length > 0)
-            self->row_of[node] = self->names.count;
-    }
+    spg_text name = self->name >= 0 ? spg_cell(row, self->name) : row->text;
+    const int64_t node =
+        self->name < 0   ? split_entry(self->nodes, spg_trim(row->text), row->shadow, &name)
+        : self->key >= 0 ? spg_names_find_text(self->nodes, spg_cell(row, self->key))
+                         : -1;
+    SPG_TRY(spg_require_utf8(&self->checker, name, error));
+    SPG_TRY(spg_dictionary_append(&self->names, name, error));
+    self->keyed_rows += node >= 0;
+    if (node >= 0 && name.length > 0)
+        self->row_of[node] = self->names.count;
+    return SPG_OK;
 }
 
 static spg_status name_each_node(reader *self, spg_names **result, spg_error *error)
@@ -106,7 +92,7 @@ cleanup:
 }
 
 /* In a line such as "7 Red fox" or "7,Smith, Jo" all that follows the id is the name. */
-static spg_status choose_columns(reader *self, const spg_sample *sample, spg_error *error)
+static void choose_columns(reader *self, const spg_sample *sample)
 {
     const spg_dialect *dialect = &sample->dialect;
     bool is_phrase = dialect->delimiter == SPG_BLANKS;
@@ -116,38 +102,35 @@ static spg_status choose_columns(reader *self, const spg_sample *sample, spg_err
                       memmem(sample->rows[i].text.start, sample->rows[i].text.length, ", ", 2));
     if (self->key < 0 || (self->key == 0 && is_phrase)) {
         self->key = -1;
-        return SPG_OK;
+        self->name = sample->arrow && sample->columns > 0 ? 0 : -1;
+        return;
     }
     self->name = spg_choose_name_column(&sample->table, self->key);
     spg_note("names from column %s", spg_label_column(&sample->table, self->name).text);
-    self->row = (spg_row){.cells = spg_alloc(sample->columns, sizeof(spg_text)),
-                          .capacity = sample->columns};
-    return self->row.cells ? SPG_OK : spg_out_of_memory(error);
 }
 
 spg_status spg_read_display_names(const char *path, const spg_names *nodes,
                                   const spg_text_options *options, spg_names **result,
                                   spg_error *error)
 {
-    static const spg_scan_job JOB = {.collect = collect_names};
     spg_status status;
     spg_input input;
     spg_sample sample = {0};
     reader self = {.nodes = nodes, .row_of = spg_alloc_zeroed(nodes->count, sizeof *self.row_of)};
     if (!self.row_of)
         return spg_out_of_memory(error);
-    SPG_TRY_OR_CLEANUP(spg_input_open(path, options, &input, error));
+    SPG_TRY_OR_CLEANUP(spg_open_table(path, options, &input, error));
     SPG_TRY_OR_CLEANUP(spg_sample_name_list(&input, nodes, &sample, &self.key, error));
-    SPG_TRY_OR_CLEANUP(choose_columns(&self, &sample, error));
-    self.dialect = sample.dialect;
-    self.dialect.doubt_comments = false;
-    SPG_TRY_OR_CLEANUP(spg_scan(&input, sample.data, &JOB, &self, error));
+    choose_columns(&self, &sample);
+    sample.is_ragged = true;
+    sample.dialect.doubt_comments = false;
+    SPG_TRY_OR_CLEANUP(spg_for_each_row(&input, &sample, (int64_t[]){self.key, self.name}, 2,
+                                        add_entry, &self, error));
     status = name_each_node(&self, result, error);
 cleanup:
     spg_sample_release(&sample);
     spg_dictionary_clear(&self.names);
     spg_utf8_checker_close(&self.checker);
     spg_free(self.row_of);
-    spg_free(self.row.cells);
     return spg_input_close(&input, status, error);
 }

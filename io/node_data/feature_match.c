@@ -158,7 +158,8 @@ static spg_status add_extra_nodes(matching *self, spg_error *error)
                                   : spg_names_text(self->file->keys, self->rows[i], &buffer);
         SPG_TRY_OR_CLEANUP(spg_dictionary_append(&ids, name, error));
     }
-    if (own->kind == SPG_NAMES_TEXT && self->file->graph->nodes_declared)
+    if (spg_is_textual(own->type) ||
+        (own->kind == SPG_NAMES_TEXT && self->file->graph->nodes_declared))
         SPG_TRY_OR_CLEANUP(spg_names_adopt_texts(&ids, &self->nodes, error));
     else
         SPG_TRY_OR_CLEANUP(spg_names_order_ids(&ids, &self->nodes, &places, error));

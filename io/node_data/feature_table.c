@@ -7,7 +7,7 @@
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
 #include "io/columns/node_roles.h"
-#include "io/text/cells.h"
+#include "io/formats/cells.h"
 #include "io/text/numbers.h"
 #include "io/text/vectors.h"
 
@@ -147,6 +147,41 @@ static spg_status confirm_key(table *self, spg_error *error)
     return doubt_later_key(self, error);
 }
 
+static bool may_spell_numbers(const spg_columns *columns, int64_t column)
+{
+    const spg_profile *own = spg_profile_of(columns, column);
+    return own->numbers > 0 || own->present == 0;
+}
+
+/* Fails for a column that was chosen, and can hold no numbers. */
+static spg_status mark_columns_to_read(table *self, spg_error *error)
+{
+    const spg_read_features_options *options = &self->file->options;
+    const bool is_chosen = options->columns && !options->transpose;
+    spg_arrow_field *fields = self->sample.arrow->fields;
+    if (is_chosen)
+        SPG_TRY(spg_parse_column_choice(&self->sample.table, options->columns, &self->kept,
+                                        &self->kept_count, error));
+    for (int64_t i = 0; i < (is_chosen ? self->kept_count : self->sample.columns); i++) {
+        const int64_t column = is_chosen ? self->kept[i] : i;
+        const spg_arrow_layout layout = fields[column].type.values;
+        if (spg_arrow_is_list(layout))
+            fields[column].is_used = true;
+        else if (is_chosen || spg_arrow_is_number(layout) || layout.kind == SPG_ARROW_NULLS ||
+                 (spg_arrow_is_string(layout) && may_spell_numbers(&self->sample.table, column)))
+            SPG_TRY(spg_use_arrow_column(&self->sample, column, error));
+    }
+    return spg_use_arrow_column(&self->sample, self->key, error);
+}
+
+/* Or anything else that is no single value. */
+static bool holds_vectors(const spg_sample *sample, int64_t column)
+{
+    if (!sample->arrow)
+        return spg_vector_length(&sample->table, column) > 0;
+    return !spg_arrow_is_scalar(sample->arrow->fields[column].type.values);
+}
+
 static spg_status read_and_find_key(table *self, spg_error *error)
 {
     const spg_feature_file *file = self->file;
@@ -157,10 +192,12 @@ static spg_status read_and_find_key(table *self, spg_error *error)
     if (options->ids != SPG_CHOICE_NO)
         SPG_TRY(spg_choose_key(&self->sample.table, request, &key, error));
     const bool is_doubtful = key.certainty != SPG_KEY_CERTAIN;
-    self->key = is_doubtful && (self->sample.columns == 1 ||
-                                spg_vector_length(&self->sample.table, key.column) > 0)
-                    ? -1
-                    : key.column;
+    self->key =
+        is_doubtful && (self->sample.columns == 1 || holds_vectors(&self->sample, key.column))
+            ? -1
+            : key.column;
+    if (self->sample.arrow)
+        SPG_TRY(mark_columns_to_read(self, error));
     SPG_TRY(spg_read_cells(file->input, &self->sample, self->key,
                            options->dtype == SPG_FLOAT32 ? SPG_FLOAT32 : SPG_FLOAT64, &self->cells,
                            error));
@@ -174,7 +211,8 @@ static bool is_set_aside(const table *self, int64_t column)
     const spg_columns *columns = &self->sample.table;
     const spg_column_facts *facts = &self->cells.facts[column];
     const bool is_another_id = self->key >= 0 && spg_is_headed(columns, column, SPG_KEY_WORDS);
-    return (!facts->has_number && (facts->text_line || !self->file->options.allow_missing)) ||
+    return spg_width_of(&self->cells, column) == 0 ||
+           (!facts->has_number && (facts->text_line || !self->file->options.allow_missing)) ||
            is_another_id || spg_is_headed(columns, column, SPG_LABEL_WORDS);
 }
 
@@ -182,8 +220,9 @@ static spg_status choose_columns(table *self, spg_error *error)
 {
     const spg_read_features_options *options = &self->file->options;
     if (options->columns && !options->transpose)
-        return spg_parse_column_choice(&self->sample.table, options->columns, &self->kept,
-                                       &self->kept_count, error);
+        return self->kept ? SPG_OK
+                          : spg_parse_column_choice(&self->sample.table, options->columns,
+                                                    &self->kept, &self->kept_count, error);
     if (!(self->kept = spg_alloc(self->sample.columns, sizeof *self->kept)))
         return spg_out_of_memory(error);
     int64_t labels = -1;
@@ -261,9 +300,24 @@ static spg_status require_nonnegative(const table *self, spg_error *error)
                : SPG_OK;
 }
 
+/* A columnar table is float64 if any column is, float32 if all are, and else counts as text. */
+static spg_dtype stored_dtype(const table *self)
+{
+    spg_dtype stored = self->sample.arrow ? SPG_FLOAT32 : SPG_DTYPE_AUTO;
+    for (int64_t i = 0; self->sample.arrow && i < self->kept_count; i++) {
+        const spg_arrow_type *type = &self->sample.arrow->fields[self->kept[i]].type;
+        const spg_arrow_layout layout =
+            spg_arrow_is_list(type->values) ? type->elements : type->values;
+        if (layout.id_type == SPG_ID_FLOAT64)
+            return SPG_FLOAT64;
+        stored = layout.kind == SPG_ARROW_FLOAT ? stored : SPG_DTYPE_AUTO;
+    }
+    return stored;
+}
+
 static spg_dtype choose_dtype(const table *self)
 {
-    const spg_dtype dtype = spg_dtype_for_file(&self->file->options, SPG_DTYPE_AUTO);
+    const spg_dtype dtype = spg_dtype_for_file(&self->file->options, stored_dtype(self));
     if (dtype != SPG_DTYPE_AUTO)
         return spg_is_half(dtype) ? SPG_FLOAT32 : dtype;
     for (int64_t i = 0; i < self->kept_count; i++)

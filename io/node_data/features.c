@@ -259,7 +259,7 @@ static spg_status read_features(const char *path, const spg_graph *graph,
     SPG_TRY(spg_read_options(options, &file.options, sizeof file.options, error));
     SPG_TRY(spg_check_feature_options(&file.options, error));
     file.keeps_sparse = sparse && !file.options.allow_missing && !spg_is_half(file.options.dtype);
-    SPG_TRY_OR_CLEANUP(spg_input_open(path, file.options.text, &input, error));
+    SPG_TRY_OR_CLEANUP(spg_open_table(path, file.options.text, &input, error));
     SPG_TRY_OR_CLEANUP(read_in_file_order(&file, error));
     SPG_TRY_OR_CLEANUP(spg_match_features(&file, file.sparse ? &numbers : result, error));
     if (numbers)

@@ -3,7 +3,7 @@
 #define SPG_IO_NODE_DATA_FEATURES_H
 
 #include "graph/model/graph.h"
-#include "io/text/sample.h"
+#include "io/formats/table_file.h"
 
 /* Starts zeroed but for its first three fields. */
 typedef struct spg_feature_file {

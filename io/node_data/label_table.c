@@ -5,25 +5,24 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
-#include "io/text/scan.h"
 
 typedef struct reader {
     spg_label_file *labels;
     spg_label_layout layout;
-    spg_text *cells;
     spg_dictionary keys;
     int64_t *numbers; /* of each row's class */
     int64_t rows, number_capacity, line_capacity;
     spg_utf8_checker checker;
 } reader;
 
-static spg_status add_row(reader *self, const spg_row *row, int64_t line, spg_error *error)
+static spg_status add_row(void *state, const spg_row *row, spg_error *error)
 {
+    reader *self = state;
     int64_t **lines = &self->labels->file.lines;
     SPG_TRY(spg_reserve(lines, &self->line_capacity, self->rows + 1, sizeof **lines, error));
     SPG_TRY(spg_reserve(&self->numbers, &self->number_capacity, self->rows + 1,
                         sizeof *self->numbers, error));
-    (*lines)[self->rows] = line;
+    (*lines)[self->rows] = row->line;
     const spg_text label = row->cells[self->layout.label];
     SPG_TRY(spg_require_utf8(&self->checker, label, error));
     SPG_TRY(spg_number_class(self->labels, label, &self->numbers[self->rows++], error));
@@ -31,22 +30,6 @@ static spg_status add_row(reader *self, const spg_row *row, int64_t line, spg_er
         return SPG_OK;
     SPG_TRY(spg_require_utf8(&self->checker, row->cells[self->layout.key], error));
     return spg_dictionary_append(&self->keys, row->cells[self->layout.key], error);
-}
-
-/* Storing the names is the work, and that goes in order. */
-static spg_status collect_rows(void *state, spg_chunk *chunk, void *piece)
-{
-    (void)piece;
-    reader *self = state;
-    const spg_sample *sample = &self->layout.sample;
-    for (spg_row row = {.cells = self->cells, .capacity = sample->columns};;) {
-        const spg_status status = spg_next_full_row(&chunk->cursor, &sample->dialect,
-                                                    sample->columns, &row, &chunk->error);
-        chunk->fault_line = row.line;
-        if (status != SPG_OK || !row.text.start)
-            return status;
-        SPG_TRY(add_row(self, &row, chunk->first_line + row.line, &chunk->error));
-    }
 }
 
 /* Taking a heading for a label would give each later label to the wrong node. */
@@ -106,14 +89,14 @@ static spg_status doubt_index_as_key(const reader *self, spg_error *error)
 
 spg_status spg_read_label_table(spg_label_file *labels, spg_error *error)
 {
-    static const spg_scan_job JOB = {.collect = collect_rows};
     spg_status status;
     spg_feature_file *file = &labels->file;
     reader self = {.labels = labels};
     SPG_TRY_OR_CLEANUP(spg_find_label_layout(labels, &self.layout, error));
-    self.cells = spg_alloc(self.layout.sample.columns, sizeof *self.cells);
-    SPG_TRY_OR_CLEANUP(self.cells ? SPG_OK : spg_out_of_memory(error));
-    SPG_TRY_OR_CLEANUP(spg_scan(file->input, self.layout.sample.data, &JOB, &self, error));
+    SPG_TRY_OR_CLEANUP(spg_for_each_row(file->input, &self.layout.sample,
+                                        (int64_t[]){self.layout.key, self.layout.label}, 2, add_row,
+                                        &self, error));
+    labels->type = spg_id_type_of(&self.layout.sample, self.layout.label);
     if (self.layout.key >= 0) {
         SPG_TRY_OR_CLEANUP(spg_names_adopt_texts(&self.keys, &file->keys, error));
         SPG_TRY_OR_CLEANUP(doubt_index_as_key(&self, error));
@@ -125,7 +108,6 @@ spg_status spg_read_label_table(spg_label_file *labels, spg_error *error)
                                   &file->values, error);
 cleanup:
     spg_sample_release(&self.layout.sample);
-    spg_free(self.cells);
     spg_free(self.numbers);
     spg_dictionary_clear(&self.keys);
     spg_utf8_checker_close(&self.checker);

@@ -180,6 +180,7 @@ static spg_status make_table(spg_label_file *labels, const spg_table *matched, s
     SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT64, rows->count, &unsorted, error));
     SPG_TRY_OR_CLEANUP(lay_out(labels, matched, rows, spg_elements(unsorted), error));
     SPG_TRY_OR_CLEANUP(spg_names_adopt_texts(&labels->classes, &appearing, error));
+    appearing->type = labels->type;
     SPG_TRY_OR_CLEANUP(spg_keep_labels(unsorted, appearing, NULL, &sorted, &classes, error));
     SPG_TRY_OR_CLEANUP(spg_names_create((const char *[]){"label"}, 1, &heading, error));
     SPG_TRY_OR_CLEANUP(spg_table_create(sorted, rows, heading, &plain, error));
@@ -205,7 +206,7 @@ spg_status spg_read_labels(const char *path, const spg_graph *graph,
         .options = SPG_READ_LABELS_OPTIONS_INIT,
         .file = {.input = &input, .graph = graph, .options = SPG_READ_FEATURES_OPTIONS_INIT}};
     SPG_TRY(spg_read_options(options, &labels.options, sizeof labels.options, error));
-    SPG_TRY_OR_CLEANUP(spg_input_open(path, labels.options.text, &input, error));
+    SPG_TRY_OR_CLEANUP(spg_open_table(path, labels.options.text, &input, error));
     SPG_TRY_OR_CLEANUP(read_and_match(&labels, &matched, error));
     status = make_table(&labels, matched, result, error);
 cleanup:

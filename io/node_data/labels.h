@@ -9,6 +9,7 @@ typedef struct spg_label_file {
     spg_read_labels_options options;
     spg_feature_file file;  /* its values are each row's class counted from 1, or 0 for none */
     spg_dictionary classes; /* in order of appearance */
+    spg_id_type type;       /* of their column */
 } spg_label_file;
 
 /* Whether a cell is missing, or is the value that was said to mean no label. */

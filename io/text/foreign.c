@@ -16,7 +16,7 @@ static const struct {
     const char *format, *pattern;
 } SIGNS[] = {{"an HTML page", "<!doctype html*"},
              {"an HTML page", "<html[ >]*"},
-             {"XML, such as GraphML or GEXF", "<[?]xml *"},
+             {"XML, such as GEXF", "<[?]xml *"},
              {"GraphML", "<graphml[ >\n]*"},
              {"GEXF", "<gexf[ >\n]*"},
              {"JSON", "{[\"\n]*"},
@@ -25,6 +25,7 @@ static const struct {
              {"JSON", "\\[ [{[]*"},
              {"JSON", "\\[[0-9\"]*],\n*"},
              {"GML", "graph[ \n\t]\\[*"},
+             {"GML", "graph\\[*"},
              {"GML", "creator *\ngraph[ \n\t]\\[*"},
              {"Graphviz's DOT", "digraph*{*"},
              {"Graphviz's DOT", "graph*{*--*"},
@@ -71,6 +72,15 @@ static const char *name_format(const spg_input *input, spg_cursor lines)
     return NULL;
 }
 
+bool spg_text_format_is(const spg_input *input, const char *format)
+{
+    spg_input untouched = *input;
+    spg_cursor lines;
+    const char *found =
+        spg_head_cursor(&untouched, &lines, NULL) == SPG_OK ? name_format(input, lines) : NULL;
+    return found && !input->text.delimiter && strcmp(found, format) == 0;
+}
+
 /* A delimiter cannot say which way its arrow points. */
 static spg_status refuse_arrows(spg_cursor lines, spg_error *error)
 {
@@ -89,9 +99,11 @@ spg_status spg_refuse_foreign_text(const spg_input *input, spg_cursor lines, spg
         return SPG_OK;
     SPG_TRY(refuse_arrows(lines, error));
     const char *format = name_format(input, lines);
-    return format ? SPG_FAIL(error, SPG_ERROR_INPUT,
-                             "this looks like %s, which spargo does not read; export it as a table "
-                             "or as Matrix Market",
-                             format)
-                  : SPG_OK;
+    return format
+               ? SPG_FAIL(
+                     error, SPG_ERROR_INPUT,
+                     "this looks like %s, which spargo does not read here; export it as a table, "
+                     "or a graph as GraphML or Matrix Market",
+                     format)
+               : SPG_OK;
 }

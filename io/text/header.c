@@ -166,6 +166,19 @@ static bool stands_above_nodes(const evidence *known, const spg_row *row)
     return row->count > 1 && known->end - row > ROWS_TO_SHOW_A_LIST;
 }
 
+/* As in "who,age" above "ann,31". In a list, "New York" may stand above "Route 66". */
+static bool heads_numbers_beside_nodes(const evidence *known, const spg_row *row)
+{
+    if (spg_names_find_text(known->nodes, spg_trim(row[1].text)) >= 0 ||
+        !names_a_node(known, row + 1))
+        return false;
+    for (int64_t column = 0; column < row->count; column++)
+        if (is_number(known, spg_cell(row + 1, column)) && !spg_is_missing(spg_cell(row, column)) &&
+            (row + 2 == known->end || is_text_above_numbers(known, row, column)))
+            return true;
+    return false;
+}
+
 /* Words that head columns may be names too, so they count only in a row with no numbers and no
  * sign of a node. */
 static bool reads_as_headings(const evidence *known, const spg_row *row)
@@ -183,7 +196,8 @@ static bool reads_as_headings(const evidence *known, const spg_row *row)
         names_a_node(known, row + 1))
         return true;
     return words.of_ids > 0 ||
-           (known->kind == SPG_TABLE_OF_NAMES && stands_above_nodes(known, row));
+           (known->kind == SPG_TABLE_OF_NAMES &&
+            (stands_above_nodes(known, row) || heads_numbers_beside_nodes(known, row)));
 }
 
 static bool has_plain_words(const spg_row *row, spg_table_kind kind)

@@ -151,7 +151,8 @@ spg_status spg_write_items(spg_output *output, int64_t count, int64_t cells, spg
     }
     if (guarded > 0)
         spg_note("put an apostrophe before %" PRId64
-                 " name%s that a spreadsheet would run as a formula (--raw-names writes none)",
+                 " name%s that a spreadsheet would run as a formula (.tsv, Parquet and --raw-names "
+                 "write none)",
                  guarded, spg_plural(guarded));
     return SPG_OK;
 }

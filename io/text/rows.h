@@ -40,6 +40,7 @@ typedef struct spg_row {
     int64_t line;
     spg_text text;        /* as it stands in the file; NULL once the rows have ended */
     int64_t emptied_line; /* one past the first row passed over that had cells, all empty; or 0 */
+    int64_t shadow;       /* of its cursor, where `spg_for_each_row` gives the row */
     bool doubtful;        /* it starts as a comment does */
 } spg_row;
 

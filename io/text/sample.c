@@ -200,8 +200,8 @@ static spg_status settle_header(spg_input *input, spg_sample *sample, spg_cursor
                : SPG_OK;
 }
 
-spg_status spg_sample_table(spg_input *input, spg_table_kind kind, const spg_names *nodes,
-                            spg_sample *sample, spg_error *error)
+spg_status spg_sample_text(spg_input *input, spg_table_kind kind, const spg_names *nodes,
+                           spg_sample *sample, spg_error *error)
 {
     const spg_text_options *options = &input->text;
     spg_cursor start;
@@ -221,7 +221,7 @@ spg_status spg_sample_table(spg_input *input, spg_table_kind kind, const spg_nam
     return SPG_OK;
 }
 
-void spg_sample_release(spg_sample *sample)
+void spg_release_text_sample(spg_sample *sample)
 {
     spg_columns_release(&sample->table);
     spg_free(sample->header);

@@ -23,6 +23,7 @@ typedef struct spg_sample {
     spg_cursor data;
     spg_text preamble; /* the comments and titles above the header or the first row */
     int64_t columns;
+    bool is_ragged;   /* rows may have any number of cells, if a reader says so */
     spg_text *header; /* NULL when there is none */
     int64_t header_line;
     spg_row *rows; /* of data; there may be none */
@@ -30,14 +31,15 @@ typedef struct spg_sample {
     spg_columns table; /* more of the data, from which the roles of the columns are chosen */
     spg_row *all_rows; /* the first is room for a comment that may be the header */
     spg_text *all_cells;
+    struct spg_arrow_table *arrow; /* holds the rest of a columnar table; NULL for text */
 } spg_sample;
 
 /* `nodes`, which may be NULL, are names that a header would not hold. Release the sample whatever
  * the outcome. */
-SPG_MUST_USE spg_status spg_sample_table(spg_input *input, spg_table_kind kind,
-                                         const spg_names *nodes, spg_sample *sample,
-                                         spg_error *error);
-void spg_sample_release(spg_sample *sample);
+SPG_MUST_USE spg_status spg_sample_text(spg_input *input, spg_table_kind kind,
+                                        const spg_names *nodes, spg_sample *sample,
+                                        spg_error *error);
+void spg_release_text_sample(spg_sample *sample);
 
 static inline spg_text spg_cell(const spg_row *row, int64_t column)
 {
@@ -67,6 +69,9 @@ int64_t spg_choose_header(const spg_row *rows, int64_t count, spg_table_kind kin
 bool spg_has_heading_words(const spg_row *rows, int64_t count, spg_table_kind kind,
                            const spg_names *nodes);
 
+/* Whether the first lines are those of a format that is no table, such as "GML". */
+bool spg_text_format_is(const spg_input *input, const char *format);
+
 /* Fails, with the name of its format, for a text that is no table. */
 SPG_MUST_USE spg_status spg_refuse_foreign_text(const spg_input *input, spg_cursor lines,
                                                 spg_error *error);
@@ -74,6 +79,9 @@ SPG_MUST_USE spg_status spg_refuse_foreign_text(const spg_input *input, spg_curs
 /* Fills the sample's `table`. `is_whole` says that the data's cursor reaches the end of the file.
  */
 SPG_MUST_USE spg_status spg_type_sample(spg_sample *sample, bool is_whole, spg_error *error);
+
+/* How many rows a `table` with so many columns has at the most. */
+int64_t spg_rows_to_sample(int64_t columns);
 
 /* The type of a cell, and its number if it has one. */
 spg_value spg_type_cell(spg_text cell, bool decimal_comma);

@@ -9,7 +9,6 @@ int64_t spg_chunk_bytes = 1 << 17;
 
 enum {
     FIRST_CHUNKS_PER_THREAD = 2,
-    CHUNKS_PER_THREAD = 16,
     LONGEST_QUOTED_CELL = 1 << 16 /* that may span lines */
 };
 
@@ -23,12 +22,8 @@ typedef struct batch {
 } batch;
 
 typedef struct scan {
-    spg_input *input;
-    const spg_scan_job *job;
-    void *reader;
-    int64_t most_chunks, next_chunks, next_line;
-    void **pieces;
-    spg_status *outcomes;
+    spg_scan_round round;
+    int64_t next_chunks;
     batch batches[2];
 } scan;
 
@@ -100,8 +95,8 @@ static void cut_into_chunks(batch *self, int64_t most)
 static spg_status load(scan *self, batch *next, spg_text lead)
 {
     const int64_t chunks = self->next_chunks;
-    self->next_chunks = spg_min_i64(self->most_chunks, 2 * chunks);
-    spg_source *source = self->input->source;
+    self->next_chunks = spg_min_i64(self->round.most_chunks, 2 * chunks);
+    spg_source *source = self->round.input->source;
     const int64_t usual = chunks * spg_chunk_bytes;
     const int64_t capacity = source->size >= 0 ? spg_min_i64(usual, source->size + 1) : usual;
     SPG_TRY(spg_byte_block_refill(&next->block, lead, source, capacity, &next->error));
@@ -129,37 +124,9 @@ static void parse_and_read_ahead(scan *self, batch *current, batch *next)
         for (int64_t i = 0; i < current->count; i++) {
             spg_chunk *chunk = &current->chunks[i];
             chunk->lines = count_lines(chunk->cursor.at, chunk->cursor.end);
-            self->outcomes[i] =
-                self->job->parse ? self->job->parse(self->reader, chunk, self->pieces[i]) : SPG_OK;
+            spg_parse_chunk(&self->round, current->chunks, i);
         }
     }
-}
-
-static spg_status review(scan *self, batch *current, spg_error *error)
-{
-    int64_t parsed = 0;
-    while (parsed < current->count && self->outcomes[parsed] == SPG_OK)
-        parsed++;
-    return self->job->review
-               ? self->job->review(self->reader, current->chunks, self->pieces, parsed, error)
-               : SPG_OK;
-}
-
-static spg_status collect(scan *self, batch *current, spg_error *error)
-{
-    for (int64_t i = 0; i < current->count; i++) {
-        spg_chunk *chunk = &current->chunks[i];
-        chunk->first_line = self->next_line;
-        self->next_line += chunk->lines;
-        spg_status status = self->outcomes[i];
-        if (status == SPG_OK)
-            status = self->job->collect(self->reader, chunk, self->pieces[i]);
-        if (status == SPG_ERROR_INPUT)
-            self->input->fault_line = chunk->first_line + chunk->fault_line;
-        if (status != SPG_OK)
-            return spg_pass_on(&chunk->error, error);
-    }
-    return SPG_OK;
 }
 
 static spg_status run(scan *self, spg_text lead, spg_error *error)
@@ -167,10 +134,9 @@ static spg_status run(scan *self, spg_text lead, spg_error *error)
     batch *current = &self->batches[0], *next = &self->batches[1];
     current->status = load(self, current, lead);
     while (current->status == SPG_OK && current->count > 0) {
-        SPG_TRY(spg_progress("reading", spg_source_fraction(self->input->source), error));
+        SPG_TRY(spg_progress("reading", spg_source_fraction(self->round.input->source), error));
         parse_and_read_ahead(self, current, next);
-        SPG_TRY(review(self, current, error));
-        SPG_TRY(collect(self, current, error));
+        SPG_TRY(spg_collect_round(&self->round, current->chunks, current->count, error));
         batch *done = current;
         current = next;
         next = done;
@@ -181,37 +147,22 @@ static spg_status run(scan *self, spg_text lead, spg_error *error)
 spg_status spg_scan(spg_input *input, spg_cursor start, const spg_scan_job *job, void *reader,
                     spg_error *error)
 {
-    const int64_t most = (int64_t)CHUNKS_PER_THREAD * spg_get_num_threads();
-    spg_chunk *chunks = spg_alloc(2 * most, sizeof *chunks);
-    const size_t piece_stride =
-        spg_ceil_div((int64_t)job->piece_size, SPG_CACHE_LINE) * SPG_CACHE_LINE;
-    char *pieces = spg_alloc_zeroed(most, piece_stride);
-    scan self = {.input = input,
-                 .job = job,
-                 .reader = reader,
-                 .most_chunks = most,
-                 .next_chunks = most / CHUNKS_PER_THREAD * FIRST_CHUNKS_PER_THREAD,
-                 .next_line = start.line,
-                 .pieces = spg_alloc(most, sizeof *self.pieces),
-                 .outcomes = spg_alloc(most, sizeof *self.outcomes)};
     spg_status status;
-    SPG_TRY_OR_CLEANUP(chunks && pieces && self.pieces && self.outcomes ? SPG_OK
-                                                                        : spg_out_of_memory(error));
-    for (int64_t i = 0; i < most; i++)
-        self.pieces[i] = pieces + i * piece_stride;
+    scan self = {{input, job, reader, .next_line = start.line},
+                 (int64_t)FIRST_CHUNKS_PER_THREAD * spg_get_num_threads()};
+    spg_chunk *chunks = NULL;
+    SPG_TRY_OR_CLEANUP(spg_begin_rounds(&self.round, error));
+    chunks = spg_alloc_zeroed(2 * self.round.most_chunks, sizeof *chunks);
+    SPG_TRY_OR_CLEANUP(chunks ? SPG_OK : spg_out_of_memory(error));
     self.batches[0].chunks = chunks;
-    self.batches[1].chunks = chunks + most;
+    self.batches[1].chunks = chunks + self.round.most_chunks;
     const char *head_end = input->head.bytes + input->head.length;
     status =
         run(&self, spg_text_between(start.at < head_end ? start.at : head_end, head_end), error);
 cleanup:
-    for (int64_t i = 0; job->release && pieces && i < most; i++)
-        job->release(pieces + i * piece_stride);
+    spg_end_rounds(&self.round);
     spg_free(self.batches[0].block.bytes);
     spg_free(self.batches[1].block.bytes);
-    spg_free(self.outcomes);
-    spg_free((void *)self.pieces);
-    spg_free(pieces);
     spg_free(chunks);
     return status;
 }

@@ -6,7 +6,10 @@
 #include "io/text/rows.h"
 
 typedef struct spg_chunk {
-    spg_cursor cursor;  /* its lines count from 0 */
+    spg_cursor cursor; /* its lines count from 0 */
+    /* In a columnar table, the batch and the chunk's first row in it stand for the cursor. */
+    const struct spg_arrow_column *columns;
+    int64_t first_row;
     int64_t lines;      /* so at most this many rows */
     int64_t first_line; /* in the file; known only when the chunk is collected */
     int64_t fault_line; /* of a failure, counted from 0 */
@@ -25,6 +28,27 @@ typedef struct spg_scan_job {
     spg_status (*review)(void *reader, spg_chunk *chunks, void *const *pieces, int64_t count,
                          spg_error *error);
 } spg_scan_job;
+
+/* The pieces of the chunks that are parsed together, with the outcome of each. */
+typedef struct spg_scan_round {
+    spg_input *input;
+    const spg_scan_job *job;
+    void *reader;
+    int64_t most_chunks, next_line;
+    void **pieces;
+    spg_status *outcomes;
+} spg_scan_round;
+
+/* Set the first three fields and `next_line` before, and end the rounds whatever the outcome. */
+SPG_MUST_USE spg_status spg_begin_rounds(spg_scan_round *round, spg_error *error);
+void spg_end_rounds(spg_scan_round *round);
+
+/* The threads of a team may call it at once. */
+void spg_parse_chunk(spg_scan_round *round, spg_chunk *chunks, int64_t index);
+
+/* Reviews and collects the chunks that have been parsed. */
+SPG_MUST_USE spg_status spg_collect_round(spg_scan_round *round, spg_chunk *chunks, int64_t count,
+                                          spg_error *error);
 
 /* Scans from `start`, a place in the head, to the end of the file. The first failure in the file's
  * order is the one reported, at any thread count. */

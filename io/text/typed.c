@@ -54,12 +54,17 @@ static bool next_row(spg_cursor *cursor, const spg_sample *sample, spg_row *row)
     return spg_next_row(cursor, &sample->dialect, row, NULL) == SPG_OK && row->text.start;
 }
 
+int64_t spg_rows_to_sample(int64_t columns)
+{
+    const int64_t fewest = spg_min_i64(FEWEST_ROWS, 1 + SPG_MOST_COLUMNS / spg_max_i64(1, columns));
+    return spg_max_i64(fewest,
+                       spg_min_i64(SPG_MOST_SAMPLED_ROWS, USUAL_CELLS / spg_max_i64(1, columns)));
+}
+
 static void count_rows(spg_sample *sample, bool is_whole)
 {
     spg_columns *table = &sample->table;
-    const int64_t fitting =
-        spg_min_i64(SPG_MOST_SAMPLED_ROWS, USUAL_CELLS / spg_max_i64(1, table->count));
-    const int64_t most = spg_max_i64(fitting, spg_min_i64(FEWEST_ROWS, sample->row_count));
+    const int64_t most = spg_rows_to_sample(table->count);
     spg_cursor cursor = sample->data;
     spg_row row = {0};
     while (table->rows < most && next_row(&cursor, sample, &row))

@@ -164,7 +164,7 @@ class Commands(CommandTest):
             with self.subTest(line):
                 self.refused(line, "--help", status=2)
         self.refused("pagerank absent.txt", "absent.txt", "No such file")
-        self.refused("pagerank .", "directory")
+        self.refused("pagerank .", "parts of one table")
         self.assertEqual(len(self.rows("pagerank g.txt --max-iterations 1", status=3)), 3)
         self.assertIn("not converged", self.messages)
 

@@ -67,11 +67,8 @@ FOREIGN = [
     ("<!DOCTYPE html>\n<html lang=en>\n", "HTML"),
     ('[\n {"source": 1, "target": 2}\n]\n', "JSON"),
     ("// roads\nstrict graph G\n{\n a -- b\n}\n", "DOT"),
-    ("graph [\n directed 1\n]\n", "GML"),
-    ("*Network x\n*Vertices 2\n", "Pajek"),
     ("dl n=3\ndata:\n0 1 0\n", "UCINET"),
     (b"PK\3\4" + bytes(26) + b"[Content_Types].xml", "workbook"),
-    (b"PAR1\x15\0", "Parquet"),
 ]
 
 

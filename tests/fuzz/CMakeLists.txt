@@ -9,7 +9,7 @@ add_library(fuzz_harness OBJECT harness.c)
 target_include_directories(fuzz_harness PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(fuzz_harness PUBLIC spargo_static)
 
-foreach(name arrays graph_text market spg tables)
+foreach(name arrays graph_text graph_tools market spg tables)
     add_executable(fuzz_${name} ${name}.c)
     target_link_libraries(fuzz_${name} PRIVATE fuzz_harness)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -31,6 +31,14 @@ TABLES = [
     ",0,1\n0,1,2\n1,3,4\n2,5,6\n",
     '0 Red fox\n1 "Grey ""wolf"""\n2 Bear\n',
 ]
+OF_GRAPH_TOOLS = [
+    'graph [ directed 1 # c\nnode [ id 1 label "a&#233;&amp;" x [ y 1 ] ] node [ id 2 label b ]\n'
+    "edge [ source 1 target 2 weight 1.5 length 3 ] ]",
+    '*Vertices 3 1\n1 "a b" 0.5\n*Arcs\n1 2 3 c Red\n*Edgeslist\n1 2 3\n*Matrix\n0 1\n',
+    '<graphml><key id="w" attr.name="weight"><default>2</default></key><graph><node id="n0">'
+    '<data key="name">a</data></node><edge source="n0" target="n1" directed="true">'
+    '<data key="w">3</data></edge></graph></graphml>',
+]
 
 
 def converted(spargo, folder, text, suffix, *flags):
@@ -56,6 +64,8 @@ def seeds(target, spargo, folder):
         others = [(1, "a b c\nb\n"), (2, "3 2 11\n1 2 5\n1 1 5 3 2\n1 2 2\n")]
         others += [(3, "c x\np sp 3 2\na 1 2 4\na 2 3 1\n"), (3, "p edge 2 1\ne 1 2\n")]
         return [(switch, text.encode()) for switch, text in [(0, e) for e in EDGE_LISTS] + others]
+    if target == "graph_tools":
+        return [(switch, text.encode()) for switch, text in enumerate(OF_GRAPH_TOOLS)]
     if target in ("market", "tables"):
         texts, switches = (MATRICES, (0, 128)) if target == "market" else (TABLES, (0, 4))
         return [(switch, text.encode()) for text in texts for switch in switches]

@@ -14,6 +14,7 @@ from typing import Any, Literal, TypedDict, Unpack, overload
 
 from ._flags import JobFlags, RunFlags
 from ._running import Prediction
+from ._table import Table
 from ._tensor import Tensor
 """
 TYPES = {"switch": "bool", "integer": "int | None", "real": "float | None"}
@@ -54,17 +55,20 @@ def declarations(name, algorithm, classes):
     for keyword in SELECT_THE_RESULT.keys() & algorithm.options.keys():
         kind, selected = SELECT_THE_RESULT[keyword]
         forms = [([f"{keyword}: None = ..."], result), ([f"{keyword}: {kind}"], selected)]
+    any_top = ["top: int | None = ..."] * ("top" in algorithm.options)
+    forms = [([*given, "as_table: Literal[False] = ..."], kind) for given, kind in forms]
+    forms.append(([*any_top, "as_table: Literal[True]"], "Table"))
     own = class_name(f"{algorithm.name} flags")
     yield f"class {own}({', '.join([base.__name__, *groups])}): ..."
     for keywords, returned in forms:
         listed = [
             *head,
-            *["*"] * bool(named + keywords),
+            "*",
             *named,
             *keywords,
             f"**flags: Unpack[{own}]",
         ]
-        yield "@overload\n" * (len(forms) > 1) + f"def {name}({', '.join(listed)}) -> {returned}:"
+        yield f"@overload\ndef {name}({', '.join(listed)}) -> {returned}:"
         yield f'    """{inspect.getdoc(getattr(spargo, name)).splitlines()[0]}"""'
 
 

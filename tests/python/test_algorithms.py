@@ -145,7 +145,7 @@ def test_each_flag_is_a_keyword_with_its_help(name):
     flags = re.findall(r"^  (?:-\w, )?--([\w-]+)", by_command(name, "--help", {})[2], re.MULTILINE)
     keywords = {flag.replace("-", "_") for flag in flags} - {"no_header", "json"}
     keywords -= {"each_source", "approximate"}
-    assert set(inspect.signature(function).parameters) == {"graph", *keywords}
+    assert set(inspect.signature(function).parameters) == {"graph", "as_table", *keywords}
     assert keywords <= set(re.findall(r"^  (\w+)", function.__doc__, re.MULTILINE))
     assert "--" not in function.__doc__
     with pytest.raises(TypeError, match=f"{name}.* argument"):

@@ -233,8 +233,8 @@ def test_edge_columns_are_paired_by_index():
         spargo.Graph(table["u"].iloc[:2], table["v"].iloc[1:])
     with pytest.raises(ValueError, match="missing"):
         spargo.Graph(pd.Series([1, None], dtype="int64[pyarrow]"), pd.Series([1, 2]))
-    with pytest.raises(TypeError, match="columns of a table"):
-        spargo.Graph(pd.DataFrame({"u": [0, 2], "v": [1, 3]}))
+    with pytest.raises(TypeError, match="give a table"):
+        spargo.Graph(table["u"].to_dict())
 
 
 ONES = pd.Series(1.0, list("abcdef"), name="x")
@@ -248,7 +248,7 @@ ONES = pd.Series(1.0, list("abcdef"), name="x")
         (lambda: rows(PATH, ONES.where(ONES.index != "d")), "missing value for node 'd'"),
         (lambda: rows(PATH, ONES.set_axis(SHUFFLE)), "name none of the graph's nodes"),
         (lambda: rows(PATH, ONES.set_axis([None, *"bcdef"])), "row 0 .* has no name"),
-        (lambda: rows(PATH, ONES.to_frame().assign(y=[*"12345?"])), "column 'y' must hold one"),
+        (lambda: rows(PATH, ONES.to_frame().assign(y=[*"12345?"])), "column 'y' must hold a"),
         (lambda: rows(PATH, ONES.to_frame(), columns="y"), "no column 'y'"),
         (lambda: rows(path_of(list("abc")), ONES, extra_rows="error"), "'d' is no node"),
         (lambda: spargo.pagerank(path_of(list("abc")), personalize=ONES), "'d' is no node"),

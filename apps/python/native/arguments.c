@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include "arrow.h"
 #include "events.h"
 
 #include <string.h>
@@ -163,6 +164,10 @@ static bool read_argument(char letter, PyObject *object, argument_list *list, ar
         return (value->names = unwrap_names(object)) != NULL;
     case 'p':
         return (value->propagator = unwrap_propagator(object)) != NULL;
+    case 'T':
+        return (value->table = unwrap_table(object)) != NULL;
+    case 'a':
+        return (value->stream = unwrap_stream(object)) != NULL;
     case 'j':
         return (value->job = unwrap_job(object)) != NULL;
     default:

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+static const char MESSAGES[] = "spargo._messages";
+
 /* Taking the GIL from a busy thread costs milliseconds, so it is not done at every step. */
 static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
 
@@ -18,10 +20,9 @@ PyObject *decode_message(const char *message)
     return PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "replace");
 }
 
-/* Calls a function of spargo._messages, with a tuple of arguments that it takes over. */
-static PyObject *tell_python(const char *name, PyObject *arguments)
+PyObject *call_python(const char *module_name, const char *name, PyObject *arguments)
 {
-    PyObject *module = arguments ? PyImport_ImportModule("spargo._messages") : NULL;
+    PyObject *module = arguments ? PyImport_ImportModule(module_name) : NULL;
     PyObject *function = module ? PyObject_GetAttrString(module, name) : NULL;
     PyObject *answer = function ? PyObject_CallObject(function, arguments) : NULL;
     Py_XDECREF(function);
@@ -41,7 +42,8 @@ bool report_progress(const char *task, double fraction, void *Py_UNUSED(listener
     const PyGILState_STATE state = PyGILState_Ensure();
     const double seconds = now - progress.started;
     if (!PyErr_Occurred() && PyErr_CheckSignals() == 0 && seconds >= SPG_SECONDS_BEFORE_BAR) {
-        Py_XDECREF(tell_python("show_progress", Py_BuildValue("(sdd)", task, fraction, seconds)));
+        Py_XDECREF(call_python(MESSAGES, "show_progress",
+                               Py_BuildValue("(sdd)", task, fraction, seconds)));
         progress.has_bar = true;
     }
     const bool undisturbed = !PyErr_Occurred();
@@ -53,7 +55,7 @@ static void log_note(const char *note, void *Py_UNUSED(listener))
 {
     const PyGILState_STATE state = PyGILState_Ensure();
     if (!PyErr_Occurred())
-        Py_XDECREF(tell_python("note", Py_BuildValue("(N)", decode_message(note))));
+        Py_XDECREF(call_python(MESSAGES, "note", Py_BuildValue("(N)", decode_message(note))));
     PyGILState_Release(state);
 }
 
@@ -67,7 +69,7 @@ void stop_listening(void)
 {
     listen_to_library(); /* in place of a job, which may not last */
     if (progress.has_bar && !PyErr_Occurred())
-        Py_XDECREF(tell_python("show_progress", Py_BuildValue("(sdd)", "", 0.0, 0.0)));
+        Py_XDECREF(call_python(MESSAGES, "show_progress", Py_BuildValue("(sdd)", "", 0.0, 0.0)));
     progress.started = 0;
     progress.has_bar = false;
 }
@@ -93,7 +95,7 @@ void *raise_error(const spg_error *error)
 {
     /* Given an errno, OSError becomes FileNotFoundError or the like. */
     PyObject *message =
-        tell_python("respell", Py_BuildValue("(N)", decode_message(error->message)));
+        call_python(MESSAGES, "respell", Py_BuildValue("(N)", decode_message(error->message)));
     PyObject *arguments = error->system_code ? Py_BuildValue("(iN)", error->system_code, message)
                                              : Py_BuildValue("(N)", message);
     if (arguments)

@@ -23,4 +23,8 @@ PyObject *decode_message(const char *message);
 void *raise_error(const spg_error *error);
 void *refuse(const char *message);
 
+/* Calls a function of a module, with a tuple of arguments that it takes over, and that may be NULL
+ * for a failure to make one. */
+PyObject *call_python(const char *module_name, const char *name, PyObject *arguments);
+
 #endif

@@ -1,5 +1,7 @@
-/* The operations of <spargo/graph.h>, <spargo/names.h> and <spargo/write.h>. */
+/* The operations of <spargo/graph.h>, <spargo/names.h>, <spargo/table.h> and <spargo/write.h>. */
 #include "operation.h"
+
+#include "graph/names/names.h"
 
 /* The job holds only the options. */
 static spg_status from_edges(const argument *in, call *self)
@@ -43,6 +45,18 @@ static spg_status names_range(const argument *in, call *self)
     return spg_names_range(0, in[0].integer, &self->out[0].names, &self->error);
 }
 
+/* The Python type of the column that they came from; "" where their text decides. */
+static spg_status names_type(const argument *in, call *self)
+{
+    const spg_id_type type = in[0].names->type;
+    const bool is_float = type == SPG_ID_FLOAT32 || type == SPG_ID_FLOAT64;
+    self->out[0].text = strdup(spg_is_textual(type)  ? "str"
+                               : type == SPG_ID_BOOL ? "bool"
+                               : is_float            ? "float"
+                                                     : "");
+    return self->out[0].text ? SPG_OK : spg_out_of_memory(&self->error);
+}
+
 static spg_status names_find(const argument *in, call *self)
 {
     self->out[0].integer = spg_names_find(in[0].names, in[1].text);
@@ -69,6 +83,32 @@ static spg_status names_locate(const argument *in, call *self)
     return spg_names_locate(in[0].names, in[1].names, &self->out[0].tensor, &self->error);
 }
 
+/* Takes the values, the names of the rows and the columns, and the heading of the first. */
+static spg_status table_create(const argument *in, call *self)
+{
+    spg_table *table;
+    SPG_TRY(spg_table_create(in[0].tensor, in[1].names, in[2].names, &table, &self->error));
+    const spg_status status =
+        spg_table_with_key(table, in[3].text, &self->out[0].table, &self->error);
+    spg_table_release(table);
+    return status;
+}
+
+static spg_status table_describe(const argument *in, call *self)
+{
+    self->out[0].tensor = spg_tensor_retain(spg_table_values(in[0].table));
+    self->out[1].names = spg_names_retain(spg_table_rows(in[0].table));
+    self->out[2].names = spg_names_retain(spg_table_columns(in[0].table));
+    self->out[3].names = spg_names_retain(spg_table_categories(in[0].table));
+    self->out[4].text = strdup(spg_table_key(in[0].table));
+    return SPG_OK;
+}
+
+static spg_status write_table(const argument *in, call *self)
+{
+    return spg_write_table(in[0].text, in[1].table, NULL, &self->error);
+}
+
 static spg_status write_graph(const argument *in, call *self)
 {
     return spg_write_graph(in[0].text, in[1].graph, NULL, &self->error);
@@ -93,10 +133,15 @@ const operation GRAPH_OPERATIONS[] = {
     {"graph_adjacency", "g>s", .run = adjacency},
     {"graph_multiplicities", "g>s", .run = multiplicities},
     {"names_range", "l>n", .run = names_range},
+    {"names_type", "n>u", .run = names_type},
     {"names_find", "nu>l", .run = names_find},
     {"names_find_each", "nn>t", .run = names_find_each},
     {"names_locate", "nn>t", .run = names_locate},
 
+    {"table_create", "tnnu>T", .run = table_create},
+    {"table_describe", "T>tnnnu", .run = table_describe},
+
+    {"write_table", "uT>", .run = write_table},
     {"write_graph", "ug>", .run = write_graph},
     {"write_tensor", "ut>", .run = write_tensor},
     {"write_sparse", "us>", .run = write_sparse},

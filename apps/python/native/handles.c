@@ -175,7 +175,7 @@ PyObject *set_tensor_class(PyObject *Py_UNUSED(module), PyObject *subclass)
 
 /* The other handles stay inside the package, so capsules are enough for them. */
 static const char GRAPH[] = "spg_graph", NAMES[] = "spg_names", PROPAGATOR[] = "spg_propagator",
-                  JOB[] = "spg_job";
+                  JOB[] = "spg_job", TABLE[] = "spg_table";
 
 static void release_handle(const char *kind, void *handle)
 {
@@ -183,6 +183,8 @@ static void release_handle(const char *kind, void *handle)
         spg_graph_release(handle);
     else if (kind == PROPAGATOR)
         spg_propagator_release(handle);
+    else if (kind == TABLE)
+        spg_table_release(handle);
     else if (kind == NAMES)
         spg_names_release(handle);
     else
@@ -221,6 +223,16 @@ PyObject *wrap_propagator(spg_propagator *propagator)
 PyObject *wrap_job(spg_job *job)
 {
     return wrap_handle(JOB, job);
+}
+
+PyObject *wrap_table(spg_table *table)
+{
+    return wrap_handle(TABLE, table);
+}
+
+const spg_table *unwrap_table(PyObject *object)
+{
+    return PyCapsule_GetPointer(object, TABLE);
 }
 
 const spg_graph *unwrap_graph(PyObject *object)

@@ -29,6 +29,7 @@ PyObject *wrap_graph(spg_graph *graph);
 PyObject *wrap_names(spg_names *names);
 PyObject *wrap_propagator(spg_propagator *propagator);
 PyObject *wrap_job(spg_job *job);
+PyObject *wrap_table(spg_table *table);
 
 /* These lend the handle, or raise. */
 const spg_tensor *unwrap_dense(PyObject *object);
@@ -36,6 +37,7 @@ const spg_sparse *unwrap_sparse(PyObject *object);
 const spg_graph *unwrap_graph(PyObject *object);
 const spg_names *unwrap_names(PyObject *object);
 const spg_propagator *unwrap_propagator(PyObject *object);
+const spg_table *unwrap_table(PyObject *object);
 spg_job *unwrap_job(PyObject *object);
 
 /* Raises "expected WANTED, not TYPE" and returns NULL. */

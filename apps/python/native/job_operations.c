@@ -67,8 +67,10 @@ static spg_status set(const argument *in, call *Py_UNUSED(self))
     return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT, "there is no option %s", in[1].text);
 }
 
+/* Takes whether the result is wanted as a table. */
 static spg_status check(const argument *in, call *Py_UNUSED(self))
 {
+    in[0].job->wants_table = in[1].flag;
     return spg_job_check(in[0].job);
 }
 
@@ -92,11 +94,19 @@ static spg_status load(const argument *in, call *self)
     return SPG_OK;
 }
 
+/* The next input that is read comes from the stream. None takes that back. */
+static spg_status lend_table(const argument *in, call *Py_UNUSED(self))
+{
+    in[0].job->given.text.stream = in[1].stream;
+    return SPG_OK;
+}
+
+/* Takes the path, and any nodes that the list must include. */
 static spg_status read_node_names(const argument *in, call *self)
 {
     spg_job *job = in[0].job;
     const spg_text_options text = spg_side_file_options(job);
-    return spg_read_node_list(job->given.nodes, NULL, false, &text, &self->out[0].names,
+    return spg_read_node_list(in[1].text, in[2].names, false, &text, &self->out[0].names,
                               &job->error);
 }
 
@@ -110,7 +120,7 @@ static spg_status read_shown(const argument *in, call *self)
 static spg_status read_positions(const argument *in, call *self)
 {
     const spg_status status =
-        spg_read_positions(in[0].job, in[1].text, false, &self->out[0].tensor);
+        spg_read_positions(in[0].job, in[1].text, in[2].flag, &self->out[0].tensor);
     if (status != SPG_OK)
         spg_tensor_release(self->out[0].tensor);
     return status;
@@ -175,6 +185,12 @@ static spg_status run(const argument *in, call *self)
     return SPG_OK;
 }
 
+static spg_status tabulate(const argument *in, call *self)
+{
+    spg_job *job = in[0].job;
+    return job->result.values ? spg_tabulate(job, job->result.values, &self->out[0].table) : SPG_OK;
+}
+
 /* Gives the two lines of the summary, and the warnings. */
 static spg_status messages(const argument *in, call *self)
 {
@@ -201,19 +217,22 @@ const operation JOB_OPERATIONS[] = {
     {"describe_algorithms", ">u", .run = describe_algorithms},
     {"job_create", "uu>j", .run = create},
     {"job_set", "juu>", .run = set},
-    {"job_check", "j>", .run = check},
+    {"job_check", "jb>", .run = check},
     {"job_read_graph", "j>gt", read_input, {.stage = spg_read_job_graph}},
     {"job_read_features", "j>gt", read_input, {.stage = spg_read_job_features}},
     {"job_read_labels", "j>gt", read_input, {.stage = spg_read_job_labels}},
+    {"job_read_restart", "j>gt", read_input, {.stage = spg_read_restart}},
+    {"job_lend_table", "ja?>", .run = lend_table},
     {"job_load", "j>tsg", .run = load},
-    {"job_read_node_names", "j>n", .run = read_node_names},
+    {"job_read_node_names", "jun?>n", .run = read_node_names},
     {"job_read_shown", "j>n", .run = read_shown},
-    {"job_read_positions", "ju>t", .run = read_positions},
+    {"job_read_positions", "jub>t", .run = read_positions},
     {"job_give_graph", "jgg?>", .run = give_graph},
     {"job_give_features", "jt?s?n?>", .run = give_features},
     {"job_give_labels", "jtn>", .run = give_labels},
     {"job_give_vector", "jut>", .run = give_vector},
     {"job_run", "j>ttttnu", .run = run},
+    {"job_table", "j>T", .run = tabulate},
     {"job_messages", "j>uuu", .run = messages},
     {"job_findings", "jb>u", .run = findings},
     {0}};

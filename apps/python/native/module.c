@@ -1,9 +1,12 @@
 /* spargo._native: the library's calls, one for one. The package around it gives them their Python
  * names, keywords, defaults and documentation. */
+#include "arrow.h"
 #include "buffer.h"
 #include "dlpack.h"
 #include "operation.h"
 #include "text.h"
+
+#include "apps/cli/commands.h"
 
 static bool add_backends(PyObject *module)
 {
@@ -28,6 +31,23 @@ static bool fill(PyObject *module)
            PyModule_AddStringConstant(module, "VERSION", spg_version()) == 0;
 }
 
+/* Takes a tuple of the arguments as bytes, and gives the exit status. */
+static PyObject *run_command(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const Py_ssize_t count = PyTuple_Size(arguments);
+    char **words = PyMem_Calloc(count + 1, sizeof *words);
+    if (!words)
+        return PyErr_NoMemory();
+    Py_ssize_t taken = 0;
+    while (taken < count && (words[taken] = PyBytes_AsString(PyTuple_GetItem(arguments, taken))))
+        taken++;
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = taken == count ? run_spargo((int)count, words, NULL) : -1;
+    PyEval_RestoreThread(thread);
+    PyMem_Free((void *)words);
+    return PyErr_Occurred() ? NULL : PyLong_FromLong(status);
+}
+
 static PyMethodDef FUNCTIONS[] = {
     {"set_tensor_class", set_tensor_class, METH_O, NULL},
     {"borrow_buffer", borrow_buffer, METH_VARARGS, NULL},
@@ -36,6 +56,8 @@ static PyMethodDef FUNCTIONS[] = {
     {"format_tensor", format_tensor, METH_O, NULL},
     {"names_from", names_from, METH_O, NULL},
     {"names_to_list", names_to_list, METH_O, NULL},
+    {"table_to_stream", table_to_stream, METH_O, NULL},
+    {"run_command", run_command, METH_VARARGS, NULL},
     {0},
 };
 
@@ -46,6 +68,7 @@ PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void)
 {
+    spg_load_arrow = load_pyarrow;
     PyObject *module = PyModule_Create(&MODULE);
     if (module && !fill(module))
         Py_CLEAR(module);

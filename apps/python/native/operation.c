@@ -43,6 +43,8 @@ static PyObject *wrap_result(char letter, const result *value)
         return value->graph ? wrap_graph(value->graph) : Py_NewRef(Py_None);
     case 'n':
         return value->names ? wrap_names(value->names) : Py_NewRef(Py_None);
+    case 'T':
+        return value->table ? wrap_table(value->table) : Py_NewRef(Py_None);
     case 'j':
         return wrap_job(value->job);
     case 'u':

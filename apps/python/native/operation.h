@@ -6,7 +6,7 @@
  *   x  that, or a number    i  int       D  dim, or None for all        n  names
  *   s  sparse tensor        l  int64     z  sizes, dims or choices      u  string, as bytes
  *   L  dense tensors        r  double    k  scalar                      p  propagator
- *                                                                       j  job
+ *   T  table                a  Arrow stream, which is only lent         j  job
  *
  * A '?' lets the argument before it be None, which arrives as zeros. A null result is None. An
  * operation whose first argument is a job reports to that job, and leaves its error there. */
@@ -47,6 +47,8 @@ typedef union argument {
     const spg_names *names;
     const spg_propagator *propagator;
     spg_job *job;
+    const spg_table *table;
+    struct ArrowArrayStream *stream;
 } argument;
 
 typedef union result {
@@ -60,6 +62,7 @@ typedef union result {
     spg_names *names;
     spg_propagator *propagator;
     spg_job *job;
+    spg_table *table;
     char *text; /* from malloc */
 } result;
 

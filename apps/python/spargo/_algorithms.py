@@ -16,13 +16,14 @@ from ._messages import respell
 from ._running import result_of, run
 
 _LABELLED = "a dict, a Series or a table, matched by name"
-_NODES = "a list of nodes or a bool mask"
+_NODES = "a list of nodes, a table of them, or a bool mask"
 # What a keyword takes besides the command's text.
 _ALSO = {
     **dict.fromkeys(("features", "predictions", "labels", "personalize"), f"an array; {_LABELLED}"),
     **dict.fromkeys(("only", "train", "valid", "test", "source"), _NODES),
     "header": "False, where the first row is an edge",
-    "nodes": "their count, or a list",
+    "nodes": "their count, a list or a table",
+    "names": "a table",
     "stats": "a dict, which gains the same keys",
     "memory": "a number of bytes. The inputs and output must be paths, and the result is None",
 }
@@ -37,7 +38,7 @@ def _signature(algorithm: Algorithm) -> Signature:
     for keyword, option in keywords.items():
         if keyword not in (*required, "features"):
             parameters.append(Parameter(keyword, Parameter.KEYWORD_ONLY, default=option.default))
-    return Signature(parameters)
+    return Signature([*parameters, Parameter("as_table", Parameter.KEYWORD_ONLY, default=False)])
 
 
 def _explain(keyword: str, option: Option) -> str:
@@ -54,7 +55,8 @@ def _documentation(algorithm: Algorithm) -> str:
         f"{algorithm.summary[0].upper()}{algorithm.summary[1:]}.",
         respell(algorithm.details),
         "`graph` is a Graph, anything that makes one, or a path.\n"
-        f"Returns: {algorithm.returns or 'A float64 vector in node order.'}",
+        f"Returns: {algorithm.returns or 'A float64 vector in node order.'}\n"
+        "With `as_table=True` it is a Table instead, with the command's columns.",
     ]
     for title, options in itertools.groupby(algorithm.keywords.items(), lambda item: item[1].group):
         paragraphs.append("\n".join([f"{title}:", *itertools.starmap(_explain, options)]))

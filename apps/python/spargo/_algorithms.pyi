@@ -4,6 +4,7 @@ from typing import Any, Literal, TypedDict, Unpack, overload
 
 from ._flags import JobFlags, RunFlags
 from ._running import Prediction
+from ._table import Table
 from ._tensor import Tensor
 
 __all__ = ['pagerank', 'propagate', 'aggregate', 'impute', 'label_propagate', 'correct_and_smooth',
@@ -100,74 +101,127 @@ class _Description(TypedDict, total=False):
 
 class _PagerankFlags(JobFlags, _Pagerank): ...
 @overload
-def pagerank(graph: Any, *, top: None = ..., **flags: Unpack[_PagerankFlags]) -> Tensor:
+def pagerank(graph: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_PagerankFlags]) -> Tensor:
     """Rank the nodes."""
 @overload
-def pagerank(graph: Any, *, top: int, **flags: Unpack[_PagerankFlags]) -> dict[Hashable, Any]:
+def pagerank(graph: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unpack[_PagerankFlags]) -> dict[Hashable, Any]:
+    """Rank the nodes."""
+@overload
+def pagerank(graph: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_PagerankFlags]) -> Table:
     """Rank the nodes."""
 class _PropagateFlags(JobFlags, _Propagation, _Precision, _ReadingTheFeatures, _ReadingTheLabels, _LabelsAsFeatures): ...
 @overload
-def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: None = ..., **flags: Unpack[_PropagateFlags]) -> Tensor:
+def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_PropagateFlags]) -> Tensor:
     """Smooth node features over the graph."""
 @overload
-def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: int | str, **flags: Unpack[_PropagateFlags]) -> None:
+def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: int | str, as_table: Literal[False] = ..., **flags: Unpack[_PropagateFlags]) -> None:
+    """Smooth node features over the graph."""
+@overload
+def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., as_table: Literal[True], **flags: Unpack[_PropagateFlags]) -> Table:
     """Smooth node features over the graph."""
 class _AggregateFlags(JobFlags, _Aggregation, _ReadingTheFeatures, _ReadingTheLabels, _LabelsAsFeatures): ...
 @overload
-def aggregate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: None = ..., **flags: Unpack[_AggregateFlags]) -> Tensor:
+def aggregate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_AggregateFlags]) -> Tensor:
     """Summarise each node's neighbours' features."""
 @overload
-def aggregate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: int | str, **flags: Unpack[_AggregateFlags]) -> None:
+def aggregate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: int | str, as_table: Literal[False] = ..., **flags: Unpack[_AggregateFlags]) -> None:
+    """Summarise each node's neighbours' features."""
+@overload
+def aggregate(graph: Any, features: Any = ..., *, labels: Any = ..., as_table: Literal[True], **flags: Unpack[_AggregateFlags]) -> Table:
     """Summarise each node's neighbours' features."""
 class _ImputeFlags(JobFlags, _Imputation, _ReadingTheFeatures): ...
-def impute(graph: Any, features: Any, **flags: Unpack[_ImputeFlags]) -> Tensor:
+@overload
+def impute(graph: Any, features: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_ImputeFlags]) -> Tensor:
+    """Fill in missing features from the neighbours'."""
+@overload
+def impute(graph: Any, features: Any, *, as_table: Literal[True], **flags: Unpack[_ImputeFlags]) -> Table:
     """Fill in missing features from the neighbours'."""
 class _LabelPropagateFlags(JobFlags, _LabelPropagation, _ReadingTheLabels, _MeasuringAccuracy): ...
-def label_propagate(graph: Any, labels: Any, **flags: Unpack[_LabelPropagateFlags]) -> Prediction:
+@overload
+def label_propagate(graph: Any, labels: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_LabelPropagateFlags]) -> Prediction:
+    """Spread a few known labels to the other nodes."""
+@overload
+def label_propagate(graph: Any, labels: Any, *, as_table: Literal[True], **flags: Unpack[_LabelPropagateFlags]) -> Table:
     """Spread a few known labels to the other nodes."""
 class _CorrectAndSmoothFlags(JobFlags, _CorrectAndSmooth, _ReadingTheLabels, _MeasuringAccuracy, _ReadingThePredictionsAsFeaturesAre): ...
-def correct_and_smooth(graph: Any, predictions: Any, labels: Any, **flags: Unpack[_CorrectAndSmoothFlags]) -> Prediction:
+@overload
+def correct_and_smooth(graph: Any, predictions: Any, labels: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_CorrectAndSmoothFlags]) -> Prediction:
+    """Improve any model's predictions with the graph."""
+@overload
+def correct_and_smooth(graph: Any, predictions: Any, labels: Any, *, as_table: Literal[True], **flags: Unpack[_CorrectAndSmoothFlags]) -> Table:
     """Improve any model's predictions with the graph."""
 class _ClassifyFlags(JobFlags, _TheClassifier, _Propagation, _ReadingTheFeatures, _ReadingTheLabels, _MeasuringAccuracy, _CorrectAndSmooth): ...
-def classify(graph: Any, features: Any, labels: Any, **flags: Unpack[_ClassifyFlags]) -> Prediction:
+@overload
+def classify(graph: Any, features: Any, labels: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_ClassifyFlags]) -> Prediction:
+    """Predict every node's label from features and some labels."""
+@overload
+def classify(graph: Any, features: Any, labels: Any, *, as_table: Literal[True], **flags: Unpack[_ClassifyFlags]) -> Table:
     """Predict every node's label from features and some labels."""
 class _BfsFlags(JobFlags): ...
 @overload
-def bfs(graph: Any, source: Any, *, top: None = ..., **flags: Unpack[_BfsFlags]) -> Tensor:
+def bfs(graph: Any, source: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_BfsFlags]) -> Tensor:
     """Count the steps from a node to all others."""
 @overload
-def bfs(graph: Any, source: Any, *, top: int, **flags: Unpack[_BfsFlags]) -> dict[Hashable, Any]:
+def bfs(graph: Any, source: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unpack[_BfsFlags]) -> dict[Hashable, Any]:
+    """Count the steps from a node to all others."""
+@overload
+def bfs(graph: Any, source: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_BfsFlags]) -> Table:
     """Count the steps from a node to all others."""
 class _SsspFlags(JobFlags): ...
 @overload
-def sssp(graph: Any, source: Any, *, top: None = ..., **flags: Unpack[_SsspFlags]) -> Tensor:
+def sssp(graph: Any, source: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_SsspFlags]) -> Tensor:
     """Measure the shortest paths from a node."""
 @overload
-def sssp(graph: Any, source: Any, *, top: int, **flags: Unpack[_SsspFlags]) -> dict[Hashable, Any]:
+def sssp(graph: Any, source: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unpack[_SsspFlags]) -> dict[Hashable, Any]:
+    """Measure the shortest paths from a node."""
+@overload
+def sssp(graph: Any, source: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_SsspFlags]) -> Table:
     """Measure the shortest paths from a node."""
 class _ComponentsFlags(JobFlags, _Components): ...
-def components(graph: Any, **flags: Unpack[_ComponentsFlags]) -> Tensor:
+@overload
+def components(graph: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_ComponentsFlags]) -> Tensor:
+    """Find the connected parts."""
+@overload
+def components(graph: Any, *, as_table: Literal[True], **flags: Unpack[_ComponentsFlags]) -> Table:
     """Find the connected parts."""
 class _CommunitiesFlags(JobFlags, _Communities): ...
-def communities(graph: Any, **flags: Unpack[_CommunitiesFlags]) -> Tensor:
+@overload
+def communities(graph: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_CommunitiesFlags]) -> Tensor:
+    """Find communities by label propagation."""
+@overload
+def communities(graph: Any, *, as_table: Literal[True], **flags: Unpack[_CommunitiesFlags]) -> Table:
     """Find communities by label propagation."""
 class _PartitionFlags(JobFlags, _Partitioning): ...
-def partition(graph: Any, parts: Any, **flags: Unpack[_PartitionFlags]) -> Tensor:
+@overload
+def partition(graph: Any, parts: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_PartitionFlags]) -> Tensor:
+    """Split the nodes into equal parts with few edges between them."""
+@overload
+def partition(graph: Any, parts: Any, *, as_table: Literal[True], **flags: Unpack[_PartitionFlags]) -> Table:
     """Split the nodes into equal parts with few edges between them."""
 class _ClusteringCoefficientFlags(JobFlags): ...
 @overload
-def clustering_coefficient(graph: Any, *, top: None = ..., **flags: Unpack[_ClusteringCoefficientFlags]) -> Tensor:
+def clustering_coefficient(graph: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_ClusteringCoefficientFlags]) -> Tensor:
     """Measure local clustering, and count triangles."""
 @overload
-def clustering_coefficient(graph: Any, *, top: int, **flags: Unpack[_ClusteringCoefficientFlags]) -> dict[Hashable, Any]:
+def clustering_coefficient(graph: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unpack[_ClusteringCoefficientFlags]) -> dict[Hashable, Any]:
+    """Measure local clustering, and count triangles."""
+@overload
+def clustering_coefficient(graph: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_ClusteringCoefficientFlags]) -> Table:
     """Measure local clustering, and count triangles."""
 class _DegreeFlags(JobFlags): ...
 @overload
-def degree(graph: Any, *, top: None = ..., **flags: Unpack[_DegreeFlags]) -> Tensor:
+def degree(graph: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_DegreeFlags]) -> Tensor:
     """Count each node's edges."""
 @overload
-def degree(graph: Any, *, top: int, **flags: Unpack[_DegreeFlags]) -> dict[Hashable, Any]:
+def degree(graph: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unpack[_DegreeFlags]) -> dict[Hashable, Any]:
+    """Count each node's edges."""
+@overload
+def degree(graph: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_DegreeFlags]) -> Table:
     """Count each node's edges."""
 class _InfoFlags(RunFlags, _Description): ...
-def info(graph: Any, **flags: Unpack[_InfoFlags]) -> dict[str, Any]:
+@overload
+def info(graph: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_InfoFlags]) -> dict[str, Any]:
+    """Describe a graph or a matrix."""
+@overload
+def info(graph: Any, *, as_table: Literal[True], **flags: Unpack[_InfoFlags]) -> Table:
     """Describe a graph or a matrix."""

@@ -11,6 +11,7 @@ from ._flags import FileFlags
 from ._graph import Graph, with_listed_nodes
 from ._interop import as_tensor
 from ._job import Job, reading
+from ._table import Table
 from ._types import Path
 
 # How `save` starts a dense tensor's table, which would otherwise be read as an edge list.
@@ -52,12 +53,14 @@ def load(path: Path, **flags: Unpack[FileFlags]) -> Any:
 
 
 def save(obj: Any, path: Path) -> None:
-    """Writes a Graph, or any library's tensor, in the format that the path's extension names.
+    """Writes a Graph, a Table or any library's tensor, in the format that the extension names.
 
     The file appears whole or not at all.
     """
     if isinstance(obj, Graph):
         _native.write_graph(os.fsencode(path), obj._handle)
+    elif isinstance(obj, Table):
+        _native.write_table(os.fsencode(path), obj._handle)
     else:
         tensor = as_tensor(obj)
         (_native.write_tensor if tensor._is_dense else _native.write_sparse)(

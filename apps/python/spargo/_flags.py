@@ -23,22 +23,27 @@ class GraphFlags(TypedDict, total=False):
     symmetrize: Literal["max", "sum", "mean", "min"]
 
 
-class FileFlags(GraphFlags, total=False):
-    """How a graph's file is read."""
+class TableFlags(GraphFlags, total=False):
+    """How a table's rows become edges."""
 
-    format: str
     source_column: str | int
     target_column: str | int
     weight_column: str | int
+    no_bipartite: bool
+    null_ids: Literal["error", "drop", "keep"]
+    node_column: str | int
+
+
+class FileFlags(TableFlags, total=False):
+    """How a graph's file is read."""
+
+    format: str
     header: bool
     delimiter: str
     comment: str
     encoding: str
     decimal_comma: bool
     mmap: bool
-    no_bipartite: bool
-    null_ids: Literal["error", "drop", "keep"]
-    node_column: str | int
 
 
 class RunFlags(FileFlags, total=False):
@@ -55,7 +60,7 @@ class JobFlags(RunFlags, total=False):
 
     only: Iterable[Hashable] | Path
     output: Path
-    names: Path
+    names: Any
     raw_names: bool
 
 

@@ -16,21 +16,21 @@ import numpy as np
 Array: TypeAlias = "np.ndarray[Any, Any]"
 
 
-def _is_a(data: object, library: str, *classes: str) -> bool:
+def is_a(data: object, library: str, *classes: str) -> bool:
     module = sys.modules.get(library)
     return any(isinstance(data, getattr(module, name, ())) for name in classes)
 
 
 def is_pandas_series(data: object) -> bool:
-    return _is_a(data, "pandas", "Series")
+    return is_a(data, "pandas", "Series")
 
 
 def _is_arrow_array(data: object) -> bool:
-    return _is_a(data, "pyarrow", "Array", "ChunkedArray")
+    return is_a(data, "pyarrow", "Array", "ChunkedArray")
 
 
 def is_series(data: object) -> bool:
-    return is_pandas_series(data) or _is_a(data, "polars", "Series") or _is_arrow_array(data)
+    return is_pandas_series(data) or is_a(data, "polars", "Series") or _is_arrow_array(data)
 
 
 def listed(column: Any) -> list[Any]:
@@ -51,7 +51,7 @@ def _split_off_missing(source: Any) -> tuple[Any, Array]:
     if isinstance(source, list):
         missing = np.fromiter(map(is_missing, source), bool, len(source))
         return np.fromiter(source, object, len(source))[~missing], missing
-    if _is_a(source, "pandas", "MultiIndex"):
+    if is_a(source, "pandas", "MultiIndex"):
         source = source.to_flat_index()
     if hasattr(source, "isna"):
         missing = np.asarray(source.isna())
@@ -122,7 +122,7 @@ class Frame:
 
 def _from_pandas(data: Any) -> Frame:
     index = data.index
-    is_default = _is_a(index, "pandas", "RangeIndex") and index.name is None
+    is_default = is_a(index, "pandas", "RangeIndex") and index.name is None
     is_default = is_default and range(index.start, index.stop, index.step) == range(len(index))
     labels = None if is_default else Column(index.name, index)
     if is_pandas_series(data):
@@ -130,17 +130,17 @@ def _from_pandas(data: Any) -> Frame:
             [Column(data.name, data)], len(data), labels, index, True, data.name is not None
         )
     columns = [Column(heading, column) for heading, column in data.items()]
-    has_headings = not _is_a(data.columns, "pandas", "RangeIndex") or data.columns.step != 1
+    has_headings = not is_a(data.columns, "pandas", "RangeIndex") or data.columns.step != 1
     return Frame(columns, len(data), labels, index, False, has_headings)
 
 
 def frame_of(data: Any) -> Frame | None:
     """None for what is no table, such as an array, a list or a path."""
-    if _is_a(data, "pandas", "Series", "DataFrame"):
+    if is_a(data, "pandas", "Series", "DataFrame"):
         return _from_pandas(data)
-    if _is_a(data, "polars", "DataFrame"):
+    if is_a(data, "polars", "DataFrame"):
         return Frame([Column(column.name, column) for column in data.get_columns()], len(data))
-    if _is_a(data, "pyarrow", "Table", "RecordBatch"):
+    if is_a(data, "pyarrow", "Table", "RecordBatch"):
         return Frame(list(map(Column, data.schema.names, data.columns)), len(data))
     if is_series(data):
         name = getattr(data, "name", None)

@@ -7,18 +7,18 @@ import functools
 import itertools
 import os
 import pathlib
-import sys
 import tempfile
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 import numpy as np
 
-from . import _edge_lists, _flags, _frames, _native, _types
-from ._flags import FileFlags, Flags, GraphFlags
+from . import _edge_lists, _flags, _frames, _native, _streams, _types
+from ._flags import FileFlags, Flags, GraphFlags, TableFlags
 from ._frames import Array, listed
 from ._interop import as_operand, as_tensor
-from ._job import reading
+from ._job import Job, reading, title_of
+from ._names import objects_of
 from ._types import Path
 
 if TYPE_CHECKING:
@@ -35,33 +35,43 @@ class Graph:
     Graph([(u, v), ...])           pairs of names, or triples with a weight
     Graph(matrix)                  a spargo, SciPy or torch sparse matrix; (u, v) is u -> v
     Graph(sources, targets)        two columns of names, of any hashable type
+    Graph(table)                   of pandas, Polars, PyArrow or DuckDB, with columns as for a file
     Graph(networkx_graph)          `weights` may name the attribute, which is "weight" by default
+    Graph(igraph_graph)            likewise; the nodes are the vertices' names, if they have any
+    Graph(data)                    PyTorch Geometric's, with its `edge_weight` or the one named
 
     The keywords are the command's flags for a graph. `nodes` gives the nodes and their order,
-    isolated ones too: their count, their names, or a file of names.
+    isolated ones too: their count, their names, or a file or a table of names.
     """
 
     __module__ = "spargo"
     _shown: object = None  # other names by which a job finds the nodes
 
     def __init__(
-        self, edges: Any, targets: Any = None, weights: Any = None, **flags: Unpack[GraphFlags]
+        self, edges: Any, targets: Any = None, weights: Any = None, **flags: Unpack[TableFlags]
     ) -> None:
-        _flags.require_known(flags, GraphFlags)
-        networkx = sys.modules.get("networkx")
+        is_table = targets is None and _streams.is_table(edges)
+        _flags.require_known(flags, TableFlags if is_table else GraphFlags)
         if _flags.is_path(edges):
             raise TypeError("to read a graph from a file, use spargo.read_graph")
-        is_declared = flags.get("nodes") is not None
-        if targets is not None:
+        is_declared: bool | None = flags.get("nodes") is not None
+        if is_table:
+            graph = _from_table(edges, weights, flags)
+            handle, nodes, is_declared = graph._handle, graph._objects, graph._is_declared
+        elif targets is not None:
             handle, nodes = _from_columns(edges, targets, weights, flags)
-        elif networkx and isinstance(edges, networkx.Graph):
+        elif _frames.is_a(edges, "networkx", "Graph"):
             handle, nodes = _from_networkx(edges, weights or "weight", flags)
+        elif _frames.is_a(edges, "igraph", "Graph"):
+            (handle, nodes), is_declared = _from_igraph(edges, weights, flags), True
+        elif _frames.is_a(edges, "torch_geometric.data", "Data"):
+            (handle, nodes), is_declared = _from_geometric(edges, weights, flags), True
         elif _edge_lists.is_collection(edges):
             if _edge_lists.is_multigraph_view(edges) and not flags.get("unweighted"):
                 flags.setdefault("duplicates", "keep")
             handle, nodes = _from_items(_edge_lists.items_of(edges), weights, flags)
         elif _frames.frame_of(edges):
-            raise TypeError('give the columns of a table, as in Graph(table["from"], table["to"])')
+            raise TypeError("one column or a dict is no graph; give a table, or its two columns")
         elif (tensor := as_operand(edges))._is_dense:
             handle, nodes = _from_edge_index(tensor, weights, flags)
         else:
@@ -105,14 +115,7 @@ class Graph:
     @functools.cached_property
     def nodes(self) -> Sequence[Hashable]:
         """The nodes, in the order of a result's rows. A file's are ints if all are, else strs."""
-        if self._objects is not None:
-            return self._objects
-        names = _native.names_to_list(self._names)
-        with contextlib.suppress(ValueError):
-            numbers = tuple(map(int, names))
-            if list(map(str, numbers)) == names:
-                return numbers
-        return tuple(names)
+        return objects_of(self._names) if self._objects is None else self._objects
 
     @functools.cached_property
     def _positions(self) -> dict[Hashable, int]:
@@ -178,13 +181,20 @@ def read_graph(path: Path, **flags: Unpack[FileFlags]) -> Graph:
     """
     _flags.require_known(flags, FileFlags)
     with reading(path, flags) as job:
+        return read_by(job, path, flags)
+
+
+def read_by(job: Job, edges: Any, flags: Flags) -> Graph:
+    """Has a job read its graph, from a path or a table."""
+    with job.lending(edges):
         return with_listed_nodes(_native.job_read_graph(job.handle)[0], flags)
 
 
 def graph_from(graph: Any, flags: Flags) -> Graph:
     """From a Graph, a path, or anything that makes a Graph. The flags are among FileFlags."""
-    if _flags.is_path(graph):
-        return read_graph(graph, **flags)
+    if _flags.is_path(graph) or _streams.is_table(graph):
+        with reading(graph, flags) as job:
+            return read_by(job, graph, flags)
     for_any_file = ("comment", "encoding", "decimal_comma", "node_column")
     flags = {key: value for key, value in flags.items() if key not in for_any_file}
     if not isinstance(graph, Graph):
@@ -199,19 +209,22 @@ def with_listed_nodes(handle: object, flags: Flags) -> Graph:
     if flags.get("nodes") is None:
         return Graph._wrap(handle)
     if not _flags.is_path(flags["nodes"]):
-        handle = _native.graph_with_nodes(handle, _names_for(_listed_nodes(flags)))
+        nodes = _listed_nodes(flags, _native.graph_describe(handle)[3])
+        handle = _native.graph_with_nodes(handle, _names_for(nodes))
     return Graph._wrap(handle, is_declared=True)
 
 
-def _listed_nodes(flags: Flags) -> Sequence[Hashable] | None:
+def _listed_nodes(flags: Flags, known: object = None) -> Sequence[Hashable] | None:
+    """The names that are `known` from the edges show which column of a table holds the nodes."""
     nodes = flags.get("nodes")
     if nodes is None:
         return None
     if isinstance(nodes, (int, np.integer)):
         return range(nodes)
-    if _flags.is_path(nodes):
-        with reading(None, flags) as job:
-            return tuple(_native.names_to_list(_native.job_read_node_names(job.handle)))
+    if _flags.is_path(nodes) or _streams.is_table(nodes):
+        with reading(None, flags) as job, job.lending(nodes):
+            names = _native.job_read_node_names(job.handle, title_of(nodes, "nodes"), known)
+        return tuple(_native.names_to_list(names)) if _flags.is_path(nodes) else objects_of(names)
     return tuple(listed(nodes))
 
 
@@ -281,11 +294,31 @@ def _ends_in(column: Any) -> Any:
     return cells.values
 
 
+def _from_table(table: Any, weights: Any, flags: Flags) -> Graph:
+    if weights is not None and not isinstance(weights, str):
+        raise TypeError("a table's weights are one of its columns; name that with weight_column")
+    return graph_from(table, {"weight_column": weights, **flags})
+
+
+def _from_strings(sources: Any, targets: Any, weights: Any, flags: Flags) -> _Built | None:
+    """The way with no Python object for each edge. A table has no room for an empty name."""
+    table = _streams.table_of_strings(sources, targets, weights)
+    if table is None or flags.get("nodes") is not None:
+        return None
+    try:
+        graph = graph_from(table, {**flags, "null_ids": "keep"})
+    except ValueError:
+        return None
+    return _native.graph_with_nodes(graph._handle, graph._names), None
+
+
 def _from_columns(sources: Any, targets: Any, weights: Any, flags: Flags) -> _Built:
     """As in a file, integer nodes ascend, and others come in order of first appearance."""
     if len(sources) != len(targets):
         raise ValueError(f"there are {len(sources)} sources but {len(targets)} targets")
     sources, targets, weights = _frames.aligned(sources, targets, weights)
+    if built := _from_strings(sources, targets, weights, flags):
+        return built
     sources, targets = _ends_in(sources), _ends_in(targets)
     nodes = _listed_nodes(flags)
     if nodes is None and _is_integer_array(sources) and _is_integer_array(targets):
@@ -317,3 +350,30 @@ def _from_networkx(graph: Any, attribute: str, flags: Flags) -> _Built:
         "duplicates": "keep" if is_multigraph else None,
     }
     return _from_columns(sources, targets, _edge_lists.weights_from(values), {**defaults, **flags})
+
+
+def _from_igraph(graph: Any, attribute: str | None, flags: Flags) -> _Built:
+    """As in igraph's own algorithms, parallel edges count."""
+    ends = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
+    if attribute is None and "weight" in graph.es.attributes():
+        attribute = "weight"
+    weights = None if attribute is None else _edge_lists.weights_from(graph.es[attribute])
+    names = graph.vs["name"] if "name" in graph.vs.attributes() else []
+    are_names = None not in names and 0 < len(set(names)) == graph.vcount()
+    keeps = graph.has_multiple() and not flags.get("unweighted")
+    flags = {
+        "undirected": not graph.is_directed(),
+        "duplicates": "keep" if keeps else None,
+        **flags,
+    }
+    if flags.get("nodes") is not None:
+        raise TypeError("an igraph graph has its own nodes")
+    nodes = tuple(names) if are_names else range(graph.vcount())
+    return _from_positions(ends[:, 0], ends[:, 1], weights, nodes, flags)
+
+
+def _from_geometric(data: Any, attribute: str | None, flags: Flags) -> _Built:
+    if data.edge_index is None:
+        raise ValueError("the Data has no edge_index; pass its sparse matrix instead")
+    weights = data.edge_weight if attribute is None else data[attribute].squeeze(-1)
+    return _from_edge_index(as_tensor(data.edge_index), weights, {"nodes": data.num_nodes, **flags})

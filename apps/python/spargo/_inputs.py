@@ -1,21 +1,25 @@
-"""Converts the inputs that a job gets as Python objects. The runner reads those that are paths."""
+"""Converts the inputs that a job gets as Python objects.
+
+The runner reads paths, and tables that name their nodes in a column. Rows that go by pandas's
+index, by another argument's rows or by position are matched here, as Series and dicts are.
+"""
 
 from __future__ import annotations
 
 import functools
-import os
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _flags, _labels, _native, _node_sets, _node_tables, _types
+from . import _flags, _labels, _matching, _native, _node_sets, _node_tables, _types
 from ._flags import FileFlags, Flags, is_path
 from ._frames import Frame, frame_of
-from ._graph import Graph, graph_from, with_listed_nodes
+from ._graph import Graph, graph_from, read_by
 from ._interop import as_operand, as_tensor, detached
-from ._job import Job
+from ._job import Job, title_of
 from ._matching import Keyed
+from ._streams import can_stream, is_table
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -24,7 +28,14 @@ _FOR_FILES_ONLY = {"transpose_features", "feature_header", "feature_delimiter"}
 
 
 def _has_keys(data: Any) -> bool:
-    return is_path(data) or frame_of(data) is not None
+    return is_path(data) or is_table(data) or frame_of(data) is not None
+
+
+def _lists_nodes(data: Any) -> bool:
+    """Whether it is a path, or a table that is no mask."""
+    frame = frame_of(data) if is_table(data) else None
+    is_mask = frame is not None and any(each.values.dtype == bool for each in frame.columns)
+    return is_path(data) or (is_table(data) and not is_mask)
 
 
 def _is_edge_index(graph: Any) -> bool:
@@ -58,8 +69,8 @@ class Inputs:
         self._give_lists()
 
     def _give_graph(self, rows: int | None) -> None:
-        if is_path(self._given):
-            graph = with_listed_nodes(_native.job_read_graph(self._job.handle)[0], self._flags)
+        if is_path(self._given) or is_table(self._given):
+            graph = read_by(self._job, self._given, self._flags)
         else:
             flags = _flags.among(self._flags, FileFlags)
             if self._job.algorithm.ignores_weights and not isinstance(self._given, Graph):
@@ -72,11 +83,25 @@ class Inputs:
 
     def _adopt(self, graph: Graph) -> None:
         self.graph = graph
-        bare = self._bare_graph._handle if is_path(self._flags.get("labels")) else None
+        labels = self._flags.get("labels")
+        bare = self._bare_graph._handle if is_path(labels) or is_table(labels) else None
         _native.job_give_graph(self._job.handle, graph._handle, bare)
 
-    def _read(self, stage: Callable[[object], tuple[object, Any]]) -> None:
-        grown = Graph._wrap(stage(self._job.handle)[0])
+    def _is_for_the_runner(self, data: Any, keyed: Callable[[Graph], list[Keyed]]) -> bool:
+        """Whether it is a table that a file could hold. Other inputs may then share its key."""
+        if not is_table(data) or (frame := frame_of(data)) is None:
+            return is_table(data)
+        if frame.index or self.graph._objects is not None or not can_stream(data):
+            return False
+        found = keyed(self.graph)
+        self._tables = [*self._tables, *found]
+        return bool(found) or (
+            not self._tables and _matching.has_column_of_nodes(frame, self.graph)
+        )
+
+    def _read(self, stage: Callable[[object], tuple[object, Any]], data: Any) -> None:
+        with self._job.lending(data):
+            grown = Graph._wrap(stage(self._job.handle)[0])
         if grown.num_nodes != self.graph.num_nodes:
             self.graph = grown
 
@@ -88,11 +113,18 @@ class Inputs:
     def _give_features(self, features: Any, labels: Any) -> None:
         if is_path(features):
             self._give_graph(None)
-            self._read(_native.job_read_features)
+            self._read(_native.job_read_features, features)
             return
         self._refuse(_FOR_FILES_ONLY)
-        if frame := frame_of(features):
+        if _has_keys(features):
             self._give_graph(None)
+        keyed = functools.partial(_node_tables.keyed_features, features, self._table_flags)
+        if self._is_for_the_runner(features, keyed):
+            if features is labels:
+                self._job.set("labels", "features")  # so that their column is set aside
+            self._read(_native.job_read_features, features)
+            return
+        if frame := frame_of(features):
             values, columns = self._features_of_table(features, frame, labels)
         else:
             for_labels = {"index_base", "extra_rows"} if _has_keys(labels) else set()
@@ -127,8 +159,9 @@ class Inputs:
 
     def _give_labels(self, labels: Any, has_features: bool) -> None:
         flags = self._flags
-        if is_path(labels):
-            self._read(_native.job_read_labels)
+        keyed = functools.partial(_node_tables.keyed_labels, labels, self._table_flags)
+        if is_path(labels) or self._is_for_the_runner(labels, keyed):
+            self._read(_native.job_read_labels, labels)
         else:
             grown, flags = self.graph if has_features else None, self._table_flags
             found = _labels.take(labels, self._bare_graph, grown, flags, self._tables)
@@ -140,8 +173,14 @@ class Inputs:
             self._convert(part, functools.partial(splits.positions, what=part))
 
     def _convert(self, keyword: str, convert: Callable[[Any], Tensor]) -> None:
-        if keyword in self._flags and not is_path(self._flags[keyword]):
-            self._give(keyword, convert(self._flags[keyword]))
+        data = self._flags.get(keyword)
+        if data is not None and not is_path(data):
+            self._give(keyword, self._read_list(keyword) if _lists_nodes(data) else convert(data))
+
+    def _read_list(self, keyword: str) -> Tensor:
+        data, is_split = self._flags[keyword], keyword in ("train", "valid", "test")
+        with self._job.lending(data):
+            return _native.job_read_positions(self._job.handle, title_of(data, keyword), is_split)
 
     def _give(self, keyword: str, vector: Tensor) -> None:
         _native.job_give_vector(self._job.handle, keyword.encode(), vector)
@@ -150,14 +189,18 @@ class Inputs:
         graph, flags = self.graph, self._flags
         if "names" in flags:
             graph = Graph._wrap(graph._handle, graph._objects, graph._is_declared)
-            graph._shown = self.shown = _native.job_read_shown(self._job.handle)
+            with self._job.lending(flags["names"]):
+                graph._shown = self.shown = _native.job_read_shown(self._job.handle)
         if "source" in flags:
             self._give("source", _node_sets.sources_of(graph, flags["source"]))
-        if is_path(sources := flags.get("each_source")):
-            self._give("source", _native.job_read_positions(self._job.handle, os.fsencode(sources)))
+        if _lists_nodes(sources := flags.get("each_source")):
+            self._give("source", self._read_list("each_source"))
         elif sources is not None:
             self._give("source", _node_sets.positions_of(graph, sources, "sources"))
-        self._convert("personalize", self._restart_vector)
+        if is_table(weights := flags.get("personalize")) and frame_of(weights) is None:
+            self._read(_native.job_read_restart, weights)
+        elif weights is not None and not is_path(weights):
+            self._give("personalize", self._restart_vector(weights))
         self._convert("only", lambda only: _node_sets.positions_among(graph, only, "only", flags))
         if "only" not in flags and isinstance(self._given, Graph) and self._given is not self.graph:
             self._give("only", _native.names_locate(graph._names, self._given._names))

@@ -13,6 +13,7 @@ from ._frames import Frame, frame_of, is_missing, listed
 from ._graph import Graph
 from ._interop import as_tensor
 from ._matching import Keyed, find
+from ._names import objects_of
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -70,9 +71,7 @@ class Splits(NamedTuple):
 def objects_for(classes: object, objects: Mapping[str, Hashable]) -> tuple[Hashable, ...]:
     """The caller's own objects, where it gave any. A file's classes are ints if all are."""
     names = _native.names_to_list(classes)
-    if all(name.removeprefix("-").isdecimal() and str(int(name)) == name for name in names):
-        return tuple(objects.get(name, int(name)) for name in names)
-    return tuple(objects.get(name, name) for name in names)
+    return tuple(map(objects.get, names, objects_of(classes)))
 
 
 def _places(count: int, what: str, bare_graph: Graph, graph: Graph) -> Any:

@@ -156,6 +156,15 @@ def _best_named_key(columns: list[Column], graph: Graph) -> Column | None:
     return best if best is columns[0] or _is_distinct(best.values[~best.missing]) else None
 
 
+def has_column_of_nodes(frame: Frame, graph: Graph) -> bool:
+    """Whether any column of integers names every node, and in another order than the rows'."""
+    integers = (column for column in frame.columns if column.values.dtype.kind in "iu")
+    return len(frame.columns) > 1 and any(
+        _count_named(graph, column) == graph.num_nodes > 2 and (np.diff(column.values) < 0).any()
+        for column in integers
+    )
+
+
 def choose_key(frame: Frame, graph: Graph, rules: Rules) -> Column | None:
     """The column or the index that names each row's node. None means that rows go by position."""
     if rules.ids is False:

@@ -29,6 +29,8 @@ def to_capsule(tensor: TensorBase, versioned: bool, is_copy: bool | None, /) -> 
 def from_capsule(capsule: object, /) -> Tensor: ...
 def names_from(strings: Iterable[str], /) -> object: ...
 def names_to_list(names: object, /) -> list[str]: ...
+def table_to_stream(table: object, /) -> object: ...
+def run_command(*arguments: bytes) -> int: ...
 
 # native/dense_operations.c
 empty: Callable[..., Tensor]
@@ -177,9 +179,13 @@ graph_describe: Callable[..., tuple[int, int, bool, object]]
 graph_adjacency: Callable[..., Tensor]
 graph_multiplicities: Callable[..., Tensor]
 names_range: Callable[..., object]
+names_type: Callable[..., str]
 names_find: Callable[..., int]
 names_find_each: Callable[..., Tensor]
 names_locate: Callable[..., Tensor]
+table_create: Callable[..., object]
+table_describe: Callable[..., tuple[Tensor, object, object, object, str]]
+write_table: Callable[..., None]
 write_graph: Callable[..., None]
 write_tensor: Callable[..., None]
 write_sparse: Callable[..., None]
@@ -192,6 +198,8 @@ job_check: Callable[..., None]
 job_read_graph: Callable[..., tuple[object, Tensor | None]]
 job_read_features: Callable[..., tuple[object, Tensor | None]]
 job_read_labels: Callable[..., tuple[object, Tensor | None]]
+job_read_restart: Callable[..., tuple[object, Tensor | None]]
+job_lend_table: Callable[..., None]
 job_load: Callable[..., tuple[Tensor | None, Tensor | None, object]]
 job_read_node_names: Callable[..., object]
 job_read_shown: Callable[..., object]
@@ -201,6 +209,7 @@ job_give_features: Callable[..., None]
 job_give_labels: Callable[..., None]
 job_give_vector: Callable[..., None]
 job_run: Callable[..., tuple[Tensor | None, Tensor | None, Tensor, Tensor, object, str | None]]
+job_table: Callable[..., object]
 job_messages: Callable[..., tuple[str, str, str]]
 job_findings: Callable[..., str]
 

@@ -63,11 +63,14 @@ def _numbers(column: Column, what: str) -> Array:
     values, missing = column.values, column.missing
     if values.dtype == object:
         try:
+            if len(present := values[~missing]) and isinstance(present[0], (list, np.ndarray)):
+                gap = np.full(len(present[0]), np.nan, np.float32)
+                return np.stack([gap if cell is None else cell for cell in values])
             return np.where(missing, np.nan, values).astype(np.float64)
         except (TypeError, ValueError) as error:
             raise ValueError(
-                f"{what}: {column} must hold one number in each row ({error}); mend it, or leave "
-                "it out"
+                f"{what}: {column} must hold a number, or a list of one length, in each row "
+                f"({error}); mend it, or leave it out"
             ) from None
     return np.where(missing, np.nan, values) if missing.any() else values
 
@@ -112,7 +115,7 @@ def _values_of(data: Any, frame: Frame, columns: list[Column], what: str) -> Arr
     if not columns:
         raise ValueError(f"{what}: no column holds numbers to use; see feature_ids and columns")
     arrays = [_numbers(column, what) for column in columns]
-    return arrays[0] if frame.is_series else np.stack(arrays, axis=1)
+    return arrays[0] if frame.is_series else np.column_stack(arrays)
 
 
 def _require_rows(rows: Array, graph: Graph, what: str, remedy: str) -> None:
@@ -132,6 +135,12 @@ def _require_cells(columns: list[Column], rows: Array, graph: Graph, what: str) 
             )
 
 
+def _feature_rules(flags: Flags) -> Rules:
+    ids, base = _answer(flags.get("feature_ids")), flags.get("index_base")
+    may_lack_rows = flags.get("missing_rows", "error") != "error"
+    return Rules("features", ids, base, may_lack_rows, node_column=flags.get("node_column"))
+
+
 def features(
     data: Any,
     frame: Frame,
@@ -145,8 +154,7 @@ def features(
 ) -> Features:
     """`frame` is `frame_of(data)`."""
     missing_rows = _word(flags, "missing_rows", ("error", "zero", "impute")[: 2 + allow_missing])
-    ids, base = _answer(flags.get("feature_ids")), flags.get("index_base")
-    rules = Rules(what, ids, base, missing_rows != "error", None, beside, flags.get("node_column"))
+    rules = _feature_rules(flags)._replace(what=what, beside=beside)
     key = _matching.choose_key(frame, graph, rules)
     if (wanted := flags.get("columns")) is not None:
         wanted = wanted.split(",") if isinstance(wanted, str) else wanted
@@ -165,7 +173,8 @@ def features(
     values = _values_of(data, frame, columns, what)
     if not allow_missing and not isinstance(data, Mapping):
         _require_cells(columns, rows, graph, what)
-    headings = [column.heading for column in columns] if frame.has_headings else None
+    has_lists = values.ndim == 2 and values.shape[1] != len(columns)
+    headings = [each.heading for each in columns] if frame.has_headings and not has_lists else None
     return Features(
         _gather(values, rows, np.nan if missing_rows == "impute" else 0),
         graph,
@@ -241,6 +250,13 @@ def _label_rules(frame: Frame, flags: Flags, beside: Sequence[Keyed] = ()) -> Ru
         reserved = last[0]
     ids, base = _answer(flags.get("label_ids")), flags.get("index_base")
     return Rules("labels", ids, base, True, reserved, beside, flags.get("node_column"))
+
+
+def keyed_features(data: Any, flags: Flags, graph: Graph) -> list[Keyed]:
+    """The features, if they are a table whose key may name the rows of other inputs too."""
+    if (frame := frame_of(data)) is None:
+        return []
+    return _matching.keyed(frame, _matching.choose_key(frame, graph, _feature_rules(flags)))
 
 
 def keyed_labels(data: Any, flags: Flags, graph: Graph) -> list[Keyed]:

@@ -19,6 +19,7 @@ from ._graph import Graph
 from ._inputs import Inputs
 from ._job import Job
 from ._structure import graph_or_matrix
+from ._table import Table
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -53,6 +54,7 @@ class Outcome(NamedTuple):
     categories: object
     findings: dict[str, Any]
     inputs: Inputs | None  # None where the runner has read them all
+    table: Table | None  # where one was asked for
 
     def selected(self, values: Tensor) -> Tensor:
         return values if self.rows is None else values.index_select(0, self.rows)
@@ -81,16 +83,24 @@ def _give_inputs(job: Job, graph: Any, flags: Flags) -> Inputs | None:
     return Inputs(job, graph, flags)
 
 
+def _table_of(job: Job, findings: Mapping[str, Any]) -> Table:
+    handle = _native.job_table(job.handle)
+    return Table._of_facts(findings) if handle is None else Table._wrap(handle)
+
+
 def run(name: str, graph: Any, keywords: Flags) -> Outcome:
     """Warnings point at the caller of the function that calls this one."""
-    options = ALGORITHMS[name].options
+    options, keywords = ALGORITHMS[name].options, dict(keywords)
+    as_table = bool(keywords.pop("as_table", False))
+    if as_table and keywords.get("memory") is not None:
+        raise TypeError("with memory, the result goes to `output` and is no Table")
     flags = {key: value for key, value in keywords.items() if not options[key].is_default(value)}
     with contextlib.ExitStack() as stack:
         job = stack.enter_context(Job(name, graph, flags))
         stack.enter_context(running_with(flags.get("threads"), flags.get("backend")))
         stack.callback(_messages.is_quiet.reset, _messages.is_quiet.set(bool(flags.get("quiet"))))
         job.set("quiet", not _messages.log.isEnabledFor(logging.INFO))  # which skips the hints
-        _native.job_check(job.handle)
+        _native.job_check(job.handle, as_table)
         inputs = _give_inputs(job, graph, flags)
         values, rows, *arrays, categories, shortfall = _native.job_run(job.handle)
         if isinstance(flags.get("stats"), MutableMapping):
@@ -100,13 +110,14 @@ def run(name: str, graph: Any, keywords: Flags) -> Outcome:
     if shortfall:
         warnings.warn(_messages.respell(shortfall), RuntimeWarning, stacklevel=3)
     findings = json.loads(_native.job_findings(job.handle, False))
-    return Outcome(values, rows, arrays, categories, findings, inputs)
+    table = _table_of(job, findings) if as_table else None
+    return Outcome(values, rows, arrays, categories, findings, inputs, table)
 
 
 def result_of(outcome: Outcome, keywords: Flags) -> Any:
     """As the descriptor's `returns` and docs/python.md describe it."""
-    if keywords.get("memory") is not None:
-        return None
+    if outcome.table is not None or keywords.get("memory") is not None:
+        return outcome.table
     if outcome.values is None or outcome.inputs is None:
         return outcome.findings
     scores, indices = outcome.arrays

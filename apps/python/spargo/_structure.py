@@ -13,6 +13,7 @@ from ._flags import FileFlags, Flags, GraphFlags
 from ._frames import frame_of
 from ._graph import Graph, graph_from
 from ._interop import as_tensor, detached
+from ._streams import is_table
 from ._types import Path, choice
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def _lists_edges(source: Any) -> bool:
     """Lists within a list are a matrix's rows, but tuples are edges."""
     if isinstance(source, (list, tuple)):
         return all(isinstance(item, tuple) and len(item) in (2, 3) for item in source)
-    return _edge_lists.is_collection(source)
+    return _edge_lists.is_collection(source) or is_table(source)
 
 
 def graph_or_matrix(source: Any, flags: Flags) -> Graph | Tensor:

@@ -29,14 +29,15 @@ def personalized_pagerank(
     tol: float | None = None,
     max_iterations: int | None = None,
     approximate: float | None = None,
+    as_table: bool = False,
     **flags: Unpack[JobFlags],
-) -> Rankings:
+) -> Any:
     """For each of `sources`, the `top` nodes of `pagerank(graph, source=...)`, highest first.
 
     `sources` is a list of nodes, or a file of them. The result is (nodes, ranks, error_bound): two
     matrices with a row for each source, of positions in `graph.nodes` and of their ranks, and the
     largest proved L1 error. `only` names the nodes that may be listed. The other keywords, and
-    their defaults, are those of `pagerank`.
+    their defaults, are those of `pagerank`. With `as_table`, the result is a Table instead.
 
     With `approximate`, a local push stops once each node holds back less than that for each
     out-edge, at a cost that does not grow with the graph. No rank is then above the exact one.
@@ -47,7 +48,9 @@ def personalized_pagerank(
     own = {"top": top, "damping": damping, "approximate": approximate, "each_source": sources}
     if approximate is None:
         own.update(tol=tol, max_iterations=max_iterations)
-    outcome = run("pagerank", graph, {**flags, **own})
+    outcome = run("pagerank", graph, {**flags, **own, "as_table": as_table})
+    if as_table:
+        return outcome.table
     return Rankings(outcome.arrays[0], outcome.arrays[1], outcome.findings["error_bound"])
 
 

@@ -2,8 +2,9 @@
  * what was chosen, through the note callback. A refusal is SPG_ERROR_INPUT and names the command's
  * flag that resolves it; the option of the same name here does the same.
  *
- * The path "-" is standard input, and ARCHIVE:MEMBER is one file or array of an archive.
- * docs/files.md has the rules of each format. */
+ * The path "-" is standard input, and ARCHIVE:MEMBER is one file or array of an archive. A table
+ * may be text, Parquet or Arrow IPC, and a folder or a glob of parts. docs/files.md has the rules
+ * of each format. */
 #ifndef SPARGO_READ_H
 #define SPARGO_READ_H
 
@@ -28,11 +29,14 @@ typedef struct spg_text_options {
     const char *encoding;  /* a name that iconv knows; text is otherwise UTF-8 */
     /* The key of a table with a row for each node: a heading, or a number counted from 1. */
     const char *node_column;
+    /* Unless NULL, a table in memory is read, and the path only names it in messages. The caller
+     * still releases the stream. See <spargo/arrow.h>. */
+    struct ArrowArrayStream *stream;
 } spg_text_options;
 
-#define SPG_TEXT_OPTIONS_INIT                                                    \
-    {                                                                            \
-        sizeof(spg_text_options), SPG_CHOICE_AUTO, false, NULL, NULL, NULL, NULL \
+#define SPG_TEXT_OPTIONS_INIT                                                          \
+    {                                                                                  \
+        sizeof(spg_text_options), SPG_CHOICE_AUTO, false, NULL, NULL, NULL, NULL, NULL \
     }
 
 typedef enum spg_file_format {
@@ -46,7 +50,10 @@ typedef enum spg_file_format {
     SPG_FORMAT_NPZ,
     SPG_FORMAT_SPG,
     SPG_FORMAT_MATRIX,
-    SPG_FORMAT_SIF
+    SPG_FORMAT_SIF,
+    SPG_FORMAT_GRAPHML,
+    SPG_FORMAT_GML,
+    SPG_FORMAT_PAJEK
 } spg_file_format;
 
 /* "auto", "edgelist", "mtx" and so on; NULL past the last. */

@@ -4,6 +4,7 @@
 #define SPARGO_SPARGO_H
 
 #include <spargo/analytics.h>
+#include <spargo/arrow.h>
 #include <spargo/attention.h>
 #include <spargo/base.h>
 #include <spargo/bounded.h>

@@ -8,7 +8,7 @@
 #define SPARGO_WRITE_H
 
 #include <spargo/graph.h>
-#include <spargo/table.h>
+#include <spargo/read.h>
 
 SPG_BEGIN_DECLARATIONS
 
@@ -21,14 +21,16 @@ typedef struct spg_write_options {
     bool raw_names;
     const spg_names *rows;           /* of a tensor; NULL for none */
     const spg_sparse_target *layout; /* of a .npz; NULL for the matrix's own, or else CSR */
+    const char *attributes; /* a table whose columns GraphML gets, for the nodes that it names */
+    const spg_text_options *text; /* how that table is read */
 } spg_write_options;
 
-#define SPG_WRITE_OPTIONS_INIT                       \
-    {                                                \
-        sizeof(spg_write_options), false, NULL, NULL \
+#define SPG_WRITE_OPTIONS_INIT                                   \
+    {                                                            \
+        sizeof(spg_write_options), false, NULL, NULL, NULL, NULL \
     }
 
-/* To .tsv (or .txt), .csv, .json, .npy or .mtx. */
+/* To .tsv (or .txt), .csv, .json, .parquet, .arrow, .npy or .mtx. */
 SPG_API SPG_MUST_USE spg_status spg_write_table(const char *path, const spg_table *table,
                                                 const spg_write_options *options, spg_error *error);
 
@@ -46,8 +48,9 @@ SPG_API SPG_MUST_USE spg_status spg_write_sparse(const char *path, const spg_spa
                                                  const spg_write_options *options,
                                                  spg_error *error);
 
-/* To .spg; as its adjacency matrix to .mtx or .npz; if unweighted, as an edge_index to .npy; or as
- * an edge list, which has no isolated nodes, to .tsv, .csv, .txt, .el, .edges or .edgelist. */
+/* To .spg or .graphml; as its adjacency matrix to .mtx or .npz; if unweighted, as an edge_index to
+ * .npy; or as an edge list, which has no isolated nodes, to .tsv, .csv, .txt, .el, .edges,
+ * .edgelist, .parquet or .arrow. */
 SPG_API SPG_MUST_USE spg_status spg_write_graph(const char *path, const spg_graph *graph,
                                                 const spg_write_options *options, spg_error *error);
 

@@ -28,7 +28,7 @@ static const char *find_conflict(const spg_settings *given, const spg_pagerank_s
                                  own->options.max_iterations != usual.max_iterations))
         return "--approximate takes the place of --tol and --max-iterations; give one or the other";
     if (given->output && spg_is_matrix_path(given->output))
-        return "--each-source has two names in each row, so --output takes .tsv, .csv or .json";
+        return "--each-source has two names in each row, so --output takes a table, such as .csv";
     return NULL;
 }
 

@@ -24,7 +24,7 @@ START_TEST(a_path_is_known_by_its_last_extension)
               spg_is_matrix_path("a.Mtx"));
     ck_assert(!spg_is_matrix_path("a.spg") && !spg_is_matrix_path("a.json") &&
               !spg_is_matrix_path("-"));
-    ck_assert_ptr_null(spg_file_format_name(SPG_FORMAT_SIF + 1));
+    ck_assert_ptr_null(spg_file_format_name(SPG_FORMAT_PAJEK + 1));
 }
 END_TEST
 
@@ -44,10 +44,13 @@ END_TEST
 START_TEST(a_refusal_lists_the_extensions_that_are_written)
 {
     static const char *const WRITTEN[] = {
-        [SPG_CONTENT_GRAPH] = ".txt, .tsv, .csv, .spg, .npz, .npy, .mtx, .el, .edges, .edgelist",
-        [SPG_CONTENT_DENSE] = ".txt, .tsv, .csv, .json, .npz, .npy, .mtx",
+        [SPG_CONTENT_GRAPH] = ".txt, .tsv, .csv, .parquet, .pq, .arrow, .feather, .spg, .npz, "
+                              ".npy, .mtx, .el, .edges, .edgelist, .graphml",
+        [SPG_CONTENT_DENSE] =
+            ".txt, .tsv, .csv, .json, .parquet, .pq, .arrow, .feather, .npz, .npy, .mtx",
         [SPG_CONTENT_SPARSE] = ".npz, .npy, .mtx",
-        [SPG_CONTENT_TABLE] = ".txt, .tsv, .csv, .json, .npy, .mtx"};
+        [SPG_CONTENT_TABLE] =
+            ".txt, .tsv, .csv, .json, .parquet, .pq, .arrow, .feather, .npy, .mtx"};
     const spg_format *format;
     ck_assert_int_eq(spg_choose_format("a.metis", _i, &format, &test_error), SPG_ERROR_ARGUMENT);
     ck_assert_str_eq(strstr(test_error.message, "one of ") + strlen("one of "), WRITTEN[_i]);
@@ -59,7 +62,7 @@ void add_tests(TCase *tests)
 {
     work_in_scratch_folders(tests);
     tcase_add_loop_test(tests, each_named_format_reads_graphs_and_owns_its_extensions,
-                        SPG_FORMAT_EDGE_LIST, SPG_FORMAT_SIF + 1);
+                        SPG_FORMAT_EDGE_LIST, SPG_FORMAT_PAJEK + 1);
     tcase_add_test(tests, a_path_is_known_by_its_last_extension);
     tcase_add_loop_test(tests, the_first_bytes_outrank_the_extension, 0, 4);
     tcase_add_loop_test(tests, a_refusal_lists_the_extensions_that_are_written, 0,

@@ -26,6 +26,13 @@ static const job JOBS[] = {
     {"g.csv", "#user,item\n1,a\n2,b\n", .output = "out.tsv"},
     {"g.txt", "a b\n", {0}, "x.tsv", "id\tv\na\t1,2,3\nb\t4,5,6\n", "out.tsv"},
     {"g.gr", "p sp 2 1\na 1 2 3\n", .output = "out.tsv"},
+    {"g.gml", "graph [ node [ id 1 label \"a\" ] edge [ source 1 target 1 weight 2 ] ]",
+     .output = "out.tsv"},
+    {"g.net", "*Vertices 2\n1 a\n2 b\n*Arcs\n1 2 3\n*Edges\n2 2\n", .output = "out.tsv"},
+    {"g.graphml",
+     "<graphml><key id='w' attr.name='weight'/><graph><edge source='a' target='b'><data "
+     "key='w'>2</data></edge></graph></graphml>",
+     .output = "out.tsv"},
     {"g.adjlist", "a b c\nd\n", .output = "out.tsv"},
     {"g.spg", NULL, {.reverse = true}, .output = "out.tsv"},
     {"g.npz", NULL, .output = "out.tsv"},

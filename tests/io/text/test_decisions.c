@@ -64,9 +64,9 @@ START_TEST(a_header_is_told_from_an_edge)
     spg_sample sample = {0};
     put_file("g.txt", HEADERS[_i].text);
     ASSERT_OK(spg_input_open("g.txt", NULL, &input, &test_error));
-    ASSERT_OK(spg_sample_table(&input, SPG_TABLE_OF_EDGES, NULL, &sample, &test_error));
+    ASSERT_OK(spg_sample_text(&input, SPG_TABLE_OF_EDGES, NULL, &sample, &test_error));
     ck_assert_int_eq(sample.header_line, HEADERS[_i].line);
-    spg_sample_release(&sample);
+    spg_release_text_sample(&sample);
     ASSERT_OK(spg_input_close(&input, SPG_OK, &test_error));
 }
 END_TEST

@@ -1,10 +1,10 @@
 /* All cells of a table of features, before anything is known of its columns. */
-#ifndef SPG_IO_TEXT_CELLS_H
-#define SPG_IO_TEXT_CELLS_H
+#ifndef SPG_IO_FORMATS_CELLS_H
+#define SPG_IO_FORMATS_CELLS_H
 
 #include "core/arena.h"
 #include "graph/names/names.h"
-#include "io/text/sample.h"
+#include "io/formats/table_file.h"
 
 /* Lines are 0 where a column has no such cell. */
 typedef struct spg_column_facts {
@@ -38,7 +38,8 @@ static inline int64_t spg_width_of(const spg_cells *cells, int64_t column)
 }
 
 /* Reads each cell as a number of `dtype` or else NaN, and those of the column `key`, unless that is
- * negative, as text too. Release the cells whatever the outcome. */
+ * negative, as text too. Of a columnar table it reads only the fields that are marked as in
+ * use, and the others have a width of 0. Release the cells whatever the outcome. */
 SPG_MUST_USE spg_status spg_read_cells(spg_input *input, const spg_sample *sample, int64_t key,
                                        spg_dtype dtype, spg_cells *cells, spg_error *error);
 void spg_cells_release(spg_cells *cells);

@@ -1,0 +1,134 @@
+"""The Table class: a job's result with the command's columns."""
+
+from __future__ import annotations
+
+import functools
+import html
+import importlib
+import importlib.util
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from . import _native, _types
+from ._frames import Array
+from ._interop import as_tensor
+from ._names import objects_of
+
+_SHOWN_ROWS, _SHOWN_COLUMNS, _WIDEST_CELL = 10, 10, 40
+
+
+class Table:
+    """Named columns, of which the first names the rows. A job gives one with `as_table=True`.
+
+    It is an Arrow stream, so Polars, PyArrow, DuckDB and pandas's `from_arrow` take it as it is.
+    `table["pagerank"]` is a column, and `spargo.save` writes it.
+    """
+
+    __module__ = "spargo"
+    _handle: object
+
+    def __init__(self) -> None:
+        raise TypeError("a job makes a Table, as in spargo.pagerank(graph, as_table=True)")
+
+    @classmethod
+    def _wrap(cls, handle: object) -> Table:
+        table = cls.__new__(cls)
+        table._handle = handle
+        return table
+
+    @classmethod
+    def _of_facts(cls, facts: Mapping[str, Any]) -> Table:
+        numbers = _flatten(facts)
+        values = as_tensor(list(numbers.values()), _types.float64)
+        names = _native.names_from(numbers), _native.names_from(["value"])
+        return cls._wrap(_native.table_create(values, *names, b"fact"))
+
+    @functools.cached_property
+    def _columns(self) -> dict[str, Array]:
+        values, rows, headings, categories, key = _native.table_describe(self._handle)
+        headings = _native.names_to_list(headings)
+        is_half = values.dtype in (_types.float16, _types.bfloat16)
+        matrix = np.asarray((values.float() if is_half else values).cpu())
+        columns = list(matrix.reshape(len(matrix), len(headings)).T)
+        if categories is not None:
+            positions = columns[0].astype(np.int64)
+            missing = (None,) if (positions < 0).any() else ()
+            columns[0] = _as_array((*objects_of(categories), *missing))[positions]
+        return {key: _as_array(objects_of(rows)), **dict(zip(headings, columns, strict=True))}
+
+    @property
+    def columns(self) -> list[str]:
+        """The headings."""
+        return list(self._columns)
+
+    def __len__(self) -> int:
+        return len(_native.table_describe(self._handle)[0])
+
+    def __getitem__(self, heading: str) -> Array:
+        return self._columns[heading]
+
+    __iter__ = None
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Arrow's PyCapsule interface. The columns keep their own types."""
+        return _native.table_to_stream(self._handle)
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """Each column as a list."""
+        return {heading: column.tolist() for heading, column in self._columns.items()}
+
+    def to_pandas(self) -> Any:
+        """A pandas DataFrame."""
+        if importlib.util.find_spec("pyarrow"):
+            return importlib.import_module("pyarrow").table(self).to_pandas()
+        return importlib.import_module("pandas").DataFrame(self._columns)
+
+    def to_polars(self) -> Any:
+        """A Polars DataFrame."""
+        return importlib.import_module("polars").DataFrame(self)
+
+    def _preview(self) -> tuple[list[list[str]], str]:
+        """The headings and the first rows as text, and the table's size."""
+        shown = list(self._columns.items())[:_SHOWN_COLUMNS]
+        columns = [[_cell(item) for item in (name, *cells[:_SHOWN_ROWS])] for name, cells in shown]
+        size = f"{len(self):,} rows × {len(self._columns):,} columns"
+        return list(map(list, zip(*columns, strict=True))), size
+
+    def __repr__(self) -> str:
+        rows, size = self._preview()
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return "\n".join([*lines, f"({size})"])
+
+    def _repr_html_(self) -> str:
+        rows, size = self._preview()
+        lines = [
+            "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row)
+            for tag, row in zip(["th"] + ["td"] * _SHOWN_ROWS, rows, strict=False)
+        ]
+        return f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table><p>{size}</p>"
+
+
+def _as_array(items: tuple[Any, ...]) -> Array:
+    """NumPy would pad strings, and round integers that no one dtype holds."""
+    if all(type(item) is int and -(2**63) <= item < 2**63 for item in items):
+        return np.array(items, np.int64)
+    return np.fromiter(items, object, len(items))
+
+
+def _cell(item: object) -> str:
+    text = f"{item:.6g}" if isinstance(item, (float, np.floating)) else str(item)
+    text = text if text.isprintable() else repr(text)[1:-1]
+    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"
+
+
+def _flatten(facts: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
+    numbers: dict[str, float] = {}
+    for name, value in facts.items():
+        if isinstance(value, Mapping):
+            numbers |= _flatten(value, f"{prefix}{name}.")
+        elif isinstance(value, (int, float)):
+            numbers[prefix + name] = value
+    return numbers

@@ -1,0 +1,154 @@
+#include "io/bytes/parts.h"
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <glob.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+bool spg_names_parts(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 ? S_ISDIR(facts.st_mode) && strcmp(path, "-") != 0
+                                   : strpbrk(path, "*?[") != NULL;
+}
+
+static spg_status add_part(spg_parts *parts, const char *path, int64_t size, spg_error *error)
+{
+    SPG_TRY(spg_reserve(&parts->items, &parts->capacity, parts->count + 1, sizeof *parts->items,
+                        error));
+    char *copy = spg_alloc((int64_t)strlen(path) + 1, 1);
+    if (!copy)
+        return spg_out_of_memory(error);
+    parts->items[parts->count++] = (spg_part){memcpy(copy, path, strlen(path) + 1), size};
+    return SPG_OK;
+}
+
+static spg_status add_folder(spg_parts *parts, const char *folder, spg_error *error);
+
+/* The folder of a Delta or Hudi table keeps the files of rows that were deleted or replaced. */
+static spg_status add_entry(spg_parts *parts, const char *path, bool is_match, spg_error *error)
+{
+    struct stat facts;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    if (strcmp(name, "_delta_log") == 0 || strcmp(name, ".hoodie") == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "%.300s says which of the files count, and spargo does not read it; export "
+                        "the table as plain Parquet",
+                        path);
+    if (*name == '.' || *name == '_')
+        return SPG_OK;
+    if (stat(path, &facts) != 0)
+        return SPG_FAIL_SYSTEM(error, "cannot open %.300s", path);
+    if (!S_ISDIR(facts.st_mode))
+        return facts.st_size > 0 ? add_part(parts, path, facts.st_size, error) : SPG_OK;
+    if (!is_match && !strchr(name, '='))
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "the folder %.300s lies among the parts; give a file, or a glob in quotes "
+                        "that matches just the parts of one table",
+                        path);
+    return add_folder(parts, path, error);
+}
+
+static spg_status add_folder(spg_parts *parts, const char *folder, spg_error *error)
+{
+    struct dirent **entries;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return SPG_FAIL_SYSTEM(error, "cannot list %.300s", folder);
+    spg_status status = SPG_OK;
+    const char *slash = spg_text_ends_with(spg_text_of(folder), "/") ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        char *path = NULL;
+        if (status == SPG_OK)
+            status = asprintf(&path, "%s%s%s", folder, slash, entries[i]->d_name) < 0
+                         ? (path = NULL, spg_out_of_memory(error))
+                         : add_entry(parts, path, false, error);
+        free(path);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return status;
+}
+
+static spg_status add_matches(spg_parts *parts, const char *pattern, spg_error *error)
+{
+    glob_t matches = {0};
+    const int outcome = glob(pattern, GLOB_NOSORT | GLOB_BRACE, NULL, &matches);
+    spg_status status = outcome == GLOB_NOSPACE ? spg_out_of_memory(error) : SPG_OK;
+    if (outcome == GLOB_NOMATCH) {
+        errno = ENOENT;
+        status = SPG_FAIL_SYSTEM(error, "cannot open");
+    }
+    if (strstr(pattern, "**"))
+        status = SPG_FAIL(error, SPG_ERROR_INPUT,
+                          "a glob has no **; give the folder, or write */ for each level");
+    for (size_t i = 0; status == SPG_OK && i < matches.gl_pathc; i++)
+        status = add_entry(parts, matches.gl_pathv[i], true, error);
+    globfree(&matches);
+    return status;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strverscmp(((const spg_part *)a)->path, ((const spg_part *)b)->path);
+}
+
+spg_status spg_list_parts(const char *path, spg_parts *parts, spg_error *error)
+{
+    struct stat facts;
+    SPG_TRY(!spg_names_parts(path)    ? add_part(parts, path, 0, error)
+            : stat(path, &facts) == 0 ? add_folder(parts, path, error)
+                                      : add_matches(parts, path, error));
+    if (parts->count == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "there is no part to read, apart from files that are empty or hidden");
+    qsort(parts->items, parts->count, sizeof *parts->items, compare_paths);
+    parts->largest = parts->items;
+    for (const spg_part *part = parts->items; part < parts->items + parts->count; part++) {
+        parts->largest = part->size > parts->largest->size ? part : parts->largest;
+        parts->has_keyed_folders |= strchr(part->path, '=') && strchr(strchr(part->path, '='), '/');
+    }
+    return SPG_OK;
+}
+
+void spg_parts_release(spg_parts *parts)
+{
+    for (int64_t i = 0; i < parts->count; i++)
+        spg_free(parts->items[i].path);
+    spg_free(parts->items);
+    *parts = (spg_parts){0};
+}
+
+/* The lines above all the rows are those of the largest part, whose header serves for all. */
+const spg_part *spg_find_part(const spg_parts *parts, int64_t *line)
+{
+    for (int64_t i = parts->count - 1; i >= 0; i--) {
+        const spg_part *part = &parts->items[i];
+        if (part->first_line > 0 && part->first_line <= *line) {
+            *line += part->own_first_line - part->first_line;
+            return part;
+        }
+    }
+    return parts->largest;
+}
+
+spg_status spg_refuse_parts(const spg_part *a, const spg_part *b, spg_error *error,
+                            const char *format, ...)
+{
+    char difference[300];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(difference, sizeof difference, format, arguments);
+    va_end(arguments);
+    return SPG_FAIL(error, SPG_ERROR_INPUT,
+                    "the parts %.200s and %.200s differ: %s; write them alike, or give a glob in "
+                    "quotes that matches just the parts of one table",
+                    a->path, b->path, difference);
+}
