@@ -234,7 +234,7 @@ def test_edge_columns_are_paired_by_index():
     with pytest.raises(ValueError, match="missing"):
         spargo.Graph(pd.Series([1, None], dtype="int64[pyarrow]"), pd.Series([1, 2]))
     with pytest.raises(TypeError, match="give a table"):
-        spargo.Graph(table["u"].to_dict())
+        spargo.Graph(pl.Series([1, 2]))
 
 
 ONES = pd.Series(1.0, list("abcdef"), name="x")

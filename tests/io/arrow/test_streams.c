@@ -3,8 +3,6 @@
 #include "io/text/scan.h"
 #include "tests/io/files.h"
 
-#include <sys/stat.h>
-
 enum {
     ROWS = 150000 /* several batches */
 };
@@ -105,7 +103,7 @@ static spg_status convert_parts(void *unused)
     spg_graph *graph;
     spg_write_options options = SPG_WRITE_OPTIONS_INIT;
     options.attributes = "nodes.csv";
-    SPG_TRY(spg_read_graph("g", NULL, &graph, &test_error));
+    SPG_TRY(spg_read_graph("part-*", NULL, &graph, &test_error));
     ck_assert_int_eq(spg_graph_edge_count(graph), 3);
     const spg_status status = spg_write_graph("g.graphml", graph, &options, &test_error);
     spg_graph_release(graph);
@@ -114,9 +112,8 @@ static spg_status convert_parts(void *unused)
 
 START_TEST(parts_survive_allocation_failures)
 {
-    ck_assert_int_eq(mkdir("g", 0700), 0);
-    put_file("g/0.csv", "source,target\na,b");
-    put_file("g/1.csv", "source,target\nb,c\nc,a\n");
+    put_file("part-0.csv", "source,target\na,b");
+    put_file("part-1.csv", "source,target\nb,c\nc,a\n");
     put_file("nodes.csv", "node,age\na,3\n");
     spg_chunk_bytes = 8;
     assert_survives_allocation_failures(convert_parts, NULL);
