@@ -3,6 +3,7 @@ spargo_add_layer(io
     arrow/encode.c
     arrow/export.c
     arrow/library.c
+    arrow/pandas.c
     arrow/sample.c
     arrow/scan.c
     arrow/table.c

@@ -21,7 +21,8 @@ static spg_status take_operands(const spg_algorithm *chosen, int count, char **o
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%s needs %s", chosen->name,
                         operands_of(chosen));
     if (count > expected)
-        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "\"%s\" is one argument too many for %s",
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "\"%s\" is one argument too many for %s; a glob of parts goes in quotes",
                         operands[expected], chosen->name);
     for (int i = 0; i < count; i++)
         given->operands[i] = operands[i];

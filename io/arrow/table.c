@@ -3,6 +3,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/arrow/pandas.h"
 
 #include <errno.h>
 
@@ -76,13 +77,22 @@ static bool hold_alike(const spg_arrow_type *a, const spg_arrow_type *b)
            b->values.kind == SPG_ARROW_NULLS;
 }
 
-/* The schema has the columns in order. A type that only a later part shows is adopted. */
+/* pandas stores no index for a part whose rows it merely counts. */
+static int64_t count_columns(const spg_arrow_table *table, const struct ArrowSchema *schema)
+{
+    int64_t count = schema->n_children;
+    while (!table->keeps_index && count > 0 && spg_is_unnamed_index(schema->children[count - 1]))
+        count--;
+    return count;
+}
+
+/* A type that only a later part shows is adopted. */
 static spg_status compare_part(spg_arrow_table *table, int64_t part,
                                const struct ArrowSchema *schema, spg_error *error)
 {
     const spg_part *parts = table->input->parts.items;
     const struct ArrowSchema *first = &table->schema;
-    if (schema->n_children != first->n_children)
+    if (count_columns(table, schema) != count_columns(table, first))
         return spg_refuse_parts(parts, parts + part, error,
                                 "they have %" PRId64 " and %" PRId64 " columns", first->n_children,
                                 schema->n_children);
@@ -116,18 +126,17 @@ static spg_status compare_parts(spg_arrow_table *table, spg_error *error)
     return status;
 }
 
-static bool is_pandas_index(const struct ArrowSchema *field)
+static void add_fields(spg_arrow_table *table)
 {
-    return spg_text_starts_with(spg_text_of(name_of(field)), "__index_level_");
-}
-
-static void add_fields(spg_arrow_table *table, bool of_the_index)
-{
-    for (int position = 0; position < table->schema.n_children; position++) {
+    const int count = (int)table->schema.n_children,
+              first = count - spg_count_pandas_index(&table->schema);
+    for (int i = 0; i < count; i++) {
+        const int position = (first + i) % count;
         const struct ArrowSchema *field = table->schema.children[position];
-        if (is_pandas_index(field) != of_the_index)
+        if (spg_is_unnamed_index(field) && !table->keeps_index)
             continue;
-        table->headings[table->count] = spg_text_of(of_the_index ? "" : name_of(field));
+        table->headings[table->count] =
+            spg_text_of(spg_is_unnamed_index(field) ? "" : name_of(field));
         table->fields[table->count++] =
             (spg_arrow_field){position, .type = spg_arrow_type_of(field), .width = 1};
     }
@@ -149,9 +158,8 @@ spg_status spg_open_arrow_table(spg_input *input, bool keeps_index, spg_arrow_ta
     table->columns = spg_alloc(count, sizeof *table->columns);
     if (!table->headings || !table->fields || !table->columns)
         return spg_out_of_memory(error);
-    if (keeps_index)
-        add_fields(table, true);
-    add_fields(table, false);
+    table->keeps_index = keeps_index;
+    add_fields(table);
     return compare_parts(table, error);
 }
 

@@ -32,13 +32,12 @@ typedef struct spg_arrow_table {
     struct ArrowArray *kept;
     int64_t kept_count, kept_capacity, replayed;
     int passes;
-    bool has_ended;
+    bool has_ended, keeps_index;
     spg_arena texts; /* of the sample */
 } spg_arrow_table;
 
-/* pandas stores an index that has no name as a last column. With `keeps_index` that comes first and
- * has no heading, as in pandas's CSV, and otherwise it is no column. Close the table whatever the
- * outcome. */
+/* The index of a pandas table comes first, as in its CSV. One with no name has no heading, and
+ * without `keeps_index` is no column. Close the table whatever the outcome. */
 SPG_MUST_USE spg_status spg_open_arrow_table(spg_input *input, bool keeps_index,
                                              spg_arrow_table **table, spg_error *error);
 void spg_close_arrow_table(spg_arrow_table *table);

@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <glob.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,20 +78,44 @@ static spg_status add_folder(spg_parts *parts, const char *folder, spg_error *er
     return status;
 }
 
+/* Whether a wildcard has led into a folder such as _temporary. */
+static bool lies_in_hidden_folder(const char *match, const char *pattern)
+{
+    const char *name = strrchr(match, '/');
+    size_t fixed = strcspn(pattern, "*?[{");
+    while (fixed > 0 && pattern[fixed - 1] != '/')
+        fixed--;
+    for (const char *at = match + spg_min_i64((int64_t)fixed, (int64_t)strlen(match));
+         name && at < name; at += strcspn(at, "/") + 1)
+        if (*at == '_')
+            return true;
+    return false;
+}
+
+/* glob(3) has no ** for any number of folders, but braces can list the numbers. */
+static int match_glob(const char *pattern, glob_t *matches)
+{
+    static const char DEPTHS[] = "{,*/{,*/{,*/{,*/{,*/{,*/{,*/{,*/}}}}}}}}";
+    char expanded[PATH_MAX + sizeof DEPTHS];
+    const char *stars = strstr(pattern, "**/");
+    if (stars)
+        snprintf(expanded, sizeof expanded, "%.*s%s%s", (int)(stars - pattern), pattern, DEPTHS,
+                 stars + 3);
+    return glob(stars ? expanded : pattern, GLOB_NOSORT | GLOB_BRACE, NULL, matches);
+}
+
 static spg_status add_matches(spg_parts *parts, const char *pattern, spg_error *error)
 {
     glob_t matches = {0};
-    const int outcome = glob(pattern, GLOB_NOSORT | GLOB_BRACE, NULL, &matches);
+    const int outcome = match_glob(pattern, &matches);
     spg_status status = outcome == GLOB_NOSPACE ? spg_out_of_memory(error) : SPG_OK;
     if (outcome == GLOB_NOMATCH) {
         errno = ENOENT;
         status = SPG_FAIL_SYSTEM(error, "cannot open");
     }
-    if (strstr(pattern, "**"))
-        status = SPG_FAIL(error, SPG_ERROR_INPUT,
-                          "a glob has no **; give the folder, or write */ for each level");
     for (size_t i = 0; status == SPG_OK && i < matches.gl_pathc; i++)
-        status = add_entry(parts, matches.gl_pathv[i], true, error);
+        if (!lies_in_hidden_folder(matches.gl_pathv[i], pattern))
+            status = add_entry(parts, matches.gl_pathv[i], true, error);
     globfree(&matches);
     return status;
 }
@@ -98,6 +123,18 @@ static spg_status add_matches(spg_parts *parts, const char *pattern, spg_error *
 static int compare_paths(const void *a, const void *b)
 {
     return strverscmp(((const spg_part *)a)->path, ((const spg_part *)b)->path);
+}
+
+/* A glob may match both a folder and the files in it. */
+static void drop_repeats(spg_parts *parts)
+{
+    int64_t kept = 1;
+    for (int64_t i = 1; i < parts->count; i++)
+        if (compare_paths(&parts->items[kept - 1], &parts->items[i]) == 0)
+            spg_free(parts->items[i].path);
+        else
+            parts->items[kept++] = parts->items[i];
+    parts->count = kept;
 }
 
 spg_status spg_list_parts(const char *path, spg_parts *parts, spg_error *error)
@@ -110,12 +147,23 @@ spg_status spg_list_parts(const char *path, spg_parts *parts, spg_error *error)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "there is no part to read, apart from files that are empty or hidden");
     qsort(parts->items, parts->count, sizeof *parts->items, compare_paths);
+    drop_repeats(parts);
     parts->largest = parts->items;
     for (const spg_part *part = parts->items; part < parts->items + parts->count; part++) {
         parts->largest = part->size > parts->largest->size ? part : parts->largest;
-        parts->has_keyed_folders |= strchr(part->path, '=') && strchr(strchr(part->path, '='), '/');
     }
     return SPG_OK;
+}
+
+spg_text spg_next_folder_key(const char **path)
+{
+    for (const char *slash; (slash = strchr(*path, '/'));) {
+        const spg_text key = {*path, strcspn(*path, "=/")};
+        *path = slash + 1;
+        if (spg_text_end(key) < slash)
+            return key;
+    }
+    return (spg_text){NULL, 0};
 }
 
 void spg_parts_release(spg_parts *parts)

@@ -2,7 +2,7 @@
 #ifndef SPG_IO_BYTES_PARTS_H
 #define SPG_IO_BYTES_PARTS_H
 
-#include "core/base.h"
+#include "core/text.h"
 
 typedef struct spg_part {
     char *path;
@@ -19,7 +19,6 @@ typedef struct spg_parts {
     int64_t count, capacity;
     const spg_part *largest;
     const spg_part *at_fault; /* where an error with no line lies; may be NULL */
-    bool has_keyed_folders;   /* such as year=2024 */
 } spg_parts;
 
 /* Whether a path is a folder, or a glob that is not itself a file's name. */
@@ -28,6 +27,9 @@ bool spg_names_parts(const char *path);
 /* Any other path is one part. Release the parts whatever the outcome. */
 SPG_MUST_USE spg_status spg_list_parts(const char *path, spg_parts *parts, spg_error *error);
 void spg_parts_release(spg_parts *parts);
+
+/* The key of the next folder such as year=2024, which it takes off `path`; NULL at the end. */
+spg_text spg_next_folder_key(const char **path);
 
 /* The part that holds a line of the whole table, which becomes a line of that part. */
 const spg_part *spg_find_part(const spg_parts *parts, int64_t *line);

@@ -4,6 +4,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
+#include "io/columns/ends.h"
 #include "io/formats/edge_attributes.h"
 #include "io/formats/edge_rules.h"
 #include "io/formats/reverses.h"
@@ -85,6 +86,20 @@ static spg_status choose_attribute(spg_edge_reader *self, spg_text cell, spg_edg
     return SPG_OK;
 }
 
+static bool may_be_end_or_weight(const void *reader, spg_text key)
+{
+    const spg_edge_reader *self = reader;
+    const spg_read_graph_options *options = &self->file->options;
+    const spg_heading heading = spg_parse_heading(key);
+    if (heading.topic == SPG_TOPIC_WEIGHT || heading.topic == SPG_TOPIC_LENGTH ||
+        heading.topic == SPG_TOPIC_QUANTITY)
+        return spg_wants_weights(self->file) && !options->weight_column;
+    const bool is_an_id = heading.topic >= SPG_TOPIC_ENTITY && heading.topic <= SPG_TOPIC_REFERENCE;
+    return !(options->source_column && options->target_column) &&
+           spg_find_headed_ends(&self->sample.table).source < 0 &&
+           (is_an_id || (heading.topic == SPG_TOPIC_NONE && (heading.sources | heading.targets)));
+}
+
 static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
 {
     spg_graph_file *file = self->file;
@@ -92,6 +107,7 @@ static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
     const spg_sample *sample = &self->sample;
     spg_edge_request request = {options->source_column, options->target_column,
                                 options->weight_column, !spg_wants_weights(file), options->lengths};
+    SPG_TRY(spg_refuse_folder_keys(file->input, &sample->table, may_be_end_or_weight, self, error));
     const spg_text third = spg_cell(sample->rows, 2);
     const bool has_attributes = !sample->header && spg_holds_attributes(third);
     SPG_TRY(has_attributes ? choose_attribute(self, third, request, error)

@@ -26,6 +26,7 @@ static const char *const SECTIONS[] = {"*network",  "*vertices",  "*arcs",   "*e
 typedef struct reader {
     spg_attributed graph;
     section section;
+    bool has_relations;  /* numbered as in "*Arcs :2", or "2:" before an arc */
     int64_t line, nodes; /* the count is -1 until it is declared */
     int64_t first_mode;  /* of a two-mode network, how many nodes it has; else 0 */
     int64_t cells;       /* of the matrix, so far */
@@ -84,6 +85,7 @@ static spg_status start_section(reader *self, spg_text keyword, spg_text rest, s
     const section next = spg_text_among(keyword, SECTIONS);
     SPG_TRY(end_section(self, error));
     self->cells = 0;
+    self->has_relations |= next > VERTICES && spg_text_starts_with(spg_trim(rest), ":2");
     self->section = next == VERTICES && self->section == IGNORED ? IGNORED : next;
     if (next > VERTICES && self->nodes < 0)
         return SPG_FAIL(error, SPG_ERROR_INPUT, "\"*Vertices COUNT\" must come before the edges");
@@ -142,7 +144,11 @@ static spg_status take_line(reader *self, spg_text line, spg_error *error)
 {
     int64_t node;
     spg_text rest = line;
-    const spg_text first = spg_next_word(&rest);
+    spg_text first = spg_next_word(&rest);
+    if (self->section > VERTICES && spg_text_ends_with(first, ":") && spg_is_digit(*first.start)) {
+        self->has_relations = true;
+        first = spg_next_word(&rest);
+    }
     if (first.length == 0 || strchr("%#", *first.start))
         return SPG_OK;
     if (*first.start == '*')
@@ -185,7 +191,7 @@ spg_status spg_read_pajek(spg_graph_file *file, spg_error *error)
     SPG_TRY(spg_head_cursor(file->input, &start, error));
     SPG_TRY_OR_CLEANUP(spg_scan(file->input, start, &JOB, &self, error));
     SPG_TRY_OR_CLEANUP(end_section(&self, error));
-    spg_note("Pajek");
+    spg_note("Pajek%s", self.has_relations ? ", with all of its relations as one" : "");
     status = spg_attributed_finish(&self.graph, spg_max_i64(0, self.nodes), true, error);
 cleanup:
     spg_attributed_release(&self.graph);

@@ -58,7 +58,9 @@ static spg_status check_formats(spg_input *input, const spg_format *format, spg_
                                     own->id == SPG_FORMAT_EDGE_LIST ? "text" : own->name);
     }
     spg_note("%" PRId64 " parts%s", parts->count,
-             parts->has_keyed_folders ? ", whose folders' names are no columns" : "");
+             spg_next_folder_key(&(const char *){parts->largest->path}).start
+                 ? ", whose folders' names are no columns"
+                 : "");
     return SPG_OK;
 }
 
@@ -115,14 +117,40 @@ spg_status spg_require_library_for(const char *path, spg_error *error)
     return status;
 }
 
+spg_status spg_refuse_folder_keys(const spg_input *input, const spg_columns *table,
+                                  spg_key_test *may_matter, const void *subject, spg_error *error)
+{
+    const char *path = input->parts.count > 1 ? input->parts.largest->path : "";
+    for (spg_text key; (key = spg_next_folder_key(&path)).start;) {
+        bool is_column = false;
+        for (int64_t column = 0; table->headings && column < table->count; column++)
+            is_column |= spg_text_equal(table->headings[column], key);
+        if (!is_column && may_matter(subject, key))
+            return SPG_FAIL(error, SPG_ERROR_INPUT,
+                            "the column \"%.*s\" may be needed, but stands only in the folders' "
+                            "names; export the table "
+                            "with it, as DuckDB's write_partition_columns does",
+                            SPG_QUOTED(key));
+    }
+    return SPG_OK;
+}
+
+static bool is_key_or_label(const void *unused, spg_text key)
+{
+    (void)unused;
+    return spg_text_among(key, SPG_KEY_WORDS) >= 0 || spg_text_among(key, SPG_LABEL_WORDS) >= 0;
+}
+
 spg_status spg_sample_table(spg_input *input, spg_table_kind kind, const spg_names *nodes,
                             spg_sample *sample, spg_error *error)
 {
-    if (input->is_columnar)
-        return spg_sample_arrow(input, kind, sample, error);
-    if (input->parts.count > 1)
+    if (!input->is_columnar && input->parts.count > 1)
         SPG_TRY(spg_join_text_parts(input, kind, nodes, error));
-    return spg_sample_text(input, kind, nodes, sample, error);
+    SPG_TRY(input->is_columnar ? spg_sample_arrow(input, kind, sample, error)
+                               : spg_sample_text(input, kind, nodes, sample, error));
+    return kind == SPG_TABLE_OF_FEATURES
+               ? spg_refuse_folder_keys(input, &sample->table, is_key_or_label, NULL, error)
+               : SPG_OK;
 }
 
 void spg_sample_release(spg_sample *sample)

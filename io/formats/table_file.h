@@ -18,6 +18,13 @@ SPG_MUST_USE spg_status spg_sample_table(spg_input *input, spg_table_kind kind,
                                          spg_error *error);
 void spg_sample_release(spg_sample *sample);
 
+/* Writers leave a column such as year=2024 out of the parts. Fails where one of those may matter.
+ */
+typedef bool spg_key_test(const void *subject, spg_text key);
+SPG_MUST_USE spg_status spg_refuse_folder_keys(const spg_input *input, const spg_columns *table,
+                                               spg_key_test *may_matter, const void *subject,
+                                               spg_error *error);
+
 /* Scans the sample's rows and all that follow. A columnar table gives only its columns in use. */
 SPG_MUST_USE spg_status spg_scan_table(spg_input *input, const spg_sample *sample,
                                        const spg_scan_job *job, void *reader, spg_error *error);

@@ -98,14 +98,36 @@ static spg_status close_sampled(sampled *file, spg_status status, spg_error *err
     return spg_input_close(&file->input, status, error);
 }
 
+/* A header of unknown words shows itself only by recurring, and so does pandas's "0,1". */
+static bool may_share_a_header(const spg_sample *a, const spg_sample *b)
+{
+    if (a->header || a->row_count == 0 || b->row_count == 0)
+        return false;
+    const spg_text first = spg_cell(a->rows, 0), second = spg_cell(a->rows, 1);
+    const bool is_swapped = spg_text_equal(first, spg_cell(b->rows, 1));
+    return spg_text_equal(first, spg_cell(b->rows, is_swapped)) &&
+           spg_text_equal(second, spg_cell(b->rows, !is_swapped)) &&
+           (spg_type_cell(first, false).type == SPG_VALUE_TEXT ||
+            (spg_text_is(first, "0") && spg_text_is(second, "1")));
+}
+
 /* In a list of names, a name may have several words. */
 static spg_status compare(const spg_part *model_part, const spg_sample *model, const spg_part *part,
-                          const spg_sample *sample, spg_table_kind kind, spg_error *error)
+                          const spg_sample *sample, spg_table_kind kind, spg_choice header,
+                          spg_error *error)
 {
     if (sample->columns == 0)
         return SPG_OK;
     if (!model->header != !sample->header)
-        return spg_refuse_parts(model_part, part, error, "only one has a header");
+        return spg_refuse_parts(model_part, part, error,
+                                "only one has a header, or their headers differ");
+    if (kind == SPG_TABLE_OF_EDGES && header == SPG_CHOICE_AUTO &&
+        may_share_a_header(model, sample))
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "%.200s and %.200s start with \"%.*s\" and \"%.*s\", which may be edges or "
+                        "headers; pass --header or --no-header",
+                        model_part->path, part->path, SPG_QUOTED(model->rows->text),
+                        SPG_QUOTED(sample->rows->text));
     if (model->columns != sample->columns && (model->header || kind == SPG_TABLE_OF_EDGES))
         return spg_refuse_parts(model_part, part, error,
                                 "they have %" PRId64 " and %" PRId64 " columns", model->columns,
@@ -138,8 +160,9 @@ static spg_status compare_all(spg_input *input, const spg_sample *model, spg_tab
             continue;
         const spg_status status = sample_part(part, &options, kind, nodes, &file, error);
         const spg_status verdict =
-            status == SPG_OK ? compare(parts->largest, model, part, &file.sample, kind, error)
-                             : SPG_OK;
+            status == SPG_OK
+                ? compare(parts->largest, model, part, &file.sample, kind, options.header, error)
+                : SPG_OK;
         SPG_TRY(close_sampled(&file, status, error));
         SPG_TRY(verdict);
     }

@@ -2,6 +2,7 @@
 #include "io/job/job.h"
 
 #include "core/text.h"
+#include "io/bytes/output.h"
 #include "io/bytes/parts.h"
 
 #include <stdlib.h>
@@ -59,12 +60,29 @@ static spg_status refuse_node_list(spg_job *job, const char *array)
     return refuse_input(job, list);
 }
 
+static spg_status refuse_new_part(spg_job *job, const char *path)
+{
+    char buffer[PATH_MAX];
+    struct stat folder;
+    const char *inputs[SPG_MOST_OPTIONS];
+    if (spg_is_stream(path) || strlen(path) >= PATH_MAX ||
+        stat(spg_folder_of(path, buffer), &folder) != 0)
+        return SPG_OK;
+    for (int i = 0, count = spg_list_inputs(job, inputs); i < count; i++)
+        if (is_file(inputs[i], &folder))
+            return SPG_FAIL(&job->error, SPG_ERROR_INPUT,
+                            "%s would become a part of the input %s; choose another folder", path,
+                            inputs[i]);
+    return SPG_OK;
+}
+
 spg_status spg_protect_inputs(spg_job *job, const char *path)
 {
     if (!path)
         return SPG_OK;
     char resolved[PATH_MAX];
     SPG_TRY(refuse_input(job, path));
+    SPG_TRY(refuse_new_part(job, path));
     SPG_TRY(refuse_node_list(job, path));
     return realpath(path, resolved) ? refuse_node_list(job, resolved) : SPG_OK;
 }

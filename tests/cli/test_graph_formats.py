@@ -95,7 +95,7 @@ class GML(CommandTest):
 class Pajek(CommandTest):
     def test_every_section(self):
         vertices = '*Network n\r\n*vertices 4\r\n1 "a b" 0.1 0.2\n2 c\n3 "d"\n4 e\n'
-        edges = '*Arcs :1 "likes"\n1 2 3 c Blue\n% note\n*Edges\n2 3\n*Arcslist\n3 1 4\n'
+        edges = '*Arcs :1 "likes"\n1 2 3 c Blue\n% note\n*Edges\n2: 2 3\n*Arcslist\n3 1 4\n'
         self.put("g.net", vertices + edges + "*Partition p\n*Vertices 4\n1\n1\n2\n2\n")
         ones = dict.fromkeys([("c", "d"), ("d", "c"), ("d", "a b"), ("d", "e")], 1)
         self.assertEqual(self.edges("g.net"), {("a b", "c"): 3, **ones})

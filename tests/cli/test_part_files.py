@@ -27,6 +27,24 @@ class Parts(CommandTest):
         self.parts("1,2,5\n2,3,1\n", "1,2,5\n")
         self.assertEqual(self.edges("g --duplicates sum"), {("1", "2"): 10, ("2", "3"): 1})
 
+    def test_unknown_headers_are_not_taken_for_edges(self):
+        self.parts("foo,bar\na,b\nb,c\n", "foo,bar\nd,a\n")
+        self.refused("degree g", "--header or --no-header")
+        self.assertEqual(len(self.edges("g --header")), 3)
+        self.parts("foo,bar\na,b\nb,c\n", "bar,foo\nd,a\n")
+        self.refused("degree g", "--header or --no-header")
+        self.refused("degree g --header", 'column 1 is "foo" and "bar"')
+
+    def test_globs_through_folders(self):
+        self.parts("1,2\n")
+        self.parts("2,3\n", folder="g/day=1")
+        self.parts("3,4\n", folder="g/_temporary")
+        for path in ("g", "'g/**/*.csv'", "'g/**/*'"):
+            self.assertEqual(
+                list(self.edges(f"{path} --duplicates error")), [("1", "2"), ("2", "3")]
+            )
+        self.refused("pagerank g -o g/ranks.csv", "would become a part")
+
     def test_an_error_has_the_part_and_its_line(self):
         rows = "source,target,weight\n" + "1,2,3\n" * 50_000
         self.parts(rows, "# note\nsource,target,weight\n2,3,1\n3,4,x\n", rows)

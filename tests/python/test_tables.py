@@ -310,3 +310,25 @@ def test_a_table_has_the_columns_of_the_command():
     assert duckdb.from_arrow(table).fetchall()[1][0] == "007"
     facts = spargo.info("g.csv", as_table=True).to_dict()
     assert facts["value"][facts["fact"].index("edges")] == 4
+
+
+def test_a_named_index_comes_first():
+    frame = pd.DataFrame({"page": SOURCES, "link": TARGETS, "n": WEIGHTS})
+    for indexed in (frame.set_index("page"), frame.groupby(["page", "link"]).sum()):
+        indexed.to_parquet("g.parquet")
+        for table in (indexed, pa.table(indexed)):
+            assert edges_of(spargo.Graph(table)) == EDGES
+        assert edges_of(spargo.read_graph("g.parquet")) == EDGES
+
+
+def test_parts_of_pandas_with_and_without_an_index():
+    frame = edge_table().to_pandas()
+    frame.iloc[:2].to_parquet("part-0.parquet")
+    frame.iloc[[4, 2, 3]].to_parquet("part-1.parquet")
+    assert edges_of(spargo.read_graph("part-*")) == EDGES
+
+
+@pytest.mark.parametrize("key", ["source", "weight"])
+def test_a_column_that_only_the_folders_hold(key):
+    pq.write_to_dataset(edge_table(), "edges", [key])
+    assert f'"{key}" may be needed' in command("pagerank edges", 1)

@@ -14,7 +14,8 @@ from ._frames import is_a, is_series
 
 def is_table(data: object) -> bool:
     has_stream = hasattr(type(data), "__arrow_c_stream__") and not is_series(data)
-    return has_stream or is_a(data, "pandas", "DataFrame") or is_a(data, "polars", "LazyFrame")
+    is_lazy = is_a(data, "polars", "LazyFrame") or is_a(data, "pyarrow.dataset", "Dataset")
+    return has_stream or is_lazy or is_a(data, "pandas", "DataFrame")
 
 
 def can_stream(data: object) -> bool:
@@ -33,19 +34,20 @@ def _arrow_column(column: Any) -> Any:
 
 
 def _from_pandas(frame: Any, flags: Flags) -> Any:
-    """An index is a column only where it has a name, or is asked for as "index"."""
+    """An index comes first, but only where it has a name, or is asked for as "index"."""
     if not can_stream(frame):
         raise ImportError(
             "pandas needs PyArrow to hand over a table: pip install 'spargo[parquet]'"
         )
     import pyarrow as pa
 
-    columns = [(str(heading), column) for heading, column in frame.items()]
+    columns = []
     is_asked_for = any(str(flags[key]) == "index" for key in flags if key.endswith("_column"))
     for level, name in enumerate(frame.index.names):
         heading = "index" if name is None and is_asked_for else name
         if heading is not None and heading not in frame.columns:
             columns.append((str(heading), frame.index.get_level_values(level).to_series()))
+    columns += [(str(heading), column) for heading, column in frame.items()]
     return pa.table([_arrow_column(cells) for _, cells in columns], [name for name, _ in columns])
 
 
@@ -54,6 +56,8 @@ def stream_of(table: Any, flags: Flags) -> object:
         table = _from_pandas(table, flags)
     elif is_a(table, "polars", "LazyFrame"):
         table = table.collect()
+    elif is_a(table, "pyarrow.dataset", "Dataset"):
+        table = table.scanner().to_reader()
     return table.__arrow_c_stream__()
 
 
