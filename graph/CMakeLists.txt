@@ -1,10 +1,20 @@
 spargo_add_layer(graph
     community/label_propagation.c
+    events/aggregate_events.c
+    events/answer.c
+    events/events.c
+    events/messages.c
+    events/summary.c
+    events/timeline.c
+    events/walks.c
+    events/wavelet.c
+    events/windows.c
     learning/classes.c
     learning/classify.c
     learning/correct_and_smooth.c
     learning/dense_design.c
     learning/factored.c
+    learning/folds.c
     learning/impute.c
     learning/labels.c
     learning/measurements.c
@@ -16,16 +26,18 @@ spargo_add_layer(graph
     learning/two_hops.c
     model/bipartite.c
     model/build.c
+    model/edge_columns.c
     model/edge_list.c
     model/edge_table.c
+    model/frame.c
     model/from_tensors.c
     model/generate.c
     model/graph.c
+    model/halves.c
     model/id_map.c
     model/id_map_hashed.c
     model/merge_edges.c
     model/permutation.c
-    model/halves.c
     model/precision.c
     model/symmetry.c
     model/with_nodes.c
@@ -79,6 +91,12 @@ spargo_add_layer(graph
     structure/strong.c
     structure/triangles.c
     structure/weak.c
+    typed/path.c
+    typed/path_jobs.c
+    typed/path_labels.c
+    typed/products.c
+    typed/relation.c
+    typed/typed_graph.c
     view/bucket_queue.c
     view/degree.c
     view/frontier.c

@@ -35,16 +35,18 @@ spargo_add_layer(io
     columns/valued_ends.c
     disk/budget.c
     disk/convert.c
-    disk/destinations.c
+    disk/destination.c
     disk/inputs.c
     disk/isolated_nodes.c
     disk/panels.c
     disk/plan.c
+    disk/results.c
     disk/slabs.c
     disk/sort.c
     disk/spill.c
     disk/split.c
     disk/store.c
+    disk/stored_features.c
     disk/tiles.c
     formats/adjacency_list.c
     formats/arrow_write.c
@@ -56,12 +58,15 @@ spargo_add_layer(io
     formats/dimacs.c
     formats/distinct_outputs.c
     formats/edge_attributes.c
+    formats/edge_fields.c
     formats/edge_ids.c
     formats/edge_lines.c
     formats/edge_list_read.c
     formats/edge_list_write.c
     formats/edge_records.c
     formats/edge_rules.c
+    formats/field_cells.c
+    formats/fields.c
     formats/format.c
     formats/gml.c
     formats/graph_file.c
@@ -88,6 +93,7 @@ spargo_add_layer(io
     formats/npz_write.c
     formats/pajek.c
     formats/reverses.c
+    formats/spg_columns.c
     formats/spg_format.c
     formats/spg_graph.c
     formats/spg_header.c
@@ -110,6 +116,7 @@ spargo_add_layer(io
     node_data/label_layout.c
     node_data/label_table.c
     node_data/labels.c
+    node_data/timed_rows.c
     plot/canvas.c
     plot/escape.c
     plot/overview.c
@@ -127,6 +134,7 @@ spargo_add_layer(io
     text/sample.c
     text/scan.c
     text/scan_round.c
+    text/times.c
     text/typed.c
     text/vectors.c)
 

@@ -8,6 +8,7 @@ dependencies:
   - pandas
   - polars
   - pyarrow
+  - python-duckdb
   - python-graphblas
   - python-igraph
   - pytorch-cpu

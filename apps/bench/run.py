@@ -21,6 +21,8 @@ SUITES = {
     "pagerank": ("jobs", "pagerank"),
     "load": ("loading", "load"),
     "tables": ("tables", "run"),
+    "events": ("events", "run"),
+    "typed": ("typed", "run"),
     "memory": ("loading", "memory"),
     "scaling": ("loading", "scaling"),
     "whole": ("whole", "text_to_ranks"),

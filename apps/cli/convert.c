@@ -94,7 +94,7 @@ static spg_status run_in_memory(spg_job *job, const char *out, const spg_sparse_
     spg_enter_phase(&job->log, SPG_PHASE_WRITE);
     spg_write_options options = SPG_WRITE_OPTIONS_INIT;
     options.raw_names = job->given.raw_names;
-    const spg_text_options text = spg_side_file_options(job);
+    const spg_text_options text = spg_options_for(job, own->attributes);
     options.layout = target;
     options.attributes = own->attributes;
     options.text = &text;
@@ -156,7 +156,7 @@ const spg_algorithm CONVERT = {
     "  spargo convert links.csv links.graphml --attributes ranks.csv\n"
     "  spargo convert mesh.mtx mesh.spg --reorder rcm\n"
     "  spargo convert matrix.mtx matrix.npz --layout bsr --block-size 4\n",
-    run, {&OPTIONS, &SPG_GRAPH_OPTIONS, &SPG_TEXT_OPTIONS, &SPG_MEMORY_OPTIONS, &SPG_RUN_OPTIONS},
+    run, {&OPTIONS, &SPG_GRAPH_OPTIONS, &SPG_EVENT_OPTIONS, &SPG_TEXT_OPTIONS, &SPG_MEMORY_OPTIONS, &SPG_RUN_OPTIONS},
     SPG_DEFAULTS(convert_settings, {.layout = -1}),
     .operands = "IN OUT"};
 // clang-format on

@@ -3,6 +3,8 @@
 
 #include "messages.h"
 
+#include "io/formats/table.h"
+
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -20,16 +22,17 @@ typedef struct view {
     int64_t rows, columns;
 } view;
 
-/* Row -1 is the header and column -1 the nodes. */
+/* Row -1 is the header. The columns count from the one after the first key. */
 static const char *cell_text(const view *shown, int64_t row, int64_t column,
                              spg_name_buffer *buffer)
 {
-    if (column < 0)
-        return row < 0 ? spg_table_key(shown->table)
-                       : spg_names_at(spg_table_rows(shown->table), row, buffer);
+    const int64_t further_keys = spg_count_keys(shown->table) - 1;
+    if (column < further_keys)
+        return spg_key_text(shown->table, row, column + 1, buffer, NULL).start;
+    column -= further_keys;
     if (row < 0)
         return spg_names_at(spg_table_columns(shown->table), column, buffer);
-    const double number = shown->numbers[row * shown->columns + column];
+    const double number = shown->numbers[row * (shown->columns - further_keys) + column];
     const spg_names *categories = spg_table_categories(shown->table);
     if (column == 0 && categories)
         return number < 0 ? "" : spg_names_at(categories, (int64_t)number, buffer);
@@ -95,7 +98,7 @@ static spg_status show_table(const spg_table *table, int64_t rows, int64_t total
         status = spg_copy_into(numbers, first_rows, error);
     if (status == SPG_OK)
         print_view(&(view){table, spg_tensor_data(numbers), spg_tensor_shape(numbers)[0],
-                           spg_names_count(spg_table_columns(table))},
+                           spg_count_keys(table) - 1 + spg_names_count(spg_table_columns(table))},
                    total_rows);
     spg_tensor_release(first_rows);
     spg_tensor_release(numbers);
@@ -105,8 +108,9 @@ static spg_status show_table(const spg_table *table, int64_t rows, int64_t total
 static spg_status show_rows(spg_job *job, const spg_tensor *values, bool is_ranked)
 {
     /* --top gets all of its rows, which suits one source of --each-source but not thousands. */
-    const int64_t top =
-        job->result.row_names && spg_tensor_numel(job->sources) > 1 ? 0 : job->given.top;
+    const int64_t top = job->result.row_names && job->sources && spg_tensor_numel(job->sources) > 1
+                            ? 0
+                            : job->given.top;
     const bool picks = is_ranked && top == 0 && !job->only && !job->result.row_names;
     spg_table *table;
     SPG_TRY(spg_select_rows(job, values, picks ? USUAL_ROWS : top));

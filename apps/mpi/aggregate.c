@@ -21,7 +21,9 @@ static spg_status read_ops(spg_job *common, request *wanted)
         if (list->ops[i] > SPG_AGGREGATE_MEAN)
             return SPG_FAIL(&common->error, SPG_ERROR_ARGUMENT,
                             "--op takes sum and mean here, not \"%s\"; spargo has the others",
-                            name);
+                            name                                  ? name
+                            : list->ops[i] == SPG_AGGREGATE_COUNT ? "count"
+                                                                  : "distinct");
         wanted->blocks[list->ops[i]] = i;
         wanted->names[wanted->count++] = name;
     }

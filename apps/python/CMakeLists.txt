@@ -32,6 +32,7 @@ Python_add_library(spargo_python MODULE
     native/operation.c
     native/sparse_operations.c
     native/structure_operations.c
+    native/typed_operations.c
     native/text.c)
 set_target_properties(spargo_python PROPERTIES
     OUTPUT_NAME _native SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -2,14 +2,10 @@
  * hops are corrected exactly (two_hops.c), and further hops by k-fold masking. */
 #include "graph/learning/two_hops.h"
 
-#include "core/context.h"
 #include "core/error.h"
 #include "dense/reals.h"
+#include "graph/learning/folds.h"
 #include "graph/propagate/propagate.h"
-
-enum {
-    FOLDS = 10 /* each costs a propagation, with the labels of its own nodes hidden */
-};
 
 typedef struct label_job {
     const spg_graph *graph;
@@ -20,9 +16,10 @@ typedef struct label_job {
     spg_tensor *result; /* contiguous */
 } label_job;
 
-static spg_status propagate_one_hot(const label_job *job, const spg_tensor *labels,
+static spg_status propagate_one_hot(const void *state, const spg_tensor *labels,
                                     spg_tensor **result, spg_error *error)
 {
+    const label_job *job = state;
     spg_tensor *one_hot;
     SPG_TRY(spg_encode_labels(labels, job->classes, job->dtype, &one_hot, error));
     const spg_status status =
@@ -67,62 +64,16 @@ static spg_status hide_exactly(const label_job *job, spg_error *error)
     return SPG_OK;
 }
 
-/* Replaces the rows of `count` nodes, from `first_column` on, with rows made without their labels.
- */
-static spg_status hide_fold(const label_job *job, const int64_t *nodes, int64_t count,
-                            int64_t first_column, spg_error *error)
-{
-    spg_status status;
-    spg_tensor *visible = NULL, *rows = NULL;
-    SPG_TRY_OR_CLEANUP(spg_clone(job->labels, &visible, error));
-    for (int64_t i = 0; i < count; i++)
-        ((int64_t *)spg_elements(visible))[nodes[i]] = -1;
-    SPG_TRY_OR_CLEANUP(propagate_one_hot(job, visible, &rows, error));
-    const int64_t width = spg_size_of(rows, 1), size = (int64_t)spg_dtype_size(rows->dtype);
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t start = (nodes[i] * width + first_column) * size;
-        memcpy((char *)spg_elements(job->result) + start, (const char *)spg_elements(rows) + start,
-               (width - first_column) * size);
-    }
-cleanup:
-    spg_tensor_release(visible);
-    spg_tensor_release(rows);
-    return status;
-}
-
-/* The folds are drawn at random, since neighbours often lie at regular distances in node order. */
-static spg_status hide_by_folds(const label_job *job, int64_t first_column, spg_error *error)
-{
-    spg_status status;
-    const int64_t count = spg_count_labelled(job->labels), folds = spg_min_i64(FOLDS, count);
-    spg_tensor *labelled = NULL, *their_labels = NULL, *order = NULL, *shuffled = NULL;
-    SPG_TRY_OR_CLEANUP(spg_list_labelled(job->labels, count, &labelled, &their_labels, error));
-    SPG_TRY_OR_CLEANUP(spg_randperm(SPG_INT64, count, 0, &order, error));
-    SPG_TRY_OR_CLEANUP(spg_index_select(labelled, 0, order, &shuffled, error));
-    for (int64_t fold = 0; fold < folds; fold++) {
-        const int64_t first = spg_share_start(count, fold, folds);
-        SPG_TRY_OR_CLEANUP(hide_fold(job, (const int64_t *)spg_elements(shuffled) + first,
-                                     spg_share_start(count, fold + 1, folds) - first, first_column,
-                                     error));
-    }
-    spg_note("labels hidden in %" PRId64 " fold%s", folds, spg_plural(folds));
-cleanup:
-    spg_tensor_release(labelled);
-    spg_tensor_release(their_labels);
-    spg_tensor_release(order);
-    spg_tensor_release(shuffled);
-    return status;
-}
-
 static spg_status hide_own_labels(const label_job *job, spg_error *error)
 {
     const spg_method_row *method = spg_method_of(&job->rules);
     if (!method->truncate && job->rules.hops <= SPG_MOST_EXACT_HOPS)
         return hide_exactly(job, error);
     if (!method->keeps_every_hop)
-        return hide_by_folds(job, 0, error);
+        return spg_hide_by_folds(job->labels, propagate_one_hot, job, 0, job->result, error);
     SPG_TRY(hide_exactly(job, error));
-    return hide_by_folds(job, (SPG_MOST_EXACT_HOPS + 1) * job->classes, error);
+    return spg_hide_by_folds(job->labels, propagate_one_hot, job,
+                             (SPG_MOST_EXACT_HOPS + 1) * job->classes, job->result, error);
 }
 
 spg_status spg_propagate_labels(const spg_graph *graph, const spg_tensor *labels, int64_t classes,

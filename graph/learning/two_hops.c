@@ -43,7 +43,7 @@ static void sum_row(const label_sums *self, int64_t row)
         if (label >= 0)
             totals[label] += edge_term(self, entry);
     }
-    if (self->class_of[row] >= 0)
+    if (self->loops && self->class_of[row] >= 0)
         totals[self->class_of[row]] += added_loop_term(self, row);
 }
 
@@ -57,13 +57,14 @@ static double one_hop_without(const label_sums *self, int64_t row, int64_t hidde
            (self->totals[row * self->classes + self->class_of[hidden]] - own);
 }
 
-static double two_hops_without_own(const label_sums *self, int64_t row)
+/* `self` makes the second hop, and needs no totals. */
+static double two_hops_without_own(const label_sums *first, const label_sums *self, int64_t row)
 {
-    double sum = added_loop_term(self, row) * one_hop_without(self, row, row);
+    double sum = self->loops ? added_loop_term(self, row) * one_hop_without(first, row, row) : 0;
     const int64_t end = spg_row_start(&self->in_edges, row + 1);
     for (int64_t entry = spg_row_start(&self->in_edges, row); entry < end; entry++)
         sum += edge_term(self, entry) *
-               one_hop_without(self, spg_column_at(&self->in_edges, entry), row);
+               one_hop_without(first, spg_column_at(&self->in_edges, entry), row);
     return entry_or(self->left, row, 1) * sum;
 }
 
@@ -79,7 +80,7 @@ static void fill(const spg_graph *graph, const label_sums *self, spg_tensor *by_
         for (int64_t row = 0; row < self->in_edges.rows; row++) {
             if (self->class_of[row] >= 0) {
                 cells[spg_node_of_row(graph, row)][1] = one_hop_without(self, row, row);
-                cells[spg_node_of_row(graph, row)][2] = two_hops_without_own(self, row);
+                cells[spg_node_of_row(graph, row)][2] = two_hops_without_own(self, self, row);
             }
         }
     }
@@ -119,4 +120,47 @@ cleanup:
     spg_tensor_release(by_row);
     spg_tensor_release(totals);
     return spg_deliver(status, by_hop, result);
+}
+
+static void fill_by_means(const label_sums *hops, int count, int64_t nodes, double *own)
+{
+#pragma omp parallel num_threads(spg_threads_for(hops->in_edges.entries + nodes))
+    {
+#pragma omp for schedule(dynamic, 256)
+        for (int64_t row = 0; row < hops->in_edges.rows; row++)
+            sum_row(hops, row);
+#pragma omp for schedule(dynamic, 256)
+        for (int64_t node = 0; node < nodes; node++)
+            if (hops->class_of[node] >= 0)
+                own[node] = count == 1 ? one_hop_without(hops, node, node)
+                                       : two_hops_without_own(hops, hops + 1, node);
+    }
+}
+
+spg_status spg_own_class_by_means(const spg_sparse *const *matrices, int count,
+                                  const spg_tensor *labels, int64_t classes, spg_tensor **result,
+                                  spg_error *error)
+{
+    spg_status status;
+    const int64_t nodes = spg_size_of(labels, 0);
+    label_sums hops[SPG_MOST_EXACT_HOPS] = {0};
+    spg_tensor *own, *totals = NULL, *scales[SPG_MOST_EXACT_HOPS] = {0};
+    SPG_TRY(spg_zeros(SPG_FLOAT64, 1, &nodes, &own, error));
+    for (int i = 0; i < count; i++) {
+        SPG_TRY_OR_CLEANUP(spg_invert_row_sums(matrices[i], SPG_FLOAT64, &scales[i], error));
+        hops[i] = (label_sums){.in_edges = spg_csr_of(matrices[i]),
+                               .left = spg_elements(scales[i]),
+                               .class_of = spg_elements(labels),
+                               .classes = classes};
+    }
+    SPG_TRY_OR_CLEANUP(
+        spg_zeros(SPG_FLOAT64, 2, (int64_t[]){hops->in_edges.rows, classes}, &totals, error));
+    hops->totals = spg_elements(totals);
+    if (count > 0)
+        fill_by_means(hops, count, nodes, spg_elements(own));
+cleanup:
+    for (int i = 0; i < count; i++)
+        spg_tensor_release(scales[i]);
+    spg_tensor_release(totals);
+    return spg_deliver(status, own, result);
 }

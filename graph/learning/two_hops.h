@@ -15,4 +15,10 @@ SPG_MUST_USE spg_status spg_own_class_by_hop(const spg_graph *graph, const spg_t
                                              int64_t classes, const spg_propagate_options *rules,
                                              spg_tensor **result, spg_error *error);
 
+/* The same as a vector, after the weighted means over up to two CSR matrices of float64 in turn.
+ * The first has a column for each node, and the last a row. */
+SPG_MUST_USE spg_status spg_own_class_by_means(const spg_sparse *const *matrices, int count,
+                                               const spg_tensor *labels, int64_t classes,
+                                               spg_tensor **result, spg_error *error);
+
 #endif

@@ -294,6 +294,7 @@ spg_status spg_graph_transform(const spg_graph *graph, spg_transform_fn transfor
     SPG_TRY_OR_CLEANUP(spg_graph_assemble(in_edges, nodes, result, error));
     (*result)->undirected = graph->undirected;
     (*result)->nodes_declared = graph->nodes_declared;
+    (*result)->columns = spg_edge_columns_retain(graph->columns);
     (*result)->table = graph->table;
     (*result)->table.edges = spg_sparse_retain(listed);
 cleanup:

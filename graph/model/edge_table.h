@@ -23,7 +23,7 @@ typedef spg_status (*spg_transform_fn)(const spg_sparse *matrix, const void *arg
                                        int64_t count, spg_sparse **result, spg_error *error);
 
 /* The graph on `nodes` whose matrix and edge table are those of `graph`, transformed. It has the
- * same flags, and no stored order. */
+ * same flags and edge columns, and no stored order. */
 SPG_MUST_USE spg_status spg_graph_transform(const spg_graph *graph, spg_transform_fn transform,
                                             const void *argument, const spg_names *nodes,
                                             spg_graph **result, spg_error *error);

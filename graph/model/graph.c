@@ -33,6 +33,7 @@ spg_status spg_graph_with_in_edges(const spg_graph *graph, const spg_sparse *in_
     (*result)->row_of_node = spg_tensor_retain(graph->row_of_node);
     (*result)->undirected = graph->undirected;
     (*result)->nodes_declared = graph->nodes_declared;
+    (*result)->columns = spg_edge_columns_retain(graph->columns);
     return SPG_OK;
 }
 
@@ -81,6 +82,7 @@ void spg_graph_release(spg_graph *graph)
     spg_graph_release(graph->messages);
     spg_graph_release(graph->lengths);
     spg_sparse_release(graph->table.edges);
+    spg_edge_columns_release(&graph->columns);
     spg_sparse_release(graph->out_edges);
     spg_clear_order_cache(&graph->order);
     spg_names_release(graph->nodes);

@@ -3,7 +3,7 @@
 #define SPG_GRAPH_MODEL_GRAPH_H
 
 #include "formats/tensor/sparse.h"
-#include "graph/names/names.h"
+#include "graph/model/edge_columns.h"
 
 #include <spargo/graph.h>
 
@@ -43,6 +43,7 @@ struct spg_graph {
     _Atomic(spg_tensor *) degrees[SPG_DEGREE_KINDS];
     spg_tensor *node_of_row, *row_of_node; /* int64; NULL where rows are nodes */
     spg_edge_table table;
+    spg_edge_columns columns;
     _Atomic(spg_graph *) in_node_order, messages, lengths;
     _Atomic(spg_sparse *) out_edges;
     spg_order_cache order;

@@ -104,6 +104,8 @@ spg_status spg_graph_with_nodes(const spg_graph *graph, const spg_names *nodes, 
         SPG_TRY_OR_CLEANUP(spg_names_locate(nodes, graph->nodes, &positions, error));
         SPG_TRY_OR_CLEANUP((spg_is_reordered(graph) ? rename_rows : move_nodes)(
             graph, nodes, positions, &made, error));
+        SPG_TRY_OR_CLEANUP(spg_map_event_ends(&made->columns, spg_elements(positions),
+                                              spg_elements(positions), error));
     }
     SPG_TRY_OR_CLEANUP(keep_type(graph->nodes, made, error));
     made->nodes_declared = true;

@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/error.h"
+#include "formats/native/native.h"
 #include "formats/native/statistics.h"
 #include "graph/model/edge_table.h"
 
@@ -80,17 +81,23 @@ static spg_status aggregate_into(const spg_diffusion *diffusion, spg_aggregation
     return spg_operator_step(&diffusion->in_edges, &step, error);
 }
 
+static spg_status aggregate_part(const spg_diffusion *diffusion, const spg_aggregation *ops,
+                                 int index, spg_tensor *parts, spg_error *error)
+{
+    spg_tensor *part;
+    SPG_TRY(spg_diffusion_part(diffusion, parts, index, &part, error));
+    const spg_status status = aggregate_into(diffusion, ops[index], part, error);
+    spg_tensor_release(part);
+    return status;
+}
+
 static spg_status aggregate(const spg_diffusion *diffusion, const void *job, spg_tensor *parts,
                             spg_error *error)
 {
     const request *wanted = job;
     for (int i = 0; i < wanted->count; i++) {
-        spg_tensor *part;
         SPG_TRY(spg_progress("aggregating", (double)i / wanted->count, error));
-        SPG_TRY(spg_diffusion_part(diffusion, parts, i, &part, error));
-        const spg_status status = aggregate_into(diffusion, wanted->ops[i], part, error);
-        spg_tensor_release(part);
-        SPG_TRY(status);
+        SPG_TRY(aggregate_part(diffusion, wanted->ops, i, parts, error));
     }
     return SPG_OK;
 }
@@ -141,16 +148,52 @@ cleanup:
     return status;
 }
 
-spg_status spg_aggregate(const spg_graph *graph, const spg_tensor *features,
-                         const spg_aggregation *ops, int op_count, spg_tensor **result,
-                         spg_error *error)
+static spg_status check_ops(const spg_aggregation *ops, int op_count, spg_error *error)
 {
     if (op_count < 1)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "at least one aggregation is needed");
     for (int i = 0; i < op_count; i++)
         if (!spg_aggregation_name(ops[i]))
             return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not an aggregation", (int)ops[i]);
+    return SPG_OK;
+}
 
+spg_status spg_aggregate_rows(const spg_sparse *matrix, const spg_tensor *x,
+                              const spg_aggregation *ops, int op_count, spg_tensor **result,
+                              spg_error *error)
+{
+    spg_status status;
+    spg_diffusion rows = {0};
+    spg_tensor *scales = NULL, *parts = NULL;
+    const spg_backend_table *backend =
+        matrix->form.coalesced ? spg_backend_for(SPG_BACKEND_NATIVE) : &SPG_NATIVE_BACKEND;
+    SPG_TRY(check_ops(ops, op_count, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_prepare_on(backend, matrix, x->dtype, &rows.in_edges, error));
+    for (int i = 0; i < op_count; i++)
+        if (ops[i] == SPG_AGGREGATE_WEIGHTED_MEAN && !scales)
+            SPG_TRY_OR_CLEANUP(spg_invert_row_sums(matrix, spg_sparse_dtype(rows.in_edges.matrix),
+                                                   &scales, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_import(&rows.in_edges, scales, &rows.left, error));
+    SPG_TRY_OR_CLEANUP(spg_pack_on(backend->memory->device, x, x->dtype, &rows.x, error));
+    SPG_TRY_OR_CLEANUP(spg_operator_empty(
+        &rows.in_edges, 2, (int64_t[]){spg_sparse_shape(matrix)[0], op_count * spg_size_of(x, 1)},
+        &parts, error));
+    for (int i = 0; i < op_count; i++)
+        SPG_TRY_OR_CLEANUP(aggregate_part(&rows, ops, i, parts, error));
+    status = spg_operator_export(parts, result, error);
+cleanup:
+    spg_tensor_release(rows.x);
+    spg_diffusion_release(&rows);
+    spg_tensor_release(scales);
+    spg_tensor_release(parts);
+    return status;
+}
+
+spg_status spg_aggregate(const spg_graph *graph, const spg_tensor *features,
+                         const spg_aggregation *ops, int op_count, spg_tensor **result,
+                         spg_error *error)
+{
+    SPG_TRY(check_ops(ops, op_count, error));
     const request wanted = {ops, op_count};
     const bool native =
         spg_get_backend() <= SPG_BACKEND_NATIVE && spg_tensor_device(features) == SPG_DEVICE_CPU;

@@ -50,6 +50,12 @@ SPG_INLINE double degree_of(const normalizer *self, int64_t row)
     return self->degrees ? self->degrees[row] : (double)spg_row_length(&self->in_edges, row);
 }
 
+static bool can_invert(double size, spg_dtype dtype)
+{
+    const double least = dtype == SPG_FLOAT32 ? FLT_MIN : DBL_MIN;
+    return size >= least && size <= 1 / least;
+}
+
 /* scale = (degree + loop)^(-1), or ^(-1/2), with 1/0 = 0. False for a degree that has none. */
 SPG_INLINE bool normalize_row(const normalizer *self, int64_t row)
 {
@@ -63,8 +69,7 @@ SPG_INLINE bool normalize_row(const normalizer *self, int64_t row)
         return true;
     const double degree = degree_of(self, row) + looped,
                  size = self->any_sign ? fabs(degree) : degree;
-    const bool usable = self->dtype == SPG_FLOAT32 ? size >= FLT_MIN && size <= 1 / FLT_MIN
-                                                   : size >= DBL_MIN && size <= 1 / DBL_MIN;
+    const bool usable = can_invert(size, self->dtype);
     spg_set_real(self->scales, self->dtype, row,
                  usable ? 1 / (self->norm == SPG_NORMALIZATION_SYM ? sqrt(degree) : degree) : 0);
     return usable || degree == 0;
@@ -139,4 +144,28 @@ spg_status spg_diffusion_average(const spg_graph *graph, spg_diffusion *diffusio
         status = spg_operator_import(&diffusion->in_edges, scales, &diffusion->left, error);
     spg_tensor_release(scales);
     return status;
+}
+
+spg_status spg_invert_row_sums(const spg_sparse *matrix, spg_dtype dtype, spg_tensor **scales,
+                               spg_error *error)
+{
+    const spg_csr csr = spg_csr_of(matrix);
+    spg_tensor *found;
+    bool are_usable = true;
+    SPG_TRY(spg_empty_vector(dtype, csr.rows, &found, error));
+#pragma omp parallel for num_threads(spg_threads_for(csr.values ? csr.entries : csr.rows)) reduction(&& : are_usable)
+    for (int64_t row = 0; row < csr.rows; row++) {
+        const int64_t start = spg_row_start(&csr, row), end = spg_row_start(&csr, row + 1);
+        double sum = csr.values ? 0 : (double)(end - start);
+        for (int64_t entry = start; csr.values && entry < end; entry++)
+            sum += ((const double *)csr.values)[entry];
+        spg_set_real(spg_elements(found), dtype, row, can_invert(fabs(sum), dtype) ? 1 / sum : 0);
+        are_usable = are_usable && (sum == 0 || can_invert(fabs(sum), dtype));
+    }
+    return spg_deliver(are_usable
+                           ? SPG_OK
+                           : SPG_FAIL(error, SPG_ERROR_INPUT,
+                                      "a node's weights have a sum that %s cannot divide by; %s",
+                                      spg_dtype_name(dtype), SPG_RESCALING_REMEDY),
+                       found, scales);
 }

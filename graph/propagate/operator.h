@@ -61,6 +61,16 @@ SPG_MUST_USE spg_status spg_diffusion_normalize(const spg_graph *graph, spg_norm
 SPG_MUST_USE spg_status spg_diffusion_average(const spg_graph *graph, spg_diffusion *diffusion,
                                               spg_error *error);
 
+/* That diagonal on the host, for any CSR matrix of float64. */
+SPG_MUST_USE spg_status spg_invert_row_sums(const spg_sparse *matrix, spg_dtype dtype,
+                                            spg_tensor **scales, spg_error *error);
+
+/* `spg_aggregate` over the rows of such a matrix, which may be rectangular and may repeat entries.
+ * X is a matrix on the host, in the dtype of the work. */
+SPG_MUST_USE spg_status spg_aggregate_rows(const spg_sparse *matrix, const spg_tensor *x,
+                                           const spg_aggregation *ops, int op_count,
+                                           spg_tensor **result, spg_error *error);
+
 /* Copies a native diffusion with its rows ordered by community, where so many products would repay
  * that. `reordered` starts zeroed, and otherwise stays so. Release it whatever the outcome. */
 SPG_MUST_USE spg_status spg_reorder_diffusion(const spg_diffusion *plain, int64_t products,

@@ -25,12 +25,18 @@ static spg_status induce(const spg_graph *graph, const spg_node_map *kept, spg_g
                          spg_error *error)
 {
     const spg_selection between = {.graph = graph, .within = kept};
+    spg_status status;
     spg_names *names;
+    spg_graph *induced = NULL;
     SPG_TRY(spg_names_pick(graph->nodes, kept->nodes, kept->count, &names, error));
-    const spg_status status =
-        spg_graph_transform(graph, select_entries, &between, names, result, error);
-    if (status == SPG_OK)
-        (*result)->nodes_declared = true;
+    SPG_TRY_OR_CLEANUP(
+        spg_graph_transform(graph, select_entries, &between, names, &induced, error));
+    SPG_TRY_OR_CLEANUP(spg_restrict_events(&induced->columns, spg_graph_node_count(graph),
+                                           kept->nodes, kept->count, error));
+    induced->nodes_declared = true;
+    *result = spg_graph_retain(induced);
+cleanup:
+    spg_graph_release(induced);
     spg_names_release(names);
     return status;
 }

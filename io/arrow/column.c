@@ -4,10 +4,8 @@
 #include "core/half.h"
 
 #include <stdio.h>
-#include <time.h>
 
 enum {
-    SECONDS_PER_DAY = 86400,
     LONGEST_INLINE_VIEW = 12
 };
 
@@ -140,21 +138,17 @@ static spg_text format_decimal(spg_arrow_layout layout, spg_arrow_cell cell,
                     : format_real(decimal_at(layout, cell), false, buffer);
 }
 
-static spg_text format_time(spg_arrow_layout layout, int64_t ticks, spg_name_buffer *buffer)
+spg_time spg_arrow_time(spg_arrow_layout layout, spg_arrow_cell cell)
 {
-    const bool is_date = layout.kind == SPG_ARROW_DATE;
-    const int64_t per_second = (int64_t)pow(10, layout.scale), remainder = ticks % per_second,
-                  fraction = remainder < 0 ? remainder + per_second : remainder;
-    const time_t seconds = is_date ? ticks * SECONDS_PER_DAY : ticks / per_second - (remainder < 0);
-    struct tm parts;
-    if (!gmtime_r(&seconds, &parts))
-        return spg_format_whole(ticks, buffer);
-    const size_t length =
-        strftime(buffer->text, sizeof buffer->text, is_date ? "%F" : "%FT%T", &parts);
-    snprintf(buffer->text + length, sizeof buffer->text - length, "%s%.*" PRId64 "%s",
-             fraction ? "." : "", fraction ? layout.scale : 0, fraction,
-             layout.has_zone ? "Z" : "");
-    return spg_text_of(buffer->text);
+    const int64_t ticks = spg_arrow_integer(layout, cell);
+    if (layout.kind == SPG_ARROW_DATE)
+        return (spg_time){ticks * SPG_SECONDS_PER_DAY, 0, SPG_CLOCK_DATE};
+    return (spg_time){ticks, layout.scale, layout.has_zone ? SPG_CLOCK_UTC : SPG_CLOCK_LOCAL};
+}
+
+static spg_text format_time(spg_time time, spg_name_buffer *buffer)
+{
+    return spg_format_time(time.ticks, &(spg_clock){time.kind, time.digits}, buffer);
 }
 
 spg_text spg_arrow_text(const spg_arrow_column *column, int64_t row, spg_name_buffer *buffer)
@@ -180,7 +174,7 @@ spg_text spg_arrow_text(const spg_arrow_column *column, int64_t row, spg_name_bu
         return spg_text_of(spg_arrow_real(layout, cell) ? "true" : "false");
     case SPG_ARROW_DATE:
     case SPG_ARROW_TIMESTAMP:
-        return format_time(layout, spg_arrow_integer(layout, cell), buffer);
+        return format_time(spg_arrow_time(layout, cell), buffer);
     default:
         return spg_text_of("");
     }

@@ -3,6 +3,7 @@
 #define SPG_IO_ARROW_COLUMN_H
 
 #include "io/arrow/types.h"
+#include "io/text/times.h"
 
 #include <math.h>
 
@@ -68,6 +69,9 @@ SPG_INLINE spg_arrow_cell spg_arrow_locate(const spg_arrow_column *column, int64
 
 /* Of a number of any kind; NaN for a null. */
 double spg_arrow_real(spg_arrow_layout layout, spg_arrow_cell cell);
+
+/* Of a date or a timestamp that is not null. */
+spg_time spg_arrow_time(spg_arrow_layout layout, spg_arrow_cell cell);
 
 /* Any cell but a list, as a name or a message has it; empty for a null and for NaN. Whole numbers
  * are plain digits, and times are ISO 8601. */

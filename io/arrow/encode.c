@@ -4,7 +4,7 @@
 #include "core/decimal.h"
 #include "core/dtype.h"
 #include "core/memory.h"
-#include "dense/tensor.h"
+#include "io/text/times.h"
 
 static bool encode_uuid(spg_text name, uint8_t *bytes)
 {
@@ -83,30 +83,58 @@ static bool all_fit(const spg_names *names, spg_id_type type)
     return true;
 }
 
-spg_id_type spg_choose_id_type(const spg_names *names)
+static int64_t integer_at(const spg_column *column, int64_t row)
 {
-    if (names->type != SPG_ID_UNTYPED && all_fit(names, names->type))
+    return ((const int64_t *)spg_elements(column->values))[row * spg_stride_of(column->values, 0)];
+}
+
+static bool integers_fit(const spg_column *column)
+{
+    const int shift = 64 - 8 * spg_id_layout(column->type, &(const char *){NULL}).width;
+    for (int64_t row = 0; shift > 0 && row < spg_tensor_numel(column->values); row++) {
+        const int64_t value = integer_at(column, row);
+        if (value != INT64_MIN && (value < INT64_MIN >> shift || value > INT64_MAX >> shift))
+            return false;
+    }
+    return true;
+}
+
+spg_id_type spg_choose_export_type(const spg_column *column)
+{
+    const spg_names *names = column->names;
+    if (names && names->type != SPG_ID_UNTYPED && all_fit(names, names->type))
         return names->type;
-    return all_fit(names, SPG_ID_INT64) ? SPG_ID_INT64 : SPG_ID_STRING;
+    if (names)
+        return all_fit(names, SPG_ID_INT64) ? SPG_ID_INT64 : SPG_ID_STRING;
+    if (column->values->dtype != SPG_INT64)
+        return column->values->dtype == SPG_FLOAT32 || column->type == SPG_ID_FLOAT32
+                   ? SPG_ID_FLOAT32
+                   : SPG_ID_FLOAT64;
+    if (spg_is_calendar(column))
+        return column->clock.kind == SPG_CLOCK_DATE ? SPG_ID_INT32 : SPG_ID_INT64;
+    if (column->clock.digits > 0)
+        return SPG_ID_FLOAT64;
+    return column->type >= SPG_ID_INT8 && column->type < SPG_ID_INT64 && integers_fit(column)
+               ? column->type
+               : SPG_ID_INT64;
 }
 
 /* -1 for a null. */
-static int64_t position_at(const spg_export_column *column, int64_t row)
+static int64_t position_at(const spg_column *column, int64_t row)
 {
     if (!column->values)
         return row;
-    const int64_t position =
-        ((const int64_t *)spg_elements(column->values))[row * spg_stride_of(column->values, 0)];
+    const int64_t position = integer_at(column, row);
     return position >= 0 && position < column->names->count ? position : -1;
 }
 
-static spg_text text_at(const spg_export_column *column, int64_t row, spg_name_buffer *buffer)
+static spg_text text_at(const spg_column *column, int64_t row, spg_name_buffer *buffer)
 {
     const int64_t position = position_at(column, row);
     return position < 0 ? spg_text_of("") : spg_names_text(column->names, position, buffer);
 }
 
-static bool encode_strings(const spg_export_column *column, int64_t first, int width,
+static bool encode_strings(const spg_column *column, int64_t first, int width,
                            struct ArrowArray *array)
 {
     spg_name_buffer buffer;
@@ -128,7 +156,7 @@ static bool encode_strings(const spg_export_column *column, int64_t first, int w
     return true;
 }
 
-static bool encode_fixed(const spg_export_column *column, int64_t first, spg_arrow_layout layout,
+static bool encode_fixed(const spg_column *column, int64_t first, spg_arrow_layout layout,
                          struct ArrowArray *array)
 {
     uint8_t *cells = spg_alloc_zeroed(array->length, layout.width), truth;
@@ -143,42 +171,73 @@ static bool encode_fixed(const spg_export_column *column, int64_t first, spg_arr
     return cells;
 }
 
-static bool encode_validity(const spg_export_column *column, int64_t first,
-                            struct ArrowArray *array)
+static bool is_null(const spg_column *column, int64_t row)
+{
+    if (column->names)
+        return position_at(column, row) < 0;
+    return column->values->dtype == SPG_INT64
+               ? integer_at(column, row) == INT64_MIN
+               : isnan(((const double *)spg_elements(column->values))[row]);
+}
+
+static bool encode_validity(const spg_column *column, int64_t first, struct ArrowArray *array)
 {
     uint8_t *bits = spg_alloc_zeroed(spg_ceil_div(array->length, 8), 1);
     array->buffers[0] = bits;
     for (int64_t row = 0; bits && row < array->length; row++) {
-        const bool is_valid = position_at(column, first + row) >= 0;
+        const bool is_valid = !is_null(column, first + row);
         bits[row / 8] |= is_valid << row % 8;
         array->null_count += !is_valid;
     }
     return bits;
 }
 
-static bool encode_numbers(const spg_tensor *values, int64_t first, struct ArrowArray *array)
+/* For a cell that is stored in another form than it is written in. */
+static void convert_number(const spg_column *column, int64_t row, int width, char *cell)
 {
+    if (column->values->dtype == SPG_FLOAT64)
+        memcpy(cell, &(float){(float)((const double *)spg_elements(column->values))[row]},
+               sizeof(float));
+    else if (column->type == SPG_ID_FLOAT64)
+        memcpy(cell, &(double){spg_ticks_as_real(integer_at(column, row), column->clock.digits)},
+               sizeof(double));
+    else
+        memcpy(cell,
+               &(int64_t){integer_at(column, row) /
+                          (column->clock.kind == SPG_CLOCK_DATE ? SPG_SECONDS_PER_DAY : 1)},
+               width);
+}
+
+static bool encode_numbers(const spg_column *column, int64_t first, spg_arrow_layout layout,
+                           struct ArrowArray *array)
+{
+    const spg_tensor *values = column->values;
     const size_t size = spg_dtype_size(values->dtype), step = spg_stride_of(values, 0) * size;
+    const bool is_as_stored = size == (size_t)layout.width &&
+                              (layout.kind == SPG_ARROW_FLOAT) == (values->dtype != SPG_INT64);
     const char *source = (const char *)spg_elements(values) + first * step;
-    char *cells = spg_alloc(array->length, size);
+    char *cells = spg_alloc(array->length, layout.width);
     array->buffers[1] = cells;
     for (int64_t row = 0; cells && row < array->length; row++)
-        if (size == 8)
+        if (!is_as_stored)
+            convert_number(column, first + row, layout.width, cells + row * layout.width);
+        else if (size == 8)
             memcpy(cells + row * 8, source + row * step, 8);
         else
             memcpy(cells + row * 4, source + row * step, 4);
     return cells;
 }
 
-bool spg_encode_rows(const spg_export_column *column, int64_t first, int64_t count,
+bool spg_encode_rows(const spg_column *column, int64_t first, int64_t count,
                      struct ArrowArray *array)
 {
     const spg_arrow_layout layout = spg_id_layout(column->type, &(const char *){NULL});
     array->length = count;
     array->n_buffers = 2;
+    if ((column->names || column->role == SPG_ROLE_COPY) && !encode_validity(column, first, array))
+        return false;
     if (!column->names)
-        return encode_numbers(column->values, first, array);
-    return encode_validity(column, first, array) &&
-           (layout.kind == SPG_ARROW_STRING ? encode_strings(column, first, layout.width, array)
-                                            : encode_fixed(column, first, layout, array));
+        return encode_numbers(column, first, layout, array);
+    return layout.kind == SPG_ARROW_STRING ? encode_strings(column, first, layout.width, array)
+                                           : encode_fixed(column, first, layout, array);
 }

@@ -3,9 +3,9 @@
 
 #include "core/error.h"
 #include "core/memory.h"
-#include "dense/tensor.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 enum {
     CELLS_PER_BATCH = 1 << 20,
@@ -19,15 +19,9 @@ static const char UUID_METADATA[] = "\1\0\0\0"
                                     "\12\0\0\0arrow.uuid";
 
 typedef struct exporter {
-    spg_export_column *columns;
-    int64_t count, rows, next_row;
+    spg_frame *frame;
+    int64_t next_row;
 } exporter;
-
-static char *copy_text(spg_text text)
-{
-    char *copy = spg_alloc_zeroed((int64_t)text.length + 1, 1);
-    return copy ? memcpy(copy, text.start, text.length) : NULL;
-}
 
 static void release_schema(struct ArrowSchema *schema)
 {
@@ -39,28 +33,43 @@ static void release_schema(struct ArrowSchema *schema)
     schema->release = NULL;
 }
 
+/* One block holds the name, and the format of a timestamp. */
+static bool describe_column(const spg_column *column, struct ArrowSchema *field)
+{
+    const size_t name_size = strlen(column->heading) + 1,
+                 format_size = sizeof "tss:" + sizeof column->clock.zone;
+    const spg_clock *clock = &column->clock;
+    char *name = spg_alloc((int64_t)(name_size + format_size), 1);
+    if (!name)
+        return false;
+    *field = (struct ArrowSchema){name + name_size,
+                                  memcpy(name, column->heading, name_size),
+                                  column->type == SPG_ID_UUID ? UUID_METADATA : NULL,
+                                  ARROW_FLAG_NULLABLE,
+                                  .release = release_schema,
+                                  .private_data = name};
+    if (!spg_is_calendar(column))
+        spg_id_layout(column->type, &field->format);
+    else if (clock->kind == SPG_CLOCK_DATE)
+        field->format = "tdD";
+    else
+        snprintf(name + name_size, format_size, "ts%c:%s", "smun"[clock->digits / 3],
+                 clock -> kind == SPG_CLOCK_UTC && !*clock -> zone ? "UTC" : clock->zone);
+    return true;
+}
+
 static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *schema)
 {
-    const exporter *self = stream->private_data;
-    struct ArrowSchema *fields = spg_alloc(self->count, sizeof *fields);
-    *schema =
-        (struct ArrowSchema){"+s", "", .children = spg_alloc(self->count, sizeof *schema->children),
-                             .release = release_schema, .private_data = fields};
-    for (int64_t i = 0; fields && schema->children && i < self->count; i++) {
-        const spg_export_column *column = &self->columns[i];
-        char *name = copy_text(spg_text_of(column->heading));
-        if (!name)
-            break;
-        fields[i] =
-            (struct ArrowSchema){.name = name,
-                                 .metadata = column->type == SPG_ID_UUID ? UUID_METADATA : NULL,
-                                 .flags = ARROW_FLAG_NULLABLE,
-                                 .release = release_schema,
-                                 .private_data = name};
-        spg_id_layout(column->type, &fields[i].format);
+    const spg_frame *frame = ((const exporter *)stream->private_data)->frame;
+    struct ArrowSchema *fields = spg_alloc(frame->count, sizeof *fields);
+    *schema = (struct ArrowSchema){"+s", "",
+                                   .children = spg_alloc(frame->count, sizeof *schema->children),
+                                   .release = release_schema, .private_data = fields};
+    for (int64_t i = 0; fields && schema->children && i < frame->count &&
+                        describe_column(&frame->columns[i], &fields[i]);
+         i++)
         schema->children[schema->n_children++] = &fields[i];
-    }
-    if (schema->n_children == self->count)
+    if (schema->n_children == frame->count)
         return 0;
     release_schema(schema);
     return ENOMEM;
@@ -90,21 +99,22 @@ static bool start_array(struct ArrowArray *array)
 static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *batch)
 {
     exporter *self = stream->private_data;
-    const int64_t most =
-        spg_max_i64(FEWEST_BATCH_ROWS, spg_min_i64(MOST_BATCH_ROWS, CELLS_PER_BATCH / self->count));
-    const int64_t rows = spg_min_i64(most, self->rows - self->next_row);
+    const spg_frame *frame = self->frame;
+    const int64_t most = spg_max_i64(FEWEST_BATCH_ROWS,
+                                     spg_min_i64(MOST_BATCH_ROWS, CELLS_PER_BATCH / frame->count));
+    const int64_t rows = spg_min_i64(most, frame->rows - self->next_row);
     batch->release = NULL;
     if (rows == 0)
         return 0;
     bool is_whole = start_array(batch);
-    struct ArrowArray *arrays = batch->private_data = spg_alloc(self->count, sizeof *arrays);
-    batch->children = spg_alloc(self->count, sizeof *batch->children);
+    struct ArrowArray *arrays = batch->private_data = spg_alloc(frame->count, sizeof *arrays);
+    batch->children = spg_alloc(frame->count, sizeof *batch->children);
     batch->length = rows;
     is_whole = is_whole && arrays && batch->children;
-    for (int64_t i = 0; is_whole && i < self->count; i++) {
+    for (int64_t i = 0; is_whole && i < frame->count; i++) {
         batch->children[batch->n_children++] = &arrays[i];
         is_whole = start_array(&arrays[i]) &&
-                   spg_encode_rows(&self->columns[i], self->next_row, rows, &arrays[i]);
+                   spg_encode_rows(&frame->columns[i], self->next_row, rows, &arrays[i]);
     }
     if (!is_whole) {
         release_array(batch);
@@ -120,45 +130,25 @@ static const char *get_last_error(struct ArrowArrayStream *stream)
     return "out of memory";
 }
 
-static void release_columns(spg_export_column *columns, int64_t count)
-{
-    for (int64_t i = 0; columns && i < count; i++) {
-        spg_free(columns[i].heading);
-        spg_names_release(columns[i].names);
-        spg_tensor_release(columns[i].values);
-    }
-    spg_free(columns);
-}
-
 static void release_stream(struct ArrowArrayStream *stream)
 {
     exporter *self = stream->private_data;
-    release_columns(self->columns, self->count);
+    spg_frame_release(self->frame);
     spg_free(self);
     stream->release = NULL;
 }
 
-spg_status spg_set_export_column(spg_export_column *column, spg_text heading,
-                                 const spg_names *names, const spg_tensor *values, spg_error *error)
-{
-    const spg_id_type type = names                          ? spg_choose_id_type(names)
-                             : values->dtype == SPG_INT64   ? SPG_ID_INT64
-                             : values->dtype == SPG_FLOAT32 ? SPG_ID_FLOAT32
-                                                            : SPG_ID_FLOAT64;
-    *column = (spg_export_column){copy_text(heading), spg_names_retain(names),
-                                  spg_tensor_retain(values), type};
-    return column->heading ? SPG_OK : spg_out_of_memory(error);
-}
-
-spg_status spg_export_columns(spg_status status, spg_export_column *columns, int64_t count,
-                              int64_t rows, struct ArrowArrayStream *stream, spg_error *error)
+spg_status spg_export_frame(spg_status status, spg_frame *frame, struct ArrowArrayStream *stream,
+                            spg_error *error)
 {
     exporter *self = status == SPG_OK ? spg_alloc(1, sizeof *self) : NULL;
     if (!self) {
-        release_columns(columns, count);
+        spg_frame_release(frame);
         return status == SPG_OK ? spg_out_of_memory(error) : status;
     }
-    *self = (exporter){columns, count, rows, 0};
+    for (int64_t i = 0; i < frame->count; i++)
+        frame->columns[i].type = spg_choose_export_type(&frame->columns[i]);
+    *self = (exporter){frame, 0};
     *stream = (struct ArrowArrayStream){get_schema, get_next, get_last_error, release_stream, self};
     return SPG_OK;
 }

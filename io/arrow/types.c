@@ -78,7 +78,7 @@ static const char *name_type(spg_arrow_layout layout, const char *format)
         return "numbers";
     if (spg_arrow_is_string(layout) || layout.kind == SPG_ARROW_UUID)
         return "text";
-    if (layout.kind == SPG_ARROW_DATE || layout.kind == SPG_ARROW_TIMESTAMP)
+    if (spg_arrow_is_time(layout))
         return "times";
     if (spg_arrow_is_list(layout))
         return "lists of numbers";

@@ -53,6 +53,11 @@ static inline bool spg_arrow_is_string(spg_arrow_layout layout)
     return layout.kind == SPG_ARROW_STRING || layout.kind == SPG_ARROW_STRING_VIEW;
 }
 
+static inline bool spg_arrow_is_time(spg_arrow_layout layout)
+{
+    return layout.kind == SPG_ARROW_DATE || layout.kind == SPG_ARROW_TIMESTAMP;
+}
+
 static inline bool spg_arrow_is_list(spg_arrow_layout layout)
 {
     return layout.kind >= SPG_ARROW_LIST;

@@ -261,7 +261,8 @@ spg_status spg_choose_edge_roles(const spg_columns *table, spg_edge_request requ
     return choose_weight(table, request, roles, error);
 }
 
-void spg_note_edge_roles(const spg_columns *table, const spg_edge_roles *roles)
+void spg_note_edge_roles(const spg_columns *table, const spg_edge_roles *roles,
+                         bool ignores_the_rest)
 {
     if (table->headings || roles->source != 0 || roles->target != 1)
         spg_note("edges from column %s to %s", spg_label_column(table, roles->source).text,
@@ -272,6 +273,6 @@ void spg_note_edge_roles(const spg_columns *table, const spg_edge_roles *roles)
     for (int64_t column = 0; column < table->count; column++)
         if (!is_an_end(roles, column) && column != roles->weight && column != roles->direction)
             spg_list_column(&ignored, table, column);
-    if (ignored.count > 0)
+    if (ignored.count > 0 && ignores_the_rest)
         spg_note("ignored column%s %s", spg_plural(ignored.count), ignored.text);
 }

@@ -28,7 +28,8 @@ enum {
 SPG_MUST_USE spg_status spg_choose_edge_roles(const spg_columns *table, spg_edge_request request,
                                               spg_edge_roles *roles, spg_error *error);
 
-void spg_note_edge_roles(const spg_columns *table, const spg_edge_roles *roles);
+void spg_note_edge_roles(const spg_columns *table, const spg_edge_roles *roles,
+                         bool ignores_the_rest);
 
 /* Whether the table is a square of numbers with the same names along the top and down the side. */
 bool spg_is_adjacency_table(const spg_columns *table);

@@ -224,7 +224,8 @@ spg_status spg_convert_bounded(const char *edge_list, const char *output,
     self.budget = spg_current_budget();
     estimate_input_size(&self);
     const int64_t room = spg_room_in(&self.budget);
-    const bool is_list = self.file.options.format == SPG_FORMAT_EDGE_LIST;
+    const bool is_list = self.file.options.format == SPG_FORMAT_EDGE_LIST &&
+                         !spg_wants_edge_columns(&self.file.options);
     const bool leaves = left && spg_is_regular_file(edge_list) && self.text_bytes >= 0 &&
                         (is_list ? estimate_in_memory(&self) <= room : room > 0);
     if (left)

@@ -4,18 +4,11 @@
 
 #include "graph/propagate/methods.h"
 #include "io/disk/budget.h"
+#include "io/disk/destination.h"
 #include "io/disk/split.h"
 #include "io/formats/spg_format.h"
-#include "io/formats/write.h"
 
 #define SPG_HOP_MARK "{hop}"
-
-/* One file of results. Its tiles lie in the file itself if that is a .npy, and else in scratch. */
-typedef struct spg_destination {
-    char path[PATH_MAX];
-    spg_writer writer;
-    spg_tiles tiles;
-} spg_destination;
 
 /* Starts zeroed but for what was asked. */
 typedef struct spg_panel_job {
@@ -70,10 +63,7 @@ SPG_MUST_USE spg_status spg_admit_job(const spg_panel_job *job, bool *left, spg_
 /* The widest panels that the memory left by the inputs has room for. */
 spg_tiling spg_choose_tiling(const spg_panel_job *job);
 
-/* destinations.c */
-
-/* Whether a result in this format has to be in memory to be written. */
-bool spg_is_written_whole(const char *path);
+/* results.c */
 
 /* Creates the files and takes their room on disk. Close them whatever the outcome. */
 SPG_MUST_USE spg_status spg_open_destinations(spg_panel_job *job, spg_tiling cut, spg_error *error);

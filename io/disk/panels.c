@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "graph/propagate/propagate.h"
+#include "io/disk/stored_features.h"
 
 #include <malloc.h>
 
@@ -19,28 +20,6 @@ static spg_status shape_panel(const spg_tensor *buffer, int64_t width, spg_tenso
     return spg_tensor_alias(buffer, &shape, panel, error);
 }
 
-/* Replaces a panel in the file's order with one in node order. */
-static spg_status gather_rows(const spg_tensor *feature_rows, spg_tensor **panel, spg_error *error)
-{
-    spg_tensor *gathered;
-    const int64_t nodes = spg_size_of(feature_rows, 0), width = spg_size_of(*panel, 1);
-    SPG_TRY(spg_empty_matrix((*panel)->dtype, nodes, width, &gathered, error));
-    const size_t bytes = width * spg_dtype_size(gathered->dtype);
-    const int64_t *numbers = spg_elements(feature_rows);
-    const char *source = spg_elements(*panel);
-    char *target = spg_elements(gathered);
-#pragma omp parallel for num_threads(spg_threads_for(nodes *width))
-    for (int64_t node = 0; node < nodes; node++) {
-        if (numbers[node] > 0)
-            memcpy(target + node * bytes, source + (numbers[node] - 1) * bytes, bytes);
-        else
-            memset(target + node * bytes, 0, bytes);
-    }
-    spg_tensor_release(*panel);
-    *panel = gathered;
-    return SPG_OK;
-}
-
 static spg_status run_panel(const spg_panel_job *job, int64_t first_column,
                             const spg_tensor *buffer, spg_error *error)
 {
@@ -49,7 +28,7 @@ static spg_status run_panel(const spg_panel_job *job, int64_t first_column,
     SPG_TRY(shape_panel(buffer, spg_panel_width(&job->features.cut, first_column), &panel, error));
     SPG_TRY_OR_CLEANUP(spg_load_panel(&job->features, first_column, panel, error));
     if (job->feature_rows)
-        SPG_TRY_OR_CLEANUP(gather_rows(job->feature_rows, &panel, error));
+        SPG_TRY_OR_CLEANUP(spg_gather_panel(job->feature_rows, &panel, error));
     SPG_TRY_OR_CLEANUP(
         job->ops ? spg_aggregate(job->graph, panel, job->ops, (int)job->work.parts, &results, error)
                  : spg_propagate(job->graph, panel, &job->rules, &results, error));

@@ -46,6 +46,11 @@ static inline int64_t spg_row_bytes(const spg_tiles *tiles)
     return tiles->parts * tiles->cut.columns * tiles->cut.cell_bytes;
 }
 
+SPG_MUST_USE static inline spg_status spg_reserve_tiles(const spg_tiles *tiles, spg_error *error)
+{
+    return spg_reserve_disk(&tiles->file, tiles->start + tiles->rows * spg_row_bytes(tiles), error);
+}
+
 /* Stores a row-major block of features, by way of `buffer`, which is as large. */
 SPG_MUST_USE spg_status spg_store_block(const spg_tiles *tiles, int64_t block, const char *rows,
                                         char *buffer, spg_error *error);

@@ -25,6 +25,24 @@ void spg_put_category(spg_buffer *buffer, const spg_table *table, int64_t row, s
         spg_put_text(buffer, spg_text_of("null"));
 }
 
+void spg_put_key(spg_buffer *buffer, const spg_table *table, int64_t row, int64_t key,
+                 spg_name_style style)
+{
+    if (!table->lead && row >= 0) {
+        spg_put_name(buffer, table->rows, row, style);
+        return;
+    }
+    spg_name_buffer digits;
+    bool is_text;
+    const spg_text text = spg_key_text(table, row, key, &digits, &is_text);
+    if (is_text && text.length > 0)
+        spg_put_quoted(buffer, text, style);
+    else if (style == SPG_STYLE_JSON && (text.length == 0 || spg_text_ends_with(text, "inf")))
+        spg_put_text(buffer, spg_text_of(row < 0 ? "\"\"" : "null"));
+    else
+        spg_put_text(buffer, text);
+}
+
 /* Item 0 is the header. */
 static void format_rows(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
 {
@@ -33,10 +51,11 @@ static void format_rows(const void *subject, int64_t begin, int64_t end, spg_buf
     const spg_tensor *values = self->table->values;
     const void *elements = spg_elements(values);
     for (int64_t row = begin - 1; row < end - 1; row++) {
-        if (row < 0)
-            spg_put_quoted(buffer, spg_text_of(spg_table_key(self->table)), self->style);
-        else
-            spg_put_name(buffer, self->table->rows, row, self->style);
+        for (int64_t key = 0; key < spg_count_keys(self->table); key++) {
+            if (key > 0)
+                spg_put_char(buffer, delimiter);
+            spg_put_key(buffer, self->table, row, key, self->style);
+        }
         for (int64_t column = 0; column < self->table->columns->count; column++) {
             spg_put_char(buffer, delimiter);
             if (row < 0)

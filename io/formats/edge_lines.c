@@ -121,6 +121,9 @@ static spg_status parse_rows(const spg_edge_reader *self, spg_chunk *chunk, spg_
         }
         if (self->columns.weight >= 0)
             SPG_TRY(parse_row_weight(self, &row, own, &chunk->error));
+        if (self->fields.count > 0)
+            SPG_TRY(
+                spg_take_line_fields(&self->fields, &row, run->count, &own->fields, &chunk->error));
         if (self->columns.direction >= 0)
             SPG_TRY(spg_parse_direction(row.cells[self->columns.direction], own, &chunk->error));
     }
@@ -128,7 +131,7 @@ static spg_status parse_rows(const spg_edge_reader *self, spg_chunk *chunk, spg_
 
 spg_status spg_parse_edge_lines(void *reader, spg_chunk *chunk, void *piece)
 {
-    const spg_edge_reader *self = reader;
+    spg_edge_reader *self = reader;
     spg_edge_piece *own = piece;
     if (!own->cells && !(own->cells = spg_alloc(self->sample.columns, sizeof *own->cells)))
         return spg_out_of_memory(&chunk->error);
@@ -136,6 +139,7 @@ spg_status spg_parse_edge_lines(void *reader, spg_chunk *chunk, void *piece)
     SPG_TRY(spg_edge_list_new_run(
         &self->file->edges, chunk->lines, named && spg_ids_need_wide(&self->book),
         self->columns.weight >= 0 ? sizeof(double) : 0, &own->ends.run, &chunk->error));
+    SPG_TRY(spg_start_field_piece(&self->fields, chunk->lines, &own->fields, &chunk->error));
     SPG_TRY(parse_rows(self, chunk, own));
     if (own->ends.named != named) /* a name turned up among the integers, so start over */
         SPG_TRY(parse_rows(self, chunk, own));
@@ -151,7 +155,7 @@ void spg_plan_edge_lines(spg_edge_reader *self)
         self->start_named |= !parse_plain_id(spg_cell(&sample->rows[i], columns->source), &id) ||
                              !parse_plain_id(spg_cell(&sample->rows[i], columns->target), &id);
     if (columns->source == 0 && columns->target == 1 && sample->columns <= 3 &&
-        columns->direction < 0 && !self->attribute.start &&
+        columns->direction < 0 && self->fields.count == 0 && !self->attribute.start &&
         sample->dialect.delimiter_tail.length == 0 && sample->dialect.grouping != '.' &&
         (columns->weight < 0 || columns->weight == 2) &&
         strpbrk(sample->dialect.comment, "0123456789") == NULL)

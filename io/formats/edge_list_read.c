@@ -30,6 +30,7 @@ static spg_status collect_piece(void *state, spg_chunk *chunk, void *result)
         if (own->ends.run.count > 0)
             memcpy(self->undirected + before, own->undirected, own->ends.run.count * sizeof(bool));
     }
+    SPG_TRY(spg_collect_fields(&self->fields, &own->fields, own->ends.run.count, &chunk->error));
     return spg_collect_ids(&self->book, &own->ends, &self->file->edges, chunk);
 }
 
@@ -37,6 +38,7 @@ static void release_piece(void *result)
 {
     spg_edge_piece *own = result;
     spg_id_queue_release(&own->ends);
+    spg_field_piece_release(&own->fields);
     spg_free(own->cells);
     spg_free(own->formatted);
     spg_free(own->undirected);
@@ -100,6 +102,31 @@ static bool may_be_end_or_weight(const void *reader, spg_text key)
            (is_an_id || (heading.topic == SPG_TOPIC_NONE && (heading.sources | heading.targets)));
 }
 
+/* The one column whose heading starts with the name of a type, as author_id does; or -1. */
+static int64_t find_column_of_type(const spg_columns *table, const char *type)
+{
+    int64_t found = -1, count = 0;
+    for (int64_t column = 0; type && table->headings && column < table->count; column++) {
+        const spg_topic topic = spg_profile_of(table, column)->heading.topic;
+        if (spg_text_starts_with(table->headings[column], type) && topic != SPG_TOPIC_NAME &&
+            topic < SPG_TOPIC_QUANTITY)
+            found = column, count++;
+    }
+    return count == 1 ? found : -1;
+}
+
+/* In a relation from authors to papers, the authors are the sources even under "paper,author". */
+static void find_typed_ends(const spg_columns *table, const char *const types[2],
+                            spg_edge_request *request, spg_name_buffer numbers[2])
+{
+    const int64_t source = find_column_of_type(table, types[0]),
+                  target = find_column_of_type(table, types[1]);
+    if (request->source || request->target || source == target)
+        return;
+    request->source = source >= 0 ? spg_format_whole(source + 1, &numbers[0]).start : NULL;
+    request->target = target >= 0 ? spg_format_whole(target + 1, &numbers[1]).start : NULL;
+}
+
 static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
 {
     spg_graph_file *file = self->file;
@@ -108,6 +135,9 @@ static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
     spg_edge_request request = {options->source_column, options->target_column,
                                 options->weight_column, !spg_wants_weights(file), options->lengths};
     SPG_TRY(spg_refuse_folder_keys(file->input, &sample->table, may_be_end_or_weight, self, error));
+    request.unweighted |= spg_wants_edge_columns(options) && !options->weight_column;
+    if (file->end_types)
+        find_typed_ends(&sample->table, file->end_types, &request, self->typed_ends);
     const spg_text third = spg_cell(sample->rows, 2);
     const bool has_attributes = !sample->header && spg_holds_attributes(third);
     SPG_TRY(has_attributes ? choose_attribute(self, third, request, error)
@@ -115,6 +145,7 @@ static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
     self->id_rules = spg_choose_id_rules(&sample->table, &self->columns, options->null_ids);
     spg_heed_comments(sample->preamble, &file->rules);
     file->rules.bipartite &= !options->no_bipartite;
+    SPG_TRY(spg_plan_edge_fields(self, error));
     if (sample->arrow)
         return spg_plan_edge_records(self, error);
     spg_plan_edge_lines(self);
@@ -214,7 +245,9 @@ static spg_status read_rows(spg_edge_reader *self, spg_error *error)
     spg_note("%s edge list%s",
              self->sample.arrow ? "columnar" : spg_delimiter_words(&self->sample.dialect),
              self->sample.dialect.grouping == '.' ? " with decimal commas" : "");
-    spg_note_edge_roles(&self->sample.table, &self->columns);
+    spg_note_edge_roles(&self->sample.table, &self->columns, self->fields.count == 0);
+    if (self->fields.count > 0)
+        SPG_TRY(spg_finish_edge_fields(self, error));
     return settle_directions(self, error);
 }
 
@@ -234,6 +267,7 @@ spg_status spg_read_edge_list(spg_graph_file *file, spg_error *error)
     status = is_matrix ? spg_read_matrix_table(file, error) : read_rows(&self, error);
 cleanup:
     spg_free(self.undirected);
+    spg_field_reader_release(&self.fields);
     spg_id_book_release(&self.book);
     spg_sample_release(&self.sample);
     return status;

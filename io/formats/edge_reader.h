@@ -3,9 +3,9 @@
 #define SPG_IO_FORMATS_EDGE_READER_H
 
 #include "io/formats/edge_ids.h"
+#include "io/formats/fields.h"
 #include "io/formats/graph_file.h"
 #include "io/formats/ids.h"
-#include "io/formats/table_file.h"
 
 typedef struct spg_edge_reader {
     spg_graph_file *file;
@@ -16,6 +16,8 @@ typedef struct spg_edge_reader {
     char separator;   /* of the lines that the fast path can take; 0 when there are none */
     bool start_named; /* the sample already shows an id that is no plain integer */
 
+    spg_name_buffer typed_ends[2]; /* the numbers of the columns that the types of the ends show */
+    spg_field_reader fields;
     spg_id_book book;
     spg_id_tally tally;
     bool *undirected; /* of each row, where a column says */
@@ -25,6 +27,7 @@ typedef struct spg_edge_reader {
 typedef struct spg_edge_piece {
     spg_id_queue ends;
     spg_id_tally tally;
+    spg_field_piece fields;
     spg_text *cells;
     spg_name_buffer *formatted; /* the ends in a record batch that are no strings */
     int64_t formatted_capacity;
@@ -38,6 +41,10 @@ void spg_plan_edge_lines(spg_edge_reader *self);
 SPG_MUST_USE spg_status spg_parse_edge_lines(void *reader, spg_chunk *chunk, void *piece);
 SPG_MUST_USE spg_status spg_plan_edge_records(spg_edge_reader *self, spg_error *error);
 SPG_MUST_USE spg_status spg_parse_edge_records(void *reader, spg_chunk *chunk, void *piece);
+
+/* edge_fields.c. The second is for a reader that has fields, once its nodes are numbered. */
+SPG_MUST_USE spg_status spg_plan_edge_fields(spg_edge_reader *self, spg_error *error);
+SPG_MUST_USE spg_status spg_finish_edge_fields(spg_edge_reader *self, spg_error *error);
 
 /* Records the direction of the piece's next edge. */
 SPG_MUST_USE spg_status spg_parse_direction(spg_text cell, spg_edge_piece *own, spg_error *error);

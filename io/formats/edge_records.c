@@ -48,7 +48,8 @@ static spg_status parse_weight(const spg_edge_reader *self, const spg_arrow_colu
     return in_column(self, self->columns.weight, status, error);
 }
 
-/* The weight and the direction of the piece's next edge, which is in the chunk's `fault_line`. */
+/* The weight, the fields and the direction of the piece's next edge, which is in the chunk's
+ * `fault_line`. */
 static spg_status parse_attributes(const spg_edge_reader *self, spg_chunk *chunk,
                                    spg_edge_piece *own)
 {
@@ -58,6 +59,9 @@ static spg_status parse_attributes(const spg_edge_reader *self, spg_chunk *chunk
     if (self->columns.weight >= 0)
         SPG_TRY(parse_weight(self, &chunk->columns[self->columns.weight], row,
                              (double *)run->values + run->count, &chunk->error));
+    if (self->fields.count > 0)
+        SPG_TRY(spg_take_record_fields(&self->fields, chunk->columns, row, run->count, &own->fields,
+                                       &chunk->error));
     if (direction >= 0)
         SPG_TRY(
             in_column(self, direction,
@@ -109,13 +113,14 @@ static spg_status parse_names(const spg_edge_reader *self, spg_chunk *chunk, spg
 
 spg_status spg_parse_edge_records(void *reader, spg_chunk *chunk, void *piece)
 {
-    const spg_edge_reader *self = reader;
+    spg_edge_reader *self = reader;
     const spg_edge_roles *roles = &self->columns;
     spg_edge_piece *own = piece;
     spg_entry_run *run = &own->ends.run;
     SPG_TRY(spg_edge_list_new_run(&self->file->edges, chunk->lines,
                                   self->book.named && spg_ids_need_wide(&self->book),
                                   roles->weight >= 0 ? sizeof(double) : 0, run, &chunk->error));
+    SPG_TRY(spg_start_field_piece(&self->fields, chunk->lines, &own->fields, &chunk->error));
     own->tally = (spg_id_tally){0};
     run->count = own->undirected_rows = 0;
     own->ends.named = self->book.named ||
@@ -125,7 +130,8 @@ spg_status spg_parse_edge_records(void *reader, spg_chunk *chunk, void *piece)
                                         chunk->lines, run->columns);
     if (own->ends.named)
         return parse_names(self, chunk, own);
-    for (; (roles->weight >= 0 || roles->direction >= 0) && run->count < chunk->lines;
+    for (; (roles->weight >= 0 || roles->direction >= 0 || self->fields.count > 0) &&
+           run->count < chunk->lines;
          run->count++) {
         chunk->fault_line = run->count;
         SPG_TRY(parse_attributes(self, chunk, own));

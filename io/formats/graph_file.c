@@ -36,7 +36,7 @@ spg_status spg_declare_nodes(spg_graph_file *file, int64_t rows, int64_t columns
     file->declared = true;
     file->shape[0] = rows;
     file->shape[1] = columns;
-    SPG_TRY(spg_check_graph_shape(file->shape, file->rules.bipartite, error));
+    SPG_TRY(spg_check_graph_shape(file->shape, spg_may_be_rectangular(file), error));
     if (rows == columns)
         SPG_TRY(spg_read_listed_names(file->input, rows, &file->nodes, error));
     return file->nodes ? SPG_OK
@@ -52,9 +52,8 @@ void spg_note_graph_kind(const spg_graph_options *rules, bool weighted, bool und
              rules->reverse ? ", reversed" : "", weighted ? "weighted" : "unweighted");
 }
 
-static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error *error)
+static spg_status read_edges(spg_graph_file *file, spg_error *error)
 {
-    spg_status status;
     const spg_read_graph_options *options = &file->options;
     if (options->format != SPG_FORMAT_EDGE_LIST &&
         (options->source_column || options->target_column ||
@@ -62,17 +61,36 @@ static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "columns can be chosen only in an edge list, and this is %s",
                         file->format->name);
-    SPG_TRY_OR_CLEANUP(file->format->read_graph(file, error));
-    spg_graph *graph = file->graph;
-    if (!graph)
-        SPG_TRY_OR_CLEANUP(spg_graph_build(&file->edges, file->nodes,
-                                           file->declared ? file->shape : NULL, &file->rules,
-                                           &graph, error));
-    spg_note_graph_kind(&file->rules, spg_graph_is_weighted(graph), graph->undirected);
-    *result = graph;
+    if (spg_wants_edge_columns(options) && options->format != SPG_FORMAT_EDGE_LIST &&
+        options->format != SPG_FORMAT_SPG)
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "times and edge features come from a table or a .spg, and this is %s",
+                        file->format->name);
+    return file->format->read_graph(file, error);
+}
+
+static spg_status build_graph(spg_graph_file *file, spg_error *error)
+{
+    const bool has_shape =
+        file->declared && (file->rules.bipartite || file->shape[0] == file->shape[1]);
+    SPG_TRY(spg_graph_build(&file->edges, file->nodes, has_shape ? file->shape : NULL, &file->rules,
+                            &file->graph, error));
+    return spg_attach_edge_columns(&file->columns, file->nodes, &file->rules, file->graph, error);
+}
+
+static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error *error)
+{
+    spg_status status;
+    SPG_TRY_OR_CLEANUP(read_edges(file, error));
+    if (!file->graph)
+        SPG_TRY_OR_CLEANUP(build_graph(file, error));
+    spg_note_graph_kind(&file->rules, spg_graph_is_weighted(file->graph), file->graph->undirected);
+    *result = spg_graph_retain(file->graph);
 cleanup:
     spg_edge_list_clear(&file->edges);
+    spg_edge_columns_release(&file->columns);
     spg_names_release(file->nodes);
+    spg_graph_release(file->graph);
     return status;
 }
 
@@ -106,11 +124,21 @@ spg_status spg_open_graph_file(const char *path, const spg_read_graph_options *o
 spg_status spg_read_graph(const char *path, const spg_read_graph_options *options,
                           spg_graph **result, spg_error *error)
 {
+    return spg_read_relation(path, options, NULL, result, (int64_t[2]){0}, error);
+}
+
+spg_status spg_read_relation(const char *path, const spg_read_graph_options *options,
+                             const char *const end_types[2], spg_graph **result, int64_t sides[2],
+                             spg_error *error)
+{
     spg_input input;
     spg_graph_file file;
     spg_status status = spg_open_graph_file(path, options, &input, &file, error);
+    file.end_types = end_types;
     if (status == SPG_OK)
         status = read_graph(&file, result, error);
+    for (int end = 0; end < 2; end++)
+        sides[end] = file.declared ? file.shape[end ^ file.rules.reverse] : 0;
     return spg_input_close(&input, status, error);
 }
 

@@ -13,8 +13,10 @@ struct spg_graph_file {
     spg_read_graph_options options;
     spg_graph_options rules; /* the user's; a reader adds those that the file declares */
     spg_edge_list edges;     /* between positions in `nodes` */
+    spg_edge_columns columns;
     spg_names *nodes;
-    bool declared; /* the file states `shape`, as a matrix does */
+    const char *const *end_types; /* of a relation's sources and targets; else NULL */
+    bool declared;                /* the file states `shape`, as a matrix does */
     int64_t shape[2];
     spg_graph *graph; /* set in place of all those, where the file holds a finished graph */
 };
@@ -23,6 +25,22 @@ struct spg_graph_file {
 SPG_MUST_USE spg_status spg_open_graph_file(const char *path, const spg_read_graph_options *options,
                                             spg_input *input, spg_graph_file *file,
                                             spg_error *error);
+
+/* `spg_read_graph` for a relation between two types, whose names may be NULL. A matrix may then
+ * have any shape, and `sides` gets how many of the first nodes it declares for each end; else 0. */
+SPG_MUST_USE spg_status spg_read_relation(const char *path, const spg_read_graph_options *options,
+                                          const char *const end_types[2], spg_graph **result,
+                                          int64_t sides[2], spg_error *error);
+
+static inline bool spg_may_be_rectangular(const spg_graph_file *file)
+{
+    return file->rules.bipartite || file->end_types;
+}
+
+static inline bool spg_wants_edge_columns(const spg_read_graph_options *options)
+{
+    return options->time_column || options->edge_features;
+}
 
 void spg_note_graph_kind(const spg_graph_options *rules, bool weighted, bool undirected);
 

@@ -14,6 +14,12 @@ typedef struct listing {
     int64_t *key_ends;
 } listing;
 
+static void put_heading(const listing *self, int64_t column, spg_buffer *buffer)
+{
+    spg_put_text(buffer, spg_text_between(self->keys.bytes + self->key_ends[column],
+                                          self->keys.bytes + self->key_ends[column + 1]));
+}
+
 /* An object for each row. JSON has no NaN or infinity, so those become null. */
 static void format_rows(const void *subject, int64_t begin, int64_t end, spg_buffer *buffer)
 {
@@ -21,14 +27,16 @@ static void format_rows(const void *subject, int64_t begin, int64_t end, spg_buf
     const spg_tensor *values = self->table->values;
     const void *elements = spg_elements(values);
     const spg_dtype dtype = values->dtype;
+    const int64_t keys = spg_count_keys(self->table);
     for (int64_t row = begin; row < end; row++) {
         spg_put_text(buffer, spg_text_of(row == 0 ? "\n{" : ",\n{"));
-        spg_put_text(buffer, (spg_text){self->keys.bytes, self->key_ends[0]});
-        spg_put_name(buffer, self->table->rows, row, SPG_STYLE_JSON);
+        for (int64_t key = 0; key < keys; key++) {
+            put_heading(self, key, buffer);
+            spg_put_key(buffer, self->table, row, key, SPG_STYLE_JSON);
+        }
         for (int64_t column = 0; column < self->table->columns->count; column++) {
             const int64_t position = spg_cell_position(values, row, column);
-            spg_put_text(buffer, spg_text_between(self->keys.bytes + self->key_ends[column],
-                                                  self->keys.bytes + self->key_ends[column + 1]));
+            put_heading(self, keys + column, buffer);
             if (column == 0 && self->table->categories)
                 spg_put_category(buffer, self->table, row, SPG_STYLE_JSON);
             else if (dtype == SPG_INT64 || isfinite(spg_real_at(elements, dtype, position)))
@@ -42,16 +50,16 @@ static void format_rows(const void *subject, int64_t begin, int64_t end, spg_buf
 
 static spg_status format_keys(listing *self, spg_error *error)
 {
-    const spg_names *columns = self->table->columns;
-    self->key_ends = spg_alloc_zeroed(columns->count + 1, sizeof *self->key_ends);
+    const int64_t keys = spg_count_keys(self->table), count = keys + self->table->columns->count;
+    self->key_ends = spg_alloc_zeroed(count + 1, sizeof *self->key_ends);
     if (!self->key_ends)
         return spg_out_of_memory(error);
-    spg_put_quoted(&self->keys, spg_text_of(spg_table_key(self->table)), SPG_STYLE_JSON);
-    spg_put_text(&self->keys, spg_text_of(": "));
-    self->key_ends[0] = self->keys.length;
-    for (int64_t column = 0; column < columns->count; column++) {
-        spg_put_text(&self->keys, spg_text_of(", "));
-        spg_put_name(&self->keys, columns, column, SPG_STYLE_JSON);
+    for (int64_t column = 0; column < count; column++) {
+        spg_put_text(&self->keys, spg_text_of(column > 0 ? ", " : ""));
+        if (column < keys)
+            spg_put_key(&self->keys, self->table, -1, column, SPG_STYLE_JSON);
+        else
+            spg_put_name(&self->keys, self->table->columns, column - keys, SPG_STYLE_JSON);
         spg_put_text(&self->keys, spg_text_of(": "));
         self->key_ends[column + 1] = self->keys.length;
     }

@@ -6,10 +6,8 @@
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
 #include "io/columns/node_roles.h"
-#include "io/formats/table_file.h"
+#include "io/formats/fields.h"
 #include "io/text/numbers.h"
-
-#include <stdio.h>
 
 typedef struct reader {
     const spg_names *nodes;
@@ -91,10 +89,7 @@ static spg_status choose_columns(reader *self, int64_t key, spg_error *error)
     spg_column_list aside = {0};
     for (int64_t column = 0; column < sample->columns; column++) {
         spg_name_buffer buffer;
-        snprintf(buffer.text, sizeof buffer.text, "column%" PRId64, column + 1);
-        const spg_text heading = sample->header && sample->header[column].length > 0
-                                     ? sample->header[column]
-                                     : spg_text_of(buffer.text);
+        const spg_text heading = spg_heading_of(sample, column, &buffer);
         if (column == key)
             continue;
         if (column < spg_count_index_columns(&sample->table) ||

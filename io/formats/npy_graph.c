@@ -110,8 +110,8 @@ spg_status spg_read_array_graph(spg_graph_file *file, spg_error *error)
     if (dense && dim_of_ends(dense) >= 0) {
         status = add_edge_index(file, dense, dim_of_ends(dense), error);
     } else if (dense &&
-               (dense->geometry.dims != 2 ||
-                (spg_size_of(dense, 0) != spg_size_of(dense, 1) && !file->rules.bipartite))) {
+               (dense->geometry.dims != 2 || (spg_size_of(dense, 0) != spg_size_of(dense, 1) &&
+                                              !spg_may_be_rectangular(file)))) {
         status = SPG_FAIL(
             error, SPG_ERROR_INPUT,
             "a graph in an array is an edge_index of integers, 2 by the edges, or a square matrix");

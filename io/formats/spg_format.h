@@ -40,6 +40,7 @@ typedef enum spg_section_kind {
     SPG_SECTION_TABLE_OFFSETS,
     SPG_SECTION_TABLE_INDICES,
     SPG_SECTION_TABLE_WEIGHTS,
+    SPG_SECTION_COLUMNS,
     SPG_SECTION_CHECKSUMS,
     SPG_SECTION_COUNT
 } spg_section_kind;
@@ -61,7 +62,7 @@ typedef struct spg_file_header {
     uint64_t checksum; /* of the bytes before it */
 } spg_file_header;
 
-_Static_assert(sizeof(spg_file_header) == 320, "the header has no padding");
+_Static_assert(sizeof(spg_file_header) == 336, "the header has no padding");
 
 /* A CSR matrix is three sections in a row. The file has the in-edge matrix, and perhaps a table. */
 typedef struct spg_stored_csr {
@@ -132,6 +133,12 @@ SPG_MUST_USE spg_status spg_stored_section(const spg_stored *file, spg_section_k
                                            spg_dtype dtype, spg_tensor **vector, spg_error *error);
 SPG_MUST_USE spg_status spg_stored_names(const spg_stored *file, spg_names **names,
                                          spg_error *error);
+
+/* spg_columns.c. The bytes are from spg_alloc, and the frame views the file's own. */
+SPG_MUST_USE spg_status spg_pack_events(const spg_frame *events, char **bytes, int64_t *size,
+                                        spg_error *error);
+SPG_MUST_USE spg_status spg_stored_events(const spg_stored *file, spg_frame **events,
+                                          spg_error *error);
 
 static inline spg_status spg_damaged(const char *part, spg_error *error)
 {

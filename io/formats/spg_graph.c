@@ -44,6 +44,7 @@ static spg_status list_stored_edges(spg_graph_file *file, const spg_graph *graph
 {
     spg_sparse *adjacency;
     file->nodes = spg_names_retain(graph->nodes);
+    file->columns = spg_edge_columns_retain(graph->columns);
     file->declared = graph->nodes_declared;
     file->shape[0] = file->shape[1] = graph->nodes->count;
     file->edges.of_a_matrix = !graph->table.has_messages;

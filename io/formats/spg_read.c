@@ -180,6 +180,7 @@ spg_status spg_read_spg(spg_input *input, bool mapped, spg_graph **result, spg_e
     SPG_TRY_OR_CLEANUP(spg_graph_assemble(in_edges, names, &graph, error));
     SPG_TRY_OR_CLEANUP(view_order(&file, graph, error));
     SPG_TRY_OR_CLEANUP(view_table(&file, &graph->table, error));
+    SPG_TRY_OR_CLEANUP(spg_stored_events(&file, &graph->columns.events, error));
     graph->undirected = file.header.flags & SPG_FILE_UNDIRECTED;
     graph->nodes_declared = file.header.flags & SPG_FILE_NODES_DECLARED;
     graph->degrees[SPG_DEGREE_IN_WEIGHT] = spg_tensor_retain(in_weights);

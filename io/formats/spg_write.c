@@ -11,6 +11,7 @@
 typedef struct layout {
     spg_file_header header;
     const void *contents[SPG_SECTION_COUNT];
+    char *columns;
 } layout;
 
 static void set_section(layout *file, spg_section_kind kind, const void *contents, int64_t count,
@@ -90,6 +91,10 @@ static spg_status lay_out(const spg_graph *graph, layout *file, spg_error *error
     if (names->kind == SPG_NAMES_TEXT)
         set_section(file, SPG_SECTION_NAME_TEXT, names->texts.bytes,
                     names->texts.starts[names->count], 1);
+    if (graph->columns.events)
+        SPG_TRY(spg_pack_events(graph->columns.events, &file->columns,
+                                &file->header.sections[SPG_SECTION_COLUMNS].bytes, error));
+    file->contents[SPG_SECTION_COLUMNS] = file->columns;
     spg_place_sections(&file->header);
     return SPG_OK;
 }
@@ -114,12 +119,15 @@ spg_status spg_write_spg(spg_writer *writer, const spg_graph *graph, spg_error *
     layout file = {0};
     SPG_TRY(lay_out(graph, &file, error));
     uint64_t *checksums = spg_alloc(spg_count_chunks(&file.header), sizeof *checksums);
-    if (!checksums)
+    if (!checksums) {
+        spg_free(file.columns);
         return spg_out_of_memory(error);
+    }
     spg_checksum_chunks(&file.header, file.contents, checksums);
     file.contents[SPG_SECTION_CHECKSUMS] = checksums;
     spg_seal_header(&file.header, checksums);
     const spg_status status = write_sections(&writer->file, &file, error);
     spg_free(checksums);
+    spg_free(file.columns);
     return status;
 }

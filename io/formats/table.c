@@ -4,6 +4,8 @@
 #include "core/memory.h"
 #include "dense/access.h"
 #include "formats/backend/backend.h"
+#include "io/text/numbers.h"
+#include "io/text/times.h"
 
 #include <stdio.h>
 
@@ -117,6 +119,7 @@ void spg_table_release(spg_table *table)
     spg_names_release(table->rows);
     spg_names_release(table->columns);
     spg_names_release(table->categories);
+    spg_frame_release(table->lead);
     spg_free(table);
 }
 
@@ -162,4 +165,38 @@ cleanup:
     spg_tensor_release(wide);
     spg_names_release(rows);
     return status;
+}
+
+static spg_text format_real(double value, bool is_single, spg_name_buffer *buffer)
+{
+    if (fabs(value) < 0x1p53 && value == floor(value))
+        return spg_format_whole((int64_t)value, buffer);
+    char *end = isnan(value) ? buffer->text
+                : is_single  ? spg_decimal_format_f32(buffer->text, (float)value)
+                             : spg_decimal_format_f64(buffer->text, value);
+    *end = '\0';
+    return spg_text_between(buffer->text, end);
+}
+
+spg_text spg_key_text(const spg_table *table, int64_t row, int64_t key, spg_name_buffer *buffer,
+                      bool *is_text)
+{
+    const spg_column *column = table->lead ? &table->lead->columns[key] : NULL;
+    if (is_text)
+        *is_text = row < 0 || !column || column->names || column->clock.kind != SPG_CLOCK_NUMBER;
+    if (!column)
+        return row < 0 ? spg_text_of(table->key.text) : spg_names_text(table->rows, row, buffer);
+    if (row < 0)
+        return spg_text_of(column->heading);
+    if (column->values->dtype == SPG_FLOAT64)
+        return format_real(((const double *)spg_elements(column->values))[row],
+                           column->type == SPG_ID_FLOAT32, buffer);
+    const int64_t value = ((const int64_t *)spg_elements(column->values))[row];
+    if (value == INT64_MIN || (column->names && value < 0))
+        return spg_text_of("");
+    if (column->names)
+        return spg_names_text(column->names, value, buffer);
+    return column->clock.kind == SPG_CLOCK_NUMBER && column->clock.digits == 0
+               ? spg_format_whole(value, buffer)
+               : spg_format_time(value, &column->clock, buffer);
 }

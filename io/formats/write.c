@@ -140,6 +140,8 @@ static spg_status choose_view(const spg_format *format, const spg_graph **graph,
 {
     if (format->keeps_order)
         return SPG_OK;
+    if ((*graph)->columns.events)
+        spg_note("only a .spg keeps the edges' times and features");
     if (format->write_sparse && (*graph)->table.has_messages)
         spg_note("a matrix holds the sum of parallel edges, which .spg and edge lists keep apart");
     SPG_TRY(spg_in_node_order(*graph, graph, error));

@@ -44,6 +44,10 @@ SPG_MUST_USE spg_status spg_sort_by_source(const spg_graph *graph, spg_sparse **
 bool spg_lists_weights(const spg_graph *graph);
 void spg_note_isolated_nodes(const spg_graph *graph, const spg_sparse *out_edges);
 
+/* One of the cells before a row's values, or in row -1 its heading. */
+void spg_put_key(spg_buffer *buffer, const spg_table *table, int64_t row, int64_t key,
+                 spg_name_style style);
+
 /* A row's first cell, in a table that has categories. */
 void spg_put_category(spg_buffer *buffer, const spg_table *table, int64_t row,
                       spg_name_style style);

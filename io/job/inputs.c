@@ -3,6 +3,7 @@
 
 #include "io/formats/format.h"
 #include "io/formats/table_file.h"
+#include "io/job/typed/typed.h"
 
 #include <sys/stat.h>
 
@@ -11,23 +12,24 @@ const char *spg_title_of(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
-int spg_list_inputs(const spg_job *job, const char **paths)
+const char *spg_input_at(const spg_job *job, int index)
 {
     const spg_option *options[SPG_MOST_OPTIONS];
-    int found = 0;
-    paths[found++] = job->given.operands[0] ? job->given.operands[0] : "-";
-    for (int i = 0, count = spg_list_options(job->algorithm, options); i < count; i++)
-        if (options[i]->kind == SPG_INPUT)
-            found += (paths[found] = *(const char *const *)((const char *)&job->given +
-                                                            options[i]->offset)) != NULL;
-    return found;
+    if (index-- == 0)
+        return job->given.operands[0] ? job->given.operands[0] : "-";
+    for (int i = 0, count = spg_list_options(job->algorithm, options); i < count; i++) {
+        const char *const *path =
+            (const char *const *)((const char *)&job->given + options[i]->offset);
+        if (options[i]->kind == SPG_INPUT && *path && index-- == 0)
+            return *path;
+    }
+    return json_string_value(json_array_get(job->typed.files, index));
 }
 
 spg_status spg_require_libraries(spg_job *job)
 {
-    const char *inputs[SPG_MOST_OPTIONS];
-    for (int i = 0, count = spg_list_inputs(job, inputs); i < count; i++)
-        SPG_TRY(spg_require_library_for(inputs[i], &job->error));
+    for (int i = 0; spg_input_at(job, i); i++)
+        SPG_TRY(spg_require_library_for(spg_input_at(job, i), &job->error));
     const char *output = job->given.operands[1] ? job->given.operands[1] : job->given.output;
     return output && spg_format_by_extension(spg_text_of(output))->is_columnar
                ? spg_load_arrow(&(const spg_arrow_library *){NULL}, &job->error)
@@ -42,9 +44,18 @@ bool spg_changes_the_graph(const spg_settings *given)
            given->nodes;
 }
 
-spg_text_options spg_side_file_options(const spg_job *job)
+spg_lent_input spg_find_lent(const spg_job *job, const char *name)
+{
+    for (int i = job->lent_count - 1; name && i >= 0; i--)
+        if (strcmp(job->lent[i].name, name) == 0)
+            return job->lent[i];
+    return (spg_lent_input){0};
+}
+
+spg_text_options spg_options_for(const spg_job *job, const char *path)
 {
     spg_text_options options = job->given.text;
+    options.stream = spg_find_lent(job, path).stream;
     options.header = SPG_CHOICE_AUTO;
     options.delimiter = NULL;
     return options;
@@ -64,7 +75,7 @@ spg_status spg_replace_nodes(spg_job *job, const spg_names *nodes)
 static spg_status apply_node_list(spg_job *job, const char *path)
 {
     spg_names *nodes;
-    const spg_text_options text = spg_side_file_options(job);
+    const spg_text_options text = spg_options_for(job, path);
     SPG_TRY(
         spg_read_node_list(path, spg_graph_nodes(job->graph), false, &text, &nodes, &job->error));
     const spg_status status = spg_replace_nodes(job, nodes);
@@ -93,9 +104,13 @@ spg_status spg_read_job_graph(spg_job *job)
 {
     if (job->graph)
         return SPG_OK;
+    if (spg_is_typed(job))
+        return spg_read_typed_input(job);
+    job->given.text.stream = spg_find_lent(job, job->given.operands[0]).stream;
+    if (job->algorithm->takes_rectangles && (job->given.features || job->given.labels))
+        return spg_read_any_matrix(job);
     SPG_TRY(
         spg_read_graph(job->given.operands[0], &job->given.graph_file, &job->graph, &job->error));
-    job->given.text.stream = NULL; /* it held the edges, and not the nodes */
     return spg_adopt_graph(job);
 }
 
@@ -121,16 +136,25 @@ static spg_status adopt_features(spg_job *job, const spg_table *table)
     return spg_replace_nodes(job, spg_table_rows(table));
 }
 
+spg_read_features_options spg_feature_options_for(const spg_job *job, const spg_settings *given,
+                                                  spg_text_options *text)
+{
+    spg_read_features_options options = given->feature_file;
+    *text = given->text;
+    text->stream = spg_find_lent(job, given->features).stream;
+    text->header = given->feature_header;
+    text->delimiter = given->feature_delimiter;
+    options.text = text;
+    return options;
+}
+
 spg_status spg_read_job_features(spg_job *job)
 {
     const spg_settings *given = &job->given;
     if (!given->features || job->features || job->sparse)
         return SPG_OK;
-    spg_text_options text = spg_side_file_options(job);
-    spg_read_features_options options = given->feature_file;
-    text.header = given->feature_header;
-    text.delimiter = given->feature_delimiter;
-    options.text = &text;
+    spg_text_options text;
+    spg_read_features_options options = spg_feature_options_for(job, given, &text);
     options.label_column = hold_the_labels(given) ? given->label_file.column : NULL;
     spg_table *table;
     SPG_TRY(job->algorithm->features & SPG_FEATURES_MAY_BE_SPARSE
@@ -147,9 +171,10 @@ spg_status spg_read_inputs(spg_job *job)
     SPG_TRY(spg_read_job_graph(job));
     SPG_TRY(spg_read_job_features(job));
     SPG_TRY(spg_read_job_labels(job));
+    SPG_TRY(spg_move_to_last_type(job));
     SPG_TRY(spg_read_result_lists(job));
     SPG_TRY(spg_read_sources(job));
     if (job->given.personalize)
         SPG_TRY(spg_read_restart(job));
-    return job->given.labels ? spg_choose_known_labels(job) : SPG_OK;
+    return spg_choose_known_labels(job);
 }

@@ -1,4 +1,4 @@
-#include "io/job/job.h"
+#include "io/job/typed/typed.h"
 
 #include <stdlib.h>
 
@@ -73,10 +73,13 @@ void spg_job_release(spg_job *job)
     spg_graph_release(job->graph);
     spg_graph_release(job->bare_graph);
     spg_sparse_release(job->sparse);
+    spg_frame_release(result->lead);
+    spg_release_typed_input(&job->typed);
     json_decref(result->facts);
     json_decref(job->log.findings);
     free((void *)job->given.sources.words);
     free((void *)job->given.ops.words);
+    free(job->lent);
 }
 
 static bool is_given(const spg_option *option, const spg_settings *given)
@@ -117,6 +120,7 @@ spg_status spg_check_settings(spg_job *job)
 spg_status spg_job_check(spg_job *job)
 {
     spg_start_log(&job->log);
+    SPG_TRY(spg_find_manifest(job));
     SPG_TRY(spg_check_settings(job));
     SPG_TRY(spg_require_libraries(job));
     SPG_TRY(spg_check_outputs(job));
@@ -155,11 +159,12 @@ static spg_status finish(spg_job *job)
     const spg_settings *given = &job->given;
     spg_report_backend(&job->log);
     spg_enter_phase(&job->log, SPG_PHASE_WRITE);
-    if ((given->features || given->labels) && !given->quiet)
+    if ((given->features || given->labels) && !given->quiet && !given->directions &&
+        !job->typed.paths)
         SPG_TRY(hint_at_direction(job));
     if (job->algorithm->column && !job->result.columns)
         SPG_TRY(spg_names_create(&job->algorithm->column, 1, &job->result.columns, &job->error));
-    SPG_TRY(spg_deliver_result(job));
+    SPG_TRY(job->result.is_delivered ? SPG_OK : spg_deliver_result(job));
     return given->plot ? spg_draw_result(job) : SPG_OK;
 }
 
@@ -179,12 +184,17 @@ static spg_status run_in_memory(spg_job *job)
 static spg_status run_algorithm(spg_job *job)
 {
     bool left = true;
-    if (job->algorithm->run_on_disk && !job->graph)
+    if (spg_is_typed(job))
+        SPG_TRY(spg_apply_budget(job));
+    else if (job->algorithm->run_on_disk && !job->graph)
         SPG_TRY(job->algorithm->run_on_disk(job, &left));
     if (left)
-        SPG_TRY(spg_explain_shortage(job, run_in_memory(job),
-                                     "work in panels needs --features from a .npy, and a .spg that "
-                                     "no flag changes, which `spargo convert` makes"));
+        SPG_TRY(spg_explain_shortage(
+            job, run_in_memory(job),
+            spg_is_typed(job) ? "the relations must fit, and work in panels needs features in .npy "
+                                "files, and a file for each path"
+                              : "work in panels needs --features from a .npy, and a .spg that "
+                                "no flag changes, which `spargo convert` makes"));
     spg_mention_older_hops(job);
     return SPG_OK;
 }

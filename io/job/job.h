@@ -5,6 +5,7 @@
 #define SPG_IO_JOB_JOB_H
 
 #include "core/error.h"
+#include "graph/typed/path.h"
 #include "io/bytes/paths.h"
 #include "io/job/options.h"
 #include "io/job/run_log.h"
@@ -43,10 +44,11 @@ typedef struct spg_algorithm {
     const char *required; /* options, as in "features|labels"; Python takes them by position */
     spg_weight_use weights;
     int features;
-    const char *column;  /* the heading of a result that has one column */
-    const char *measure; /* the title of its --plot, if it has one */
-    bool is_ranked;      /* the first column says which rows matter most */
-    const char *returns; /* what Python's function gives, where that is no float64 vector */
+    const char *column;    /* the heading of a result that has one column */
+    const char *measure;   /* the title of its --plot, if it has one */
+    bool takes_rectangles; /* a matrix of any shape is a relation from its rows to its columns */
+    bool is_ranked;        /* the first column says which rows matter most */
+    const char *returns;   /* what Python's function gives, where that is no float64 vector */
 
     spg_status (*check)(spg_job *job); /* may be NULL; it is called before anything is read */
     /* May be NULL. It does the whole job where that would not fit in memory, and else sets `left`.
@@ -90,11 +92,34 @@ typedef struct spg_result {
     bool are_groups;       /* those values are nodes, each of which names a group */
     spg_tensor *interest;  /* what --top ranks by, in place of the first column */
     spg_names *row_names;  /* where the rows are no nodes, and neither --only nor --top applies */
+    spg_frame *lead;       /* columns that stand in place of those names */
     const char *key;       /* the heading of those names */
     spg_tensor *rows;      /* the positions of those that were selected */
     spg_tensor *arrays[SPG_MOST_ARRAYS]; /* the values in the parts that Python gives */
+    bool is_delivered;                   /* by the algorithm itself, as it went */
     json_t *facts;                       /* the result of an algorithm that has no rows */
 } spg_result;
+
+/* An input in memory, which stands in for the file of that name. One of the last three is set. */
+typedef struct spg_lent_input {
+    const char *name;
+    struct ArrowArrayStream *stream;
+    const spg_tensor *array;
+    const spg_graph *graph;
+} spg_lent_input;
+
+/* What a job on a typed graph has besides; see io/job/typed/typed.h. */
+typedef struct spg_typed_input {
+    json_t *manifest; /* checked, with a text for each value, and with its paths resolved */
+    json_t *files;    /* those paths */
+    spg_typed_graph *graph;
+    struct spg_stored_features *stored; /* of each type, under --memory */
+    int64_t stored_count;
+    spg_path *paths; /* NULL where a relation is the job's graph */
+    int64_t path_count;
+    spg_tensor **products; /* of each path, unless they were delivered */
+    bool is_at_last_type;  /* the job's graph has the nodes of that type, and before of the first */
+} spg_typed_input;
 
 /* It owns all that it points to, so an algorithm can stop at its first failure. The runner reads
  * each input that its caller has not set. */
@@ -109,6 +134,10 @@ struct spg_job {
     /* Unless NULL, it takes what would go to standard output, which is a terminal. */
     spg_status (*show)(spg_job *job, const spg_tensor *values);
 
+    spg_lent_input *lent; /* from malloc; what they point to stays the caller's */
+    int lent_count;
+
+    spg_typed_input typed;
     spg_graph *graph;
     spg_graph *bare_graph; /* before features added nodes, for as long as labels are to be read */
     spg_tensor *features;  /* in node order; or else `sparse` has them */
@@ -155,8 +184,12 @@ spg_status spg_adopt_graph(spg_job *job);
 /* Gives the graph any isolated nodes that a file of features or labels brought. */
 spg_status spg_replace_nodes(spg_job *job, const spg_names *nodes);
 
-/* Fills an array of SPG_MOST_OPTIONS with the paths of all inputs, and returns the count. */
-int spg_list_inputs(const spg_job *job, const char **paths);
+/* The path of each input; NULL past the last. */
+const char *spg_input_at(const spg_job *job, int index);
+
+/* How the features of `given` are read. The result points to `text`, which this fills. */
+spg_read_features_options spg_feature_options_for(const spg_job *job, const spg_settings *given,
+                                                  spg_text_options *text);
 
 /* Fails where an input or the output is Parquet or Arrow IPC, and the library for those is absent.
  */
@@ -168,8 +201,11 @@ const char *spg_title_of(const char *path);
 /* Whether an option asks for another graph than the file holds. */
 bool spg_changes_the_graph(const spg_settings *given);
 
-/* For any text file but the graph, whose header and delimiter are its own. */
-spg_text_options spg_side_file_options(const spg_job *job);
+/* All zeros where nothing was lent under that name, which may be NULL. */
+spg_lent_input spg_find_lent(const spg_job *job, const char *name);
+
+/* For any input but the graph, whose header and delimiter are its own. */
+spg_text_options spg_options_for(const spg_job *job, const char *path);
 
 /* node_lists.c */
 
@@ -245,6 +281,11 @@ void spg_mention_older_hops(spg_job *job);
 
 /* results.c */
 
+/* Appends the names of so many features, each after `prefix` and an underscore unless that is NULL.
+ */
+spg_status spg_name_features(spg_job *job, const char *prefix, int64_t count,
+                             spg_dictionary *names);
+
 /* Names the result's columns after the features, with each prefix in turn if there are several.
  * NULL `prefixes` stand for hop0, hop1 and so on. */
 spg_status spg_name_side_by_side(spg_job *job, const char *const *prefixes, int64_t count);
@@ -274,7 +315,10 @@ static inline bool spg_is_for_a_terminal(const spg_job *job, const char *path)
 
 /* out_of_core.c */
 
-/* These put the process on the budget of --memory, and are as `run_on_disk`. The first propagates
+/* Puts the process on the budget of --memory, if any. */
+spg_status spg_apply_budget(spg_job *job);
+
+/* These do so too, and are as `run_on_disk`. The first propagates
  * where there are no `ops`. The second only sets the budget where `left` is NULL. */
 spg_status spg_run_in_panels(spg_job *job, const spg_aggregation *ops, int count, bool *left);
 spg_status spg_convert_on_disk(spg_job *job, bool *left);

@@ -1,5 +1,5 @@
 /* Reading labels, and deciding which of them a job may see. */
-#include "io/job/job.h"
+#include "io/job/typed/typed.h"
 
 /* Either file may bring isolated nodes, but where there are features those decide. */
 spg_status spg_read_job_labels(spg_job *job)
@@ -7,7 +7,7 @@ spg_status spg_read_job_labels(spg_job *job)
     const spg_settings *given = &job->given;
     if (!given->labels || job->labels.all)
         return SPG_OK;
-    spg_text_options text = spg_side_file_options(job);
+    spg_text_options text = spg_options_for(job, given->labels);
     spg_read_labels_options options = given->label_file;
     text.header = given->label_header;
     options.text = &text;
@@ -107,6 +107,8 @@ spg_status spg_choose_known_labels(spg_job *job)
     const spg_settings *given = &job->given;
     spg_labels *labels = &job->labels;
     const spg_tensor *all = labels->all;
+    if (!given->labels || labels->known)
+        return SPG_OK;
     SPG_TRY(choose_parts(job));
     const spg_status status = spg_keep_labels(all, labels->all_classes, labels->parts[SPG_TRAIN],
                                               &labels->known, &labels->classes, &job->error);
@@ -133,7 +135,8 @@ spg_status spg_choose_known_labels(spg_job *job)
 spg_status spg_require_features_or_labels(spg_job *job)
 {
     const spg_settings *given = &job->given;
-    if (!given->features == !given->labels)
+    const bool has_them = spg_is_typed(job) && !job->graph; /* perhaps, among its types */
+    if (given->features ? given->labels != NULL : !given->labels && !has_them)
         return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
                         "%s needs --features FILE or --labels FILE%s", job->algorithm->name,
                         given->labels ? ", but not both" : "");

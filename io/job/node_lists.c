@@ -30,7 +30,7 @@ static spg_status locate(spg_job *job, const char *title, const spg_names *liste
 spg_status spg_read_positions(spg_job *job, const char *path, bool of_a_split, spg_tensor **nodes)
 {
     spg_names *listed;
-    spg_text_options text = spg_side_file_options(job);
+    spg_text_options text = spg_options_for(job, path);
     text.node_column = NULL;
     SPG_TRY(spg_read_node_list(path, spg_graph_nodes(job->graph), of_a_split, &text, &listed,
                                &job->error));
@@ -44,7 +44,7 @@ spg_status spg_read_shown_names(spg_job *job)
     const char *path = job->given.names;
     if (!path || job->shown)
         return SPG_OK;
-    const spg_text_options text = spg_side_file_options(job);
+    const spg_text_options text = spg_options_for(job, path);
     SPG_TRY(
         spg_read_display_names(path, spg_graph_nodes(job->graph), &text, &job->shown, &job->error));
     spg_report(&job->log, "%s: names to show", spg_title_of(path));
@@ -113,7 +113,7 @@ static spg_status mark_sources(spg_job *job)
 
 static spg_status read_restart_weights(spg_job *job, const char *path)
 {
-    spg_text_options text = spg_side_file_options(job);
+    spg_text_options text = spg_options_for(job, path);
     spg_read_features_options options = SPG_READ_FEATURES_OPTIONS_INIT;
     text.node_column = NULL;
     options.text = &text;

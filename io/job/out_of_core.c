@@ -1,6 +1,8 @@
 /* --memory, and work that does not fit in it. */
 #include "io/job/job.h"
 
+#include "io/formats/graph_file.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +23,7 @@ static double parse_size(const char *text)
     return number * pow(decimal ? 1000 : 1024, unit ? (double)(unit - UNITS) + 1 : 0);
 }
 
-static spg_status apply_budget(spg_job *job)
+spg_status spg_apply_budget(spg_job *job)
 {
     const char *size = job->given.memory;
     if (!size)
@@ -51,10 +53,10 @@ spg_status spg_run_in_panels(spg_job *job, const spg_aggregation *ops, int count
     const char *graph = given->operands[0], *output = given->output ? given->output : "-";
     if (spg_is_for_a_terminal(job, output) && !given->only)
         output = NULL; /* a terminal is no place for what memory cannot hold */
-    SPG_TRY(apply_budget(job));
+    SPG_TRY(spg_apply_budget(job));
     if (!given->features)
         return SPG_OK;
-    const spg_text_options text = spg_side_file_options(job);
+    const spg_text_options text = spg_options_for(job, NULL);
     spg_read_features_options features = given->feature_file;
     features.text = &text;
     spg_bounded_options options = bounded_options(given);
@@ -81,8 +83,9 @@ spg_status spg_convert_on_disk(spg_job *job, bool *left)
 {
     const spg_settings *given = &job->given;
     const char *in = given->operands[0], *out = given->operands[1];
-    SPG_TRY(apply_budget(job));
-    if (!given->memory || spg_format_of_path(out) != SPG_FORMAT_SPG || !left)
+    SPG_TRY(spg_apply_budget(job));
+    if (!given->memory || spg_format_of_path(out) != SPG_FORMAT_SPG || !left ||
+        spg_wants_edge_columns(&given->graph_file))
         return SPG_OK;
     const spg_bounded_options options = bounded_options(given);
     SPG_TRY(spg_convert_bounded(in, out, &options, left, &job->error));

@@ -43,10 +43,10 @@ static spg_status refuse_input(spg_job *job, const char *path)
     struct stat output;
     if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
         return SPG_OK;
-    const char *inputs[SPG_MOST_OPTIONS];
     bool is_input = false;
-    for (int i = 0, count = spg_list_inputs(job, inputs); i < count; i++)
-        is_input |= is_same_file(inputs[i], &output) || is_node_list_of(inputs[i], &output);
+    for (int i = 0; spg_input_at(job, i); i++)
+        is_input |= is_same_file(spg_input_at(job, i), &output) ||
+                    is_node_list_of(spg_input_at(job, i), &output);
     return is_input
                ? SPG_FAIL(&job->error, SPG_ERROR_INPUT,
                           "%s is an input too, and would be overwritten; choose another name", path)
@@ -64,15 +64,14 @@ static spg_status refuse_new_part(spg_job *job, const char *path)
 {
     char buffer[PATH_MAX];
     struct stat folder;
-    const char *inputs[SPG_MOST_OPTIONS];
     if (spg_is_stream(path) || strlen(path) >= PATH_MAX ||
         stat(spg_folder_of(path, buffer), &folder) != 0)
         return SPG_OK;
-    for (int i = 0, count = spg_list_inputs(job, inputs); i < count; i++)
-        if (is_file(inputs[i], &folder))
+    for (int i = 0; spg_input_at(job, i); i++)
+        if (is_file(spg_input_at(job, i), &folder))
             return SPG_FAIL(&job->error, SPG_ERROR_INPUT,
                             "%s would become a part of the input %s; choose another folder", path,
-                            inputs[i]);
+                            spg_input_at(job, i));
     return SPG_OK;
 }
 

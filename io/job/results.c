@@ -1,23 +1,25 @@
 /* From an algorithm's values to the job's output. */
 #include "io/job/job.h"
 
-#include "graph/names/names.h"
+#include "io/formats/table.h"
 
 #include <stdlib.h>
 
-static spg_status add_column_name(spg_job *job, const char *prefix, int64_t column,
-                                  spg_dictionary *names)
+spg_status spg_name_features(spg_job *job, const char *prefix, int64_t count, spg_dictionary *names)
 {
-    spg_name_buffer buffer;
-    char *name;
-    snprintf(buffer.text, sizeof buffer.text, "x%" PRId64, column);
-    if (asprintf(&name, "%s_%s", prefix,
-                 job->feature_names ? spg_names_at(job->feature_names, column, &buffer)
-                                    : buffer.text) < 0)
-        return spg_out_of_memory(&job->error);
-    const spg_status status = spg_dictionary_append(names, spg_text_of(name), &job->error);
-    free(name);
-    return status;
+    for (int64_t column = 0; column < count; column++) {
+        spg_name_buffer buffer;
+        char *name;
+        snprintf(buffer.text, sizeof buffer.text, "x%" PRId64, column);
+        if (asprintf(&name, "%s%s%s", prefix ? prefix : "", prefix ? "_" : "",
+                     job->feature_names ? spg_names_at(job->feature_names, column, &buffer)
+                                        : buffer.text) < 0)
+            return spg_out_of_memory(&job->error);
+        const spg_status status = spg_dictionary_append(names, spg_text_of(name), &job->error);
+        free(name);
+        SPG_TRY(status);
+    }
+    return SPG_OK;
 }
 
 spg_status spg_name_side_by_side(spg_job *job, const char *const *prefixes, int64_t count)
@@ -30,10 +32,10 @@ spg_status spg_name_side_by_side(spg_job *job, const char *const *prefixes, int6
     const int64_t width = spg_tensor_dim(values) > 1 ? spg_tensor_shape(values)[1] / count : 1;
     spg_dictionary names = {0};
     spg_status status = SPG_OK;
-    for (int64_t i = 0; status == SPG_OK && i < count * width; i++) {
+    for (int64_t i = 0; status == SPG_OK && i < count; i++) {
         spg_phrase hop;
-        snprintf(hop.text, sizeof hop.text, "hop%" PRId64, i / width);
-        status = add_column_name(job, prefixes ? prefixes[i / width] : hop.text, i % width, &names);
+        snprintf(hop.text, sizeof hop.text, "hop%" PRId64, i);
+        status = spg_name_features(job, prefixes ? prefixes[i] : hop.text, width, &names);
     }
     if (status == SPG_OK)
         status = spg_names_adopt_texts(&names, &job->result.columns, &job->error);
@@ -94,6 +96,7 @@ spg_status spg_tabulate(spg_job *job, const spg_tensor *values, spg_table **tabl
         SPG_TRY(replace(table,
                         spg_table_with_categories(*table, result->categories, &next, &job->error),
                         &next));
+    (*table)->lead = spg_frame_retain(result->lead);
     if (result->key)
         SPG_TRY(replace(table, spg_table_with_key(*table, result->key, &next, &job->error), &next));
     return result->rows

@@ -53,6 +53,9 @@ typedef struct spg_settings {
 
     spg_word_list sources, ops;
     const char *personalize, *each_source;
+    const char *directions, *windows, *at;
+    int at_edges;                     /* 1 for the sources and 2 for the targets; else 0 */
+    const char *path, *to, *relation; /* of a typed graph */
     spg_propagate_options propagate;
     spg_correct_and_smooth_options smoothing;
 

@@ -25,12 +25,19 @@ const spg_option_group SPG_GRAPH_OPTIONS = {"Reading the graph", (const spg_opti
     {"format", SPG_CHOICE, SPG_SETTING(graph_file.format),
      "auto|edgelist|adjlist|mtx|metis|dimacs|npy|npz|spg|matrix|sif|graphml|gml|pajek",
      .help = "whatever the file's name and first bytes say"},
+    {"relation", SPG_TEXT, SPG_SETTING(relation), "NAME", .help = "of a typed graph, the one that is the graph"},
     {"mmap", SPG_SWITCH, SPG_SETTING(graph_file.mmap), .help = "map a .spg, which must not change meanwhile"},
     {"header", SPG_CONSTANT, SPG_SETTING(text.header),
      .help = "the first row is a header", .lowest = SPG_CHOICE_YES},
     {"no-header", SPG_CONSTANT, SPG_SETTING(text.header),
      .help = "the first row is an edge", .lowest = SPG_CHOICE_NO},
     {"delimiter", SPG_TEXT, SPG_SETTING(text.delimiter), "TEXT", .help = "such as ; or ::, or tab or space"},
+    {0}}};
+
+const spg_option_group SPG_EVENT_OPTIONS = {"Reading times and features of edges", (const spg_option[]){
+    {"edge-features", SPG_TEXT, SPG_SETTING(graph_file.edge_features), "A,B", .help = "columns whose values are messages"},
+    {"time-column", SPG_TEXT, SPG_SETTING(graph_file.time_column), "COLUMN", .help = "numbers, ISO 8601 or Arrow timestamps"},
+    {"time-format", SPG_TEXT, SPG_SETTING(graph_file.time_format), "FORMAT", .help = "such as %d/%m/%Y, or ms for numbers from 1970"},
     {0}}};
 
 const spg_option_group SPG_TEXT_OPTIONS = {"Reading any text", (const spg_option[]){

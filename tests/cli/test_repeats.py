@@ -173,3 +173,7 @@ class Repeats(CommandTest):
         self.put("one.csv", "node,x\na,1\nb,1\nc,1\n")
         rows = self.rows(f"aggregate {sample} --features one.csv --op min,sum")
         self.assertEqual(rows, {"a": [13, 35], "b": [13, 112], "c": [77, 77]})
+        rows = self.rows(f"aggregate {sample} --edge-features fee --op sum")
+        self.assertEqual(rows, {"a": [57], "b": [365], "c": [308]})
+        timed = self.spargo(f"aggregate {sample} --at-edges source --op count")
+        self.assertEqual(timed.splitlines()[-1].split("\t")[-1], "2")

@@ -1,4 +1,4 @@
-"""Runs the commands of docs/tutorial.md, and compares what they print with the page."""
+"""Runs the commands of the pages that work on the sample data, and compares what they print with the page."""
 
 import os
 import re
@@ -12,11 +12,15 @@ COMMAND_AND_OUTPUT = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ |```).*\n)*)", 
 
 class Tutorial(CommandTest):
     def test_each_command_prints_what_the_page_shows(self):
+        for name, count in [("tutorial.md", 11), ("events.md", 1), ("typed.md", 3)]:
+            with self.subTest(name):
+                self.check_page((ROOT / "docs" / name).read_text(), count)
+
+    def check_page(self, page, fewest_steps):
         shutil.copytree(ROOT / "apps/examples/data", self.folder, dirs_exist_ok=True)
-        page = (ROOT / "docs/tutorial.md").read_text()
         steps = COMMAND_AND_OUTPUT.findall(page)
         self.assertEqual(len(steps), page.count("\n$ "))
-        self.assertGreater(len(steps), 10)
+        self.assertGreaterEqual(len(steps), fewest_steps)
         for command, shown in steps:
             done = subprocess.run(
                 command,

@@ -160,6 +160,8 @@ static bool read_argument(char letter, PyObject *object, argument_list *list, ar
         return PyBytes_AsStringAndSize(object, (char **)&value->text, NULL) == 0;
     case 'g':
         return (value->graph = unwrap_graph(object)) != NULL;
+    case 'G':
+        return (value->typed = unwrap_typed(object)) != NULL;
     case 'n':
         return (value->names = unwrap_names(object)) != NULL;
     case 'p':

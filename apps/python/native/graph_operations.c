@@ -1,7 +1,7 @@
 /* The operations of <spargo/graph.h>, <spargo/names.h>, <spargo/table.h> and <spargo/write.h>. */
 #include "operation.h"
 
-#include "graph/names/names.h"
+#include "io/formats/table.h"
 
 /* The job holds only the options. */
 static spg_status from_edges(const argument *in, call *self)
@@ -97,10 +97,25 @@ static spg_status table_create(const argument *in, call *self)
 static spg_status table_describe(const argument *in, call *self)
 {
     self->out[0].tensor = spg_tensor_retain(spg_table_values(in[0].table));
-    self->out[1].names = spg_names_retain(spg_table_rows(in[0].table));
-    self->out[2].names = spg_names_retain(spg_table_columns(in[0].table));
-    self->out[3].names = spg_names_retain(spg_table_categories(in[0].table));
-    self->out[4].text = strdup(spg_table_key(in[0].table));
+    self->out[1].names = spg_names_retain(spg_table_columns(in[0].table));
+    self->out[2].names = spg_names_retain(spg_table_categories(in[0].table));
+    self->out[3].integer = spg_count_keys(in[0].table);
+    return SPG_OK;
+}
+
+/* One of the columns before the values: its heading, numbers, names, and its clock's kind and
+ * digits. */
+static spg_status table_key(const argument *in, call *self)
+{
+    const spg_table *table = in[0].table;
+    const spg_column key = table->lead
+                               ? table->lead->columns[in[1].integer]
+                               : (spg_column){(char *)spg_table_key(table), .names = table->rows};
+    self->out[0].text = strdup(key.heading);
+    self->out[1].tensor = spg_tensor_retain(key.values);
+    self->out[2].names = spg_names_retain(key.names);
+    self->out[3].integer = key.clock.kind;
+    self->out[4].integer = key.clock.digits;
     return SPG_OK;
 }
 
@@ -139,7 +154,8 @@ const operation GRAPH_OPERATIONS[] = {
     {"names_locate", "nn>t", .run = names_locate},
 
     {"table_create", "tnnu>T", .run = table_create},
-    {"table_describe", "T>tnnnu", .run = table_describe},
+    {"table_describe", "T>tnnl", .run = table_describe},
+    {"table_key", "Tl>utnll", .run = table_key},
 
     {"write_table", "uT>", .run = write_table},
     {"write_graph", "ug>", .run = write_graph},

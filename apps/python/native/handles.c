@@ -175,7 +175,7 @@ PyObject *set_tensor_class(PyObject *Py_UNUSED(module), PyObject *subclass)
 
 /* The other handles stay inside the package, so capsules are enough for them. */
 static const char GRAPH[] = "spg_graph", NAMES[] = "spg_names", PROPAGATOR[] = "spg_propagator",
-                  JOB[] = "spg_job", TABLE[] = "spg_table";
+                  JOB[] = "spg_job", TYPED[] = "spg_typed_graph", TABLE[] = "spg_table";
 
 static void release_handle(const char *kind, void *handle)
 {
@@ -183,6 +183,8 @@ static void release_handle(const char *kind, void *handle)
         spg_graph_release(handle);
     else if (kind == PROPAGATOR)
         spg_propagator_release(handle);
+    else if (kind == TYPED)
+        spg_typed_graph_release(handle);
     else if (kind == TABLE)
         spg_table_release(handle);
     else if (kind == NAMES)
@@ -208,6 +210,11 @@ static PyObject *wrap_handle(const char *kind, void *handle)
 PyObject *wrap_graph(spg_graph *graph)
 {
     return wrap_handle(GRAPH, graph);
+}
+
+PyObject *wrap_typed(spg_typed_graph *graph)
+{
+    return wrap_handle(TYPED, graph);
 }
 
 PyObject *wrap_names(spg_names *names)
@@ -238,6 +245,11 @@ const spg_table *unwrap_table(PyObject *object)
 const spg_graph *unwrap_graph(PyObject *object)
 {
     return PyCapsule_GetPointer(object, GRAPH);
+}
+
+const spg_typed_graph *unwrap_typed(PyObject *object)
+{
+    return PyCapsule_GetPointer(object, TYPED);
 }
 
 const spg_names *unwrap_names(PyObject *object)

@@ -3,6 +3,8 @@
 #include "events.h"
 #include "operation.h"
 
+#include "io/job/typed/typed.h"
+
 #include <stdlib.h>
 
 /* Releases `value`. NULL stands for a failure to make one. */
@@ -94,10 +96,16 @@ static spg_status load(const argument *in, call *self)
     return SPG_OK;
 }
 
-/* The next input that is read comes from the stream. None takes that back. */
-static spg_status lend_table(const argument *in, call *Py_UNUSED(self))
+/* Takes a name, and a stream, an array or a graph that Python keeps alive. A later one replaces an
+ * earlier. */
+static spg_status lend(const argument *in, call *Py_UNUSED(self))
 {
-    in[0].job->given.text.stream = in[1].stream;
+    spg_job *job = in[0].job;
+    spg_lent_input *lent = realloc(job->lent, (job->lent_count + 1) * sizeof *lent);
+    if (!lent)
+        return spg_out_of_memory(&job->error);
+    lent[job->lent_count++] = (spg_lent_input){in[1].text, in[2].stream, in[3].tensor, in[4].graph};
+    job->lent = lent;
     return SPG_OK;
 }
 
@@ -105,7 +113,7 @@ static spg_status lend_table(const argument *in, call *Py_UNUSED(self))
 static spg_status read_node_names(const argument *in, call *self)
 {
     spg_job *job = in[0].job;
-    const spg_text_options text = spg_side_file_options(job);
+    const spg_text_options text = spg_options_for(job, in[1].text);
     return spg_read_node_list(in[1].text, in[2].names, false, &text, &self->out[0].names,
                               &job->error);
 }
@@ -222,7 +230,8 @@ const operation JOB_OPERATIONS[] = {
     {"job_read_features", "j>gt", read_input, {.stage = spg_read_job_features}},
     {"job_read_labels", "j>gt", read_input, {.stage = spg_read_job_labels}},
     {"job_read_restart", "j>gt", read_input, {.stage = spg_read_restart}},
-    {"job_lend_table", "ja?>", .run = lend_table},
+    {"job_move_to_last_type", "j>gt", read_input, {.stage = spg_move_to_last_type}},
+    {"job_lend", "jua?t?g?>", .run = lend},
     {"job_load", "j>tsg", .run = load},
     {"job_read_node_names", "jun?>n", .run = read_node_names},
     {"job_read_shown", "j>n", .run = read_shown},

@@ -41,6 +41,8 @@ static PyObject *wrap_result(char letter, const result *value)
         return value->sparse ? wrap_sparse(value->sparse) : Py_NewRef(Py_None);
     case 'g':
         return value->graph ? wrap_graph(value->graph) : Py_NewRef(Py_None);
+    case 'G':
+        return wrap_typed(value->typed);
     case 'n':
         return value->names ? wrap_names(value->names) : Py_NewRef(Py_None);
     case 'T':

@@ -7,6 +7,7 @@
  *   s  sparse tensor        l  int64     z  sizes, dims or choices      u  string, as bytes
  *   L  dense tensors        r  double    k  scalar                      p  propagator
  *   T  table                a  Arrow stream, which is only lent         j  job
+ *   G  typed graph
  *
  * A '?' lets the argument before it be None, which arrives as zeros. A null result is None. An
  * operation whose first argument is a job reports to that job, and leaves its error there. */
@@ -44,6 +45,7 @@ typedef union argument {
     sizes shape;
     const char *text;
     const spg_graph *graph;
+    const spg_typed_graph *typed;
     const spg_names *names;
     const spg_propagator *propagator;
     spg_job *job;
@@ -59,6 +61,7 @@ typedef union result {
     int64_t integer;
     double real;
     spg_graph *graph;
+    spg_typed_graph *typed;
     spg_names *names;
     spg_propagator *propagator;
     spg_job *job;
@@ -109,7 +112,7 @@ typedef struct operation {
 
 /* Each table ends with a row of zeros. */
 extern const operation DENSE_OPERATIONS[], SPARSE_OPERATIONS[], GRAPH_OPERATIONS[],
-    JOB_OPERATIONS[], STRUCTURE_OPERATIONS[], BLOCKS_OPERATIONS[];
+    JOB_OPERATIONS[], TYPED_OPERATIONS[], STRUCTURE_OPERATIONS[], BLOCKS_OPERATIONS[];
 
 /* Makes each row a function of the module. */
 bool add_operations(PyObject *module, const operation *table);

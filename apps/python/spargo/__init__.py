@@ -47,6 +47,7 @@ from ._structure import plot, plot_ranking, reorder
 from ._subgraphs import k_hop_subgraph, sample_neighbors, subgraph
 from ._table import Table
 from ._tensor import Tensor, is_tensor
+from ._typed import TypedGraph
 from ._types import (
     Size, bfloat16, complex64, complex128, dtype, float16, float32, float64, int8, int16, int32,
     int64, layout, sparse_bsc, sparse_bsr, sparse_coo, sparse_csc, sparse_csr, strided, uint8,
@@ -78,6 +79,7 @@ if not _typing.TYPE_CHECKING:
 __all__ = [
     "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor", "Graph", "HalfTensor",
     "IntTensor", "LongTensor", "Prediction", "Propagator", "ShortTensor", "Size", "Table", "Tensor",
+    "TypedGraph",
     "abs", "add", "addmm", "allclose", "amax", "amin", "arange", "argmax", "argmin", "argsort",
     "as_tensor", "attention", "bfloat16", "bool", "cat", "cdouble", "cfloat", "clamp", "clone",
     "complex128", "complex64", "diagonal", "div", "dot", "double", "dtype", "edge_softmax", "empty",

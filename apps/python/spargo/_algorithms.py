@@ -23,7 +23,7 @@ _ALSO = {
     **dict.fromkeys(("only", "train", "valid", "test", "source"), _NODES),
     "header": "False, where the first row is an edge",
     "nodes": "their count, a list or a table",
-    "names": "a table",
+    **dict.fromkeys(("names", "at"), "a table"),
     "stats": "a dict, which gains the same keys",
     "memory": "a number of bytes. The inputs and output must be paths, and the result is None",
 }

@@ -29,6 +29,9 @@ class TableFlags(GraphFlags, total=False):
     source_column: str | int
     target_column: str | int
     weight_column: str | int
+    time_column: str | int
+    time_format: str
+    edge_features: str | Iterable[str]
     no_bipartite: bool
     null_ids: Literal["error", "drop", "keep"]
     node_column: str | int
@@ -65,6 +68,17 @@ class JobFlags(RunFlags, total=False):
 
 
 Flags: TypeAlias = Mapping[str, Any]
+
+# These go with a graph that is already made, too. The last two then choose among its columns.
+FOR_ANY_TABLE = {
+    "comment",
+    "encoding",
+    "decimal_comma",
+    "node_column",
+    "time_format",
+    "time_column",
+    "edge_features",
+}
 
 
 def require_known(flags: Flags, kind: type) -> None:

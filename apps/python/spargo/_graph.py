@@ -17,7 +17,7 @@ from . import _edge_lists, _flags, _frames, _native, _streams, _types
 from ._flags import FileFlags, Flags, GraphFlags, TableFlags
 from ._frames import Array, listed
 from ._interop import as_operand, as_tensor
-from ._job import Job, reading, title_of
+from ._job import GRAPH, Job, reading
 from ._names import objects_of
 from ._types import Path
 
@@ -186,8 +186,8 @@ def read_graph(path: Path, **flags: Unpack[FileFlags]) -> Graph:
 
 def read_by(job: Job, edges: Any, flags: Flags) -> Graph:
     """Has a job read its graph, from a path or a table."""
-    with job.lending(edges):
-        return with_listed_nodes(_native.job_read_graph(job.handle)[0], flags)
+    job.lend(GRAPH, edges)
+    return with_listed_nodes(_native.job_read_graph(job.handle)[0], flags)
 
 
 def graph_from(graph: Any, flags: Flags) -> Graph:
@@ -195,8 +195,7 @@ def graph_from(graph: Any, flags: Flags) -> Graph:
     if _flags.is_path(graph) or _streams.is_table(graph):
         with reading(graph, flags) as job:
             return read_by(job, graph, flags)
-    for_any_file = ("comment", "encoding", "decimal_comma", "node_column")
-    flags = {key: value for key, value in flags.items() if key not in for_any_file}
+    flags = {key: value for key, value in flags.items() if key not in _flags.FOR_ANY_TABLE}
     if not isinstance(graph, Graph):
         return Graph(graph, **flags)
     if flags:
@@ -222,8 +221,8 @@ def _listed_nodes(flags: Flags, known: object = None) -> Sequence[Hashable] | No
     if isinstance(nodes, (int, np.integer)):
         return range(nodes)
     if _flags.is_path(nodes) or _streams.is_table(nodes):
-        with reading(None, flags) as job, job.lending(nodes):
-            names = _native.job_read_node_names(job.handle, title_of(nodes, "nodes"), known)
+        with reading(None, flags) as job:
+            names = _native.job_read_node_names(job.handle, job.lend("nodes", nodes), known)
         return tuple(_native.names_to_list(names)) if _flags.is_path(nodes) else objects_of(names)
     return tuple(listed(nodes))
 

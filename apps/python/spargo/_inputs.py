@@ -17,9 +17,10 @@ from ._flags import FileFlags, Flags, is_path
 from ._frames import Frame, frame_of
 from ._graph import Graph, graph_from, read_by
 from ._interop import as_operand, as_tensor, detached
-from ._job import Job, title_of
+from ._job import Job
 from ._matching import Keyed
 from ._streams import can_stream, is_table
+from ._typed import TypedGraph
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -49,6 +50,7 @@ class Inputs:
     graph: Graph  # with any isolated nodes that features or labels brought
     _bare_graph: Graph  # without them
     shown: object = None  # the names that stand for its nodes
+    _labels_name = "labels"
 
     def __init__(self, job: Job, graph: Any, flags: Flags) -> None:
         self._job, self._given, self._flags = job, graph, flags
@@ -60,16 +62,21 @@ class Inputs:
         self._tables: Sequence[Keyed] = ()
         self.classes: Mapping[str, Hashable] = {}  # the caller's own objects, by name
         features, labels = flags.get("features", flags.get("predictions")), flags.get("labels")
+        self._features_name = "predictions" if "predictions" in flags else "features"
         if features is not None:
             self._give_features(features, labels)
         else:
             self._give_graph(None if labels is None or _has_keys(labels) else len(labels))
         if labels is not None:
             self._give_labels(labels, features is not None)
+        if _native.job_is_typed(job.handle):
+            self.graph = Graph._wrap(_native.job_move_to_last_type(job.handle)[0])
         self._give_lists()
 
     def _give_graph(self, rows: int | None) -> None:
-        if is_path(self._given) or is_table(self._given):
+        if isinstance(self._given, TypedGraph):
+            graph = Graph._wrap(_native.job_read_graph(self._job.handle)[0], is_declared=True)
+        elif is_path(self._given) or is_table(self._given):
             graph = read_by(self._job, self._given, self._flags)
         else:
             flags = _flags.among(self._flags, FileFlags)
@@ -99,9 +106,9 @@ class Inputs:
             not self._tables and _matching.has_column_of_nodes(frame, self.graph)
         )
 
-    def _read(self, stage: Callable[[object], tuple[object, Any]], data: Any) -> None:
-        with self._job.lending(data):
-            grown = Graph._wrap(stage(self._job.handle)[0])
+    def _read(self, stage: Callable[[object], tuple[object, Any]], name: str, data: Any) -> None:
+        self._job.lend(name, data)
+        grown = Graph._wrap(stage(self._job.handle)[0])
         if grown.num_nodes != self.graph.num_nodes:
             self.graph = grown
 
@@ -113,7 +120,7 @@ class Inputs:
     def _give_features(self, features: Any, labels: Any) -> None:
         if is_path(features):
             self._give_graph(None)
-            self._read(_native.job_read_features, features)
+            self._read(_native.job_read_features, self._features_name, features)
             return
         self._refuse(_FOR_FILES_ONLY)
         if _has_keys(features):
@@ -121,8 +128,9 @@ class Inputs:
         keyed = functools.partial(_node_tables.keyed_features, features, self._table_flags)
         if self._is_for_the_runner(features, keyed):
             if features is labels:
-                self._job.set("labels", "features")  # so that their column is set aside
-            self._read(_native.job_read_features, features)
+                self._labels_name = self._features_name  # so that their column is set aside
+                self._job.set("labels", self._labels_name)
+            self._read(_native.job_read_features, self._features_name, features)
             return
         if frame := frame_of(features):
             values, columns = self._features_of_table(features, frame, labels)
@@ -161,7 +169,7 @@ class Inputs:
         flags = self._flags
         keyed = functools.partial(_node_tables.keyed_labels, labels, self._table_flags)
         if is_path(labels) or self._is_for_the_runner(labels, keyed):
-            self._read(_native.job_read_labels, labels)
+            self._read(_native.job_read_labels, self._labels_name, labels)
         else:
             grown, flags = self.graph if has_features else None, self._table_flags
             found = _labels.take(labels, self._bare_graph, grown, flags, self._tables)
@@ -179,8 +187,7 @@ class Inputs:
 
     def _read_list(self, keyword: str) -> Tensor:
         data, is_split = self._flags[keyword], keyword in ("train", "valid", "test")
-        with self._job.lending(data):
-            return _native.job_read_positions(self._job.handle, title_of(data, keyword), is_split)
+        return _native.job_read_positions(self._job.handle, self._job.lend(keyword, data), is_split)
 
     def _give(self, keyword: str, vector: Tensor) -> None:
         _native.job_give_vector(self._job.handle, keyword.encode(), vector)
@@ -189,8 +196,8 @@ class Inputs:
         graph, flags = self.graph, self._flags
         if "names" in flags:
             graph = Graph._wrap(graph._handle, graph._objects, graph._is_declared)
-            with self._job.lending(flags["names"]):
-                graph._shown = self.shown = _native.job_read_shown(self._job.handle)
+            self._job.lend("names", flags["names"])
+            graph._shown = self.shown = _native.job_read_shown(self._job.handle)
         if "source" in flags:
             self._give("source", _node_sets.sources_of(graph, flags["source"]))
         if _lists_nodes(sources := flags.get("each_source")):
@@ -198,10 +205,12 @@ class Inputs:
         elif sources is not None:
             self._give("source", _node_sets.positions_of(graph, sources, "sources"))
         if is_table(weights := flags.get("personalize")) and frame_of(weights) is None:
-            self._read(_native.job_read_restart, weights)
+            self._read(_native.job_read_restart, "personalize", weights)
         elif weights is not None and not is_path(weights):
             self._give("personalize", self._restart_vector(weights))
         self._convert("only", lambda only: _node_sets.positions_among(graph, only, "only", flags))
+        if "at" in flags:
+            self._job.lend("at", flags["at"])
         if "only" not in flags and isinstance(self._given, Graph) and self._given is not self.graph:
             self._give("only", _native.names_locate(graph._names, self._given._names))
 

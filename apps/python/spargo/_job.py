@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-from collections.abc import Iterator, MutableMapping
+from collections.abc import MutableMapping
 from typing import Any, Self
 
 from . import _messages, _native
 from ._descriptors import ALGORITHMS
 from ._flags import Flags, is_path
-from ._interop import require_no_gradient
+from ._frames import is_a
+from ._interop import as_tensor, require_no_gradient
 from ._streams import is_table, stream_of
+
+GRAPH = "the graph"  # in place of its path
 
 
 class Job:
@@ -22,9 +24,9 @@ class Job:
 
     def __init__(self, name: str, graph: Any, flags: Flags) -> None:
         self.algorithm, self._flags = ALGORITHMS[name], flags
-        # The library borrows these.
-        self._texts = [os.fsencode(graph) if is_path(graph) else b"the graph"]
-        self.handle = _native.job_create(self.algorithm.name.encode(), self._texts[0])
+        title = os.fsencode(graph if is_path(graph) else GRAPH)
+        self._borrowed: list[object] = [title]  # by the library
+        self.handle = _native.job_create(self.algorithm.name.encode(), title)
         for keyword, value in flags.items():
             if value is not None:
                 self.set(keyword, value)
@@ -39,24 +41,28 @@ class Job:
             return
         if not is_path(value) and keyword in ("output", "plot", "stats"):
             raise TypeError(f"{keyword} is a path, not {type(value).__name__}")
-        if keyword == "names" and not (is_path(value) or is_table(value)):
-            raise TypeError(f"names is a path or a table, not {type(value).__name__}")
+        if keyword in ("names", "at") and not (is_path(value) or is_table(value)):
+            raise TypeError(f"{keyword} is a path or a table, not {type(value).__name__}")
         if keyword == "source" or (option.kind == "input" and not is_path(value)):
             value = keyword
         require_no_gradient(value)
         for text in option.texts_for(value):
-            self._texts.append(text)
+            self._borrowed.append(text)
             _native.job_set(self.handle, option.name.encode(), text)
 
-    @contextlib.contextmanager
-    def lending(self, data: Any) -> Iterator[None]:
-        """Where `data` is a table, the runner reads that in place of the next file."""
-        stream = stream_of(data, self._flags) if is_table(data) else None
-        _native.job_lend_table(self.handle, stream)
-        try:
-            yield
-        finally:
-            _native.job_lend_table(self.handle, None)
+    def lend(self, name: str, data: Any) -> bytes:
+        """Has the runner read a table in place of a file, and gives the name or the path to open.
+
+        Lend a table just before it is read, since DuckDB ends a stream when it starts another.
+        """
+        title = os.fsencode(data if is_path(data) else name)
+        if not is_path(data):
+            graph = data._handle if is_a(data, "spargo", "Graph") else None
+            stream = stream_of(data, self._flags) if is_table(data) else None
+            lent = (stream, None if stream or graph else as_tensor(data).to_dense(), graph)
+            self._borrowed += [title, lent]
+            _native.job_lend(self.handle, title, *lent)
+        return title
 
     def __enter__(self) -> Self:
         return self
@@ -67,10 +73,5 @@ class Job:
 
 
 def reading(path: Any, flags: Flags) -> Job:
-    """A job that only reads or builds a graph. The options of `info` are just those."""
-    return Job("info", path, flags)
-
-
-def title_of(data: Any, keyword: str) -> bytes:
-    """What the runner opens, or calls a table in its messages."""
-    return os.fsencode(data if is_path(data) else keyword)
+    """A job that only reads or builds a graph. `aggregate` has all options for that."""
+    return Job("aggregate", path, flags)

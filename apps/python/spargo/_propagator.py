@@ -4,14 +4,36 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
+
 from . import _native, _types
 from ._context import running_with
 from ._graph import graph_from
+from ._interop import as_operand
+from ._layouts import sparse_coo_tensor
 from ._node_tables import operand
+from ._typed import is_rectangular
 from ._types import choice
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
+
+
+def _normalize_relation(relation: Any, norm: str, dtype: _types.dtype | None) -> Tensor:
+    """S for a matrix whose entry (u, v) is u -> v, as COO with a row for each target."""
+    entries = as_operand(relation, _types.float64).to_sparse_coo().coalesce()
+    ends, weights = entries.indices().numpy(), entries.values().numpy()
+    if not np.all(np.isfinite(weights) & ((weights >= 0) | (norm == "none"))):
+        raise ValueError('the weights must be finite, and negative only with norm="none"')
+    powers = {"sym": (0.5, 0.5), "mean": (0, 1), "walk": (1, 0), "none": (0, 0)}[norm]
+    divisors = np.prod(
+        [np.bincount(end, weights)[end] ** power for end, power in zip(ends, powers, strict=True)],
+        axis=0,
+    )
+    values = np.divide(weights, divisors, out=np.zeros_like(weights), where=divisors != 0)
+    return sparse_coo_tensor(
+        ends[::-1].copy(), values, tuple(entries.shape)[::-1], dtype=dtype or _types.float32
+    )
 
 
 class Propagator:
@@ -22,9 +44,13 @@ class Propagator:
 
     `dtype` is that of the results, float32 or float64. With `transpose` it is S's transpose, which
     carries gradients back through S. It stays on the back end that it was made on.
+
+    A rectangular sparse matrix is a relation from its rows to its columns. It gets no loops, makes
+    one hop, and takes an array with a row for each source.
     """
 
     __module__ = "spargo"
+    _relation: Tensor | None = None
 
     def __init__(
         self,
@@ -40,12 +66,27 @@ class Propagator:
             choice("norm", norm, ("sym", "mean", "walk", "none")),
             choice("add_loops", add_loops, (None, "missing", "all", "none")),
         )
+        if is_rectangular(graph):
+            if add_loops == "all":
+                raise ValueError("a rectangular matrix has no diagonal, so leave out add_loops")
+            matrix = _normalize_relation(graph, norm, dtype)
+            self._relation, self._backend = (
+                (matrix.t() if transpose else matrix).to_sparse_csr(),
+                backend,
+            )
+            return
         self.graph = graph_from(graph, {})
         with running_with(None, backend):
             self._handle = _native.propagator_create(self.graph._handle, *rules, dtype, transpose)
 
     def __call__(self, features: Any, hops: int = 1, *, out: Tensor | None = None) -> Tensor:
         """S^hops times an array with a row for each node, or a table. `out` receives it."""
+        if self._relation is not None:
+            if hops != 1:
+                raise ValueError("a rectangular matrix makes one hop; for more, see TypedGraph")
+            with running_with(None, self._backend):
+                product = self._relation @ as_operand(features, self._relation.dtype).to_dense()
+            return product if out is None else out.copy_(product)
         rows = operand(features, self.graph, "features").to_dense()
         result = _native.propagator_apply(self._handle, rows, hops, out)
         return result if out is None else out
@@ -54,4 +95,6 @@ class Propagator:
         return self(features)
 
     def __repr__(self) -> str:
+        if self._relation is not None:
+            return "<spargo.Propagator from {1} to {0} nodes>".format(*self._relation.shape)
         return f"<spargo.Propagator over {self.graph.num_nodes} nodes>"

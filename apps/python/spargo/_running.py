@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import _labels, _messages, _native
 from ._context import running_with
 from ._descriptors import ALGORITHMS
-from ._flags import FileFlags, Flags, among, is_path
+from ._flags import FOR_ANY_TABLE, FileFlags, Flags, among, is_path
 from ._graph import Graph
 from ._inputs import Inputs
 from ._job import Job
 from ._structure import graph_or_matrix
 from ._table import Table
+from ._typed import TypedGraph, with_types
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -64,11 +65,20 @@ def _reads_everything(job: Job, graph: Any, flags: Flags) -> bool:
     """Whether the runner is to open the files itself, so that it need not load them."""
     inputs = [flags[key] for key in flags if job.algorithm.options[key].kind == "input"]
     are_paths = all(map(is_path, [graph, *inputs]))
-    if "memory" in flags and not (are_paths and "features" in flags and "output" in flags):
+    has_features = bool(flags.keys() & {"features", "path", "to"})
+    if "memory" in flags and not (are_paths and has_features and "output" in flags):
         raise TypeError(
             "with memory, the graph, features, output and any other input must be paths"
         )
     return are_paths and ("memory" in flags or job.algorithm.reads_its_own_file)
+
+
+def _give_typed(job: Job, graph: TypedGraph, flags: Flags) -> None:
+    if misplaced := flags.keys() & (FileFlags.__annotations__.keys() - FOR_ANY_TABLE):
+        raise TypeError(f"{min(misplaced)} is for making a graph, and this one is already made")
+    if job.algorithm.reads_its_own_file:
+        raise TypeError(f"{job.algorithm.name} takes no typed graph")
+    _native.job_give_typed(job.handle, graph._handle)
 
 
 def _give_inputs(job: Job, graph: Any, flags: Flags) -> Inputs | None:
@@ -92,11 +102,18 @@ def run(name: str, graph: Any, keywords: Flags) -> Outcome:
     """Warnings point at the caller of the function that calls this one."""
     options, keywords = ALGORITHMS[name].options, dict(keywords)
     as_table = bool(keywords.pop("as_table", False))
+    if keywords.get("memory") is None:  # such rows are no nodes
+        as_table |= keywords.get("at") is not None or keywords.get("at_edges") is not None
     if as_table and keywords.get("memory") is not None:
         raise TypeError("with memory, the result goes to `output` and is no Table")
-    flags = {key: value for key, value in keywords.items() if not options[key].is_default(value)}
+    flags: Flags = {
+        key: value for key, value in keywords.items() if not options[key].is_default(value)
+    }
+    graph, flags = with_types(name, graph, flags)
     with contextlib.ExitStack() as stack:
         job = stack.enter_context(Job(name, graph, flags))
+        if isinstance(graph, TypedGraph):
+            _give_typed(job, graph, flags)
         stack.enter_context(running_with(flags.get("threads"), flags.get("backend")))
         stack.callback(_messages.is_quiet.reset, _messages.is_quiet.set(bool(flags.get("quiet"))))
         job.set("quiet", not _messages.log.isEnabledFor(logging.INFO))  # which skips the hints
@@ -111,6 +128,8 @@ def run(name: str, graph: Any, keywords: Flags) -> Outcome:
         warnings.warn(_messages.respell(shortfall), RuntimeWarning, stacklevel=3)
     findings = json.loads(_native.job_findings(job.handle, False))
     table = _table_of(job, findings) if as_table else None
+    if "to" in flags:
+        arrays = [_native.job_product(job.handle, i) for i in range(len(findings["paths"]))]
     return Outcome(values, rows, arrays, categories, findings, inputs, table)
 
 
@@ -118,6 +137,9 @@ def result_of(outcome: Outcome, keywords: Flags) -> Any:
     """As the descriptor's `returns` and docs/python.md describe it."""
     if outcome.table is not None or keywords.get("memory") is not None:
         return outcome.table
+    if keywords.get("to") is not None:
+        products = zip(outcome.findings["paths"], outcome.arrays, strict=True)
+        return {path: each if each is None else outcome.selected(each) for path, each in products}
     if outcome.values is None or outcome.inputs is None:
         return outcome.findings
     scores, indices = outcome.arrays

@@ -20,10 +20,10 @@ _SHOWN_ROWS, _SHOWN_COLUMNS, _WIDEST_CELL = 10, 10, 40
 
 
 class Table:
-    """Named columns, of which the first names the rows. A job gives one with `as_table=True`.
+    """Named columns, of which the first say what each row is about.
 
-    It is an Arrow stream, so Polars, PyArrow, DuckDB and pandas's `from_arrow` take it as it is.
-    `table["pagerank"]` is a column, and `spargo.save` writes it.
+    A job gives one with `as_table=True`. It is an Arrow stream, so Polars, PyArrow, DuckDB and
+    pandas's `from_arrow` take it as it is. `table["pagerank"]` is a column, and `spargo.save` writes it.
     """
 
     __module__ = "spargo"
@@ -47,16 +47,28 @@ class Table:
 
     @functools.cached_property
     def _columns(self) -> dict[str, Array]:
-        values, rows, headings, categories, key = _native.table_describe(self._handle)
-        headings = _native.names_to_list(headings)
+        values, names, categories, keys = _native.table_describe(self._handle)
+        headings = _native.names_to_list(names)
         is_half = values.dtype in (_types.float16, _types.bfloat16)
         matrix = np.asarray((values.float() if is_half else values).cpu())
         columns = list(matrix.reshape(len(matrix), len(headings)).T)
         if categories is not None:
-            positions = columns[0].astype(np.int64)
-            missing = (None,) if (positions < 0).any() else ()
-            columns[0] = _as_array((*objects_of(categories), *missing))[positions]
-        return {key: _as_array(objects_of(rows)), **dict(zip(headings, columns, strict=True))}
+            columns[0] = _look_up(categories, columns[0].astype(np.int64))
+        return dict([*map(self._key, range(keys)), *zip(headings, columns, strict=True)])
+
+    def _key(self, position: int) -> tuple[str, Array]:
+        heading, values, names, clock, digits = _native.table_key(self._handle, position)
+        if values is None:
+            return heading, _as_array(objects_of(names))
+        cells = np.asarray(values)
+        if names is not None:
+            return heading, _look_up(names, cells)
+        if clock and cells.dtype == np.int64:  # a null is NumPy's NaT too
+            return heading, cells.view(f"datetime64[{('s', 'ms', 'us', 'ns')[digits // 3]}]")
+        is_null = cells == np.iinfo(np.int64).min
+        return heading, np.where(
+            is_null, np.nan, cells / 10**digits
+        ) if digits or is_null.any() else cells
 
     @property
     def columns(self) -> list[str]:
@@ -109,6 +121,13 @@ class Table:
             for tag, row in zip(["th"] + ["td"] * _SHOWN_ROWS, rows, strict=False)
         ]
         return f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table><p>{size}</p>"
+
+
+def _look_up(names: object, positions: Array) -> Array:
+    """None for a position of -1."""
+    missing = (None,) if (positions < 0).any() else ()
+    found: Array = _as_array((*objects_of(names), *missing))[positions]
+    return found
 
 
 def _as_array(items: tuple[Any, ...]) -> Array:

@@ -156,11 +156,14 @@ typedef enum spg_aggregation {
     SPG_AGGREGATE_MAX,
     SPG_AGGREGATE_VAR, /* the population's */
     SPG_AGGREGATE_STD,
-    SPG_AGGREGATE_MEDIAN,       /* the lower middle */
-    SPG_AGGREGATE_WEIGHTED_MEAN /* their sum over the sum of the weights; 0 where that is 0 */
+    SPG_AGGREGATE_MEDIAN,        /* the lower middle */
+    SPG_AGGREGATE_WEIGHTED_MEAN, /* their sum over the sum of the weights; 0 where that is 0 */
+    /* These two need no features, and are for <spargo/events.h> alone. */
+    SPG_AGGREGATE_COUNT,
+    SPG_AGGREGATE_DISTINCT /* the number of different senders */
 } spg_aggregation;
 
-/* "sum", "weighted-mean" and so on; NULL past the last. */
+/* "sum", "weighted-mean" and so on; NULL past the last that `spg_aggregate` takes. */
 SPG_API const char *spg_aggregation_name(spg_aggregation op);
 
 /* The `op_count` aggregates side by side. No message is ever stored. */

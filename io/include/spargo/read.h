@@ -89,12 +89,18 @@ typedef struct spg_read_graph_options {
     bool lengths;      /* the weights are to be lengths, so a column headed so is taken first */
     bool no_bipartite; /* sources and targets are one set of nodes, whatever the file suggests */
     spg_null_ids null_ids;
+    /* Columns that the graph keeps for <spargo/events.h>: one of times, and some of numbers with
+     * commas between. Every listed edge then counts, and has a weight only where `weight_column` is
+     * set. */
+    const char *time_column, *edge_features;
+    const char *time_format; /* strptime's with %f, or s, ms, us or ns for numbers from 1970 */
+    bool keeps_rows;         /* and a copy of every column, for a result that repeats the rows */
 } spg_read_graph_options;
 
 #define SPG_READ_GRAPH_OPTIONS_INIT                                                           \
     {                                                                                         \
         sizeof(spg_read_graph_options), SPG_FORMAT_AUTO, false, NULL, NULL, NULL, NULL, NULL, \
-            false, false, false, SPG_NULL_IDS_ERROR                                           \
+            false, false, false, SPG_NULL_IDS_ERROR, NULL, NULL, NULL, false                  \
     }
 
 SPG_API SPG_MUST_USE spg_status spg_read_graph(const char *path,

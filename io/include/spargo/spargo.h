@@ -10,6 +10,7 @@
 #include <spargo/bounded.h>
 #include <spargo/context.h>
 #include <spargo/dense.h>
+#include <spargo/events.h>
 #include <spargo/formats.h>
 #include <spargo/generate.h>
 #include <spargo/graph.h>
@@ -24,6 +25,7 @@
 #include <spargo/read.h>
 #include <spargo/subgraph.h>
 #include <spargo/table.h>
+#include <spargo/typed.h>
 #include <spargo/write.h>
 
 #endif

@@ -3,7 +3,8 @@
 #ifndef SPG_IO_JOB_ALGORITHMS_ALGORITHMS_H
 #define SPG_IO_JOB_ALGORITHMS_ALGORITHMS_H
 
-#include "io/job/job.h"
+#include "graph/events/events.h"
+#include "io/job/typed/typed.h"
 
 extern const spg_algorithm SPG_CENTRALITY_ALGORITHMS[], SPG_PROPAGATION_ALGORITHMS[],
     SPG_AGGREGATION_ALGORITHMS[], SPG_IMPUTATION_ALGORITHMS[], SPG_SPREADING_ALGORITHMS[],
@@ -21,11 +22,24 @@ typedef struct spg_pagerank_settings {
 spg_status spg_check_each_source(spg_job *job);
 spg_status spg_rank_each_source(spg_job *job);
 
-/* The own options of aggregate, which its check makes of --op. */
+/* In the order of spg_aggregation. */
+#define SPG_OP_CHOICES "sum|mean|min|max|var|std|median|weighted-mean|count|distinct"
+
+/* The own options of aggregate. Its check makes the ops of --op. */
 typedef struct spg_aggregate_settings {
-    spg_aggregation ops[SPG_AGGREGATE_WEIGHTED_MEAN + 1];
+    spg_aggregation ops[SPG_AGGREGATE_DISTINCT + 1];
     int count;
+    int64_t hops; /* 0 where none were given */
 } spg_aggregate_settings;
+
+/* neighbor_features.c: whether the job asks for more than a product gives, and the work if so. */
+bool spg_wants_neighbor_features(spg_job *job);
+spg_status spg_check_neighbor_features(spg_job *job);
+bool spg_needs_values(const spg_aggregate_settings *own); /* as ops other than counts do */
+
+/* `only` is the one direction of a relation between two types, and otherwise NULL. */
+spg_status spg_run_neighbor_features(spg_job *job, const spg_events *events,
+                                     const spg_frame *listed, const spg_gathering *only);
 
 const char *spg_norm_word(spg_normalization norm);
 void spg_describe_propagation(spg_job *job);

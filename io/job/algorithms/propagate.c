@@ -46,6 +46,14 @@ static spg_status check(spg_job *job)
         return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
                         "%s in --output needs --method sign, which keeps every hop", SPG_HOP_MARK);
     spg_propagate_options *options = &job->given.propagate;
+    const spg_propagate_options usual = SPG_PROPAGATE_OPTIONS_INIT;
+    if ((job->given.path || job->given.to) &&
+        (options->method != usual.method || options->norm > SPG_NORMALIZATION_MEAN ||
+         options->add_loops == SPG_LOOPS_MISSING || options->add_loops == SPG_LOOPS_ALL ||
+         options->row_normalize || (job->given.path && options->hops != usual.hops)))
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "each step of a path is a mean, so leave out --method, --norm, --add-loops "
+                        "and --row-normalize, and with --path --hops too");
     options->dtype = job->given.feature_file.dtype;
     if (options->row_normalize && spg_is_half(options->dtype)) /* the division comes first */
         job->given.feature_file.dtype = SPG_DTYPE_AUTO;
@@ -77,6 +85,9 @@ static spg_status propagate(spg_job *job)
 static spg_status run(spg_job *job)
 {
     const spg_propagate_options *options = &job->given.propagate;
+    if (job->typed.paths)
+        return spg_run_paths(job, NULL, 0);
+    SPG_TRY(spg_require_features_or_labels(job));
     SPG_TRY(spg_use_labels_as_features(job));
     SPG_TRY(propagate(job));
     spg_describe_propagation(job);
@@ -102,6 +113,11 @@ const spg_option_group SPG_PROPAGATION_OPTIONS = {"Propagation", (const spg_opti
      .help = "first divide each row of X by its sum"},
     {0}}};
 
+static const spg_option_group PATHS = {"Typed graphs", (const spg_option[]){
+    {"path", SPG_TEXT, SPG_SETTING(path), "A,B", .help = "carry the first type's features to the last"},
+    {"to", SPG_TEXT, SPG_SETTING(to), "TYPE", .help = "the same for every path of up to --hops steps to this type"},
+    {0}}};
+
 static const spg_option_group PRECISION = {"Precision", (const spg_option[]){
     {"dtype", SPG_CHOICE, SPG_SETTING(feature_file.dtype), "float16|bfloat16|float32|float64",
      "of the result; a half is summed in float32", .lowest = SPG_FLOAT16},
@@ -118,10 +134,11 @@ const spg_algorithm SPG_PROPAGATION_ALGORITHMS[] = {
      "  heat    exp(-T (I - S)) X",
      "  spargo propagate cites.txt --undirected --features words.csv -o smooth.npy\n"
      "  spargo propagate papers.spg --features x.npy --memory 48G -o smooth.npy\n"
-     "  spargo propagate graph.mtx --features x.npy --method sign --hops 3 -o 'x{hop}.npy'\n",
-     run, {&SPG_PROPAGATION_OPTIONS, &PRECISION, &SPG_FEATURE_OPTIONS, &SPG_LABEL_OPTIONS,
+     "  spargo propagate graph.mtx --features x.npy --method sign --hops 3 -o 'x{hop}.npy'\n"
+     "  spargo propagate manifest.json --to author --hops 3 -o 'x_{path}.npy'\n",
+     run, {&SPG_PROPAGATION_OPTIONS, &PATHS, &PRECISION, &SPG_FEATURE_OPTIONS, &SPG_LABEL_OPTIONS,
            &SPG_OWN_LABEL_OPTIONS, &SPG_MEMORY_OPTIONS},
-     .returns = "A matrix with a row for each node, in the dtype of the work.",
+     .returns = "A matrix with a row for each node, in the dtype of the work; with `to`, a dict of them by path.",
      .check = check, .run_on_disk = run_on_disk},
     {0}};
 // clang-format on

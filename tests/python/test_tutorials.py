@@ -1,19 +1,23 @@
-"""Runs the code and the commands of docs/warehouse.md, in the page's order."""
+"""Runs the code and the commands of the tutorials that use Python, in each page's order."""
 
 import re
 import shlex
 import subprocess
 from pathlib import Path
 
+import pytest
 from test_tables import COMMAND
 
-PAGE = Path(__file__).resolve().parents[2] / "docs/warehouse.md"
+DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 
-def test_the_tutorial(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("page", "count"), [("warehouse.md", 5), ("fraud.md", 4), ("papers.md", 5)]
+)
+def test_the_tutorial(tmp_path, monkeypatch, page, count):
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```(python|console)\n(.*?)```", PAGE.read_text(), re.DOTALL)
-    assert len(blocks) == 5
+    blocks = re.findall(r"```(python|console)\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    assert len(blocks) == count
     names = {}
     for language, text in blocks:
         if language == "python":

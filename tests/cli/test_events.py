@@ -1,0 +1,93 @@
+"""Times, edge features and the rows of --at, as files have them."""
+
+import gzip
+
+from harness import CommandTest
+
+COUNT = "aggregate e.csv --time-column t --at-edges target --op count"
+
+
+class Events(CommandTest):
+    def put_times(self, *times):
+        self.put("e.csv", "source,target,t\n" + "".join(f'a,z,"{time}"\n' for time in times))
+
+    def last_cells(self, line):
+        return [float(row.split("\t")[-1]) for row in self.spargo(line).splitlines()[1:]]
+
+    def test_times_are_ordered_exactly(self):
+        for times, flags in [
+            (["9007199254740993", "9007199254740992", "9007199254740994"], ""),
+            (["0.2", "1e-1", "0.30"], ""),
+            (["2025-03-01 00:00:00.000000001", "2025-03-01", "2025-03-01T00:01"], ""),
+            (["2025-03-01T10:00Z", "2025-03-01T11:00+02:00", "2025-03-01T06:00-0500"], ""),
+            (["01/02/2025", "02/01/2025", "01/03/2025"], "--time-format %d/%m/%Y"),
+            (["1969-12-31", "1600-02-29", "2400-02-29"], ""),
+        ]:
+            self.put_times(*times)
+            self.assertEqual(self.last_cells(f"{COUNT} {flags}"), [1, 0, 2], times)
+
+    def test_a_window_includes_its_start_and_not_its_end(self):
+        for times, flags in [
+            (["0.1", "0.3", "0.3", "0.6"], "--window 0.2"),
+            (["2024-02-28", "2024-03-01", "2024-03-01", "2024-03-04"], "--window 2d"),
+            (["0", "3600", "3600", "7201"], "--window 1h"),
+            (["0", "1000", "1000", "2001"], "--window 1s --time-format ms"),
+        ]:
+            self.put_times(*times)
+            self.assertEqual(self.last_cells(f"{COUNT} {flags}"), [0, 1, 1, 0], times)
+
+    def test_doubtful_times_are_refused_at_their_line(self):
+        for times, words in [
+            (["2025-03-01", "03/04/2025"], "--time-format '%d/%m/%Y'"),
+            (["2025-03-01T10:00", "2025-03-01T10:00Z"], "zone"),
+            (["2025-03-01", "20"], "numbers"),
+            (["2025-03-01", "2025-02-30"], "2025-02-30"),
+            (["1", ""], "missing"),
+        ]:
+            self.put_times(*times)
+            self.refused(COUNT, "e.csv:3", words)
+        self.put_times("2025-03-01")
+        self.refused(f"{COUNT} --window 7", "unit", status=2)
+        self.refused(f"{COUNT} --window 1M", "--window", status=2)
+        self.refused("aggregate e.csv --time-column t --op count", "--at", status=2)
+
+    def test_a_missing_edge_value_is_refused_at_its_place(self):
+        self.put("e.csv", "source,target,amount\na,b,1\na,c,NA\n")
+        self.refused("aggregate e.csv --edge-features amount", "e.csv:3", "amount", "missing")
+
+    def test_the_rows_of_at_keep_their_cells(self):
+        self.put_times(1, 2, 3)
+        self.put("q.csv.gz", gzip.compress(b'note,node,time\n"x, y",z,3\n007,nobody,9\n'))
+        self.spargo("aggregate e.csv --time-column t --at q.csv.gz --op count -o out.csv")
+        self.assertEqual(
+            self.text_of("out.csv"), 'note,node,time,count\n"x, y",z,3,2\n007,nobody,9,0\n'
+        )
+
+    def test_flags_that_change_the_graph_change_its_events(self):
+        self.put("e.csv", "source,target,x,w\n1,2,10,1\n1,2,20,3\n2,1,5,2\n")
+        job = "aggregate e.csv --edge-features x --op sum"
+        self.assertEqual(self.rows(job), {"1": [5], "2": [30]})
+        self.assertEqual(self.rows(f"{job} --reverse"), {"1": [30], "2": [5]})
+        self.assertEqual(self.rows(f"{job} --undirected"), {"1": [35], "2": [35]})
+        self.assertEqual(
+            self.rows(f"{job} --weight-column w --min-weight 2"), {"1": [10], "2": [60]}
+        )
+        self.assertEqual(
+            self.rows(f"{job} --bipartite"), {"L:1": [30], "L:2": [5], "R:1": [5], "R:2": [30]}
+        )
+
+    def test_a_spg_keeps_times_and_edge_features(self):
+        self.put(
+            "e.csv",
+            "source,target,t,x\nb,a,2025-01-02T00:00:00.5Z,1.5\nc,a,2025-01-01T00:00:00Z,2\nb,a,2025-01-09T00:00:00Z,4\n",
+        )
+        columns, job = (
+            "--time-column t --edge-features x",
+            "--at-edges target --op count,sum --window 7d",
+        )
+        expected = self.spargo(f"aggregate e.csv {columns} {job}")
+        self.assertEqual(self.last_cells(f"aggregate e.csv {columns} {job}"), [2, 0, 1.5])
+        for flags in "", "--reorder degree":
+            self.spargo(f"convert e.csv e.spg {columns} {flags}")
+            self.spargo("convert e.spg again.spg")
+            self.assertEqual(self.spargo(f"aggregate again.spg {job}"), expected)
