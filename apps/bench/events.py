@@ -17,7 +17,8 @@ WINDOW_QUERY = f"""
     select *, count(*) over w out_count_7d, coalesce(sum(amount) over w, 0) out_sum_amount_7d,
         coalesce(max(amount) over w, 0) out_max_amount_7d
     from events
-    window w as (partition by source order by time range between {WEEK} preceding and 1 preceding)"""
+    window w as (
+        partition by source order by time range between {WEEK} preceding and 1 preceding)"""
 
 JOIN_QUERY = f"""
     with walks as (

@@ -39,7 +39,7 @@ def list_steps(matrices: dict[tuple[str, str, str], Any]) -> list[tuple[str, str
 
 def with_scipy(steps: list[tuple[str, str, Any]], path: str, x: Any, left: int) -> dict[str, Any]:
     """It shares products as spargo does, and makes none that leads nowhere."""
-    found = {}
+    found: dict[str, Any] = {}
     for start, words, matrix in steps:
         is_back = words.endswith("paper")
         if path.endswith(start) and left >= (1 if is_back else 2):
@@ -61,7 +61,7 @@ def run(settings: Settings) -> Iterator[Comparison]:
         for key, share in RELATIONS.items()
     }
     x = random.random((papers, COLUMNS), np.float32)
-    tables = {
+    tables: dict[Any, Any] = {
         "paper": x,
         **{key: {"file": matrix, "unweighted": True} for key, matrix in matrices.items()},
     }

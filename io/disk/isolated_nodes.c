@@ -62,10 +62,10 @@ spg_status spg_add_isolated_nodes(const spg_graph *graph, const spg_names *nodes
     spg_tensor *located;
     SPG_TRY(spg_names_locate(nodes, graph->nodes, &located, error));
     const int64_t *positions = spg_elements(located);
+    const bool in_order = ascend(positions, graph->nodes->count) && !graph->columns.events;
     const spg_status status =
-        ascend(positions, graph->nodes->count)
-            ? spg_graph_transform(graph, insert_empty_rows, positions, nodes, result, error)
-            : spg_graph_with_nodes(graph, nodes, result, error);
+        in_order ? spg_graph_transform(graph, insert_empty_rows, positions, nodes, result, error)
+                 : spg_graph_with_nodes(graph, nodes, result, error);
     spg_tensor_release(located);
     return status;
 }

@@ -21,10 +21,15 @@ static spg_file_header migrate_version_1(const char *bytes)
     return header;
 }
 
+static size_t stored_size(const spg_file_header *header)
+{
+    return header->version == 1 ? sizeof(header_1) : sizeof *header;
+}
+
 static bool lie_in_order(const spg_file_header *header)
 {
     const spg_section *sections = header->sections;
-    int64_t end = sizeof *header;
+    int64_t end = (int64_t)stored_size(header);
     for (const spg_section *section = sections; section < sections + SPG_SECTION_COUNT; section++) {
         if (section->offset < end || section->offset % SPG_FILE_ALIGNMENT != 0 ||
             section->offset > header->file_bytes || section->bytes < 0 ||
@@ -92,8 +97,7 @@ spg_status spg_read_spg_header(const spg_input *input, spg_file_header *header, 
     if (input->head.length < (int64_t)sizeof *header)
         return spg_damaged("header", error);
     memcpy(header, input->head.bytes, sizeof *header);
-    const bool intact =
-        is_intact(input->head.bytes, header->version == 1 ? sizeof(header_1) : sizeof *header);
+    const bool intact = is_intact(input->head.bytes, stored_size(header));
     if (header->version == 1)
         *header = migrate_version_1(input->head.bytes);
     if (header->version > SPG_FILE_VERSION || (intact && header->flags & ~SPG_FILE_KNOWN_FLAGS))

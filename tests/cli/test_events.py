@@ -45,7 +45,7 @@ class Events(CommandTest):
             (["1", ""], "missing"),
         ]:
             self.put_times(*times)
-            self.refused(COUNT, "e.csv:3", words)
+            self.refused(COUNT, "e.csv, line 3", words)
         self.put_times("2025-03-01")
         self.refused(f"{COUNT} --window 7", "unit", status=2)
         self.refused(f"{COUNT} --window 1M", "--window", status=2)
@@ -53,7 +53,7 @@ class Events(CommandTest):
 
     def test_a_missing_edge_value_is_refused_at_its_place(self):
         self.put("e.csv", "source,target,amount\na,b,1\na,c,NA\n")
-        self.refused("aggregate e.csv --edge-features amount", "e.csv:3", "amount", "missing")
+        self.refused("aggregate e.csv --edge-features amount", "e.csv, line 3", "amount", "missing")
 
     def test_the_rows_of_at_keep_their_cells(self):
         self.put_times(1, 2, 3)
@@ -79,7 +79,7 @@ class Events(CommandTest):
     def test_a_spg_keeps_times_and_edge_features(self):
         self.put(
             "e.csv",
-            "source,target,t,x\nb,a,2025-01-02T00:00:00.5Z,1.5\nc,a,2025-01-01T00:00:00Z,2\nb,a,2025-01-09T00:00:00Z,4\n",
+            "source,target,t,x\nb,a,2025-01-02T00:00:00.500Z,1.5\nc,a,2025-01-01T00:00:00Z,2\nb,a,2025-01-09T00:00:00Z,4\n",
         )
         columns, job = (
             "--time-column t --edge-features x",

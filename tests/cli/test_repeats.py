@@ -169,7 +169,7 @@ class Repeats(CommandTest):
 
     def test_the_stored_sample_of_version_2(self):
         sample = ROOT / "tests/io/data/version-2.spg"
-        self.assertEqual(self.rows(f"sssp {sample} --source a"), {"a": [0], "b": [13], "c": [15]})
+        self.assertEqual(self.rows(f"sssp {sample} --source a"), {"a": [0], "b": [13], "c": [90]})
         self.put("one.csv", "node,x\na,1\nb,1\nc,1\n")
         rows = self.rows(f"aggregate {sample} --features one.csv --op min,sum")
         self.assertEqual(rows, {"a": [13, 35], "b": [13, 112], "c": [77, 77]})

@@ -1,4 +1,4 @@
-"""Runs the commands of the pages that work on the sample data, and compares what they print with the page."""
+"""Runs the commands of the pages that use the sample data, and checks what they print."""
 
 import os
 import re

@@ -76,7 +76,7 @@ class Typed(CommandTest):
             "propagate m.json --path paper,author", "edges.writes", '"2" is no node of paper'
         )
         self.put("m.json", '{"nodes": {},\n"edges": {,}}')
-        self.refused("pagerank m.json", "m.json:2")
+        self.refused("pagerank m.json", "m.json, line 2")
 
     def test_a_result_never_replaces_a_table_of_the_manifest(self):
         self.refused("propagate m.json --path paper,author -o w.csv", "an input too")
@@ -188,7 +188,7 @@ class Typed(CommandTest):
         ]:
             self.spargo(job % "whole")
             self.spargo(job % "cut" + " --memory 48M --threads 2 --stats s.json")
-            self.assertRegex(self.messages, r"\d panels")
+            self.assertRegex(self.messages, r"\d panel" if "float16" in job else r"\d panels")
             self.assertLessEqual(json.loads(self.text_of("s.json"))["peak_bytes"], 48 << 20)
             for name in names:
                 self.assertEqual(

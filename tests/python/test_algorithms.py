@@ -161,7 +161,9 @@ def test_the_defaults_of_a_signature_change_nothing():
 
 
 def test_the_keywords_that_are_written_by_hand_are_the_descriptors():
-    assert _flags.JobFlags.__annotations__.keys() == ALGORITHMS["degree"].keywords.keys() - {"top"}
+    shared = ALGORITHMS["degree"].keywords.keys() - {"top"}
+    of_events = {"time_column", "time_format", "edge_features"}
+    assert _flags.JobFlags.__annotations__.keys() == shared | of_events
 
 
 def test_the_stub_is_that_of_the_descriptors():

@@ -60,7 +60,8 @@ def judge(edges, nodes, rows, direction, hop, window):
     }
     query = f"""
         with lists as ({LISTS[direction]}), messages as (
-            select r.number, {last}.sender, {weight} w, {weight} * {last}.amount amount, {weight} * age age
+            select r.number, {last}.sender, {weight} w,
+                {weight} * {last}.amount amount, {weight} * age age
             from asked r join lists n on {near} {f"join lists f on {far}" * (hop - 1)}
             join nodes on nodes.node = {last}.sender)
         select {", ".join(f'{sql} "{name}"' for name, sql in columns.items())}

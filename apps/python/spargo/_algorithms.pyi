@@ -27,6 +27,9 @@ class _Propagation(TypedDict, total=False):
     norm: Literal['sym', 'mean', 'walk', 'none'] | None
     add_loops: Literal['missing', 'all', 'none'] | None
     row_normalize: bool
+class _TypedGraphs(TypedDict, total=False):
+    path: Any
+    to: Any
 class _Precision(TypedDict, total=False):
     dtype: Any
 class _ReadingTheFeatures(TypedDict, total=False):
@@ -49,6 +52,12 @@ class _LabelsAsFeatures(TypedDict, total=False):
     own_label: Literal['remove', 'keep'] | None
 class _Aggregation(TypedDict, total=False):
     op: Any
+    direction: Any
+    hops: int | None
+    path: Any
+    at: Any
+    at_edges: Literal['source', 'target'] | None
+    window: Any
 class _Imputation(TypedDict, total=False):
     iterations: int | None
     norm: Literal['sym', 'mean', 'walk', 'none'] | None
@@ -109,7 +118,7 @@ def pagerank(graph: Any, *, top: int, as_table: Literal[False] = ..., **flags: U
 @overload
 def pagerank(graph: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_PagerankFlags]) -> Table:
     """Rank the nodes."""
-class _PropagateFlags(JobFlags, _Propagation, _Precision, _ReadingTheFeatures, _ReadingTheLabels, _LabelsAsFeatures): ...
+class _PropagateFlags(JobFlags, _Propagation, _TypedGraphs, _Precision, _ReadingTheFeatures, _ReadingTheLabels, _LabelsAsFeatures): ...
 @overload
 def propagate(graph: Any, features: Any = ..., *, labels: Any = ..., memory: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_PropagateFlags]) -> Tensor:
     """Smooth node features over the graph."""

@@ -52,6 +52,7 @@ class FileFlags(TableFlags, total=False):
 class RunFlags(FileFlags, total=False):
     """How a job runs."""
 
+    relation: str
     backend: str
     threads: int
     stats: MutableMapping[str, Any] | Path

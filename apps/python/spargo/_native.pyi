@@ -219,7 +219,7 @@ job_findings: Callable[..., str]
 job_read_typed: Callable[..., object]
 job_give_typed: Callable[..., None]
 job_is_typed: Callable[..., bool]
-job_product: Callable[..., Tensor | None]
+job_product: Callable[..., Tensor]
 typed_nodes: Callable[..., object]
 typed_describe: Callable[..., str]
 

@@ -23,7 +23,8 @@ class Table:
     """Named columns, of which the first say what each row is about.
 
     A job gives one with `as_table=True`. It is an Arrow stream, so Polars, PyArrow, DuckDB and
-    pandas's `from_arrow` take it as it is. `table["pagerank"]` is a column, and `spargo.save` writes it.
+    pandas's `from_arrow` take it as it is. `table["pagerank"]` is a column, and `spargo.save`
+    writes the table.
     """
 
     __module__ = "spargo"

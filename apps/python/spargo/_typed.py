@@ -91,9 +91,9 @@ def _from_geometric(data: Any) -> dict[Any, Any]:
         if "edge_index" not in store:
             raise ValueError(f"the relation {name} has no edge_index; pass its matrix in a dict")
         key = (target, name.removeprefix("rev_"), source)
-        if name.startswith("rev_") and key in data.edge_types:
-            if store.edge_index.flip(0).equal(data[key].edge_index):
-                continue
+        is_reverse = name.startswith("rev_") and key in data.edge_types
+        if is_reverse and store.edge_index.flip(0).equal(data[key].edge_index):
+            continue
         found[source, name, target] = {
             "file": store.edge_index,
             "weights": store.get("edge_weight"),

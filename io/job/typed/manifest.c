@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "io/bytes/input.h"
+#include "io/text/rows.h"
 
 #include <stdlib.h>
 
@@ -177,7 +178,13 @@ cleanup:
     return status;
 }
 
-/* The reader decodes the text, so a byte-order mark or UTF-16 does no harm. */
+static json_t *parse_json(spg_text text, json_error_t *fault)
+{
+    const size_t mark =
+        spg_text_starts_with(text, SPG_BYTE_ORDER_MARK) ? strlen(SPG_BYTE_ORDER_MARK) : 0;
+    return json_loadb(text.start + mark, text.length - mark, JSON_REJECT_DUPLICATES, fault);
+}
+
 static spg_status load_json(spg_job *job, const char *path, json_t **manifest)
 {
     spg_input input;
@@ -187,8 +194,7 @@ static spg_status load_json(spg_job *job, const char *path, json_t **manifest)
     if (status == SPG_OK)
         status = spg_byte_block_refill(&text, spg_byte_block_text(&input.head), input.source,
                                        input.head.length + LONGEST_MANIFEST, &job->error);
-    if (status == SPG_OK &&
-        !(*manifest = json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES, &fault)))
+    if (status == SPG_OK && !(*manifest = parse_json(spg_byte_block_text(&text), &fault)))
         status = SPG_FAIL_AT(
             &input, fault.line, &job->error,
             "%s; JSON is read only as the manifest of a typed graph, of up to 1 MiB", fault.text);
