@@ -156,11 +156,25 @@ static bool encode_strings(const spg_column *column, int64_t first, int width,
     return true;
 }
 
+/* The commonest ids need neither a check of their range nor a conversion. */
+static void encode_int64_ids(const spg_column *column, int64_t first, int64_t count, int64_t *cells)
+{
+    const spg_column own = *column;
+    for (int64_t row = 0; row < count; row++) {
+        const int64_t position = position_at(&own, first + row);
+        cells[row] = position < 0 ? 0 : spg_names_integer(own.names, position);
+    }
+}
+
 static bool encode_fixed(const spg_column *column, int64_t first, spg_arrow_layout layout,
                          struct ArrowArray *array)
 {
     uint8_t *cells = spg_alloc_zeroed(array->length, layout.width), truth;
     array->buffers[1] = cells;
+    if (cells && column->type == SPG_ID_INT64 && column->names->kind != SPG_NAMES_TEXT) {
+        encode_int64_ids(column, first, array->length, (int64_t *)cells);
+        return true;
+    }
     for (int64_t row = 0; cells && row < array->length; row++) {
         const int64_t position = position_at(column, first + row);
         if (position >= 0 && layout.kind != SPG_ARROW_BOOL)
@@ -180,15 +194,18 @@ static bool is_null(const spg_column *column, int64_t row)
                : isnan(((const double *)spg_elements(column->values))[row]);
 }
 
+/* A column without nulls needs no bitmap. */
 static bool encode_validity(const spg_column *column, int64_t first, struct ArrowArray *array)
 {
+    int64_t nulls = 0;
+    for (int64_t row = first, end = first + array->length; row < end; row++)
+        nulls += is_null(column, row);
+    if ((array->null_count = nulls) == 0)
+        return true;
     uint8_t *bits = spg_alloc_zeroed(spg_ceil_div(array->length, 8), 1);
     array->buffers[0] = bits;
-    for (int64_t row = 0; bits && row < array->length; row++) {
-        const bool is_valid = !is_null(column, first + row);
-        bits[row / 8] |= is_valid << row % 8;
-        array->null_count += !is_valid;
-    }
+    for (int64_t row = 0; bits && row < array->length; row++)
+        bits[row / 8] |= !is_null(column, first + row) << row % 8;
     return bits;
 }
 
@@ -218,7 +235,7 @@ static bool encode_numbers(const spg_column *column, int64_t first, spg_arrow_la
     const char *source = (const char *)spg_elements(values) + first * step;
     char *cells = spg_alloc(array->length, layout.width);
     array->buffers[1] = cells;
-    for (int64_t row = 0; cells && row < array->length; row++)
+    for (int64_t row = 0, count = cells ? array->length : 0; row < count; row++)
         if (!is_as_stored)
             convert_number(column, first + row, layout.width, cells + row * layout.width);
         else if (size == 8)

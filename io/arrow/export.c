@@ -1,6 +1,7 @@
 /* A consumer may move a child out of its parent, so each schema and array owns its own memory. */
 #include "io/arrow/export.h"
 
+#include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
 
@@ -21,6 +22,7 @@ static const char UUID_METADATA[] = "\1\0\0\0"
 typedef struct exporter {
     spg_frame *frame;
     int64_t next_row;
+    int threads; /* the exporting thread's, since a consumer may call from any other */
 } exporter;
 
 static void release_schema(struct ArrowSchema *schema)
@@ -96,6 +98,17 @@ static bool start_array(struct ArrowArray *array)
     return array->buffers;
 }
 
+static bool encode_columns(const exporter *self, int64_t rows, struct ArrowArray *arrays)
+{
+    const spg_frame *frame = self->frame;
+    bool is_whole = true;
+#pragma omp parallel for num_threads(rows < MOST_BATCH_ROWS ? 1 : self->threads) schedule(dynamic) reduction(&& : is_whole)
+    for (int64_t i = 0; i < frame->count; i++)
+        is_whole =
+            is_whole && spg_encode_rows(&frame->columns[i], self->next_row, rows, &arrays[i]);
+    return is_whole;
+}
+
 static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *batch)
 {
     exporter *self = stream->private_data;
@@ -111,11 +124,9 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *batch)
     batch->children = spg_alloc(frame->count, sizeof *batch->children);
     batch->length = rows;
     is_whole = is_whole && arrays && batch->children;
-    for (int64_t i = 0; is_whole && i < frame->count; i++) {
-        batch->children[batch->n_children++] = &arrays[i];
-        is_whole = start_array(&arrays[i]) &&
-                   spg_encode_rows(&frame->columns[i], self->next_row, rows, &arrays[i]);
-    }
+    for (int64_t i = 0; is_whole && i < frame->count; i++)
+        is_whole = start_array(batch->children[batch->n_children++] = &arrays[i]);
+    is_whole = is_whole && encode_columns(self, rows, arrays);
     if (!is_whole) {
         release_array(batch);
         return ENOMEM;
@@ -148,7 +159,7 @@ spg_status spg_export_frame(spg_status status, spg_frame *frame, struct ArrowArr
     }
     for (int64_t i = 0; i < frame->count; i++)
         frame->columns[i].type = spg_choose_export_type(&frame->columns[i]);
-    *self = (exporter){frame, 0};
+    *self = (exporter){frame, 0, spg_get_num_threads()};
     *stream = (struct ArrowArrayStream){get_schema, get_next, get_last_error, release_stream, self};
     return SPG_OK;
 }
