@@ -32,6 +32,7 @@ spargo_add_layer(io
     columns/matrices.c
     columns/naming.c
     columns/node_roles.c
+    columns/typed_columns.c
     columns/valued_ends.c
     disk/budget.c
     disk/convert.c

@@ -1,6 +1,7 @@
 #include "commands.h"
 
 #include "io/job/file_version.h"
+#include "io/job/typed/typed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +49,8 @@ static spg_status read_input(spg_job *job)
     const spg_settings *given = &job->given;
     const char *in = given->operands[0], *out = given->operands[1];
     const bool to_matrix = spg_is_matrix_path(out);
+    if (spg_is_typed(job))
+        return spg_read_job_graph(job);
     if (to_matrix && !spg_changes_the_graph(given))
         SPG_TRY(spg_load(in, &given->graph_file, &job->result.values, &job->sparse, &job->graph,
                          &job->error));
@@ -123,7 +126,7 @@ static spg_status run(spg_job *job)
     SPG_TRY(spg_protect_inputs(job, out));
     SPG_TRY(spg_check_graph_path(out, &job->error));
     bool left = true;
-    SPG_TRY(spg_convert_on_disk(job, own->reorder > 1 ? NULL : &left));
+    SPG_TRY(spg_convert_on_disk(job, own->reorder > 1 || spg_is_typed(job) ? NULL : &left));
     return left ? spg_explain_shortage(
                       job, run_in_memory(job, out, &target),
                       "only an edge list is converted on disk, to a .spg and without --reorder")

@@ -43,7 +43,8 @@ static bool is_worth_drawing(const spg_job *job)
 {
     const spg_tensor *dense = job->result.values;
     return job->graph || job->sparse ||
-           (spg_tensor_dim(dense) == 2 && spg_tensor_numel(dense) <= MOST_CELLS_DRAWN_UNASKED);
+           (dense && spg_tensor_dim(dense) == 2 &&
+            spg_tensor_numel(dense) <= MOST_CELLS_DRAWN_UNASKED);
 }
 
 spg_status print_facts(spg_job *job)

@@ -35,7 +35,7 @@ SPG_MUST_USE spg_status spg_sort_payloads(int64_t **keys, int64_t **payloads, in
 
 static inline int64_t spg_sender_of(const spg_frame *events, int64_t entry)
 {
-    return spg_event_ends(events, entry & 1)[entry >> 1];
+    return spg_event_ends(events, (int)(entry & 1))[entry >> 1];
 }
 
 typedef struct spg_span {

@@ -11,7 +11,7 @@ static bool encode_uuid(spg_text name, uint8_t *bytes)
     static const char DIGITS[] = "0123456789abcdef";
     int digits = 0;
     for (size_t i = 0; name.length == 36 && i < name.length; i++) {
-        const char *digit = memchr(DIGITS, name.start[i], 16);
+        const char *digit = name.start[i] ? strchr(DIGITS, name.start[i]) : NULL;
         if (i == 8 || i == 13 || i == 18 || i == 23 ? name.start[i] != '-' : !digit)
             return false;
         if (digit) {

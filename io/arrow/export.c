@@ -27,7 +27,7 @@ typedef struct exporter {
 
 static void release_schema(struct ArrowSchema *schema)
 {
-    for (int64_t i = 0; i < schema->n_children; i++)
+    for (int64_t i = 0; schema->children && i < schema->n_children; i++)
         if (schema->children[i]->release)
             schema->children[i]->release(schema->children[i]);
     spg_free((void *)schema->children);
@@ -79,7 +79,7 @@ static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *schem
 
 static void release_array(struct ArrowArray *array)
 {
-    for (int64_t i = 0; i < array->n_children; i++)
+    for (int64_t i = 0; array->children && i < array->n_children; i++)
         if (array->children[i]->release)
             array->children[i]->release(array->children[i]);
     for (int64_t i = 0; array->buffers && i < array->n_buffers; i++)

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/columns/ends.h"
+#include "io/columns/typed_columns.h"
 #include "io/formats/edge_attributes.h"
 #include "io/formats/edge_rules.h"
 #include "io/formats/reverses.h"
@@ -102,29 +103,29 @@ static bool may_be_end_or_weight(const void *reader, spg_text key)
            (is_an_id || (heading.topic == SPG_TOPIC_NONE && (heading.sources | heading.targets)));
 }
 
-/* The one column whose heading starts with the name of a type, as author_id does; or -1. */
-static int64_t find_column_of_type(const spg_columns *table, const char *type)
-{
-    int64_t found = -1, count = 0;
-    for (int64_t column = 0; type && table->headings && column < table->count; column++) {
-        const spg_topic topic = spg_profile_of(table, column)->heading.topic;
-        if (spg_text_starts_with(table->headings[column], type) && topic != SPG_TOPIC_NAME &&
-            topic < SPG_TOPIC_QUANTITY)
-            found = column, count++;
-    }
-    return count == 1 ? found : -1;
-}
-
 /* In a relation from authors to papers, the authors are the sources even under "paper,author". */
-static void find_typed_ends(const spg_columns *table, const char *const types[2],
-                            spg_edge_request *request, spg_name_buffer numbers[2])
+static spg_status find_typed_ends(spg_edge_reader *self, spg_edge_request *request,
+                                  spg_error *error)
 {
-    const int64_t source = find_column_of_type(table, types[0]),
-                  target = find_column_of_type(table, types[1]);
-    if (request->source || request->target || source == target)
-        return;
-    request->source = source >= 0 ? spg_format_whole(source + 1, &numbers[0]).start : NULL;
-    request->target = target >= 0 ? spg_format_whole(target + 1, &numbers[1]).start : NULL;
+    static const char *const FLAGS[] = {"--source-column", "--target-column"};
+    const spg_columns *table = &self->sample.table;
+    const spg_ends headed = spg_find_headed_ends(table);
+    const bool has_own_ends =
+        headed.source >= 0 &&
+        spg_profile_of(table, headed.source)->heading.sources & SPG_GENERAL_OPPOSITIONS;
+    const char **chosen[] = {&request->source, &request->target};
+    int64_t columns[2];
+    if (request->source || request->target)
+        return SPG_OK;
+    for (int end = 0; end < 2; end++)
+        SPG_TRY(spg_find_column_of_type(
+            table, self->file->end_types[end ^ self->file->rules.reverse],
+            has_own_ends ? SPG_MATCH_ID : SPG_MATCH_START, FLAGS[end], &columns[end], error));
+    for (int end = 0; columns[0] != columns[1] && end < 2; end++)
+        *chosen[end] = columns[end] >= 0
+                           ? spg_format_whole(columns[end] + 1, &self->typed_ends[end]).start
+                           : NULL;
+    return SPG_OK;
 }
 
 static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
@@ -137,7 +138,7 @@ static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
     SPG_TRY(spg_refuse_folder_keys(file->input, &sample->table, may_be_end_or_weight, self, error));
     request.unweighted |= spg_wants_edge_columns(options) && !options->weight_column;
     if (file->end_types)
-        find_typed_ends(&sample->table, file->end_types, &request, self->typed_ends);
+        SPG_TRY(find_typed_ends(self, &request, error));
     const spg_text third = spg_cell(sample->rows, 2);
     const bool has_attributes = !sample->header && spg_holds_attributes(third);
     SPG_TRY(has_attributes ? choose_attribute(self, third, request, error)

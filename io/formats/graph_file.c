@@ -84,8 +84,8 @@ static spg_status read_graph(spg_graph_file *file, spg_graph **result, spg_error
     SPG_TRY_OR_CLEANUP(read_edges(file, error));
     if (!file->graph)
         SPG_TRY_OR_CLEANUP(build_graph(file, error));
-    spg_note_graph_kind(&file->rules, spg_graph_is_weighted(file->graph), file->graph->undirected);
     *result = spg_graph_retain(file->graph);
+    spg_note_graph_kind(&file->rules, spg_graph_is_weighted(*result), (*result)->undirected);
 cleanup:
     spg_edge_list_clear(&file->edges);
     spg_edge_columns_release(&file->columns);

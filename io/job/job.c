@@ -25,6 +25,15 @@ int spg_list_groups(const spg_algorithm *algorithm, const spg_option_group **gro
     return count;
 }
 
+bool spg_has_group(const spg_algorithm *algorithm, const spg_option_group *group)
+{
+    const spg_option_group *groups[SPG_MOST_GROUPS];
+    int count = spg_list_groups(algorithm, groups);
+    while (count > 0 && groups[count - 1] != group)
+        count--;
+    return count > 0;
+}
+
 int spg_list_options(const spg_algorithm *algorithm, const spg_option **options)
 {
     const spg_option_group *groups[SPG_MOST_GROUPS];

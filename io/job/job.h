@@ -76,6 +76,8 @@ const spg_algorithm *spg_find_algorithm(const char *name);
 int spg_list_groups(const spg_algorithm *algorithm, const spg_option_group **groups);
 int spg_list_options(const spg_algorithm *algorithm, const spg_option **options);
 
+bool spg_has_group(const spg_algorithm *algorithm, const spg_option_group *group);
+
 typedef struct spg_labels {
     spg_tensor *all; /* as given; only accuracy may look at these */
     spg_names *all_classes;
@@ -124,8 +126,8 @@ typedef struct spg_typed_input {
 /* It owns all that it points to, so an algorithm can stop at its first failure. The runner reads
  * each input that its caller has not set. */
 struct spg_job {
-    const spg_algorithm *algorithm;
     spg_settings given;
+    const spg_algorithm *algorithm;
     spg_run_log log;
     spg_error error;
     bool is_checked;  /* until then, no input has been consumed */

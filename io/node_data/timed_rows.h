@@ -14,10 +14,16 @@ typedef struct spg_timed_rows {
     int64_t strangers; /* rows that name no node */
 } spg_timed_rows;
 
-/* The times are headed `time_column`, which may be NULL, or "time". Release the rows whatever the
- * outcome. */
-SPG_MUST_USE spg_status spg_read_timed_rows(const char *path, const spg_names *nodes,
-                                            const char *time_column, const char *time_format,
+/* What the edges say of such a table. Any text may be NULL. */
+typedef struct spg_timed_request {
+    const spg_names *nodes;
+    const char *time_column, *time_format; /* the times may also be headed "time" */
+    const char *type, *other_type;         /* of the nodes, and of their neighbours */
+    const char *end_headings[2];           /* which tell the two sides of a bipartite graph */
+} spg_timed_request;
+
+/* Release the rows whatever the outcome. */
+SPG_MUST_USE spg_status spg_read_timed_rows(const char *path, const spg_timed_request *request,
                                             const spg_text_options *options, spg_timed_rows *rows,
                                             spg_error *error);
 void spg_timed_rows_release(spg_timed_rows *rows);

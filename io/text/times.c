@@ -126,19 +126,36 @@ static bool parse_iso(const char *at, civil_time *time)
     return parse_zone(at, time);
 }
 
-/* strptime lacks %f, for the fraction of a second. */
-static bool parse_by_format(const char *at, const char *format, civil_time *time)
+static bool names_utc(const char *cell)
+{
+    const char *name = strstr(cell, "UTC") ? strstr(cell, "UTC") : strstr(cell, "GMT");
+    return name && (!name[3] || name[3] == ' ');
+}
+
+/* Why strptime would read a cell as another time than is meant; or NULL. */
+static const char *find_misreading(const char *cell, const char *format)
+{
+    if (strstr(format, "%Z") && !strstr(format, "%z") && !names_utc(cell))
+        return "names a zone other than UTC, which may mean several offsets; write the offset, and "
+               "give %z";
+    if (strstr(format, "%p") && strstr(format, "%H"))
+        return "has a clock of 12 hours, so write %I for %H in --time-format";
+    return NULL;
+}
+
+/* strptime lacks %f, for the fraction of a second, and its %Y would take 25 for the year 25. */
+static bool parse_by_format(const char *cell, const char *format, civil_time *time)
 {
     char first[LONGEST_TIME];
     const char *fraction = strstr(format, "%f");
     time->parts = (struct tm){.tm_year = 70, .tm_mday = 1};
-    time->kind = strstr(format, "%z") ? SPG_CLOCK_UTC : SPG_CLOCK_LOCAL;
+    time->kind = strcasestr(format, "%z") ? SPG_CLOCK_UTC : SPG_CLOCK_LOCAL;
     snprintf(first, sizeof first, "%.*s",
              (int)(fraction ? (size_t)(fraction - format) : strlen(format)), format);
-    at = strptime(at, first, &time->parts);
+    const char *at = strptime(cell, first, &time->parts);
     if (at && fraction)
         at = strptime(take_fraction(at, time), fraction + 2, &time->parts);
-    return at && !*at;
+    return at && !*at && time->parts.tm_year + 1900 >= 1000 && !find_misreading(cell, format);
 }
 
 static bool is_leap(int year)
@@ -166,21 +183,36 @@ static bool count_seconds(const struct tm *parts, int64_t *seconds)
     return true;
 }
 
+/* The codes for the year and the clock of a cell such as 3/4/25 9:30 PM. */
+static void guess_rest(const char *cell, char *rest, size_t size)
+{
+    const bool is_twelve = strcasestr(cell, "am") || strcasestr(cell, "pm"),
+               has_clock = strchr(cell, ':');
+    snprintf(rest, size, "%s%s%s%s",
+             fnmatch("*[-/.][0-9][0-9][0-9][0-9]*", cell, 0) == 0 ? "%Y" : "%y",
+             !has_clock  ? ""
+             : is_twelve ? " %I:%M"
+                         : " %H:%M",
+             fnmatch("*:*:*", cell, 0) == 0 ? ":%S" : "", is_twelve ? " %p" : "");
+}
+
 static spg_status refuse_time(const char *cell, const char *format, spg_error *error)
 {
     const char *mark = cell + strspn(cell, "0123456789");
-    const char *clock = fnmatch("*:*:*", cell, 0) == 0 ? " %H:%M:%S"
-                        : strchr(cell, ':')            ? " %H:%M"
-                                                       : "";
+    char rest[20];
+    guess_rest(cell, rest, sizeof rest);
+    if (format && find_misreading(cell, format))
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "\"%s\" %s", cell, find_misreading(cell, format));
     if (format)
         return SPG_FAIL(
             error, SPG_ERROR_INPUT,
-            "\"%s\" is no time of the form that --time-format gives; mend one or the other", cell);
+            "\"%s\" is no time of the form that --time-format gives; mend one or the other%s", cell,
+            strstr(format, "%Y") && rest[1] == 'y' ? " (a year of two digits is %y)" : "");
     if (mark > cell && mark <= cell + 2 && fnmatch("[-/.][0-9]*[-/.][0-9][0-9]*", mark, 0) == 0)
         return SPG_FAIL(error, SPG_ERROR_INPUT,
                         "\"%s\" may have the day or the month first; pass --time-format "
-                        "'%%d%c%%m%c%%Y%s' or --time-format '%%m%c%%d%c%%Y%s'",
-                        cell, *mark, *mark, clock, *mark, *mark, clock);
+                        "'%%d%c%%m%c%s' or --time-format '%%m%c%%d%c%s'",
+                        cell, *mark, *mark, rest, *mark, *mark, rest);
     return SPG_FAIL(error, SPG_ERROR_INPUT,
                     "\"%s\" is no number of up to 18 digits, and no time in ISO 8601; mend it, or "
                     "give its form with --time-format",
@@ -194,6 +226,11 @@ spg_status spg_parse_time(spg_text cell, const char *format, spg_time *time, spg
     const size_t length = (size_t)spg_min_i64((int64_t)cell.length, LONGEST_TIME - 1);
     memcpy(text, cell.start, length);
     text[length] = '\0';
+    if (length <= 11 && length > 6 && text[length - 4] == 'E' &&
+        fnmatch("[1-9][.,]*E+1[1-9]", text, 0) == 0)
+        return SPG_FAIL(
+            error, SPG_ERROR_INPUT,
+            "\"%s\" has lost its last digits, as in a spreadsheet; export the times in full", text);
     if ((!format || unit >= 0) && parse_decimal(text, time) &&
         time->digits + unit <= MOST_DECIMALS) {
         *time = unit < 0 ? *time : (spg_time){time->ticks, time->digits + unit, SPG_CLOCK_UTC};

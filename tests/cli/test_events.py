@@ -91,3 +91,32 @@ class Events(CommandTest):
             self.spargo(f"convert e.csv e.spg {columns} {flags}")
             self.spargo("convert e.spg again.spg")
             self.assertEqual(self.spargo(f"aggregate again.spg {job}"), expected)
+
+    def test_a_format_that_would_misread_its_times_is_refused(self):
+        for time, flags, words in [
+            ("3/4/25 9:30 PM", "", "'%m/%d/%y %I:%M %p'"),
+            ("3/4/25", "--time-format %m/%d/%Y", "%y"),
+            ("2025-03-04 09:30 PM", "--time-format '%F %H:%M %p'", "%I"),
+            ("2025-03-04 09:30 EST", "--time-format '%F %H:%M %Z'", "zone other than UTC"),
+            ("20250304", "--window 7d", "--time-format %Y%m%d"),
+            ("9.78310E+11", "", "last digits"),
+        ]:
+            self.put_times(time)
+            self.refused(f"{COUNT} {flags}", words)
+
+    def test_rows_in_another_unit_or_with_no_node_are_refused(self):
+        self.put("e.csv", "source,target,time\na,b,1500000000\n")
+        for row, words in ("b,1400000000000", "milliseconds"), ("NaN,1400000000", "missing"):
+            self.put("at.csv", f"node,time\n{row}\n")
+            self.refused("aggregate e.csv --time-column time --at at.csv --op count", words)
+
+    def test_the_heading_of_the_rows_gives_their_side_of_a_bipartite_graph(self):
+        self.put("e.csv", "user,item,time\n1,1,5\n1,2,6\n2,3,7\n")
+        job = (
+            "aggregate e.csv --bipartite --time-column time --at at.csv --op count --direction both"
+        )
+        for heading, count in ("user", 2), ("item", 1):
+            self.put("at.csv", f"{heading},time\n1,9\n")
+            self.assertEqual(self.last_cells(job), [count])
+        self.put("at.csv", "node,time\n1,9\n")
+        self.refused(job, "user or item")

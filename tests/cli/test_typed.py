@@ -194,3 +194,36 @@ class Typed(CommandTest):
                 self.assertEqual(
                     *((self.folder / f"{way}{name}").read_bytes() for way in ("whole", "cut"))
                 )
+
+    def put_ratings(self, header, *rows):
+        self.put("r.csv", "\n".join([header, *rows, ""]))
+        rates = {"file": "r.csv", "from": "users", "to": "movies", "time-column": "time"}
+        self.put(
+            "r.json", json.dumps({"nodes": {"users": {}, "movies": {}}, "edges": {"rates": rates}})
+        )
+
+    def test_the_ends_are_the_columns_that_best_name_their_types(self):
+        job = "aggregate r.json --path users,movies --op count --at-edges target"
+        for header in "movieId,user_likes,userId,time", "movie_title,user_likes,user_name,time":
+            self.put_ratings(header, "1,7,1,5", "1,8,2,6", "2,9,1,7")
+            for flags in "", "--reverse":
+                self.assertEqual(
+                    [row[-1] for row in self.spargo(f"{job} {flags}").splitlines()[1:]], list("010")
+                )
+        self.put_ratings("movie,user_1_name,user_2_name,time", "1,7,1,5")
+        self.refused(job, "several columns", "--source-column user_1_name")
+
+    def test_rows_are_keyed_by_the_last_type(self):
+        self.put_ratings("userId,movieId,time", "1,1,5", "2,1,6", "2,2,7")
+        job = "aggregate r.json --path users,movies --op count --at at.csv"
+        self.put("at.csv", "userId,movieId,time\n2,1,6\n")
+        self.assertEqual(self.rows(job), {"2": [1, 6, 1]})
+        self.put("at.csv", "userId,time\n1,9\n")
+        self.refused(job, "turn --path round")
+
+    def test_info_and_convert_take_a_manifest(self):
+        self.put_ratings("userId,movieId,time", "1,1,5", "2,1,6", "3,2,7")
+        facts = json.loads(self.spargo("info r.json --json"))
+        self.assertEqual(facts, {"nodes": {"users": 3, "movies": 2}, "edges": {"rates": 3}})
+        self.assertEqual(json.loads(self.spargo("info r.json --relation rates --json"))["nodes"], 5)
+        self.assertIn(("L:3", "R:2"), self.edges("r.json"))

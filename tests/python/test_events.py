@@ -176,3 +176,11 @@ def test_a_null_edge_value_is_refused_with_its_row():
     edges = pl.DataFrame({"source": [1, 2], "target": [2, 3], "amount": [1.5, None]})
     with pytest.raises(ValueError, match=r"row 2.*amount.*missing"):
         spargo.aggregate(edges, edge_features="amount")
+
+
+def test_the_result_keeps_the_index_of_its_rows_and_takes_a_timedelta():
+    times = pd.to_datetime(["2025-01-09", "2025-01-01", "2025-01-03"])
+    events = pd.DataFrame({"source": "a", "target": "b", "time": times}, index=[2, 0, 1])
+    flags = {"time_column": "time", "at_edges": "target", "window": pd.Timedelta(days=7)}
+    counts = spargo.aggregate(events, op="count", **flags).to_pandas()["count_7d"]
+    assert counts.to_dict() == {0: 0, 1: 1, 2: 1}

@@ -146,3 +146,10 @@ def test_aggregate_and_propagator_take_a_rectangular_matrix():
     )
     hop = spargo.Propagator(matrix, norm="mean", dtype=spargo.float64)
     np.testing.assert_allclose(hop @ x, mean_over(matrix) @ x)
+
+
+def test_a_series_of_features_is_matched_by_its_index():
+    pages = pd.Series([30.0, 10.0, 20.0], pd.Index([2, 0, 1], name="paper"))
+    writes = pd.DataFrame({"author": [0, 1, 2], "paper": [0, 1, 2]})
+    graph = spargo.TypedGraph({"paper": pages, ("author", "writes", "paper"): writes})
+    assert spargo.propagate(graph, path="paper,author").tolist() == [[10], [20], [30]]

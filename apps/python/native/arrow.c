@@ -22,7 +22,9 @@ static void release_capsule(PyObject *capsule)
 static PyObject *wrap_stream(struct ArrowArrayStream *stream)
 {
     struct ArrowArrayStream *moved = PyMem_Malloc(sizeof *moved);
-    PyObject *capsule = moved ? PyCapsule_New(moved, STREAM, release_capsule) : PyErr_NoMemory();
+    if (!moved)
+        return PyErr_NoMemory();
+    PyObject *capsule = PyCapsule_New(moved, STREAM, release_capsule);
     if (!capsule) {
         PyMem_Free(moved);
         return NULL;

@@ -7,6 +7,7 @@ import math
 import operator
 import os
 from collections.abc import Iterable, Mapping
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from . import _native
@@ -50,14 +51,23 @@ class Option(NamedTuple):
             and not isinstance(value, (str, bytes))
             and self.kind in ("text", "words")
         ):
-            value = ",".join(map(str, value))
+            value = ",".join(map(_text, value))
         elif self.choices in (["no", "yes"], ["0", "1"]) and value in (False, True):
             value = self.choices[bool(value)]
         elif self.name == "dtype":
             value = dtype_name(value)
         elif self.kind in ("integer", "real") and not isinstance(value, str):
             value = _number(value)
-        return [os.fsencode(value if isinstance(value, os.PathLike) else str(value))]
+        return [os.fsencode(value if isinstance(value, os.PathLike) else _text(value))]
+
+
+def _text(value: object) -> str:
+    """A timedelta is written as a window, in the largest unit that divides it."""
+    if not isinstance(value, timedelta):
+        return str(value)
+    units = {"d": 86_400e6, "h": 3600e6, "m": 60e6, "s": 1e6, "ms": 1e3, "us": 1}
+    counts = {unit: divmod(value, timedelta(microseconds=size)) for unit, size in units.items()}
+    return next((f"{n}{unit}" for unit, (n, rest) in counts.items() if not rest), str(value))
 
 
 def _number(value: Any) -> float:

@@ -9,12 +9,13 @@ import logging
 import warnings
 from collections.abc import Hashable, Mapping, MutableMapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from . import _labels, _messages, _native
 from ._context import running_with
 from ._descriptors import ALGORITHMS
 from ._flags import FOR_ANY_TABLE, FileFlags, Flags, among, is_path
+from ._frames import is_a
 from ._graph import Graph
 from ._inputs import Inputs
 from ._job import Job
@@ -128,6 +129,9 @@ def run(name: str, graph: Any, keywords: Flags) -> Outcome:
         warnings.warn(_messages.respell(shortfall), RuntimeWarning, stacklevel=3)
     findings = json.loads(_native.job_findings(job.handle, False))
     table = _table_of(job, findings) if as_table else None
+    repeated = graph if "at_edges" in flags else flags.get("at")
+    if table is not None and is_a(repeated, "pandas", "DataFrame"):
+        table._index = cast("Any", repeated).index
     if "to" in flags:
         arrays = [_native.job_product(job.handle, i) for i in range(len(findings["paths"]))]
     return Outcome(values, rows, arrays, categories, findings, inputs, table)

@@ -29,6 +29,7 @@ class Table:
 
     __module__ = "spargo"
     _handle: object
+    _index: Any = None  # of the pandas DataFrame whose rows it repeats
 
     def __init__(self) -> None:
         raise TypeError("a job makes a Table, as in spargo.pagerank(graph, as_table=True)")
@@ -93,10 +94,14 @@ class Table:
         return {heading: column.tolist() for heading, column in self._columns.items()}
 
     def to_pandas(self) -> Any:
-        """A pandas DataFrame."""
+        """A pandas DataFrame. Where it repeats the rows of another, it has that one's index."""
         if importlib.util.find_spec("pyarrow"):
-            return importlib.import_module("pyarrow").table(self).to_pandas()
-        return importlib.import_module("pandas").DataFrame(self._columns)
+            frame = importlib.import_module("pyarrow").table(self).to_pandas()
+        else:
+            frame = importlib.import_module("pandas").DataFrame(self._columns)
+        if self._index is None or len(self._index) != len(frame):
+            return frame
+        return frame.set_axis(self._index.set_names([None] * self._index.nlevels))
 
     def to_polars(self) -> Any:
         """A Polars DataFrame."""

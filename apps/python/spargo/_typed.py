@@ -156,6 +156,8 @@ def _graph_for(entry: _Entry, nodes: Mapping[str, _Entry]) -> Graph:
 
 def _keyed(table: Any, entry: _Entry, title: str) -> Any:
     """An index with no name is left out of a stream, and the rows must not then go by position."""
+    if is_a(table, "pandas", "Series"):
+        table = table.to_frame("value" if table.name is None else table.name)
     if not is_a(table, "pandas", "DataFrame") or any(table.index.names):
         return table
     if entry.keys() & {"node_column", "node-column"} or list(table.index) == list(

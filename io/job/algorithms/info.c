@@ -65,8 +65,8 @@ static spg_status read_file(spg_job *job)
 {
     const spg_settings *given = &job->given;
     const char *path = given->operands[0];
-    if (job->graph)
-        return SPG_OK;
+    if (job->graph || spg_is_typed(job))
+        return spg_read_job_graph(job);
     if (!spg_changes_the_graph(given) && !job->sparse)
         SPG_TRY(spg_load(path, &given->graph_file, &job->result.values, &job->sparse, &job->graph,
                          &job->error));
@@ -83,8 +83,24 @@ static spg_status read_file(spg_job *job)
     return SPG_OK;
 }
 
+static spg_status describe_types(spg_job *job)
+{
+    SPG_TRY(spg_read_typed_graph(job));
+    const spg_typed_graph *graph = job->typed.graph;
+    json_t *nodes = json_object(), *edges = json_object();
+    for (const spg_node_type *type = graph->types; type < graph->types + graph->type_count; type++)
+        json_object_set_new(nodes, type->name, json_integer(type->nodes->count));
+    for (const spg_relation *each = graph->relations;
+         each < graph->relations + graph->relation_count; each++)
+        json_object_set_new(edges, each->name, json_integer(spg_graph_edge_count(each->edges)));
+    job->result.facts = json_pack("{s:o, s:o}", "nodes", nodes, "edges", edges);
+    return job->result.facts ? SPG_OK : spg_out_of_memory(&job->error);
+}
+
 static spg_status run(spg_job *job)
 {
+    if (spg_is_typed(job) && !job->given.relation && !job->given.plot)
+        return describe_types(job);
     const spg_info_settings *own = spg_own_options(job);
     const char *path = job->given.operands[0], *plot = job->given.plot;
     const bool draws = plot || (job->show && !own->json);

@@ -4,6 +4,7 @@
 #include "core/decimal.h"
 #include "core/memory.h"
 #include "graph/model/precision.h"
+#include "io/job/time_units.h"
 #include "io/node_data/timed_rows.h"
 #include "io/text/lines.h"
 #include "io/text/rows.h"
@@ -15,16 +16,14 @@ enum {
 
 #define DIRECTIONS "in|out|both"
 
-/* From here on a number of seconds would lie past the year 5000. */
-static const double IMPLAUSIBLE_SECONDS = 1e11;
-
 typedef struct request {
     spg_job *job;
     spg_neighbor_options options;
     spg_gathering directions[3];
     double windows[MOST_WINDOWS];
     spg_text window_words[MOST_WINDOWS];
-    bool has_units, has_bare_numbers;
+    double longest_with_unit; /* 0 where no window has a unit */
+    bool has_bare_numbers;
     spg_buffer stored; /* the headings of all edge features, where those stand in for a list */
     spg_dictionary features; /* their names */
     spg_timed_rows rows;
@@ -97,7 +96,7 @@ static spg_status parse_windows(request *self, spg_error *error)
                             "--window takes up to %d different lengths such as 90s, 15m, 1h, 7d, "
                             "4w or all, not \"%.*s\"",
                             MOST_WINDOWS, SPG_QUOTED(word));
-        self->has_units |= has_unit;
+        self->longest_with_unit = fmax(self->longest_with_unit, has_unit ? length : 0);
         self->has_bare_numbers |= !has_unit && length < INFINITY;
         self->window_words[self->options.window_count] = word;
         self->windows[self->options.window_count++] = length;
@@ -266,18 +265,9 @@ static spg_status check_units(const request *self, const spg_column *times)
     if (!are_numbers && self->has_bare_numbers)
         return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
                         "the times are dates, so give each --window a unit, as in 90s or 7d");
-    if (!are_numbers || !self->has_units || spg_tensor_numel(times->values) == 0)
-        return SPG_OK;
-    const void *first = spg_elements(times->values);
-    const double time = times->values->dtype == SPG_INT64
-                            ? spg_ticks_as_real(*(const int64_t *)first, times->clock.digits)
-                            : *(const double *)first;
-    if (fabs(time) >= IMPLAUSIBLE_SECONDS)
-        spg_warn(&job->log,
-                 "--window takes the times for seconds, but %.0f looks like a finer unit; see "
-                 "--time-format ms",
-                 time);
-    return SPG_OK;
+    return are_numbers && self->longest_with_unit > 0
+               ? spg_check_seconds(job, times, self->longest_with_unit)
+               : SPG_OK;
 }
 
 /* A graph that did not keep its table's rows still has the columns that it reads. */
@@ -301,14 +291,29 @@ static spg_status take_edges_as_rows(request *self, const spg_events *events,
     return listed ? SPG_OK : list_events(events, &job->result.lead, &job->error);
 }
 
-static spg_status read_rows(request *self, const spg_names *nodes, const spg_column *times)
+static spg_timed_request describe_rows(const request *self, const spg_events *events,
+                                       const spg_column *times)
+{
+    const spg_typed_input *typed = &self->job->typed;
+    const spg_column *ends = events->columns->columns;
+    const bool joins_two = typed->paths && typed->paths->first != spg_last_type(typed->paths);
+    return (spg_timed_request){events->names[*self->directions == SPG_GATHER_IN],
+                               times->heading,
+                               self->job->given.graph_file.time_format,
+                               joins_two ? typed->graph->types[spg_last_type(typed->paths)].name
+                                         : NULL,
+                               joins_two ? typed->graph->types[typed->paths->first].name : NULL,
+                               {ends[0].heading, ends[1].heading}};
+}
+
+static spg_status read_rows(request *self, const spg_events *events, const spg_column *times)
 {
     spg_job *job = self->job;
     const char *path = job->given.at;
     const spg_text_options text = spg_options_for(job, path);
     spg_enter_phase(&job->log, SPG_PHASE_READ);
-    SPG_TRY(spg_read_timed_rows(path, nodes, times->heading, job->given.graph_file.time_format,
-                                &text, &self->rows, &job->error));
+    const spg_timed_request asked = describe_rows(self, events, times);
+    SPG_TRY(spg_read_timed_rows(path, &asked, &text, &self->rows, &job->error));
     const spg_column *own = self->rows.timed->columns;
     spg_report(&job->log, "%s: %s, %s of them of no node", spg_title_of(path),
                spg_counted(self->rows.timed->rows, "row").text,
@@ -317,12 +322,7 @@ static spg_status read_rows(request *self, const spg_names *nodes, const spg_col
         spg_warn(&job->log,
                  "%s: no row names a node of the graph, so all get zeros; see --node-column",
                  spg_title_of(path));
-    if (!spg_clocks_agree(own->clock.kind, times->clock.kind))
-        return SPG_FAIL(
-            &job->error, SPG_ERROR_INPUT,
-            "%s has %s, but the edges have %s, so their order is not known; write them alike",
-            spg_title_of(path), spg_describe_clock(own->clock.kind),
-            spg_describe_clock(times->clock.kind));
+    SPG_TRY(spg_require_one_clock(job, own, times));
     self->options.nodes = self->rows.nodes;
     self->options.times = own->values;
     self->options.time_digits = own->clock.digits;
@@ -342,9 +342,8 @@ static spg_status choose_rows(request *self, const spg_events *events, const spg
         return SPG_FAIL(&job->error, SPG_ERROR_INPUT,
                         "the graph has no such times; make it from its table, with --time-column");
     SPG_TRY(check_units(self, times));
-    SPG_TRY(job->given.at
-                ? read_rows(self, events->names[*self->directions == SPG_GATHER_IN], times)
-                : take_edges_as_rows(self, events, listed, times));
+    SPG_TRY(job->given.at ? read_rows(self, events, times)
+                          : take_edges_as_rows(self, events, listed, times));
     for (int64_t i = 0; i < job->result.lead->count; i++)
         if (spg_names_find(job->result.columns, job->result.lead->columns[i].heading) >= 0)
             return SPG_FAIL(&job->error, SPG_ERROR_INPUT,

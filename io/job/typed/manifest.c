@@ -208,7 +208,8 @@ spg_status spg_find_manifest(spg_job *job)
     const char *path = given->operands[0];
     char folder[PATH_MAX];
     json_t *manifest = NULL;
-    if (path && !job->algorithm->operands && !job->typed.graph && strlen(path) < PATH_MAX) {
+    if (path && spg_has_group(job->algorithm, &SPG_GRAPH_OPTIONS) && !job->typed.graph &&
+        strlen(path) < PATH_MAX) {
         const bool is_json = spg_text_ends_with(spg_text_of(path), ".json") &&
                              given->graph_file.format == SPG_FORMAT_AUTO;
         SPG_TRY(is_json ? load_json(job, path, &manifest)

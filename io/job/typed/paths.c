@@ -132,7 +132,8 @@ static spg_status name_columns(const spg_path_group *group, int64_t width, spg_d
     spg_status status = SPG_OK;
     for (int64_t i = 0; status == SPG_OK && i < (group->ops ? group->op_count : 1); i++)
         status = spg_name_features(
-            job, group->op_count > 1 ? spg_aggregation_name(group->ops[i]) : NULL, width, &own);
+            job, group->ops && group->op_count > 1 ? spg_aggregation_name(group->ops[i]) : NULL,
+            width, &own);
     for (int64_t i = 0; status == SPG_OK && job->given.to && i < group->count; i++)
         status = spg_name_features(
             job, spg_spell_path(job->typed.graph, &group->paths[i], '-', &words), width, joined);

@@ -6,6 +6,10 @@
 #include "io/disk/stored_features.h"
 #include "io/formats/graph_file.h"
 
+enum {
+    FEW_IDS = 10 /* may all differ by chance */
+};
+
 typedef struct relation_table {
     const char *name, *types[2];
     spg_graph *edges;
@@ -73,8 +77,9 @@ static spg_status read_relation(spg_job *job, const json_t *entry, relation_tabl
     return SPG_OK;
 }
 
+/* `count` gets the number of ids at that end. */
 static spg_status add_ids(const relation_table *relation, int end, spg_dictionary *ids,
-                          spg_error *error)
+                          int64_t *count, spg_error *error)
 {
     spg_status status = SPG_OK;
     const spg_names *nodes = relation->edges->nodes;
@@ -83,9 +88,10 @@ static spg_status add_ids(const relation_table *relation, int end, spg_dictionar
         spg_graph_degree(relation->edges, end ? SPG_DEGREE_IN : SPG_DEGREE_OUT, &degrees, error));
     for (int64_t node = 0, number; status == SPG_OK && node < nodes->count; node++) {
         spg_name_buffer buffer;
-        if (node < relation->sides[end] || ((const int64_t *)spg_elements(degrees))[node] > 0)
-            status =
-                spg_dictionary_intern(ids, spg_names_text(nodes, node, &buffer), &number, error);
+        if (node >= relation->sides[end] && ((const int64_t *)spg_elements(degrees))[node] == 0)
+            continue;
+        status = spg_dictionary_intern(ids, spg_names_text(nodes, node, &buffer), &number, error);
+        ++*count;
     }
     spg_tensor_release(degrees);
     return status;
@@ -105,7 +111,13 @@ static spg_status collect_ids(const reader *self, spg_node_type *type, const cha
         const spg_id_type own = relation->edges->nodes->type;
         if (strcmp(relation->types[i % 2], name) != 0)
             continue;
-        SPG_TRY_OR_CLEANUP(add_ids(relation, (int)(i % 2), &ids, error));
+        int64_t before = ids.count, count = 0;
+        SPG_TRY_OR_CLEANUP(add_ids(relation, (int)(i % 2), &ids, &count, error));
+        if (4 * (before + count - ids.count) < spg_min_i64(before, count) - FEW_IDS)
+            spg_warn(&self->job->log,
+                     "few of the ids of %s in %s occur in the relations before it: are some "
+                     "\"from\" and \"to\" swapped?",
+                     name, relation->name);
         id_type = seen++ == 0 || own == id_type                    ? own
                   : spg_is_textual(own) || spg_is_textual(id_type) ? SPG_ID_STRING
                                                                    : SPG_ID_UNTYPED;
@@ -199,10 +211,8 @@ cleanup:
 /* Where the nodes are listed, features that the job does not use need not be read. */
 static bool needs_features(const spg_job *job, const spg_node_type *type)
 {
-    const spg_option_group *const *group = job->algorithm->groups;
-    while (*group && *group != &SPG_FEATURE_OPTIONS)
-        group++;
-    return !type->nodes_declared || (*group && !job->given.features && !job->given.labels);
+    return !type->nodes_declared || (spg_has_group(job->algorithm, &SPG_FEATURE_OPTIONS) &&
+                                     !job->given.features && !job->given.labels);
 }
 
 static spg_status read_type(const reader *self, const char *name, const json_t *entry)
