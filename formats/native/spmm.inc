@@ -134,7 +134,7 @@ SPG_INLINE void NAME(apply_epilogue)(const spg_epilogue *to, int64_t row, int64_
 
     for (int r = 0; r < registers; r++) {
         const int64_t cell = row * to->y_stride + column + NAME(place)(r, registers, span);
-        if (sizeof(CELL) < sizeof(float) && to->keeps_sums)
+        if (sizeof(CELL) == 2 && to->keeps_sums)
             OF_REALS(store)((REAL *)to->y + cell, tile[r], false);
         else
             NAME(store)((CELL *)to->y + cell, tile[r], to->streaming);
