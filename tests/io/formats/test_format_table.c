@@ -44,8 +44,8 @@ END_TEST
 START_TEST(a_refusal_lists_the_extensions_that_are_written)
 {
     static const char *const WRITTEN[] = {
-        [SPG_CONTENT_GRAPH] = ".txt, .tsv, .csv, .parquet, .pq, .arrow, .feather, .spg, .npz, "
-                              ".npy, .mtx, .el, .edges, .edgelist, .graphml",
+        [SPG_CONTENT_GRAPH] = (".txt, .tsv, .csv, .parquet, .pq, .arrow, .feather, .spg, .npz, "
+                               ".npy, .mtx, .el, .edges, .edgelist, .graphml"),
         [SPG_CONTENT_DENSE] =
             ".txt, .tsv, .csv, .json, .parquet, .pq, .arrow, .feather, .npz, .npy, .mtx",
         [SPG_CONTENT_SPARSE] = ".npz, .npy, .mtx",
