@@ -1,5 +1,18 @@
 spargo_add_layer(graph
+    centrality/all_sources.c
+    centrality/betweenness.c
+    centrality/closeness.c
+    centrality/eigensolver.c
+    centrality/lanczos.c
+    centrality/search.c
+    centrality/source_sums.c
+    centrality/spectral.c
     community/label_propagation.c
+    community/leiden.c
+    community/level.c
+    community/local_moving.c
+    community/modularity.c
+    community/refinement.c
     events/aggregate_events.c
     events/answer.c
     events/events.c
@@ -70,6 +83,7 @@ spargo_add_layer(graph
     pagerank/top_k.c
     pagerank/transition.c
     paths/bfs.c
+    paths/predecessors.c
     paths/sssp.c
     propagate/aggregate.c
     propagate/attention.c
@@ -87,7 +101,9 @@ spargo_add_layer(graph
     sampling/sample.c
     sampling/subgraph.c
     structure/components.c
+    structure/cores.c
     structure/describe.c
+    structure/largest_component.c
     structure/strong.c
     structure/triangles.c
     structure/weak.c

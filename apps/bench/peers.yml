@@ -6,6 +6,7 @@ dependencies:
   - mkl
   - numpy
   - pandas
+  - pip
   - polars
   - pyarrow
   - python-duckdb
@@ -15,3 +16,5 @@ dependencies:
   - pytorch_geometric
   - scipy
   - sparse_dot_mkl
+  - pip:
+      - networkit

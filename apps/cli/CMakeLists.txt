@@ -4,7 +4,7 @@ target_include_directories(spargo_cli_parts INTERFACE .)
 target_link_libraries(spargo_cli_parts PUBLIC spargo_job)
 
 # The Python module holds the whole command too; main.c says why.
-add_library(spargo_command STATIC backends.c command.c convert.c facts.c generate.c terminal.c)
+add_library(spargo_command STATIC backends.c command.c convert.c facts.c generate.c groups.c terminal.c)
 target_link_libraries(spargo_command PUBLIC spargo_cli_parts)
 
 add_executable(spargo_cli main.c)

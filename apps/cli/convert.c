@@ -91,6 +91,7 @@ static spg_status run_in_memory(spg_job *job, const char *out, const spg_sparse_
     const spg_file_version input = spg_version_of(job->given.operands[0]);
     SPG_TRY(read_input(job));
     SPG_TRY(spg_require_unchanged(&input, &job->error));
+    SPG_TRY(spg_keep_largest_component(job));
     if (own->reorder)
         SPG_TRY(reorder(job));
 

@@ -56,22 +56,31 @@ void print_summary(const spg_run_log *log)
 
 static struct {
     double started, last_drawn;
-    bool is_drawn;
+    bool is_wanted, is_drawn;
+    spg_forecast forecast;
 } bar;
 
 static bool draw_bar(const char *task, double fraction, void *unused)
 {
     static const char FULL[] = "##############################";
     (void)unused;
-    const double now = spg_seconds_now(), seconds = now - bar.started;
-    if (seconds < SPG_SECONDS_BEFORE_BAR || now - bar.last_drawn < SECONDS_BETWEEN_BARS)
+    const char *advice;
+    const double now = spg_seconds_now(), seconds = now - bar.started,
+                 left = spg_seconds_left(&bar.forecast, task, fraction, &advice);
+    if (advice) {
+        clear_progress();
+        fprintf(stderr, "about %s left: %s\n", spg_duration(left).text, advice);
+    }
+    if (!bar.is_wanted || seconds < SPG_SECONDS_BEFORE_BAR ||
+        now - bar.last_drawn < SECONDS_BETWEEN_BARS)
         return true;
     const int width = (int)strlen(FULL), filled = (int)(fmin(fraction, 1) * width);
     if (fraction < 0)
         fprintf(stderr, "\r%-12s %.0f s\033[K", task, seconds);
     else
-        fprintf(stderr, "\r%-12s [%-*.*s] %3.0f%%  %.0f s\033[K", task, width, filled, FULL,
-                100 * fraction, seconds);
+        fprintf(stderr, "\r%-12s [%-*.*s] %3.0f%%  %.0f s%s%s\033[K", task, width, filled, FULL,
+                100 * fraction, seconds, left >= 1 ? ", left: " : "",
+                left >= 1 ? spg_duration(left).text : "");
     bar.is_drawn = true;
     bar.last_drawn = now;
     return true;
@@ -80,7 +89,8 @@ static bool draw_bar(const char *task, double fraction, void *unused)
 void show_progress(spg_run_log *log)
 {
     bar.started = spg_seconds_now();
-    log->on_progress = isatty(STDERR_FILENO) ? draw_bar : NULL;
+    bar.is_wanted = isatty(STDERR_FILENO);
+    log->on_progress = draw_bar;
 }
 
 void clear_progress(void)

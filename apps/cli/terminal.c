@@ -5,13 +5,10 @@
 
 #include "io/formats/table.h"
 
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 enum {
-    USUAL_ROWS = 20,
-    WIDEST_CELL = 40,
     MOST_COLUMNS = 64,
     GAP = 2
 };
@@ -34,7 +31,7 @@ static const char *cell_text(const view *shown, int64_t row, int64_t column,
         return spg_names_at(spg_table_columns(shown->table), column, buffer);
     const double number = shown->numbers[row * (shown->columns - further_keys) + column];
     const spg_names *categories = spg_table_categories(shown->table);
-    if (column == 0 && categories)
+    if (spg_has_column(shown->table->category_columns, column))
         return number < 0 ? "" : spg_names_at(categories, (int64_t)number, buffer);
     snprintf(buffer->text, sizeof buffer->text,
              number == floor(number) && fabs(number) < 1e15 ? "%.0f" : "%.6g", number);
@@ -52,7 +49,7 @@ static int column_width(const view *shown, int64_t column)
     return width;
 }
 
-static int terminal_width(void)
+int terminal_width(void)
 {
     struct winsize size;
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -117,47 +114,15 @@ static spg_status show_rows(spg_job *job, const spg_tensor *values, bool is_rank
     SPG_TRY(spg_tabulate(job, values, &table));
     const int64_t rows =
         picks ? spg_tensor_shape(values)[0] : spg_names_count(spg_table_rows(table));
-    const spg_status status = show_table(table, top > 0 ? rows : USUAL_ROWS, rows, &job->error);
+    const spg_status status =
+        show_table(table, top > 0 || job->result.is_route ? rows : USUAL_ROWS, rows, &job->error);
     spg_table_release(table);
     return status;
-}
-
-/* The first rows would mostly be of one giant group. So the first member of each of the largest
- * groups is shown instead, with its group's size. */
-static spg_status show_largest_groups(spg_job *job, const spg_tensor *values, int64_t *sizes)
-{
-    spg_result *result = &job->result;
-    const int64_t nodes = spg_tensor_numel(values), shape[] = {nodes, 2},
-                  *names = spg_tensor_data(values);
-    spg_names_release(result->columns);
-    result->columns = NULL;
-    SPG_TRY(spg_names_create((const char *[]){job->algorithm->column, "size"}, 2, &result->columns,
-                             &job->error));
-    SPG_TRY(spg_empty(SPG_INT64, 2, shape, &result->arrays[0], &job->error));
-    SPG_TRY(spg_empty(SPG_INT64, 1, shape, &result->interest, &job->error));
-    int64_t *cells = spg_tensor_mutable_data(result->arrays[0]),
-            *scores = spg_tensor_mutable_data(result->interest);
-    for (int64_t node = 0; node < nodes; node++)
-        sizes[names[node]]++;
-    for (int64_t node = 0; node < nodes; node++) {
-        cells[2 * node] = names[node];
-        cells[2 * node + 1] = sizes[names[node]];
-    }
-    for (int64_t node = 0; node < nodes; node++) {
-        scores[node] = sizes[names[node]];
-        sizes[names[node]] = 0;
-    }
-    return show_rows(job, result->arrays[0], nodes > USUAL_ROWS);
 }
 
 spg_status show_result(spg_job *job, const spg_tensor *values)
 {
     clear_progress();
-    if (!job->result.are_groups)
-        return show_rows(job, values, job->algorithm->is_ranked);
-    int64_t *sizes = calloc(spg_tensor_numel(values) + 1, sizeof *sizes);
-    const spg_status status =
-        sizes ? show_largest_groups(job, values, sizes) : spg_out_of_memory(&job->error);
-    free(sizes);
-    return status;
+    return job->result.are_groups && !job->only ? show_groups(job, values)
+                                                : show_rows(job, values, job->algorithm->is_ranked);
 }

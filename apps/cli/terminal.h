@@ -4,6 +4,16 @@
 
 #include "io/job/job.h"
 
+enum {
+    USUAL_ROWS = 20,
+    WIDEST_CELL = 40
+};
+
+int terminal_width(void);
+
+/* The largest groups, each with its size and its members of most edges. */
+spg_status show_groups(spg_job *job, const spg_tensor *groups);
+
 /* The rows that matter most, aligned, as far as the terminal is wide. */
 spg_status show_result(spg_job *job, const spg_tensor *values);
 

@@ -23,6 +23,17 @@ static inline spg_csr spg_in_edges(const spg_graph *graph)
 /* The first call transposes the in-edges, unless the graph is symmetric. */
 SPG_MUST_USE spg_status spg_out_edges(const spg_graph *graph, spg_csr *out, spg_error *error);
 
+/* The out-edges of `view`, whose rows are nodes. With `lengths` they have the shortest of parallel
+ * edges as their values, and otherwise no values. */
+SPG_MUST_USE spg_status spg_out_edges_by_node(const spg_graph *graph, bool lengths,
+                                              const spg_graph **view, spg_csr *out,
+                                              spg_error *error);
+
+/* A power of two that brings the largest weight to about 1, so that squares and floats stay in
+ * range.
+ */
+double spg_scale_of_weights(const spg_graph *graph);
+
 typedef struct spg_both_ways {
     spg_csr in, out;
     bool symmetric; /* `out` is `in` */

@@ -162,16 +162,9 @@ static spg_status choose_length(const spg_columns *table, spg_edge_roles *roles,
     return refuse_lengths(table, likeliest >= 0 ? likeliest : other, error);
 }
 
-static spg_status choose_weight(const spg_columns *table, spg_edge_request request,
-                                spg_edge_roles *roles, spg_error *error)
+static spg_status choose_plain_weight(const spg_columns *table, spg_edge_request request,
+                                      spg_edge_roles *roles, spg_error *error)
 {
-    if (request.unweighted)
-        return SPG_OK;
-    if (request.weight)
-        return spg_chosen_column(table, "--weight-column", spg_text_of(request.weight),
-                                 &roles->weight, error);
-    if (request.lengths)
-        return choose_length(table, roles, error);
     const int64_t third = find_third_column(table, roles);
     if ((roles->weight = find_headed_weight(table, roles)) >= 0)
         return SPG_OK;
@@ -182,6 +175,35 @@ static spg_status choose_weight(const spg_columns *table, spg_edge_request reque
     return measure >= 0 && !table->headings && !request.source && !request.target
                ? refuse_weight(table, measure, "a column may be a weight", error)
                : SPG_OK;
+}
+
+static spg_status choose_length_and_weight(const spg_columns *table, spg_edge_request request,
+                                           spg_edge_roles *roles, spg_error *error)
+{
+    spg_edge_roles weighed = *roles;
+    SPG_TRY(choose_length(table, roles, error));
+    SPG_TRY(choose_plain_weight(table, request, &weighed, error));
+    return weighed.weight == roles->weight
+               ? SPG_OK
+               : spg_refuse_table(table,
+                                  "the lengths are not the weights, and one run reads one column",
+                                  "Ask for the measures on --lengths in a run of their own, or "
+                                  "name the column for all with --weight-column.",
+                                  error);
+}
+
+static spg_status choose_weight(const spg_columns *table, spg_edge_request request,
+                                spg_edge_roles *roles, spg_error *error)
+{
+    if (request.unweighted)
+        return SPG_OK;
+    if (request.weight)
+        return spg_chosen_column(table, "--weight-column", spg_text_of(request.weight),
+                                 &roles->weight, error);
+    if (request.lengths)
+        return request.weights_too ? choose_length_and_weight(table, request, roles, error)
+                                   : choose_length(table, roles, error);
+    return choose_plain_weight(table, request, roles, error);
 }
 
 static spg_status refuse_ends(const spg_columns *table, spg_edge_request request,

@@ -8,7 +8,8 @@
 typedef struct spg_edge_request {
     const char *source, *target, *weight;
     bool unweighted;
-    bool lengths; /* the job takes the weights for lengths */
+    bool lengths;     /* the job takes the weights for lengths */
+    bool weights_too; /* and as weights */
 } spg_edge_request;
 
 /* Counted from 0; -1 for a column that the table lacks. */

@@ -13,12 +13,16 @@ static spg_status add_value_column(const spg_table *table, int64_t column, spg_f
     spg_status status;
     spg_name_buffer buffer;
     spg_tensor *view = NULL;
-    spg_column own = {.names = column == 0 ? table->categories : NULL, .role = SPG_ROLE_FEATURE};
+    spg_column own = {.names = spg_has_column(table->category_columns, column) ? table->categories
+                                                                               : NULL,
+                      .role = SPG_ROLE_FEATURE};
     if (table->values->geometry.dims == 2)
         SPG_TRY(spg_select(table->values, 1, column, &view, error));
-    SPG_TRY_OR_CLEANUP(spg_to_dtype(
-        view ? view : table->values,
-        own.names ? SPG_INT64 : spg_printable_dtype(table->values->dtype), &own.values, error));
+    SPG_TRY_OR_CLEANUP(spg_to_dtype(view ? view : table->values,
+                                    own.names || spg_has_column(table->whole_columns, column)
+                                        ? SPG_INT64
+                                        : spg_printable_dtype(table->values->dtype),
+                                    &own.values, error));
     status = spg_frame_add(frame, spg_names_text(table->columns, column, &buffer), own, error);
 cleanup:
     spg_tensor_release(view);

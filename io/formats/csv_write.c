@@ -11,11 +11,12 @@ typedef struct listing {
     spg_name_style style;
 } listing;
 
-void spg_put_category(spg_buffer *buffer, const spg_table *table, int64_t row, spg_name_style style)
+void spg_put_category(spg_buffer *buffer, const spg_table *table, int64_t row, int64_t column,
+                      spg_name_style style)
 {
     const void *elements = spg_elements(table->values);
     const spg_dtype dtype = table->values->dtype;
-    const int64_t position = spg_cell_position(table->values, row, 0);
+    const int64_t position = spg_cell_position(table->values, row, column);
     const int64_t category = dtype == SPG_INT64
                                  ? ((const int64_t *)elements)[position]
                                  : (int64_t)fmax(-1, spg_real_at(elements, dtype, position));
@@ -60,8 +61,8 @@ static void format_rows(const void *subject, int64_t begin, int64_t end, spg_buf
             spg_put_char(buffer, delimiter);
             if (row < 0)
                 spg_put_name(buffer, self->table->columns, column, self->style);
-            else if (column == 0 && self->table->categories)
-                spg_put_category(buffer, self->table, row, self->style);
+            else if (spg_has_column(self->table->category_columns, column))
+                spg_put_category(buffer, self->table, row, column, self->style);
             else
                 spg_put_number(buffer, elements, values->dtype,
                                spg_cell_position(values, row, column));

@@ -134,7 +134,8 @@ static spg_status settle_columns(spg_edge_reader *self, spg_error *error)
     const spg_read_graph_options *options = &file->options;
     const spg_sample *sample = &self->sample;
     spg_edge_request request = {options->source_column, options->target_column,
-                                options->weight_column, !spg_wants_weights(file), options->lengths};
+                                options->weight_column, !spg_wants_weights(file),
+                                options->lengths,       options->weights_too};
     SPG_TRY(spg_refuse_folder_keys(file->input, &sample->table, may_be_end_or_weight, self, error));
     request.unweighted |= spg_wants_edge_columns(options) && !options->weight_column;
     if (file->end_types)

@@ -162,6 +162,11 @@ spg_status spg_write_graphml(spg_writer *writer, const spg_graph *graph, spg_err
     if (writer->options.attributes)
         SPG_TRY_OR_CLEANUP(spg_read_node_columns(writer->options.attributes, graph->nodes,
                                                  writer->options.text, &self.columns, error));
+    if (writer->options.attributes && self.columns.headings.count == 0)
+        SPG_TRY_OR_CLEANUP(
+            SPG_FAIL(error, SPG_ERROR_INPUT,
+                     "%.300s: the table needs a column of nodes, and others beside it",
+                     writer->options.attributes));
     self.has_names = spg_dictionary_find(&self.columns.headings, spg_text_of("name")) < 0;
     note_forbidden_characters(&graph->nodes->texts);
     note_forbidden_characters(&self.columns.cells);

@@ -37,8 +37,8 @@ static void format_rows(const void *subject, int64_t begin, int64_t end, spg_buf
         for (int64_t column = 0; column < self->table->columns->count; column++) {
             const int64_t position = spg_cell_position(values, row, column);
             put_heading(self, keys + column, buffer);
-            if (column == 0 && self->table->categories)
-                spg_put_category(buffer, self->table, row, SPG_STYLE_JSON);
+            if (spg_has_column(self->table->category_columns, column))
+                spg_put_category(buffer, self->table, row, column, SPG_STYLE_JSON);
             else if (dtype == SPG_INT64 || isfinite(spg_real_at(elements, dtype, position)))
                 spg_put_number(buffer, elements, dtype, position);
             else

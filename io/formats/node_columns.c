@@ -5,8 +5,8 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/bytes/encoding.h"
-#include "io/columns/node_roles.h"
 #include "io/formats/fields.h"
+#include "io/formats/name_list.h"
 #include "io/text/numbers.h"
 
 typedef struct reader {
@@ -121,14 +121,10 @@ static void drop_missing_numbers(const reader *self)
 static spg_status read_rows(reader *self, spg_input *input, spg_error *error)
 {
     spg_node_columns *result = self->result;
-    spg_key key;
-    SPG_TRY(spg_sample_table(input, SPG_TABLE_OF_NAMES, self->nodes, &self->sample, error));
-    if (self->sample.row_count == 0 || self->sample.columns < 2)
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "the table needs a column of nodes, and others beside it");
-    SPG_TRY(spg_choose_key(&self->sample.table,
-                           (spg_key_request){self->nodes, input->text.node_column, -1}, &key,
-                           error));
+    int64_t key;
+    SPG_TRY(spg_sample_name_list(input, self->nodes, &self->sample, &key, error));
+    if (key < 0)
+        return SPG_OK;
     self->used = spg_alloc(self->sample.columns, sizeof *self->used);
     self->seen = spg_alloc_zeroed(self->nodes->count, sizeof *self->seen);
     result->types = spg_alloc_zeroed(self->sample.columns, sizeof *result->types);
@@ -136,7 +132,7 @@ static spg_status read_rows(reader *self, spg_input *input, spg_error *error)
         spg_alloc_zeroed(self->nodes->count, self->sample.columns * sizeof *result->cell_of);
     if (!self->used || !self->seen || !result->types || !result->cell_of)
         return spg_out_of_memory(error);
-    SPG_TRY(choose_columns(self, key.column, error));
+    SPG_TRY(choose_columns(self, key, error));
     SPG_TRY(
         spg_for_each_row(input, &self->sample, self->used, self->count + 1, add_row, self, error));
     if (self->matched == 0)
@@ -145,9 +141,9 @@ static spg_status read_rows(reader *self, spg_input *input, spg_error *error)
                         "together, or name the key with --node-column");
     drop_missing_numbers(self);
     spg_note("attributes of the nodes in column %s",
-             spg_label_column(&self->sample.table, key.column).text);
+             spg_label_column(&self->sample.table, key).text);
     if (self->extras > 0)
-        spg_note("left out %" PRId64 " row%s with no edge, which --nodes would add", self->extras,
+        spg_note("left out %" PRId64 " row%s with no edge in the graph", self->extras,
                  spg_plural(self->extras));
     return SPG_OK;
 }

@@ -23,7 +23,8 @@ typedef struct spg_node_columns {
     int64_t *cell_of; /* for each node and column, counted from 1; 0 where it is missing */
 } spg_node_columns;
 
-/* Rows that name no node are left out. Release the columns whatever the outcome. */
+/* Rows that name no node are left out, and a plain list has no columns. Release the columns
+ * whatever the outcome. */
 SPG_MUST_USE spg_status spg_read_node_columns(const char *path, const spg_names *nodes,
                                               const spg_text_options *options,
                                               spg_node_columns *columns, spg_error *error);

@@ -63,6 +63,8 @@ static spg_status create_like(const spg_table *model, const spg_tensor *values,
 {
     SPG_TRY(spg_table_create(values, rows, model->columns, result, error));
     (*result)->categories = spg_names_retain(model->categories);
+    (*result)->category_columns = model->category_columns;
+    (*result)->whole_columns = model->whole_columns;
     (*result)->key = model->key;
     return SPG_OK;
 }
@@ -96,6 +98,7 @@ spg_status spg_table_with_categories(const spg_table *table, const spg_names *ca
     SPG_TRY(create_like(table, table->values, table->rows, result, error));
     spg_names_release((*result)->categories);
     (*result)->categories = spg_names_retain(categories);
+    (*result)->category_columns = 1;
     return SPG_OK;
 }
 
@@ -154,13 +157,18 @@ spg_status spg_table_select(const spg_table *table, const spg_tensor *positions,
     spg_status status;
     spg_tensor *values = NULL, *wide = NULL;
     spg_names *rows = NULL;
+    spg_frame *lead = spg_frame_retain(table->lead);
     SPG_TRY_OR_CLEANUP(spg_index_select(table->values, 0, positions, &values, error));
     SPG_TRY_OR_CLEANUP(spg_empty_vector(SPG_INT64, spg_tensor_numel(positions), &wide, error));
     SPG_TRY_OR_CLEANUP(spg_copy_into(wide, positions, error));
     SPG_TRY_OR_CLEANUP(
         spg_names_pick(table->rows, spg_elements(wide), spg_tensor_numel(wide), &rows, error));
-    status = create_like(table, values, rows, result, error);
+    if (lead)
+        SPG_TRY_OR_CLEANUP(spg_frame_copy(&lead, wide, error));
+    SPG_TRY_OR_CLEANUP(create_like(table, values, rows, result, error));
+    (*result)->lead = spg_frame_retain(lead);
 cleanup:
+    spg_frame_release(lead);
     spg_tensor_release(values);
     spg_tensor_release(wide);
     spg_names_release(rows);

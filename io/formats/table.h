@@ -10,10 +10,18 @@
 struct spg_table {
     spg_tensor *values; /* a matrix, or a vector for one column */
     spg_names *rows, *columns;
-    spg_names *categories; /* of the first column; NULL where that holds numbers */
-    spg_name_buffer key;   /* the heading of the rows' names */
-    spg_frame *lead;       /* unless NULL, these columns are written in place of those names */
+    spg_names *categories; /* may be NULL */
+    /* Bit c is set where column c holds positions among the categories; or integers, in any dtype.
+     */
+    uint64_t category_columns, whole_columns;
+    spg_name_buffer key; /* the heading of the rows' names */
+    spg_frame *lead;     /* unless NULL, these columns are written in place of those names */
 };
+
+static inline bool spg_has_column(uint64_t columns, int64_t column)
+{
+    return column < 64 && columns >> column & 1;
+}
 
 /* The columns before the values: the rows' names, or those of the lead. */
 static inline int64_t spg_count_keys(const spg_table *table)

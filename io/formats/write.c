@@ -114,8 +114,9 @@ spg_status spg_write_table(const char *path, const spg_table *table,
     writer.options.rows = table->rows;
     if (!writer.format->write_table) {
         if (table->categories)
-            spg_note("the format holds no text, so each %.40s is its position, from 0",
-                     spg_names_at(table->columns, 0, &buffer));
+            spg_note(
+                "the format holds no text, so each %.40s is its position, from 0",
+                spg_names_at(table->columns, __builtin_ctzll(table->category_columns), &buffer));
         return spg_write_tensor(path, table->values, &writer.options, error);
     }
     spg_table printable = *table;

@@ -48,8 +48,8 @@ void spg_note_isolated_nodes(const spg_graph *graph, const spg_sparse *out_edges
 void spg_put_key(spg_buffer *buffer, const spg_table *table, int64_t row, int64_t key,
                  spg_name_style style);
 
-/* A row's first cell, in a table that has categories. */
-void spg_put_category(spg_buffer *buffer, const spg_table *table, int64_t row,
+/* A cell in a column of categories. */
+void spg_put_category(spg_buffer *buffer, const spg_table *table, int64_t row, int64_t column,
                       spg_name_style style);
 
 #endif

@@ -41,7 +41,7 @@ bool spg_changes_the_graph(const spg_settings *given)
     const spg_graph_options *graph = &given->graph;
     return graph->undirected || graph->reverse || graph->unweighted || graph->bipartite ||
            graph->duplicates != SPG_DUPLICATES_AUTO || graph->min_weight > -INFINITY ||
-           given->nodes;
+           given->nodes || given->largest_component;
 }
 
 spg_lent_input spg_find_lent(const spg_job *job, const char *name)
@@ -176,5 +176,6 @@ spg_status spg_read_inputs(spg_job *job)
     SPG_TRY(spg_read_sources(job));
     if (job->given.personalize)
         SPG_TRY(spg_read_restart(job));
+    SPG_TRY(spg_keep_largest_component(job));
     return spg_choose_known_labels(job);
 }

@@ -60,6 +60,8 @@ void spg_job_release(spg_job *job)
     spg_result *result = &job->result;
     spg_tensor *tensors[] = {job->features,
                              job->sources,
+                             job->targets,
+                             job->kept,
                              job->restart,
                              job->only,
                              labels->all,
@@ -86,8 +88,10 @@ void spg_job_release(spg_job *job)
     spg_release_typed_input(&job->typed);
     json_decref(result->facts);
     json_decref(job->log.findings);
-    free((void *)job->given.sources.words);
-    free((void *)job->given.ops.words);
+    const spg_settings *given = &job->given;
+    const spg_word_list lists[] = {given->sources, given->targets, given->ops, given->measures};
+    for (size_t i = 0; i < SPG_COUNT_OF(lists); i++)
+        free((void *)lists[i].words);
     free(job->lent);
 }
 
@@ -100,14 +104,22 @@ static bool is_given(const spg_option *option, const spg_settings *given)
                                      : *spg_format_option(option, given).text;
 }
 
-static void apply_descriptor(const spg_algorithm *algorithm, spg_settings *given)
+void spg_use_weights(spg_job *job, spg_weight_use use)
 {
+    spg_settings *given = &job->given;
     /* A stored graph's weights are sound, and dropping them would mean building it again. */
-    given->graph.unweighted |= algorithm->weights == SPG_WEIGHTS_IGNORED &&
+    given->graph.unweighted |= use == SPG_WEIGHTS_IGNORED &&
                                given->graph_file.format != SPG_FORMAT_SPG &&
                                spg_format_of_path(given->operands[0]) != SPG_FORMAT_SPG;
-    given->graph_file.nonnegative = algorithm->weights >= SPG_WEIGHTS_NONNEGATIVE;
-    given->graph_file.lengths = algorithm->weights == SPG_WEIGHTS_LENGTHS;
+    given->graph_file.nonnegative = use >= SPG_WEIGHTS_NONNEGATIVE;
+    given->graph_file.lengths = use == SPG_WEIGHTS_LENGTHS;
+}
+
+static void apply_descriptor(spg_job *job)
+{
+    const spg_algorithm *algorithm = job->algorithm;
+    spg_settings *given = &job->given;
+    spg_use_weights(job, algorithm->weights);
     given->feature_file.allow_missing = algorithm->features & SPG_FEATURES_WITH_GAPS;
     if (algorithm->features & SPG_FEATURES_IN_FULL)
         given->feature_file.precision = SPG_PRECISION_FULL;
@@ -122,7 +134,7 @@ spg_status spg_check_settings(spg_job *job)
             !is_given(options[i], &job->given))
             return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT, "%s needs --%s %s", algorithm->name,
                             options[i]->name, options[i]->value);
-    apply_descriptor(algorithm, &job->given);
+    apply_descriptor(job);
     return algorithm->check ? algorithm->check(job) : SPG_OK;
 }
 
@@ -168,8 +180,8 @@ static spg_status finish(spg_job *job)
     const spg_settings *given = &job->given;
     spg_report_backend(&job->log);
     spg_enter_phase(&job->log, SPG_PHASE_WRITE);
-    if ((given->features || given->labels) && !given->quiet && !given->directions &&
-        !job->typed.paths)
+    if ((given->features || (given->labels && spg_has_group(job->algorithm, &SPG_LABEL_OPTIONS))) &&
+        !given->quiet && !given->directions && !job->typed.paths)
         SPG_TRY(hint_at_direction(job));
     if (job->algorithm->column && !job->result.columns)
         SPG_TRY(spg_names_create(&job->algorithm->column, 1, &job->result.columns, &job->error));

@@ -90,13 +90,16 @@ typedef struct spg_labels {
 typedef struct spg_result {
     spg_tensor *values;
     spg_names *columns;
-    spg_names *categories; /* what the first column's values stand for */
-    bool are_groups;       /* those values are nodes, each of which names a group */
-    spg_tensor *interest;  /* what --top ranks by, in place of the first column */
-    spg_names *row_names;  /* where the rows are no nodes, and neither --only nor --top applies */
-    spg_frame *lead;       /* columns that stand in place of those names */
-    const char *key;       /* the heading of those names */
-    spg_tensor *rows;      /* the positions of those that were selected */
+    spg_names *categories; /* what the values in some columns stand for */
+    uint64_t category_columns,
+        whole_columns;    /* as in a table; by default the first has the categories */
+    bool are_groups;      /* the values are nodes, each of which names a group */
+    bool is_route;        /* the rows are nodes in an order that matters, so all are shown */
+    spg_tensor *interest; /* what --top ranks by, in place of the first column */
+    spg_names *row_names; /* where the rows are no nodes, and neither --only nor --top applies */
+    spg_frame *lead;      /* columns that stand in place of those names */
+    const char *key;      /* the heading of those names */
+    spg_tensor *rows;     /* the positions of those that were selected */
     spg_tensor *arrays[SPG_MOST_ARRAYS]; /* the values in the parts that Python gives */
     bool is_delivered;                   /* by the algorithm itself, as it went */
     json_t *facts;                       /* the result of an algorithm that has no rows */
@@ -148,9 +151,11 @@ struct spg_job {
     bool lends_features;      /* they are the caller's, and must not be overwritten */
     spg_labels labels;
     spg_tensor *sources; /* the positions of --source, or of --each-source */
+    spg_tensor *targets; /* of --target */
     spg_tensor *restart; /* the weights of --personalize */
     spg_tensor *only;    /* the positions of the rows to keep */
     spg_names *shown;    /* in place of the nodes' own names */
+    spg_tensor *kept;    /* where the nodes of --largest-component were before */
     spg_result result;
 };
 
@@ -168,6 +173,14 @@ spg_status spg_job_run(spg_job *job);
 
 /* Just the part of `spg_job_check` that looks at no file. */
 spg_status spg_check_settings(spg_job *job);
+
+/* For an algorithm whose `check` learns from the settings what it does with weights. */
+void spg_use_weights(spg_job *job, spg_weight_use use);
+
+static inline const spg_names *spg_shown_nodes(const spg_job *job)
+{
+    return job->shown ? job->shown : spg_graph_nodes(job->graph);
+}
 
 static inline void *spg_own_options(spg_job *job)
 {
@@ -221,17 +234,24 @@ spg_status spg_read_positions(spg_job *job, const char *path, bool of_a_split, s
 spg_status spg_read_shown_names(spg_job *job);
 spg_status spg_read_result_lists(spg_job *job);
 
-/* Sets `sources` from --source or --each-source. */
+/* Sets `sources` from --source or --each-source, and `targets`. */
 spg_status spg_read_sources(spg_job *job);
 
 /* Sets `restart` from --source or --personalize, if either is given. */
 spg_status spg_read_restart(spg_job *job);
 
+/* largest_component.c: applies that flag, if given, to the graph and to all that was read of its
+ * nodes. */
+spg_status spg_keep_largest_component(spg_job *job);
+
 /* labels.c */
 
 spg_status spg_read_job_labels(spg_job *job);
 
-/* Reads the lists of nodes, and hides all but the training labels. */
+/* --train, --valid and --test. */
+spg_status spg_read_splits(spg_job *job);
+
+/* Reads those too, and hides all but the training labels. */
 spg_status spg_choose_known_labels(spg_job *job);
 
 /* For the algorithms that take either. The second does nothing where there are features. */

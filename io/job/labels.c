@@ -82,7 +82,7 @@ static spg_status refuse_mask(spg_job *job, const char *path, const spg_tensor *
         spg_title_of(path));
 }
 
-static spg_status choose_parts(spg_job *job)
+spg_status spg_read_splits(spg_job *job)
 {
     const spg_settings *given = &job->given;
     spg_tensor **parts = job->labels.parts;
@@ -92,6 +92,14 @@ static spg_status choose_parts(spg_job *job)
             SPG_TRY(refuse_mask(job, given->parts[part], parts[part]));
         }
     }
+    return SPG_OK;
+}
+
+static spg_status choose_parts(spg_job *job)
+{
+    const spg_settings *given = &job->given;
+    spg_tensor **parts = job->labels.parts;
+    SPG_TRY(spg_read_splits(job));
     if (parts[SPG_TRAIN])
         return SPG_OK;
     if (parts[SPG_VALID] || parts[SPG_TEST])

@@ -84,20 +84,27 @@ static spg_status drop_repeats(spg_job *job, const char *title)
     return SPG_OK;
 }
 
+static spg_status locate_words(spg_job *job, const char *flag, spg_word_list words,
+                               spg_tensor **nodes)
+{
+    spg_names *listed;
+    if (*nodes || words.count == 0)
+        return SPG_OK;
+    SPG_TRY(spg_names_create(words.words, words.count, &listed, &job->error));
+    const spg_status status = locate(job, flag, listed, nodes);
+    spg_names_release(listed);
+    return status;
+}
+
 spg_status spg_read_sources(spg_job *job)
 {
     const spg_settings *given = &job->given;
-    if (job->sources || (!given->each_source && given->sources.count == 0))
-        return SPG_OK;
-    if (given->each_source) {
+    if (given->each_source && !job->sources) {
         SPG_TRY(spg_read_positions(job, given->each_source, false, &job->sources));
         return drop_repeats(job, spg_title_of(given->each_source));
     }
-    spg_names *listed;
-    SPG_TRY(spg_names_create(given->sources.words, given->sources.count, &listed, &job->error));
-    const spg_status status = locate(job, "--source", listed, &job->sources);
-    spg_names_release(listed);
-    return status;
+    SPG_TRY(locate_words(job, "--source", given->sources, &job->sources));
+    return locate_words(job, "--target", given->targets, &job->targets);
 }
 
 static spg_status mark_sources(spg_job *job)

@@ -2,6 +2,7 @@
 
 #include "core/decimal.h"
 #include "core/error.h"
+#include "io/text/rows.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -125,4 +126,20 @@ spg_option_text spg_format_option(const spg_option *option, const spg_settings *
         snprintf(result.text, sizeof result.text, "%.*s", (int)strcspn(word, "|"), word);
     }
     return result;
+}
+
+spg_text spg_choice_at(const char *choices, int position)
+{
+    while (position-- > 0)
+        choices = strchr(choices, '|') + 1;
+    return (spg_text){choices, strcspn(choices, "|")};
+}
+
+spg_text spg_next_item(const char **list)
+{
+    if (!*list)
+        return (spg_text){0};
+    const spg_text item = {*list, strcspn(*list, ",")};
+    *list = *spg_text_end(item) ? spg_text_end(item) + 1 : NULL;
+    return spg_trim(item);
 }

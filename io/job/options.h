@@ -3,6 +3,7 @@
 #ifndef SPG_IO_JOB_OPTIONS_H
 #define SPG_IO_JOB_OPTIONS_H
 
+#include "core/text.h"
 #include "io/job/settings.h"
 
 #include <string.h>
@@ -47,9 +48,10 @@ typedef struct spg_option_group {
 extern const spg_option_group SPG_GRAPH_OPTIONS, SPG_TEXT_OPTIONS, SPG_RESULT_OPTIONS,
     SPG_RUN_OPTIONS, SPG_FEATURE_OPTIONS, SPG_LABEL_OPTIONS, SPG_OWN_LABEL_OPTIONS,
     SPG_SCORING_OPTIONS, SPG_MEMORY_OPTIONS, SPG_PROPAGATION_OPTIONS, SPG_SMOOTHING_OPTIONS,
-    SPG_EVENT_OPTIONS;
+    SPG_EVENT_OPTIONS, SPG_TOP_OPTIONS;
 extern const spg_option_group
     SPG_FEATURE_FILE_OPTIONS; /* those of features, without --features itself */
+extern const spg_option_group SPG_GROUP_FILE_OPTIONS; /* those of labels, without the two inputs */
 
 /* Parses `text`, which must outlive the settings. A failure is SPG_ERROR_ARGUMENT. */
 spg_status spg_set_option(const spg_option *option, const char *text, spg_settings *given,
@@ -65,6 +67,11 @@ spg_option_text spg_format_option(const spg_option *option, const spg_settings *
 
 /* The position of `word` among "a|b|c", or -1. */
 int spg_find_choice(const char *choices, const char *word, size_t length);
+
+spg_text spg_choice_at(const char *choices, int position);
+
+/* The next item of a list such as "a,b", which it takes off `list`; NULL at the end. */
+spg_text spg_next_item(const char **list);
 
 static inline bool spg_is_among(const char *choices, const char *word)
 {

@@ -54,7 +54,7 @@ spg_status spg_run_in_panels(spg_job *job, const spg_aggregation *ops, int count
     if (spg_is_for_a_terminal(job, output) && !given->only)
         output = NULL; /* a terminal is no place for what memory cannot hold */
     SPG_TRY(spg_apply_budget(job));
-    if (!given->features)
+    if (!given->features || given->largest_component)
         return SPG_OK;
     const spg_text_options text = spg_options_for(job, NULL);
     spg_read_features_options features = given->feature_file;
@@ -85,7 +85,7 @@ spg_status spg_convert_on_disk(spg_job *job, bool *left)
     const char *in = given->operands[0], *out = given->operands[1];
     SPG_TRY(spg_apply_budget(job));
     if (!given->memory || spg_format_of_path(out) != SPG_FORMAT_SPG || !left ||
-        spg_wants_edge_columns(&given->graph_file))
+        given->largest_component || spg_wants_edge_columns(&given->graph_file))
         return SPG_OK;
     const spg_bounded_options options = bounded_options(given);
     SPG_TRY(spg_convert_bounded(in, out, &options, left, &job->error));

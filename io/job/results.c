@@ -86,19 +86,18 @@ static spg_status replace(spg_table **table, spg_status status, spg_table *const
 spg_status spg_tabulate(spg_job *job, const spg_tensor *values, spg_table **table)
 {
     const spg_result *result = &job->result;
-    const spg_names *rows = result->row_names ? result->row_names
-                            : job->shown      ? job->shown
-                            : job->graph      ? spg_graph_nodes(job->graph)
-                                              : NULL;
+    const spg_names *rows = result->row_names          ? result->row_names
+                            : job->graph || job->shown ? spg_shown_nodes(job)
+                                                       : NULL;
     spg_table *next;
     SPG_TRY(spg_table_create(values, rows, result->columns, table, &job->error));
-    if (result->categories)
-        SPG_TRY(replace(table,
-                        spg_table_with_categories(*table, result->categories, &next, &job->error),
-                        &next));
-    (*table)->lead = spg_frame_retain(result->lead);
+    (*table)->categories = spg_names_retain(result->categories);
+    (*table)->category_columns =
+        result->categories && !result->category_columns ? 1 : result->category_columns;
+    (*table)->whole_columns = result->whole_columns;
     if (result->key)
         SPG_TRY(replace(table, spg_table_with_key(*table, result->key, &next, &job->error), &next));
+    (*table)->lead = spg_frame_retain(result->lead);
     return result->rows
                ? replace(table, spg_table_select(*table, result->rows, &next, &job->error), &next)
                : SPG_OK;

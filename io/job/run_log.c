@@ -1,6 +1,7 @@
 #include "io/job/run_log.h"
 
 #include "core/error.h"
+#include "graph/centrality/all_sources.h"
 
 #include <spargo/spargo.h>
 
@@ -170,4 +171,38 @@ spg_phrase spg_counted(int64_t count, const char *noun)
     snprintf(next, sizeof result.text - (next - result.text), "%s%s%s", *noun ? " " : "", noun,
              *noun && count != 1 ? "s" : "");
     return result;
+}
+
+spg_phrase spg_duration(double seconds)
+{
+    spg_phrase phrase;
+    const bool is_short = seconds < 100, is_long = seconds >= 6000;
+    snprintf(phrase.text, sizeof phrase.text, "%.*f %s", is_long,
+             seconds / (is_short  ? 1
+                        : is_long ? 3600
+                                  : 60),
+             is_short  ? "s"
+             : is_long ? "h"
+                       : "min");
+    return phrase;
+}
+
+double spg_seconds_left(spg_forecast *forecast, const char *task, double fraction,
+                        const char **advice)
+{
+    const double now = spg_seconds_now(), long_wait = 30;
+    if (task != forecast->task || fraction < forecast->last_fraction)
+        *forecast = (spg_forecast){task, now, fraction, .has_advised = forecast->has_advised};
+    forecast->last_fraction = fraction;
+    const double seconds = now - forecast->started, done = fraction - forecast->first_fraction,
+                 left = seconds >= SPG_SECONDS_BEFORE_BAR && done > 0
+                            ? seconds / done * (1 - fraction)
+                            : 0;
+    const bool advises =
+        !forecast->has_advised && left > long_wait && strcmp(task, SPG_ALL_SOURCES_TASK) == 0;
+    forecast->has_advised |= advises;
+    *advice = advises ? "the exact result needs a search from every node; --samples 1000 gives a "
+                        "quick estimate"
+                      : NULL;
+    return left;
 }

@@ -32,6 +32,18 @@ typedef struct spg_run_log {
 
 double spg_seconds_now(void);
 
+/* Follows a task's progress. Starts zeroed. */
+typedef struct spg_forecast {
+    const char *task;
+    double started, first_fraction, last_fraction;
+    bool has_advised;
+} spg_forecast;
+
+/* The seconds that a task still needs, or 0 where that is not known yet. `advice` gets a hint at a
+ * quicker way, once for a task that has long to go, and otherwise NULL. */
+double spg_seconds_left(spg_forecast *forecast, const char *task, double fraction,
+                        const char **advice);
+
 /* Starts the clock, and listens to the library on this thread. */
 void spg_start_log(spg_run_log *log);
 void spg_listen_to_library(spg_run_log *log);
@@ -59,5 +71,8 @@ typedef struct spg_phrase {
     char text[64];
 } spg_phrase;
 spg_phrase spg_counted(int64_t count, const char *noun);
+
+/* "40 s", "3 min" or "2.5 h" */
+spg_phrase spg_duration(double seconds);
 
 #endif

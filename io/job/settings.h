@@ -38,6 +38,7 @@ typedef struct spg_settings {
     bool raw_names;
 
     const char *nodes;
+    bool largest_component;
     spg_text_options text;
     spg_graph_options graph;
     spg_read_graph_options graph_file;
@@ -51,7 +52,7 @@ typedef struct spg_settings {
     spg_read_labels_options label_file;
     int64_t split_seed; /* negative where the labels are not to be split at random */
 
-    spg_word_list sources, ops;
+    spg_word_list sources, targets, ops, measures;
     const char *personalize, *each_source;
     const char *directions, *windows, *at;
     int at_edges;                     /* 1 for the sources and 2 for the targets; else 0 */

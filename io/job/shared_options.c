@@ -11,6 +11,7 @@ const spg_option_group SPG_GRAPH_OPTIONS = {"Reading the graph", (const spg_opti
     {"no-bipartite", SPG_SWITCH, SPG_SETTING(graph_file.no_bipartite),
      .help = "they are one set, whatever the headings say"},
     {"nodes", SPG_INPUT, SPG_SETTING(nodes), "FILE", .help = "the nodes and their order, isolated ones too"},
+    {"largest-component", SPG_SWITCH, SPG_SETTING(largest_component), .help = "keep only the largest weak component"},
     {"min-weight", SPG_REAL, SPG_SETTING(graph.min_weight), "W", "drop lighter edges", -1e308, 1e308},
     {"duplicates", SPG_CHOICE, SPG_SETTING(graph.duplicates), "sum|first|min|max|error|keep",
      "merge repeated edges, or keep even unweighted ones", .lowest = SPG_DUPLICATES_SUM},
@@ -71,7 +72,7 @@ static const spg_option FEATURES[] = {
 const spg_option_group SPG_FEATURE_OPTIONS = {"Reading the features", FEATURES};
 const spg_option_group SPG_FEATURE_FILE_OPTIONS = {"Reading the predictions, as features are", FEATURES + 1};
 
-const spg_option_group SPG_LABEL_OPTIONS = {"Reading the labels", (const spg_option[]){
+static const spg_option LABELS[] = {
     {"labels", SPG_INPUT, SPG_SETTING(labels), "FILE", .help = "nodes and their classes, or one column"},
     {"train", SPG_INPUT, SPG_SETTING(parts[SPG_TRAIN]), "FILE", .help = "hide all other nodes' labels"},
     {"unlabeled", SPG_TEXT, SPG_SETTING(label_file.unlabeled), "VALUE",
@@ -82,7 +83,10 @@ const spg_option_group SPG_LABEL_OPTIONS = {"Reading the labels", (const spg_opt
      "whether the first row is a header", .lowest = SPG_CHOICE_NO},
     {"label-ids", SPG_CHOICE, SPG_SETTING(label_file.ids), "no|yes",
      "whether the first column names the nodes", .lowest = SPG_CHOICE_NO},
-    {0}}};
+    {0}};
+
+const spg_option_group SPG_LABEL_OPTIONS = {"Reading the labels", LABELS};
+const spg_option_group SPG_GROUP_FILE_OPTIONS = {"Reading the groups, as labels are", LABELS + 2};
 
 const spg_option_group SPG_OWN_LABEL_OPTIONS = {"Labels as features", (const spg_option[]){
     {"own-label", SPG_CHOICE, SPG_SETTING(own_label), "remove|keep",
@@ -92,6 +96,10 @@ const spg_option_group SPG_OWN_LABEL_OPTIONS = {"Labels as features", (const spg
 const spg_option_group SPG_SCORING_OPTIONS = {"Measuring accuracy", (const spg_option[]){
     {"valid", SPG_INPUT, SPG_SETTING(parts[SPG_VALID]), "FILE", .help = "nodes held out for validation"},
     {"test", SPG_INPUT, SPG_SETTING(parts[SPG_TEST]), "FILE", .help = "nodes held out for testing"},
+    {0}}};
+
+const spg_option_group SPG_TOP_OPTIONS = {"Ranking", (const spg_option[]){
+    {"top", SPG_INTEGER, SPG_SETTING(top), "K", "only the K highest in the first column", 1, SPG_UNBOUNDED},
     {0}}};
 
 const spg_option_group SPG_MEMORY_OPTIONS = {"Large inputs", (const spg_option[]){

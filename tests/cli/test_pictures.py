@@ -42,12 +42,12 @@ class Pictures(CommandTest):
             self.assertNotIn("█", self.spargo(f"info {name}"))
         self.assertNotIn("█", self.on_a_terminal("info g.spg --json"))
 
-    def test_json_reads_only_the_header_even_on_a_terminal(self):
+    def test_brief_reads_only_the_header_even_on_a_terminal(self):
         self.spargo("generate grid --rows 20 -o g.spg")
         damaged = bytearray((self.folder / "g.spg").read_bytes())
         damaged[400] ^= 1
         self.put("g.spg", damaged)
-        self.assertIn('"nodes": 400', self.on_a_terminal("info g.spg --json"))
+        self.assertIn('"nodes": 400', self.on_a_terminal("info g.spg --json --brief"))
         self.spargo("info g.spg --plot g.svg", status=1)
         self.assertIn("damaged", self.messages)
 

@@ -51,6 +51,7 @@ def declarations(name, algorithm, classes):
         "labels" in {each.name for each in parameters} - {each.name for each in positional}
     )
     result = "Prediction" if "valid" in algorithm.options else "Tensor"
+    result = {"modularity": "float", "path": "dict[Hashable, float]"}.get(name, result)
     forms = [([], "dict[str, Any]" if algorithm.reads_its_own_file else result)]
     for keyword in SELECT_THE_RESULT.keys() & algorithm.options.keys():
         kind, selected = SELECT_THE_RESULT[keyword]

@@ -14,7 +14,7 @@ import pytest
 import spargo
 import stub
 from spargo import _flags
-from spargo._descriptors import ALGORITHMS
+from spargo._descriptors import ALGORITHMS, keyword_for
 from spargo._messages import respell
 
 ROOT = Path(__file__).parents[2]
@@ -33,8 +33,9 @@ def inputs(tmp_path, monkeypatch):
     Path("y.csv").write_text(
         "node,label\n" + "".join(f"{n},{i % 2}\n" for i, n in enumerate(nodes))
     )
-    files = {"features": "x.csv", "predictions": "x.csv", "labels": "y.csv"}
-    return {**files, "source": nodes[0], "parts": 1}
+    files = {"features": "x.csv", "predictions": "x.csv", "labels": "y.csv", "groups": "y.csv"}
+    measures = {"kind": "harmonic,hits", "with_": "core,community"}
+    return {**files, **measures, "source": nodes[0], "target": nodes[1], "parts": 1}
 
 
 def needed_by(name, inputs):
@@ -45,7 +46,7 @@ def needed_by(name, inputs):
 def by_command(name, graph, keywords, *extra):
     """The warnings, the refusal and the standard output."""
     flags = [
-        f"--{keyword.replace('_', '-')}" + ("" if value is True else f"={value}")
+        f"--{keyword.rstrip('_').replace('_', '-')}" + ("" if value is True else f"={value}")
         for keyword, value in keywords.items()
     ]
     line = [os.environ.get("SPARGO", "spargo"), ALGORITHMS[name].name, graph, *flags, *extra]
@@ -83,7 +84,8 @@ def compare(name, graph, keywords):
     assert said == expected
     if not said[1]:
         assert Path("out.tsv").read_text() == printed
-        assert len(getattr(result, "labels", result)) == printed.count("\n") - 1
+        rows = [result] if isinstance(result, float) else getattr(result, "labels", result)
+        assert len(rows) == printed.count("\n") - 1
     return said
 
 
@@ -143,7 +145,7 @@ def test_labels_among_features_in_memory_are_warned_of():
 def test_each_flag_is_a_keyword_with_its_help(name):
     function = getattr(spargo, name)
     flags = re.findall(r"^  (?:-\w, )?--([\w-]+)", by_command(name, "--help", {})[2], re.MULTILINE)
-    keywords = {flag.replace("-", "_") for flag in flags} - {"no_header", "json"}
+    keywords = set(map(keyword_for, flags)) - {"no_header", "json"}
     keywords -= {"each_source", "approximate"}
     assert set(inspect.signature(function).parameters) == {"graph", "as_table", *keywords}
     assert keywords <= set(re.findall(r"^  (\w+)", function.__doc__, re.MULTILINE))

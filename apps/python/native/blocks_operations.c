@@ -57,12 +57,18 @@ static spg_status sample_hop(const argument *in, call *self)
                                 &self->out[0].tensor, &self->out[1].sparse, &self->error);
 }
 
+static spg_status largest_component(const argument *in, call *self)
+{
+    return spg_largest_component(in[0].graph, &self->out[0].tensor, &self->error);
+}
+
 // clang-format off
 const operation BLOCKS_OPERATIONS[] = {
     {"edge_softmax", "s>s", .run = edge_softmax},
     {"attention", "stttrbb>ts", .run = attention},
     {"propagator_create", "giidb>p", .run = propagator_create},
     {"propagator_apply", "ptlt?>t", .run = propagator_apply},
+    {"largest_component", "g>t", .run = largest_component},
     {"subgraph", "gt>g", .run = subgraph},
     {"k_hop_subgraph", "gtli>gt", .run = k_hop_subgraph},
     {"sample_hop", "gtlll>ts", .run = sample_hop},

@@ -12,6 +12,7 @@ static const double SECONDS_BETWEEN_SIGNAL_CHECKS = 0.05;
 /* Of the calling thread's operation. */
 static _Thread_local struct {
     double started, next_check;
+    spg_forecast forecast;
     bool has_bar;
 } progress;
 
@@ -40,10 +41,13 @@ bool report_progress(const char *task, double fraction, void *Py_UNUSED(listener
     progress.next_check = now + SECONDS_BETWEEN_SIGNAL_CHECKS;
 
     const PyGILState_STATE state = PyGILState_Ensure();
-    const double seconds = now - progress.started;
+    const char *advice;
+    const double seconds = now - progress.started,
+                 left = spg_seconds_left(&progress.forecast, task, fraction, &advice);
     if (!PyErr_Occurred() && PyErr_CheckSignals() == 0 && seconds >= SPG_SECONDS_BEFORE_BAR) {
         Py_XDECREF(call_python(MESSAGES, "show_progress",
-                               Py_BuildValue("(sdd)", task, fraction, seconds)));
+                               Py_BuildValue("(sddsz)", task, fraction, seconds,
+                                             left >= 1 ? spg_duration(left).text : "", advice)));
         progress.has_bar = true;
     }
     const bool undisturbed = !PyErr_Occurred();

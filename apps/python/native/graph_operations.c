@@ -100,6 +100,8 @@ static spg_status table_describe(const argument *in, call *self)
     self->out[1].names = spg_names_retain(spg_table_columns(in[0].table));
     self->out[2].names = spg_names_retain(spg_table_categories(in[0].table));
     self->out[3].integer = spg_count_keys(in[0].table);
+    self->out[4].integer = (int64_t)in[0].table->category_columns;
+    self->out[5].integer = (int64_t)in[0].table->whole_columns;
     return SPG_OK;
 }
 
@@ -154,7 +156,7 @@ const operation GRAPH_OPERATIONS[] = {
     {"names_locate", "nn>t", .run = names_locate},
 
     {"table_create", "tnnu>T", .run = table_create},
-    {"table_describe", "T>tnnl", .run = table_describe},
+    {"table_describe", "T>tnnlll", .run = table_describe},
     {"table_key", "Tl>utnll", .run = table_key},
 
     {"write_table", "uT>", .run = write_table},

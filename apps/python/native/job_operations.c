@@ -168,9 +168,10 @@ static spg_status give_vector(const argument *in, call *Py_UNUSED(self))
     spg_job *job = in[0].job;
     spg_tensor **parts = job->labels.parts;
     spg_tensor **const inputs[] = {&job->sources,     &job->restart,     &job->only,
-                                   &parts[SPG_TRAIN], &parts[SPG_VALID], &parts[SPG_TEST]};
-    const int which =
-        spg_find_choice("source|personalize|only|train|valid|test", in[1].text, strlen(in[1].text));
+                                   &parts[SPG_TRAIN], &parts[SPG_VALID], &parts[SPG_TEST],
+                                   &job->targets};
+    const int which = spg_find_choice("source|personalize|only|train|valid|test|target", in[1].text,
+                                      strlen(in[1].text));
     if (which < 0)
         return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT, "--%s takes a path", in[1].text);
     *inputs[which] = spg_tensor_retain(in[2].tensor);
@@ -190,6 +191,12 @@ static spg_status run(const argument *in, call *self)
         self->out[i].tensor = spg_tensor_retain(tensors[i]);
     self->out[4].names = spg_names_retain(found->categories);
     self->out[5].text = status == SPG_OK ? NULL : strdup(job->error.message);
+    return SPG_OK;
+}
+
+static spg_status kept_nodes(const argument *in, call *self)
+{
+    self->out[0].tensor = spg_tensor_retain(in[0].job->kept);
     return SPG_OK;
 }
 
@@ -241,6 +248,7 @@ const operation JOB_OPERATIONS[] = {
     {"job_give_labels", "jtn>", .run = give_labels},
     {"job_give_vector", "jut>", .run = give_vector},
     {"job_run", "j>ttttnu", .run = run},
+    {"job_kept", "j>t", .run = kept_nodes},
     {"job_table", "j>T", .run = tabulate},
     {"job_messages", "j>uuu", .run = messages},
     {"job_findings", "jb>u", .run = findings},

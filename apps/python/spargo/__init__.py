@@ -44,7 +44,7 @@ from ._reductions import (
 )
 from ._running import Prediction
 from ._structure import plot, plot_ranking, reorder
-from ._subgraphs import k_hop_subgraph, sample_neighbors, subgraph
+from ._subgraphs import k_hop_subgraph, largest_component, sample_neighbors, subgraph
 from ._table import Table
 from ._tensor import Tensor, is_tensor
 from ._typed import TypedGraph
@@ -86,7 +86,8 @@ __all__ = [
     "empty_like", "eq", "equal", "exp", "eye", "flatten", "float", "float16", "float32", "float64",
     "from_dlpack", "from_numpy", "from_scipy", "full", "full_like", "gather", "ge", "get_backend",
     "get_num_threads", "gt", "half", "index_add", "index_select", "int", "int16", "int32", "int64",
-    "int8", "is_tensor", "k_hop_subgraph", "layout", "le", "linspace", "load", "log", "logspace",
+    "int8", "is_tensor", "k_hop_subgraph", "largest_component", "layout", "le", "linspace", "load",
+    "log", "logspace",
     "long", "lt", "manual_seed", "matmul", "max", "mean", "median", "min", "mm", "mul", "mv", "ne",
     "neg", "nonzero", "norm", "normal", "one_hot", "ones", "ones_like", "permute",
     "personalized_pagerank", "plot", "plot_ranking", "pow", "prod", "rand", "rand_like", "randint",

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Any
 
-from ._descriptors import ALGORITHMS, Algorithm, Option
+from ._descriptors import ALGORITHMS, Algorithm, Option, keyword_for
 from ._messages import respell
 from ._running import result_of, run
 
@@ -20,7 +20,8 @@ _NODES = "a list of nodes, a table of them, or a bool mask"
 # What a keyword takes besides the command's text.
 _ALSO = {
     **dict.fromkeys(("features", "predictions", "labels", "personalize"), f"an array; {_LABELLED}"),
-    **dict.fromkeys(("only", "train", "valid", "test", "source"), _NODES),
+    **dict.fromkeys(("only", "train", "valid", "test", "source", "target"), _NODES),
+    **dict.fromkeys(("groups", "initial"), f"an array; {_LABELLED}"),
     "header": "False, where the first row is an edge",
     "nodes": "their count, a list or a table",
     **dict.fromkeys(("names", "at"), "a table"),
@@ -31,7 +32,7 @@ _ALSO = {
 
 def _signature(algorithm: Algorithm) -> Signature:
     keywords = algorithm.keywords
-    required = algorithm.required.split("|") if algorithm.required else []
+    required = [keyword_for(name) for name in (algorithm.required or "").split("|") if name]
     parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in ["graph", *required]]
     if "features" in keywords and "features" not in required:
         parameters.append(Parameter("features", Parameter.POSITIONAL_OR_KEYWORD, default=None))

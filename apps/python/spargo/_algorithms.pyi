@@ -8,8 +8,8 @@ from ._table import Table
 from ._tensor import Tensor
 
 __all__ = ['pagerank', 'propagate', 'aggregate', 'impute', 'label_propagate', 'correct_and_smooth',
-    'classify', 'bfs', 'sssp', 'components', 'communities', 'partition', 'clustering_coefficient',
-    'degree', 'info']
+    'classify', 'bfs', 'sssp', 'path', 'components', 'communities', 'modularity', 'partition',
+    'clustering_coefficient', 'cores', 'degree', 'centrality', 'metrics', 'info']
 
 class _Pagerank(TypedDict, total=False):
     damping: float | None
@@ -96,15 +96,39 @@ class _TheClassifier(TypedDict, total=False):
     seed: int | None
     probabilities: bool
     correct_and_smooth: bool
+class _TheSearch(TypedDict, total=False):
+    predecessors: bool
 class _Components(TypedDict, total=False):
     strong: bool
 class _Communities(TypedDict, total=False):
+    method: Literal['leiden', 'label-propagation'] | None
+    objective: Literal['modularity', 'cpm'] | None
+    resolution: float | None
+    seed: int | None
+    initial: Any
     iterations: int | None
+class _ReadingTheGroupsAsLabelsAre(TypedDict, total=False):
+    unlabeled: Any
+    label_column: Any
+    label_header: Any
+    label_ids: Any
+class _TheGrouping(TypedDict, total=False):
+    resolution: float | None
 class _Partitioning(TypedDict, total=False):
     balance: Literal['nodes', 'edges'] | None
     minimize: Literal['edges', 'weight'] | None
     seed: int | None
+class _Centralities(TypedDict, total=False):
+    lengths: bool
+    samples: int | None
+    seed: int | None
+    alpha: float | None
+    tol: float | None
+    max_iterations: int | None
+class _TheMeasures(TypedDict, total=False):
+    resolution: float | None
 class _Description(TypedDict, total=False):
+    brief: bool
     plot: Any
     stored_order: bool
 
@@ -166,7 +190,7 @@ def classify(graph: Any, features: Any, labels: Any, *, as_table: Literal[False]
 @overload
 def classify(graph: Any, features: Any, labels: Any, *, as_table: Literal[True], **flags: Unpack[_ClassifyFlags]) -> Table:
     """Predict every node's label from features and some labels."""
-class _BfsFlags(JobFlags): ...
+class _BfsFlags(JobFlags, _TheSearch): ...
 @overload
 def bfs(graph: Any, source: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_BfsFlags]) -> Tensor:
     """Count the steps from a node to all others."""
@@ -176,7 +200,7 @@ def bfs(graph: Any, source: Any, *, top: int, as_table: Literal[False] = ..., **
 @overload
 def bfs(graph: Any, source: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_BfsFlags]) -> Table:
     """Count the steps from a node to all others."""
-class _SsspFlags(JobFlags): ...
+class _SsspFlags(JobFlags, _TheSearch): ...
 @overload
 def sssp(graph: Any, source: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_SsspFlags]) -> Tensor:
     """Measure the shortest paths from a node."""
@@ -186,6 +210,13 @@ def sssp(graph: Any, source: Any, *, top: int, as_table: Literal[False] = ..., *
 @overload
 def sssp(graph: Any, source: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_SsspFlags]) -> Table:
     """Measure the shortest paths from a node."""
+class _PathFlags(JobFlags): ...
+@overload
+def path(graph: Any, source: Any, target: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_PathFlags]) -> dict[Hashable, float]:
+    """Find a shortest route between two nodes."""
+@overload
+def path(graph: Any, source: Any, target: Any, *, as_table: Literal[True], **flags: Unpack[_PathFlags]) -> Table:
+    """Find a shortest route between two nodes."""
 class _ComponentsFlags(JobFlags, _Components): ...
 @overload
 def components(graph: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_ComponentsFlags]) -> Tensor:
@@ -193,13 +224,20 @@ def components(graph: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_C
 @overload
 def components(graph: Any, *, as_table: Literal[True], **flags: Unpack[_ComponentsFlags]) -> Table:
     """Find the connected parts."""
-class _CommunitiesFlags(JobFlags, _Communities): ...
+class _CommunitiesFlags(JobFlags, _Communities, _ReadingTheGroupsAsLabelsAre): ...
 @overload
 def communities(graph: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_CommunitiesFlags]) -> Tensor:
-    """Find communities by label propagation."""
+    """Find densely linked groups."""
 @overload
 def communities(graph: Any, *, as_table: Literal[True], **flags: Unpack[_CommunitiesFlags]) -> Table:
-    """Find communities by label propagation."""
+    """Find densely linked groups."""
+class _ModularityFlags(JobFlags, _TheGrouping, _ReadingTheGroupsAsLabelsAre): ...
+@overload
+def modularity(graph: Any, groups: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_ModularityFlags]) -> float:
+    """Score a grouping of the nodes."""
+@overload
+def modularity(graph: Any, groups: Any, *, as_table: Literal[True], **flags: Unpack[_ModularityFlags]) -> Table:
+    """Score a grouping of the nodes."""
 class _PartitionFlags(JobFlags, _Partitioning): ...
 @overload
 def partition(graph: Any, parts: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_PartitionFlags]) -> Tensor:
@@ -217,6 +255,16 @@ def clustering_coefficient(graph: Any, *, top: int, as_table: Literal[False] = .
 @overload
 def clustering_coefficient(graph: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_ClusteringCoefficientFlags]) -> Table:
     """Measure local clustering, and count triangles."""
+class _CoresFlags(JobFlags): ...
+@overload
+def cores(graph: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_CoresFlags]) -> Tensor:
+    """Find how deep in the network each node lies."""
+@overload
+def cores(graph: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unpack[_CoresFlags]) -> dict[Hashable, Any]:
+    """Find how deep in the network each node lies."""
+@overload
+def cores(graph: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_CoresFlags]) -> Table:
+    """Find how deep in the network each node lies."""
 class _DegreeFlags(JobFlags): ...
 @overload
 def degree(graph: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_DegreeFlags]) -> Tensor:
@@ -227,6 +275,26 @@ def degree(graph: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unp
 @overload
 def degree(graph: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_DegreeFlags]) -> Table:
     """Count each node's edges."""
+class _CentralityFlags(JobFlags, _Centralities): ...
+@overload
+def centrality(graph: Any, kind: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_CentralityFlags]) -> Tensor:
+    """Measure how central each node is."""
+@overload
+def centrality(graph: Any, kind: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unpack[_CentralityFlags]) -> dict[Hashable, Any]:
+    """Measure how central each node is."""
+@overload
+def centrality(graph: Any, kind: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_CentralityFlags]) -> Table:
+    """Measure how central each node is."""
+class _MetricsFlags(JobFlags, _TheMeasures, _Centralities): ...
+@overload
+def metrics(graph: Any, with_: Any, *, top: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_MetricsFlags]) -> Tensor:
+    """Put several measures of the nodes side by side."""
+@overload
+def metrics(graph: Any, with_: Any, *, top: int, as_table: Literal[False] = ..., **flags: Unpack[_MetricsFlags]) -> dict[Hashable, Any]:
+    """Put several measures of the nodes side by side."""
+@overload
+def metrics(graph: Any, with_: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_MetricsFlags]) -> Table:
+    """Put several measures of the nodes side by side."""
 class _InfoFlags(RunFlags, _Description): ...
 @overload
 def info(graph: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_InfoFlags]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import operator
 import os
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
+from keyword import iskeyword
 from typing import Any, NamedTuple
 
 from . import _native
@@ -95,7 +96,7 @@ class Algorithm(NamedTuple):
 
 
 def keyword_for(name: str) -> str:
-    return name.replace("-", "_")
+    return name.replace("-", "_") + "_" * iskeyword(name)
 
 
 def _algorithm_from(fields: list[Any]) -> Algorithm:

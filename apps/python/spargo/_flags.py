@@ -53,6 +53,7 @@ class RunFlags(FileFlags, total=False):
     """How a job runs."""
 
     relation: str
+    largest_component: bool
     backend: str
     threads: int
     stats: MutableMapping[str, Any] | Path

@@ -221,7 +221,7 @@ def _listed_nodes(flags: Flags, known: object = None) -> Sequence[Hashable] | No
     if isinstance(nodes, (int, np.integer)):
         return range(nodes)
     if _flags.is_path(nodes) or _streams.is_table(nodes):
-        with reading(None, flags) as job:
+        with reading(None, _flags.among(flags, FileFlags)) as job:
             names = _native.job_read_node_names(job.handle, job.lend("nodes", nodes), known)
         return tuple(_native.names_to_list(names)) if _flags.is_path(nodes) else objects_of(names)
     return tuple(listed(nodes))

@@ -53,6 +53,8 @@ class Inputs:
     _labels_name = "labels"
 
     def __init__(self, job: Job, graph: Any, flags: Flags) -> None:
+        for keyword in flags.keys() & {"groups", "initial"}:  # which are read as labels are
+            self._labels_name, flags = keyword, {**flags, "labels": flags[keyword]}
         self._job, self._given, self._flags = job, graph, flags
         # An edge_index cannot show isolated last nodes, but data with a row for each node can.
         self._lacks_count = (
@@ -198,8 +200,8 @@ class Inputs:
             graph = Graph._wrap(graph._handle, graph._objects, graph._is_declared)
             self._job.lend("names", flags["names"])
             graph._shown = self.shown = _native.job_read_shown(self._job.handle)
-        if "source" in flags:
-            self._give("source", _node_sets.sources_of(graph, flags["source"]))
+        for end in flags.keys() & {"source", "target"}:
+            self._give(end, _node_sets.sources_of(graph, flags[end]))
         if _lists_nodes(sources := flags.get("each_source")):
             self._give("source", self._read_list("each_source"))
         elif sources is not None:
@@ -211,6 +213,8 @@ class Inputs:
         self._convert("only", lambda only: _node_sets.positions_among(graph, only, "only", flags))
         if "at" in flags:
             self._job.lend("at", flags["at"])
+        if "with_" in flags and is_table(nodes := flags.get("nodes")) and can_stream(nodes):
+            self._job.set("nodes", self._job.lend("nodes", nodes).decode())  # for its other columns
         if "only" not in flags and isinstance(self._given, Graph) and self._given is not self.graph:
             self._give("only", _native.names_locate(graph._names, self._given._names))
 

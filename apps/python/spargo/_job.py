@@ -43,7 +43,7 @@ class Job:
             raise TypeError(f"{keyword} is a path, not {type(value).__name__}")
         if keyword in ("names", "at") and not (is_path(value) or is_table(value)):
             raise TypeError(f"{keyword} is a path or a table, not {type(value).__name__}")
-        if keyword == "source" or (option.kind == "input" and not is_path(value)):
+        if keyword in ("source", "target") or (option.kind == "input" and not is_path(value)):
             value = keyword
         require_no_gradient(value)
         for text in option.texts_for(value):

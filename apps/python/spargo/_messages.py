@@ -13,7 +13,7 @@ from ._descriptors import ALGORITHMS, keyword_for
 log = logging.getLogger("spargo")
 is_quiet = contextvars.ContextVar("is_quiet", default=False)
 
-_BAR_WIDTH, _LINE_WIDTH = 30, 64
+_BAR_WIDTH, _LINE_WIDTH = 30, 76
 _OPTIONS = [option for each in ALGORITHMS.values() for option in each.options.values()]
 # Quoted text and a file's rows, which are indented by four, are the user's own, and are kept.
 _KEPT = r'"[^"\n]*"|`[^`\n]*`|\n    .*'
@@ -67,11 +67,15 @@ def _has_audience() -> bool:
     return type(sys.stderr).__module__.startswith("ipykernel") or sys.stderr.isatty()
 
 
-def show_progress(task: str, fraction: float, seconds: float) -> None:
+def show_progress(
+    task: str, fraction: float, seconds: float, left: str = "", advice: str | None = None
+) -> None:
     """Draws over the previous bar, in a terminal or a notebook. No `task` erases the bar."""
     if not _has_audience():
         return
+    if advice:
+        print(f"\r{f'about {left} left: {respell(advice)}':{_LINE_WIDTH}}", file=sys.stderr)
     filled = "#" * int(min(fraction, 1) * _BAR_WIDTH)
     bar = f"[{filled:{_BAR_WIDTH}}] {fraction:4.0%}  " if fraction >= 0 else ""
-    line = f"{task:12} {bar}{seconds:.0f} s" if task else ""
+    line = f"{task:12} {bar}{seconds:.0f} s{left and ', left: '}{left}" if task else ""
     print(f"\r{line:{_LINE_WIDTH}}", end="" if task else "\r", file=sys.stderr, flush=True)

@@ -57,6 +57,7 @@ class Outcome(NamedTuple):
     findings: dict[str, Any]
     inputs: Inputs | None  # None where the runner has read them all
     table: Table | None  # where one was asked for
+    kept: Tensor | None  # the positions of the nodes of the largest component, if asked for
 
     def selected(self, values: Tensor) -> Tensor:
         return values if self.rows is None else values.index_select(0, self.rows)
@@ -110,6 +111,8 @@ def run(name: str, graph: Any, keywords: Flags) -> Outcome:
     flags: Flags = {
         key: value for key, value in keywords.items() if not options[key].is_default(value)
     }
+    if flags.get("largest_component") and "memory" in flags:
+        raise TypeError("with memory, the graph is used as it is stored")
     graph, flags = with_types(name, graph, flags)
     with contextlib.ExitStack() as stack:
         job = stack.enter_context(Job(name, graph, flags))
@@ -134,7 +137,8 @@ def run(name: str, graph: Any, keywords: Flags) -> Outcome:
         table._index = cast("Any", repeated).index
     if "to" in flags:
         arrays = [_native.job_product(job.handle, i) for i in range(len(findings["paths"]))]
-    return Outcome(values, rows, arrays, categories, findings, inputs, table)
+    kept = _native.job_kept(job.handle)
+    return Outcome(values, rows, arrays, categories, findings, inputs, table, kept)
 
 
 def result_of(outcome: Outcome, keywords: Flags) -> Any:
@@ -155,9 +159,12 @@ def result_of(outcome: Outcome, keywords: Flags) -> Any:
             accuracy=outcome.findings.get("accuracy", {}),
         )
     values = outcome.selected(outcome.values)
-    if keywords.get("top") is None or outcome.rows is None:
+    if "groups" in keywords:
+        return values.item()
+    if outcome.rows is None or (keywords.get("top") is None and "target" not in keywords):
         return values
+    rows = outcome.rows if outcome.kept is None else outcome.kept.index_select(0, outcome.rows)
     shown = outcome.inputs.shown
     names = outcome.inputs.graph.nodes if shown is None else _native.names_to_list(shown)
-    nodes = map(names.__getitem__, outcome.rows.tolist())
+    nodes = map(names.__getitem__, rows.tolist())
     return dict(zip(nodes, values.tolist(), strict=True))

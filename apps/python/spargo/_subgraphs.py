@@ -42,6 +42,12 @@ def subgraph(graph: Graph, nodes: Any) -> Graph:
     return _part_of(graph, _native.subgraph(graph._handle, positions), positions)
 
 
+def largest_component(graph: Graph) -> Graph:
+    """The subgraph that a job runs on with `largest_component=True`."""
+    positions = _native.largest_component(graph._handle)
+    return _part_of(graph, _native.subgraph(graph._handle, positions), positions)
+
+
 def k_hop_subgraph(
     graph: Graph, seeds: Any, hops: int, *, direction: Literal["in", "out", "both"] = "in"
 ) -> Neighborhood:

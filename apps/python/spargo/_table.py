@@ -49,13 +49,15 @@ class Table:
 
     @functools.cached_property
     def _columns(self) -> dict[str, Array]:
-        values, names, categories, keys = _native.table_describe(self._handle)
+        values, names, categories, keys, are_named, are_whole = _native.table_describe(self._handle)
         headings = _native.names_to_list(names)
         is_half = values.dtype in (_types.float16, _types.bfloat16)
         matrix = np.asarray((values.float() if is_half else values).cpu())
         columns = list(matrix.reshape(len(matrix), len(headings)).T)
-        if categories is not None:
-            columns[0] = _look_up(categories, columns[0].astype(np.int64))
+        for i, column in enumerate(columns):
+            if (are_named | are_whole) >> i & 1:
+                whole = column.astype(np.int64)
+                columns[i] = _look_up(categories, whole) if are_named >> i & 1 else whole
         return dict([*map(self._key, range(keys)), *zip(headings, columns, strict=True)])
 
     def _key(self, position: int) -> tuple[str, Array]:

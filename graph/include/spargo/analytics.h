@@ -1,4 +1,4 @@
-/* Distances, components, clustering and communities, as LDBC Graphalytics defines them.
+/* Distances, components, clustering and label propagation, as LDBC Graphalytics defines them.
  *
  * A node is given by its position in node order, and each result is a vector with an element for
  * each node. Results have the same bits at every thread count and in every stored order. All of

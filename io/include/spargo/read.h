@@ -95,12 +95,13 @@ typedef struct spg_read_graph_options {
     const char *time_column, *edge_features;
     const char *time_format; /* strptime's with %f, or s, ms, us or ns for numbers from 1970 */
     bool keeps_rows;         /* and a copy of every column, for a result that repeats the rows */
+    bool weights_too; /* with `lengths`: refuse a table whose lengths are not also its weights */
 } spg_read_graph_options;
 
 #define SPG_READ_GRAPH_OPTIONS_INIT                                                           \
     {                                                                                         \
         sizeof(spg_read_graph_options), SPG_FORMAT_AUTO, false, NULL, NULL, NULL, NULL, NULL, \
-            false, false, false, SPG_NULL_IDS_ERROR, NULL, NULL, NULL, false                  \
+            false, false, false, SPG_NULL_IDS_ERROR, NULL, NULL, NULL, false, false           \
     }
 
 SPG_API SPG_MUST_USE spg_status spg_read_graph(const char *path,

@@ -17,6 +17,7 @@
 #include <spargo/jobs.h>
 #include <spargo/learning.h>
 #include <spargo/names.h>
+#include <spargo/network.h>
 #include <spargo/partition.h>
 #include <spargo/parts.h>
 #include <spargo/personalized.h>

@@ -6,10 +6,10 @@
 #include "graph/events/events.h"
 #include "io/job/typed/typed.h"
 
-extern const spg_algorithm SPG_CENTRALITY_ALGORITHMS[], SPG_PROPAGATION_ALGORITHMS[],
-    SPG_AGGREGATION_ALGORITHMS[], SPG_IMPUTATION_ALGORITHMS[], SPG_SPREADING_ALGORITHMS[],
-    SPG_CLASSIFICATION_ALGORITHMS[], SPG_PATH_ALGORITHMS[], SPG_GROUPING_ALGORITHMS[],
-    SPG_STRUCTURE_ALGORITHMS[], SPG_DESCRIPTION_ALGORITHMS[];
+extern const spg_algorithm SPG_PAGERANK_ALGORITHMS[], SPG_CENTRALITY_ALGORITHMS[],
+    SPG_PROPAGATION_ALGORITHMS[], SPG_AGGREGATION_ALGORITHMS[], SPG_IMPUTATION_ALGORITHMS[],
+    SPG_SPREADING_ALGORITHMS[], SPG_CLASSIFICATION_ALGORITHMS[], SPG_PATH_ALGORITHMS[],
+    SPG_GROUPING_ALGORITHMS[], SPG_STRUCTURE_ALGORITHMS[], SPG_DESCRIPTION_ALGORITHMS[];
 
 /* The steps that several of them share, or that spargo-mpi does. */
 
@@ -50,9 +50,23 @@ spg_status spg_record_plan(spg_job *job);
 /* Sets the result's scores, from predictions that may be those scores. */
 spg_status spg_smooth_predictions(spg_job *job, const spg_tensor *predictions);
 
+/* For groups that are each named after one of the nodes. */
+spg_status spg_count_groups(const spg_tensor *groups, int64_t *count, int64_t *largest,
+                            spg_error *error);
+
+/* The own options of communities and modularity. */
+typedef struct spg_community_settings {
+    spg_leiden_options options;
+    int method;
+} spg_community_settings;
+
+/* node_table.c: makes the nodes and the other columns of --nodes the result's lead, if it has any.
+ */
+spg_status spg_keep_node_columns(spg_job *job);
+
 /* The own options of info. */
 typedef struct spg_info_settings {
-    bool json, stored_order;
+    bool json, stored_order, brief;
 } spg_info_settings;
 
 #endif

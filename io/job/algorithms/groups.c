@@ -3,22 +3,28 @@
 
 #include <stdlib.h>
 
-/* For a result in which each group is named after one of the nodes. */
-static spg_status summarise(spg_job *job, const char *kind, const char *plural)
+spg_status spg_count_groups(const spg_tensor *groups, int64_t *count, int64_t *largest,
+                            spg_error *error)
 {
-    const int64_t *names = spg_tensor_data(job->result.values),
-                  nodes = spg_graph_node_count(job->graph);
-    spg_enter_phase(&job->log, SPG_PHASE_WRITE);
-    int64_t *sizes = calloc(nodes + 1, sizeof *sizes), count = 0, largest = 0;
+    const int64_t *names = spg_tensor_data(groups), nodes = spg_tensor_numel(groups);
+    int64_t *sizes = calloc(nodes + 1, sizeof *sizes);
+    *count = *largest = 0;
     if (!sizes)
-        return spg_out_of_memory(&job->error);
+        return spg_out_of_memory(error);
     for (int64_t node = 0; node < nodes; node++) {
-        count += ++sizes[names[node]] == 1;
-        largest = spg_max_i64(largest, sizes[names[node]]);
+        *count += ++sizes[names[node]] == 1;
+        *largest = spg_max_i64(*largest, sizes[names[node]]);
     }
     free(sizes);
-    job->result.categories =
-        spg_names_retain(job->shown ? job->shown : spg_graph_nodes(job->graph));
+    return SPG_OK;
+}
+
+static spg_status summarise(spg_job *job, const char *kind, const char *plural)
+{
+    int64_t count, largest;
+    spg_enter_phase(&job->log, SPG_PHASE_WRITE);
+    SPG_TRY(spg_count_groups(job->result.values, &count, &largest, &job->error));
+    job->result.categories = spg_names_retain(spg_shown_nodes(job));
     job->result.are_groups = true;
     spg_report(&job->log, "%s %s%s, %s %s", spg_counted(count, "").text, kind,
                count == 1 ? job->algorithm->column : plural, count == 1 ? "of" : "the largest of",
@@ -38,13 +44,74 @@ static spg_status run_components(spg_job *job)
     return summarise(job, own->connection == SPG_CONNECTION_STRONG ? "strong " : "", "components");
 }
 
+enum {
+    BY_FLAGS,
+    LEIDEN,
+    LABEL_PROPAGATION
+};
+
+static bool propagates_labels(const spg_community_settings *own)
+{
+    return own->method == BY_FLAGS ? own->options.iterations >= 0
+                                   : own->method == LABEL_PROPAGATION;
+}
+
+static spg_status check_communities(spg_job *job)
+{
+    const spg_community_settings *own = spg_own_options(job);
+    const spg_leiden_options *options = &own->options, usual = SPG_LEIDEN_OPTIONS_INIT;
+    spg_use_weights(job, propagates_labels(own) ? SPG_WEIGHTS_IGNORED : SPG_WEIGHTS_NONNEGATIVE);
+    if (propagates_labels(own) &&
+        (job->given.labels || options->objective != usual.objective ||
+         options->resolution != usual.resolution || options->seed != usual.seed))
+        return SPG_FAIL(
+            &job->error, SPG_ERROR_ARGUMENT,
+            "label propagation takes only --iterations; for the other flags, give --method leiden");
+    return SPG_OK;
+}
+
+static spg_status score_groups(spg_job *job, const spg_tensor *groups, double resolution,
+                               double *modularity)
+{
+    SPG_TRY(spg_modularity(job->graph, groups, resolution, modularity, &job->error));
+    spg_report(&job->log, "modularity %.4f", *modularity);
+    return spg_record(&job->log, "modularity", json_real(*modularity), &job->error);
+}
+
+static spg_status propagate_labels(spg_job *job, int64_t iterations)
+{
+    spg_communities_options options = SPG_COMMUNITIES_OPTIONS_INIT;
+    options.iterations = iterations < 0 ? options.iterations : iterations;
+    SPG_TRY(spg_communities(job->graph, &options, &job->result.values, &job->error));
+    spg_report(&job->log, "label propagation for %s",
+               spg_counted(options.iterations, "iteration").text);
+    return summarise(job, "", "communities");
+}
+
 static spg_status run_communities(spg_job *job)
 {
-    const spg_communities_options *options = spg_own_options(job);
-    SPG_TRY(spg_communities(job->graph, options, &job->result.values, &job->error));
-    spg_report(&job->log, "label propagation for %s",
-               spg_counted(options->iterations, "iteration").text);
+    spg_community_settings *own = spg_own_options(job);
+    spg_leiden_options *options = &own->options;
+    if (propagates_labels(own))
+        return propagate_labels(job, options->iterations);
+    options->initial = job->labels.known;
+    SPG_TRY(spg_leiden(job->graph, options, &job->result.values, &job->error));
+    spg_report(&job->log, "Leiden");
+    SPG_TRY(score_groups(job, job->result.values,
+                         options->objective == SPG_OBJECTIVE_CPM ? 1 : options->resolution,
+                         &(double){0}));
     return summarise(job, "", "communities");
+}
+
+static spg_status run_modularity(spg_job *job)
+{
+    const spg_community_settings *own = spg_own_options(job);
+    double modularity;
+    SPG_TRY(score_groups(job, job->labels.known, own->options.resolution, &modularity));
+    job->result.key = "measure";
+    SPG_TRY(spg_names_create(&job->algorithm->name, 1, &job->result.row_names, &job->error));
+    return spg_tensor_copy_from(&modularity, SPG_FLOAT64, 1, &(int64_t){1}, &job->result.values,
+                                &job->error);
 }
 
 typedef struct partition_settings {
@@ -79,9 +146,21 @@ static const spg_option_group COMPONENTS = {"Components", (const spg_option[]){
      .help = "only nodes with a path each way belong together", .lowest = SPG_CONNECTION_STRONG},
     {0}}};
 
+#define OWN(field) SPG_OWN(spg_community_settings, field)
+
 static const spg_option_group COMMUNITIES = {"Communities", (const spg_option[]){
-    {"iterations", SPG_INTEGER, SPG_OWN(spg_communities_options, iterations), "N",
-     "how often the nodes take a new label", 0, SPG_UNBOUNDED},
+    {"method", SPG_CHOICE, OWN(method), "leiden|label-propagation",
+     "leiden, but with --iterations alone the other", .lowest = LEIDEN},
+    {"objective", SPG_CHOICE, OWN(options.objective), "modularity|cpm", .help = "what Leiden raises"},
+    {"resolution", SPG_REAL, OWN(options.resolution), "R", "a higher one gives smaller communities", 0, 1e300},
+    {"seed", SPG_INTEGER, OWN(options.seed), "N", "the same seed gives the same communities", 0, SPG_UNBOUNDED},
+    {"initial", SPG_INPUT, SPG_SETTING(labels), "FILE", .help = "nodes and the groups to start from"},
+    {"iterations", SPG_INTEGER, OWN(options.iterations), "N", "exactly so many; label propagation takes 10", 0, SPG_UNBOUNDED},
+    {0}}};
+
+static const spg_option_group MODULARITY = {"The grouping", (const spg_option[]){
+    {"groups", SPG_INPUT, SPG_SETTING(labels), "FILE", .help = "nodes and their groups; a node with none is alone"},
+    {"resolution", SPG_REAL, OWN(options.resolution), "R", "the factor of the weight that chance would give", 0, 1e300},
     {0}}};
 
 static const spg_option_group PARTITION = {"Partitioning", (const spg_option[]){
@@ -103,14 +182,21 @@ const spg_algorithm SPG_GROUPING_ALGORITHMS[] = {
      "  spargo components imports.csv --strong\n",
      run_components, {&COMPONENTS}, SPG_DEFAULTS(component_settings, {SPG_CONNECTION_WEAK}),
      .weights = SPG_WEIGHTS_IGNORED, .column = "component", .returns = GROUPS},
-    {"communities", "find communities by label propagation",
-     "Each node starts with its own name as a label, and all keep taking the commonest label among\n"
-     "their neighbours, or of several the first in node order. Weights are ignored.",
+    {"communities", "find densely linked groups",
+     "Each node's community by the Leiden method, named after its first node. Every community is\n"
+     "connected. Weights count, and the two directions of an edge add up. --stats gains the modularity.\n"
+     "Label propagation follows the rule of LDBC Graphalytics instead, and ignores weights.",
      "  spargo communities friends.csv --undirected\n"
-     "  spargo communities links.txt --iterations 20 -o communities.csv\n",
-     run_communities, {&COMMUNITIES},
-     SPG_DEFAULTS(spg_communities_options, SPG_COMMUNITIES_OPTIONS_INIT),
-     .weights = SPG_WEIGHTS_IGNORED, .column = "community", .returns = GROUPS},
+     "  spargo communities links.txt --resolution 2 -o communities.csv\n",
+     run_communities, {&COMMUNITIES, &SPG_GROUP_FILE_OPTIONS}, SPG_DEFAULTS(spg_community_settings, {SPG_LEIDEN_OPTIONS_INIT}),
+     .column = "community", .returns = GROUPS, .check = check_communities},
+    {"modularity", "score a grouping of the nodes",
+     "The share of all weight that lies inside the groups, less the share that chance would put there.\n"
+     "The two directions of an edge add up.",
+     "  spargo modularity friends.csv --groups communities.csv\n"
+     "  spargo modularity mail.csv --groups staff.csv --label-column department\n",
+     run_modularity, {&MODULARITY, &SPG_GROUP_FILE_OPTIONS}, SPG_DEFAULTS(spg_community_settings, {SPG_LEIDEN_OPTIONS_INIT}),
+     .required = "groups", .weights = SPG_WEIGHTS_NONNEGATIVE, .column = "value", .returns = "A float."},
     {"partition", "split the nodes into equal parts with few edges between them",
      "Each node's part, from 0 to K-1, by METIS. Directions and self-loops are ignored. --stats\n"
      "gains the cut, in undirected edges, and the imbalance: the largest part over the mean.",

@@ -1,5 +1,9 @@
 #include "io/job/algorithms/algorithms.h"
 
+#include "core/memory.h"
+
+#include <sys/stat.h>
+
 static json_t *describe_matrix(int dims, const int64_t *shape, spg_dtype dtype, int64_t entries,
                                const char *layout, int64_t bytes)
 {
@@ -35,13 +39,32 @@ static json_t *describe_degrees(const spg_graph_facts *graph, spg_degree_facts d
                      (json_int_t)degrees.most, "zeros", (json_int_t)degrees.zeros);
 }
 
+/* As in NetworkX, a self-loop counts towards the density, but not among the possible edges. */
 static json_t *describe_graph(const spg_graph_facts *graph)
 {
-    return json_pack("{s:I, s:I, s:I, s:b, s:b, s:o, s:o}", "nodes", (json_int_t)graph->nodes,
-                     "edges", (json_int_t)graph->edges, "self_loops", (json_int_t)graph->self_loops,
-                     "weighted", graph->weighted, "symmetric", graph->symmetric, "in_degree",
-                     describe_degrees(graph, graph->in), "out_degree",
-                     describe_degrees(graph, graph->out));
+    const int64_t ends = graph->edges + (graph->symmetric ? graph->self_loops : 0);
+    const double pairs = (double)graph->nodes * (double)(graph->nodes - 1);
+    return json_pack("{s:I, s:I, s:o*, s:I, s:f, s:b, s:b, s:o, s:o}", "nodes",
+                     (json_int_t)graph->nodes, "edges", (json_int_t)graph->edges,
+                     "undirected_edges", graph->symmetric ? json_integer(ends / 2) : NULL,
+                     "self_loops", (json_int_t)graph->self_loops, "density",
+                     pairs > 0 ? (double)ends / pairs : 0, "weighted", graph->weighted, "symmetric",
+                     graph->symmetric, "in_degree", describe_degrees(graph, graph->in),
+                     "out_degree", describe_degrees(graph, graph->out));
+}
+
+static spg_status add_components(spg_job *job)
+{
+    spg_tensor *components;
+    int64_t count, largest;
+    SPG_TRY(spg_components(job->graph, SPG_CONNECTION_WEAK, &components, &job->error));
+    const spg_status status = spg_count_groups(components, &count, &largest, &job->error);
+    spg_tensor_release(components);
+    SPG_TRY(status);
+    json_t *facts = json_pack("{s:I, s:I}", "components", (json_int_t)count, "largest_component",
+                              (json_int_t)largest);
+    return json_object_update_new(job->result.facts, facts) == 0 ? SPG_OK
+                                                                 : spg_out_of_memory(&job->error);
 }
 
 static json_t *describe_storage(const spg_job *job, const spg_graph_facts *graph)
@@ -103,17 +126,22 @@ static spg_status run(spg_job *job)
         return describe_types(job);
     const spg_info_settings *own = spg_own_options(job);
     const char *path = job->given.operands[0], *plot = job->given.plot;
-    const bool draws = plot || (job->show && !own->json);
-    const bool from_header =
-        spg_format_of_path(path) == SPG_FORMAT_SPG && !spg_changes_the_graph(&job->given) && !draws;
+    const bool draws = plot || (job->show && !own->json && !own->brief);
+    struct stat file;
+    const bool is_huge = stat(path, &file) == 0 && (uint64_t)file.st_size > spg_memory_limit() / 2;
+    const bool from_header = spg_format_of_path(path) == SPG_FORMAT_SPG &&
+                             !spg_changes_the_graph(&job->given) && (own->brief || is_huge) &&
+                             !draws;
     spg_graph_facts graph = SPG_GRAPH_FACTS_INIT;
     SPG_TRY(from_header ? spg_read_graph_facts(path, &graph, &job->error) : read_file(job));
     if (from_header)
         spg_report(&job->log, "%s: described from its header", path);
+    SPG_TRY(spg_keep_largest_component(job));
     spg_enter_phase(&job->log, SPG_PHASE_COMPUTE);
     if (job->graph)
         SPG_TRY(spg_graph_describe(job->graph, &graph, &job->error));
     job->result.facts = from_header || job->graph ? describe_graph(&graph) : json_object();
+    SPG_TRY(job->graph && !own->brief ? add_components(job) : SPG_OK);
     if (json_object_update_new(job->result.facts, describe_storage(job, &graph)) != 0)
         return spg_out_of_memory(&job->error);
     spg_enter_phase(&job->log, SPG_PHASE_WRITE);
@@ -123,6 +151,7 @@ static spg_status run(spg_job *job)
 // clang-format off
 static const spg_option_group OPTIONS = {"Description", (const spg_option[]){
     {"json", SPG_SWITCH, SPG_OWN(spg_info_settings, json), .help = "print it as JSON"},
+    {"brief", SPG_SWITCH, SPG_OWN(spg_info_settings, brief), .help = "no components or picture, so only the header of a .spg is read"},
     {"plot", SPG_TEXT, SPG_SETTING(plot), "FILE.svg", .help = "draw the degrees and the sparsity pattern"},
     {"stored-order", SPG_SWITCH, SPG_OWN(spg_info_settings, stored_order),
      .help = "draw a reordered .spg as it is stored"},
@@ -130,8 +159,8 @@ static const spg_option_group OPTIONS = {"Description", (const spg_option[]){
 
 const spg_algorithm SPG_DESCRIPTION_ALGORITHMS[] = {
     {"info", "describe a graph or a matrix",
-     "The size, degrees, layout and memory of a graph, or of a matrix of any shape. On a terminal the\n"
-     "command also draws the degree distribution and the sparsity pattern.",
+     "The size, degrees, components and memory of a graph, or of a matrix of any shape. On a terminal\n"
+     "the command also draws the degree distribution and the sparsity pattern.",
      "  spargo info links.txt.gz\n"
      "  spargo info matrix.mtx --json\n"
      "  spargo info mesh.spg --plot mesh.svg\n",

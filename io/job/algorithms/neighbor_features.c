@@ -29,29 +29,11 @@ typedef struct request {
     spg_timed_rows rows;
 } request;
 
-/* The next item of a list such as "a,b", which it takes off `list`; NULL at the end. */
-static spg_text next_item(const char **list)
-{
-    if (!*list)
-        return (spg_text){0};
-    const spg_text item = {*list, strcspn(*list, ",")};
-    *list = *spg_text_end(item) ? spg_text_end(item) + 1 : NULL;
-    return spg_trim(item);
-}
-
-/* A word of "a|b|c", counted from 0. */
-static spg_text choice_at(const char *choices, int position)
-{
-    while (position-- > 0)
-        choices = strchr(choices, '|') + 1;
-    return (spg_text){choices, strcspn(choices, "|")};
-}
-
 static spg_status parse_directions(request *self, spg_error *error)
 {
     const char *list = self->job->given.directions;
     unsigned seen = 0;
-    for (spg_text word; (word = next_item(&list)).start;) {
+    for (spg_text word; (word = spg_next_item(&list)).start;) {
         const int direction = spg_find_choice(DIRECTIONS, word.start, word.length);
         if (direction < 0 || seen >> direction & 1)
             return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
@@ -86,7 +68,7 @@ static double parse_window(spg_text word, bool *has_unit)
 static spg_status parse_windows(request *self, spg_error *error)
 {
     const char *list = self->job->given.windows;
-    for (spg_text word; (word = next_item(&list)).start;) {
+    for (spg_text word; (word = spg_next_item(&list)).start;) {
         bool has_unit, is_new = self->options.window_count < MOST_WINDOWS;
         const double length = parse_window(word, &has_unit);
         for (int i = 0; i < self->options.window_count; i++)
@@ -222,7 +204,7 @@ static spg_status name_hop(const request *self, spg_buffer *name, spg_dictionary
     for (const spg_aggregation *op = options->ops; op < options->ops + options->op_count; op++) {
         for (int64_t i = 0; i < (spg_is_a_count(*op) ? 1 : self->features.count) * windows; i++) {
             name->length = start;
-            put_part(name, choice_at(SPG_OP_CHOICES, *op));
+            put_part(name, spg_choice_at(SPG_OP_CHOICES, *op));
             put_part(name, spg_is_a_count(*op) ? spg_text_of("")
                                                : spg_dictionary_text(&self->features, i / windows));
             put_part(name, self->window_words[i % windows]);
@@ -246,7 +228,7 @@ static spg_status name_columns(const request *self)
          status == SPG_OK && i < spg_max_i64(1, options->direction_count) * options->hops; i++) {
         name.length = 0;
         if (job->given.directions)
-            put_part(&name, choice_at(DIRECTIONS, options->directions[i / options->hops]));
+            put_part(&name, spg_choice_at(DIRECTIONS, options->directions[i / options->hops]));
         if (((const spg_aggregate_settings *)spg_own_options(job))->hops > 0)
             put_part(&name, spg_text_of(i % options->hops ? "hop2" : "hop1"));
         status = name_hop(self, &name, &names);

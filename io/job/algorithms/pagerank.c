@@ -52,7 +52,7 @@ static const spg_option_group OPTIONS = {"PageRank", (const spg_option[]){
      "with --each-source: a local push, to EPS for each edge", 0, 1, .excludes_lowest = true},
     {0}}};
 
-const spg_algorithm SPG_CENTRALITY_ALGORITHMS[] = {
+const spg_algorithm SPG_PAGERANK_ALGORITHMS[] = {
     {"pagerank", "rank the nodes",
      "PageRank as NetworkX defines it, summing to 1, with a proved bound on its error.",
      "  spargo pagerank links.txt --top 10\n"
