@@ -115,4 +115,4 @@ def run(settings: Settings) -> Iterator[Comparison]:
     yield race_tables(settings, "one hop over 7 days", make_events(count), None, peers)
     # The joins' time grows with the cube of a hub's events, so they get a smaller table.
     peers = {"DuckDB": functools.partial(with_duckdb, settings, JOIN_QUERY)}
-    yield race_tables(settings, "two hops over 7 days", make_events(count // 50), 2, peers)
+    yield race_tables(settings, "two hops over 7 days", make_events(count // 100), 2, peers)

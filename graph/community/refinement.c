@@ -6,7 +6,8 @@
 #include <omp.h>
 
 enum {
-    AHEAD = 4
+    AHEAD = 4,
+    FAR_AHEAD = 2 * AHEAD
 };
 
 static void join_best_part(const spg_leiden_state *self, int32_t u, spg_tally *tally)
@@ -41,7 +42,7 @@ static void refine(const spg_leiden_state *self, int32_t community, spg_tally *t
     spg_shuffle_if_short(spg_random_stream(self->random.key + community, self->draws), members,
                          count);
     for (int64_t i = 0; count > 1 && i < count; i++) {
-        __builtin_prefetch(&nodes[members[spg_min_i64(i + 2 * AHEAD, count - 1)]]);
+        __builtin_prefetch(&nodes[members[spg_min_i64(i + FAR_AHEAD, count - 1)]]);
         __builtin_prefetch(nodes[members[spg_min_i64(i + AHEAD, count - 1)]].links);
         if (self->sizes[members[i]] == 1)
             join_best_part(self, members[i], &own);

@@ -65,6 +65,8 @@ bool spg_looks_like_unknown_header(const spg_sample *sample, const spg_edge_list
 
 void spg_heed_comments(spg_text preamble, spg_graph_options *rules)
 {
+    if (preamble.length == 0)
+        return;
     spg_cursor cursor = {.at = preamble.start, .end = spg_text_end(preamble)};
     for (spg_text line; (line = spg_next_line(&cursor)).start;) {
         if (line.length == 0 || (line.start[0] != '#' && line.start[0] != '%'))

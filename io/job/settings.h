@@ -26,11 +26,12 @@ typedef enum spg_own_label {
 
 /* An input that the caller holds in memory has a word in place of its path, for messages. */
 typedef struct spg_settings {
+    max_align_t own[4]; /* holds the algorithm's own options */
     const char *operands[2];
 
     int backend;
-    int64_t threads;
     bool quiet;
+    int64_t threads;
     const char *stats, *memory;
 
     const char *output, *only, *names, *plot;
@@ -59,8 +60,6 @@ typedef struct spg_settings {
     const char *path, *to, *relation; /* of a typed graph */
     spg_propagate_options propagate;
     spg_correct_and_smooth_options smoothing;
-
-    max_align_t own[4]; /* holds the algorithm's own options */
 } spg_settings;
 
 #endif

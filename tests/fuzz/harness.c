@@ -37,8 +37,10 @@ const char *as_file(const void *bytes, size_t size)
 
 bool accepted(spg_status status, const spg_error *error)
 {
-    if (status != SPG_OK &&
-        ((status != SPG_ERROR_INPUT && status != SPG_ERROR_MEMORY) || !*error->message)) {
+    /* A file that starts as Arrow's do is refused where the plug-in is absent. */
+    const bool is_refusal =
+        status == SPG_ERROR_INPUT || status == SPG_ERROR_MEMORY || status == SPG_ERROR_UNAVAILABLE;
+    if (status != SPG_OK && (!is_refusal || !*error->message)) {
         fprintf(stderr, "status %d: %s\n", (int)status, error->message);
         abort();
     }
