@@ -6,18 +6,22 @@
 enum {
     MOST_STARTS = 16,
     FEW_LINKS = 1 << 18,  /* fewer get several starts, of which the best counts */
-    MANY_LINKS = 1 << 21, /* fewer get iterations that gain very little */
+    MANY_LINKS = 1 << 20, /* fewer get iterations that gain very little */
     MOST_ITERATIONS = 20
 };
 
-/* An iteration that gains less than this share of all weight is the last. */
-static const double LEAST_GAIN = 0.01, LEAST_GAIN_IF_SMALL = 1e-4;
+/* As shares of all weight. An iteration or a sweep that gains less is the last. */
+typedef struct thresholds {
+    double iteration, sweep;
+} thresholds;
+
+static const thresholds FOR_MANY_LINKS = {0.01, 0.002}, FOR_FEWER_LINKS = {1e-4, 0};
 
 typedef struct search {
     spg_leiden_state state;
     spg_level first, coarse[2];
-    int32_t *result; /* each node's node in the current level */
-    double total_weight;
+    int32_t *result;   /* each node's node in the current level */
+    double least_gain; /* of an iteration */
 } search;
 
 static spg_status allocate(search *self, spg_error *error)
@@ -33,15 +37,21 @@ static spg_status allocate(search *self, spg_error *error)
     state->is_active = spg_alloc(nodes, sizeof *state->is_active);
     state->threads = spg_threads_for(64 * self->first.link_count);
     state->tallies = spg_alloc_zeroed(state->threads, sizeof *state->tallies);
-    return state->masses && state->is_active && state->tallies ? SPG_OK : spg_out_of_memory(error);
+    if (!state->masses || !state->is_active || !state->tallies)
+        return spg_out_of_memory(error);
+    for (spg_tally *tally = state->tallies; tally < state->tallies + state->threads; tally++)
+        if (!(tally->weights = spg_alloc_zeroed(nodes, sizeof *tally->weights)) ||
+            !(tally->labels = spg_alloc(nodes + 1, sizeof *tally->labels)))
+            return spg_out_of_memory(error);
+    return SPG_OK;
 }
 
 static void release(search *self)
 {
     spg_leiden_state *state = &self->state;
     for (int thread = 0; state->tallies && thread < state->threads; thread++) {
-        spg_free(state->tallies[thread].slots);
-        spg_free(state->tallies[thread].entries);
+        spg_free(state->tallies[thread].weights);
+        spg_free(state->tallies[thread].labels);
     }
     void *blocks[] = {self->result,  state->community, state->refined,
                       state->sizes,  state->members,   state->boundaries,
@@ -93,8 +103,6 @@ static spg_status iterate(search *self, spg_error *error)
 static spg_status run_start(search *self, const spg_leiden_options *options,
                             const spg_tensor *initial, double *loss, spg_error *error)
 {
-    const double least_gain =
-        self->first.link_count < MANY_LINKS ? LEAST_GAIN_IF_SMALL : LEAST_GAIN;
     for (int32_t u = 0; u < self->first.count; u++)
         self->result[u] = initial ? (int32_t)((const int64_t *)spg_elements(initial))[u] : u;
     *loss = INFINITY;
@@ -103,7 +111,7 @@ static spg_status run_start(search *self, const spg_leiden_options *options,
         const double before = *loss;
         SPG_TRY(iterate(self, error));
         *loss = loss_of(self->state.level, self->state.gamma);
-        if (options->iterations < 0 && !(before - *loss > least_gain * self->total_weight))
+        if (options->iterations < 0 && !(before - *loss > self->least_gain))
             break;
     }
     return SPG_OK;
@@ -126,7 +134,10 @@ static spg_status run(search *self, const spg_leiden_options *options, const spg
     double best = INFINITY, loss;
     SPG_TRY(allocate(self, error));
     self->state.random = spg_random_stream((uint64_t)options->seed, 0);
-    self->total_weight = loss_of(&self->first, 0);
+    const thresholds shares =
+        self->first.link_count < MANY_LINKS ? FOR_FEWER_LINKS : FOR_MANY_LINKS;
+    self->least_gain = shares.iteration * self->first.weight;
+    self->state.least_gain = shares.sweep * self->first.weight;
     for (int64_t start = 0; start < starts; start++) {
         SPG_TRY(run_start(self, options, initial, &loss, error));
         if (start == 0 || loss < best)

@@ -4,7 +4,8 @@
 #include <omp.h>
 
 enum {
-    LONGEST_SHUFFLED = 1 << 12
+    LONGEST_SHUFFLED = 1 << 12,
+    TASKS = 1 << 10
 };
 
 typedef struct first_level {
@@ -21,7 +22,7 @@ static void copy_links(const first_level *self, const spg_csr *edges, int64_t u,
     SPG_FOR_EDGES (entry, v, edges, u) {
         const double weight = self->scale * spg_weight_at(edges, entry);
         node->mass += v == u && self->is_undirected ? 2 * weight : weight;
-        if (v != u)
+        if (v != u && weight >= SPG_LEAST_LINK)
             links[node->degree++] = (spg_link){(int32_t)v, (float)weight};
     }
 }
@@ -47,21 +48,16 @@ static double copy_rows(spg_csr in, spg_row_range rows, void *state)
 
 static spg_status reserve_level(spg_level *level, int32_t nodes, int64_t links, spg_error *error)
 {
-    if (nodes >= level->count || links > level->link_count) {
+    if (!level->nodes || nodes > level->node_room || links > level->link_room) {
         spg_level_release(level);
         level->nodes = spg_alloc(nodes, sizeof *level->nodes);
         level->links = spg_alloc(links, sizeof *level->links);
+        level->node_room = nodes;
+        level->link_room = links;
     }
     level->count = nodes;
     level->link_count = links;
     return level->nodes && level->links ? SPG_OK : spg_out_of_memory(error);
-}
-
-static void find_most_links(spg_level *level)
-{
-    level->most_links = 0;
-    for (int32_t u = 0; u < level->count; u++)
-        level->most_links = spg_max_i64(level->most_links, level->nodes[u].degree);
 }
 
 /* Where a directed graph is symmetric, its in-edges stand for both directions at half the weight.
@@ -79,7 +75,7 @@ spg_status spg_build_level(const spg_graph *graph, const spg_leiden_options *opt
     SPG_TRY(
         reserve_level(level, (int32_t)in.rows, in.entries * (self.edges.symmetric ? 1 : 2), error));
     SPG_TRY(spg_for_rows(in, copy_rows, &self, (spg_row_loop){.sum = &total}, error));
-    find_most_links(level);
+    level->weight = total;
     const bool is_halved = self.edges.symmetric && !graph->undirected;
     *gamma = options->resolution * (self.counts_nodes ? self.scale / (1 + is_halved)
                                     : total > 0       ? 1 / total
@@ -92,22 +88,6 @@ void spg_level_release(spg_level *level)
     spg_free(level->nodes);
     spg_free(level->links);
     *level = (spg_level){0};
-}
-
-spg_status spg_reserve_tallies(spg_leiden_state *self, int64_t labels, spg_error *error)
-{
-    for (spg_tally *tally = self->tallies; tally < self->tallies + self->threads; tally++) {
-        if (tally->slots && tally->capacity >= labels)
-            continue;
-        spg_free(tally->slots);
-        spg_free(tally->entries);
-        *tally = (spg_tally){
-            spg_alloc_zeroed(INT64_C(1) << spg_tally_bits(labels), sizeof *tally->slots),
-            spg_alloc(labels, sizeof *tally->entries), .capacity = labels};
-        if (!tally->slots || !tally->entries)
-            return spg_out_of_memory(error);
-    }
-    return SPG_OK;
 }
 
 int32_t spg_group_by_label(spg_leiden_state *self, int32_t *labels)
@@ -138,49 +118,62 @@ void spg_shuffle_if_short(spg_random random, int32_t *nodes, int64_t count)
     }
 }
 
-/* Sums the links that leave a part, and returns its mass. */
-static double tally_part(const spg_leiden_state *self, int32_t part, spg_tally *tally)
+/* Sums the links of a part's nodes, and returns its mass. */
+SPG_INLINE double tally_part(const spg_leiden_state *self, int32_t part, spg_tally *tally)
 {
-    const spg_level_node *nodes = self->level->nodes;
-    const int32_t *first = self->members + self->boundaries[part],
-                  *end = self->members + self->boundaries[part + 1];
-    int64_t links = 0;
     double mass = 0;
-    for (const int32_t *member = first; member < end; member++) {
-        __builtin_prefetch(nodes[*member].links);
-        links += nodes[*member].degree;
-        mass += nodes[*member].mass;
-    }
-    spg_tally own = *tally;
-    spg_restart_tally(&own, links);
-    for (const int32_t *member = first; member < end; member++) {
-        const spg_level_node node = nodes[*member];
+    for (int32_t i = self->boundaries[part]; i < self->boundaries[part + 1]; i++) {
+        const spg_level_node node = self->level->nodes[self->members[i]];
+        spg_prefetch_links(self->level, self->members, i, self->level->count);
+        mass += node.mass;
         for (const spg_link *link = node.links; link < node.links + node.degree; link++)
-            if (self->refined[link->node] != part)
-                spg_add_to_tally(&own, self->refined[link->node], link->weight);
+            spg_add_to_tally(tally, self->refined[link->node], link->weight);
     }
-    *tally = own;
     return mass;
+}
+
+/* Gives the parts from `first` to `end` their lists, one after another from `links` on. */
+static int64_t contract_parts(const spg_leiden_state *self, int32_t first, int32_t end,
+                              spg_link *links, spg_level *next)
+{
+    int64_t used = 0;
+    for (int32_t part = first; part < end; part++) {
+        spg_tally tally = self->tallies[omp_get_thread_num()];
+        spg_level_node node = {links + used, 0, tally_part(self, part, &tally)};
+        for (int64_t i = 0; i < tally.count; i++) {
+            const double weight = spg_take_from_tally(&tally, tally.labels[i]);
+            if (tally.labels[i] != part)
+                links[used + node.degree++] = (spg_link){tally.labels[i], (float)weight};
+        }
+        next->nodes[part] = node;
+        used += node.degree;
+    }
+    return used;
+}
+
+/* A part has no more links than its nodes had, nor than there are parts. */
+static int64_t bound_links(const spg_leiden_state *self, int32_t first, int32_t end, int32_t parts)
+{
+    int64_t links = 0;
+    for (int32_t i = self->boundaries[first]; i < self->boundaries[end]; i++)
+        links += self->level->nodes[self->members[i]].degree;
+    return spg_min_i64(links, (int64_t)(end - first) * parts);
 }
 
 spg_status spg_contract_level(spg_leiden_state *self, int32_t count, spg_level *next,
                               spg_error *error)
 {
-    int64_t used = 0;
-    SPG_TRY(spg_reserve_tallies(self, count, error));
+    int64_t reserved = 0, used = 0;
     SPG_TRY(reserve_level(next, count, spg_min_i64(self->level->link_count, (int64_t)count * count),
                           error));
-#pragma omp parallel for num_threads(spg_threads_for(4 * self->level->link_count)) \
-    schedule(dynamic, 1 + count / 4096)
-    for (int32_t part = 0; part < count; part++) {
-        spg_tally *tally = &self->tallies[omp_get_thread_num()];
-        const double mass = tally_part(self, part, tally);
-        spg_link *links = next->links + __atomic_fetch_add(&used, tally->count, __ATOMIC_RELAXED);
-        for (int64_t i = 0; i < tally->count; i++)
-            links[i] = (spg_link){tally->entries[i].label, (float)tally->entries[i].weight};
-        next->nodes[part] = (spg_level_node){links, tally->count, mass};
+#pragma omp parallel for num_threads(spg_threads_for(4 * self->level->link_count)) schedule(dynamic) reduction(+ : used)
+    for (int64_t task = 0; task < TASKS; task++) {
+        const int32_t first = (int32_t)spg_share_start(count, task, TASKS),
+                      end = (int32_t)spg_share_start(count, task + 1, TASKS);
+        const int64_t start =
+            __atomic_fetch_add(&reserved, bound_links(self, first, end, count), __ATOMIC_RELAXED);
+        used += contract_parts(self, first, end, next->links + start, next);
     }
     next->link_count = used;
-    find_most_links(next);
     return SPG_OK;
 }

@@ -12,13 +12,17 @@
 
 #include <spargo/network.h>
 
+#include <float.h>
+
+#define SPG_LEAST_LINK FLT_MIN /* a lighter edge is left out */
+
 typedef struct spg_link {
     int32_t node;
     float weight;
 } spg_link;
 
 typedef struct spg_level_node {
-    const spg_link *links; /* a neighbour may recur, and there is no self-loop */
+    const spg_link *links; /* a neighbour may recur, but there is no self-loop and no weight of 0 */
     int64_t degree;
     double mass;
 } spg_level_node;
@@ -26,27 +30,24 @@ typedef struct spg_level_node {
 /* An undirected graph. Starts zeroed. */
 typedef struct spg_level {
     int32_t count;
-    int64_t link_count, most_links;
+    int64_t link_count, node_room, link_room;
+    double weight; /* of all links and self-loops; set for the first level */
     spg_level_node *nodes;
     spg_link *links; /* the nodes' lists, in any order */
 } spg_level;
 
-/* Sums the weights of some links by label, in a hash table. The labels stand as they were met. */
+/* One thread's sums of the weights of some links, by label. */
 typedef struct spg_tally {
-    _Alignas(SPG_CACHE_LINE) int32_t *slots; /* one more than a position among the entries, or 0 */
-    struct spg_tally_entry {
-        int32_t label;
-        uint32_t slot;
-        double weight;
-    } * entries;
-    int64_t count, capacity;
-    int bits;
+    double *weights; /* all 0 between uses */
+    int32_t *labels; /* those with a weight, as they were met */
+    int64_t count;
 } spg_tally;
 
 /* What the phases share. Each array has room for the nodes of the first level. */
 typedef struct spg_leiden_state {
     const spg_level *level;
     double gamma;
+    double least_gain; /* a sweep that gains less is the last of its level */
     spg_random random;
     uint64_t draws;
     int threads;
@@ -66,10 +67,6 @@ typedef struct spg_leiden_state {
 SPG_MUST_USE spg_status spg_build_level(const spg_graph *graph, const spg_leiden_options *options,
                                         spg_level *level, double *gamma, spg_error *error);
 void spg_level_release(spg_level *level);
-
-/* Gives each thread's tally room for so many labels. */
-SPG_MUST_USE spg_status spg_reserve_tallies(spg_leiden_state *self, int64_t labels,
-                                            spg_error *error);
 
 /* Numbers the labels from 0 in the order of their first nodes, and returns their count. Label l's
  * nodes are then the `members` from boundaries[l] to boundaries[l + 1]. It uses `sizes`. */
@@ -96,36 +93,32 @@ SPG_MUST_USE spg_status spg_require_community_weights(const spg_graph *graph, sp
 SPG_MUST_USE spg_status spg_first_of_groups(const spg_tensor *groups, int64_t nodes,
                                             spg_tensor **firsts, spg_error *error);
 
-static inline int spg_tally_bits(int64_t labels)
-{
-    return spg_bit_width(spg_max_i64(1 << 10, 2 * labels) - 1);
-}
-
-/* Empties the tally, for at most so many labels. */
-SPG_INLINE void spg_restart_tally(spg_tally *tally, int64_t labels)
-{
-    for (int64_t i = 0; i < tally->count; i++)
-        tally->slots[tally->entries[i].slot] = 0;
-    tally->count = 0;
-    tally->bits = spg_tally_bits(spg_min_i64(labels, tally->capacity));
-}
-
+/* It has no branch, so the processor can wait for many links' labels at once. */
 SPG_INLINE void spg_add_to_tally(spg_tally *tally, int32_t label, double weight)
 {
-    const uint32_t golden_ratio = 0x9e3779b9, mask = UINT32_MAX >> (32 - tally->bits);
-    for (uint32_t slot = (uint32_t)label * golden_ratio >> (32 - tally->bits);;
-         slot = (slot + 1) & mask) {
-        const int32_t place = tally->slots[slot];
-        if (place == 0) {
-            tally->entries[tally->count] = (struct spg_tally_entry){label, slot, weight};
-            tally->slots[slot] = (int32_t)++tally->count;
-            return;
-        }
-        if (tally->entries[place - 1].label == label) {
-            tally->entries[place - 1].weight += weight;
-            return;
-        }
-    }
+    const double before = tally->weights[label];
+    tally->labels[tally->count] = label;
+    tally->count += before < SPG_LEAST_LINK;
+    tally->weights[label] = before + weight;
+}
+
+/* Empties a label's sum, and returns it. */
+SPG_INLINE double spg_take_from_tally(const spg_tally *tally, int32_t label)
+{
+    const double weight = tally->weights[label];
+    tally->weights[label] = 0;
+    return weight;
+}
+
+/* Fetches, in two stages, what the nodes that follow place `i` of a list will need. */
+SPG_INLINE void spg_prefetch_links(const spg_level *level, const int32_t *list, int64_t i,
+                                   int64_t count)
+{
+    const spg_level_node *near = &level->nodes[list[spg_min_i64(i + 4, count - 1)]];
+    __builtin_prefetch(&level->nodes[list[spg_min_i64(i + 8, count - 1)]]);
+    __builtin_prefetch(near->links);
+    __builtin_prefetch(near->links + spg_min_i64(near->degree, 8));
+    __builtin_prefetch(near->links + spg_min_i64(near->degree, 16));
 }
 
 #endif

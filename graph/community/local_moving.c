@@ -12,12 +12,11 @@ enum {
     LARGEST_BATCH = 1 << 10,
     FEWEST_BATCHES = 1 << 7, /* in a sweep, unless it has fewer nodes */
     MOST_SWEEPS = 32,        /* neighbours in one batch could swap places for ever */
-    ALONE = -1,              /* as a move's target */
-    AHEAD = 4
+    ALONE = -1               /* as a move's target */
 };
 
 typedef struct move {
-    int32_t node, target;
+    int32_t target;
     double weight; /* to the target, less that to the node's own community */
 } move;
 
@@ -25,55 +24,68 @@ typedef struct sweep {
     spg_leiden_state *state;
     int64_t count, batches, rotation; /* the active nodes are the state's first `count` members */
     int32_t *unused, unused_count;    /* the labels of no node */
+    int32_t batch[LARGEST_BATCH];
     move moves[LARGEST_BATCH];
     int batch_size;
+    double gain;
 } sweep;
 
-static void propose(const spg_leiden_state *self, spg_tally *tally, move *result)
+/* The store that is not needed goes to a spare flag, since a branch here would often be
+ * mispredicted. */
+static void activate_neighbours(const spg_leiden_state *self, spg_level_node node, int32_t target)
 {
-    const spg_level_node node = self->level->nodes[result->node];
-    const int32_t *community = self->community, own = community[result->node];
-    const double cost = self->gamma * node.mass;
-    spg_restart_tally(tally, node.degree + 1);
-    spg_add_to_tally(tally, own, 0);
-    for (const spg_link *link = node.links; link < node.links + node.degree; link++)
-        spg_add_to_tally(tally, community[link->node], link->weight);
-    const double staying = tally->entries[0].weight - cost * (self->masses[own] - node.mass);
-    const bool leaves = staying < 0 && self->sizes[own] > 1;
-    double best = leaves ? 0 : staying;
-    int64_t choice = 0;
-    for (int64_t i = 1; i < tally->count; i++) {
-        const struct spg_tally_entry entry = tally->entries[i];
-        const double gain = entry.weight - cost * self->masses[entry.label];
-        choice = gain > best ? i : choice;
-        best = gain > best ? gain : best;
+    bool spare, *is_active = self->is_active;
+    const int32_t *community = self->community;
+    for (const spg_link *link = node.links; link < node.links + node.degree; link++) {
+        bool *const flags[] = {&spare, &is_active[link->node]};
+        SPG_POKE(*flags[(community[link->node] != target) & !SPG_PEEK(is_active[link->node])],
+                 true);
     }
-    const int32_t target = choice == 0 && leaves ? ALONE : tally->entries[choice].label;
-    result->target = target;
-    result->weight = (choice > 0 ? tally->entries[choice].weight : 0) - tally->entries[0].weight;
-    for (const spg_link *link = node.links; target != own && link < node.links + node.degree;
-         link++)
-        if ((community[link->node] != target) & !SPG_PEEK(self->is_active[link->node]))
-            SPG_POKE(self->is_active[link->node], true);
 }
 
-static void apply(sweep *self, move proposed)
+static move propose(const spg_leiden_state *self, spg_tally tally, int32_t u)
+{
+    const spg_level_node node = self->level->nodes[u];
+    const int32_t *community = self->community, own = community[u];
+    const double cost = self->gamma * node.mass, *masses = self->masses;
+    for (const spg_link *link = node.links; link < node.links + node.degree; link++)
+        spg_add_to_tally(&tally, community[link->node], link->weight);
+    const double inner = spg_take_from_tally(&tally, own),
+                 staying = inner - cost * (masses[own] - node.mass);
+    const bool leaves = staying < 0 && self->sizes[own] > 1;
+    double best = leaves ? 0 : staying;
+    move result = {leaves ? ALONE : own, -inner};
+    for (int64_t i = 0; i < tally.count; i++) {
+        const double weight = spg_take_from_tally(&tally, tally.labels[i]);
+        if (weight > best && weight - cost * masses[tally.labels[i]] > best && weight > 0) {
+            best = weight - cost * masses[tally.labels[i]];
+            result = (move){tally.labels[i], weight - inner};
+        }
+    }
+    if (result.target != own)
+        activate_neighbours(self, node, result.target);
+    return result;
+}
+
+static void apply(sweep *self, int32_t u, move proposed)
 {
     spg_leiden_state *state = self->state;
-    const int32_t own = state->community[proposed.node];
+    const int32_t own = state->community[u];
     int32_t target = proposed.target;
     if (target == own)
         return;
-    const double mass = state->level->nodes[proposed.node].mass,
+    const double mass = state->level->nodes[u].mass,
                  growth =
-                     (target == ALONE ? 0 : state->masses[target]) - (state->masses[own] - mass);
+                     (target == ALONE ? 0 : state->masses[target]) - (state->masses[own] - mass),
+                 gain = proposed.weight - state->gamma * mass * growth;
     const bool is_stale = target == ALONE ? state->sizes[own] == 1 : state->sizes[target] == 0;
-    if (is_stale || proposed.weight <= state->gamma * mass * growth) {
-        state->is_active[proposed.node] = true;
+    if (is_stale || gain <= 0) {
+        state->is_active[u] = true;
         return;
     }
+    self->gain += 2 * gain;
     target = target == ALONE ? self->unused[--self->unused_count] : target;
-    state->community[proposed.node] = target;
+    state->community[u] = target;
     state->masses[target] += mass;
     state->sizes[target]++;
     state->masses[own] -= mass;
@@ -87,11 +99,11 @@ static void apply_and_take_batch(sweep *self, int64_t batch)
 {
     spg_leiden_state *state = self->state;
     for (int i = 0; i < self->batch_size; i++)
-        apply(self, self->moves[i]);
+        apply(self, self->batch[i], self->moves[i]);
     self->batch_size = 0;
     for (int64_t place = (batch + self->rotation) % self->batches;
          batch < self->batches && place < self->count; place += self->batches) {
-        self->moves[self->batch_size++].node = state->members[place];
+        self->batch[self->batch_size++] = state->members[place];
         state->is_active[state->members[place]] = false;
     }
 }
@@ -99,22 +111,19 @@ static void apply_and_take_batch(sweep *self, int64_t batch)
 static void run_sweep(sweep *self, int threads)
 {
     const spg_leiden_state *state = self->state;
-    const spg_level_node *nodes = state->level->nodes;
+    self->gain = 0;
 #pragma omp parallel num_threads(threads)
-    {
-        spg_tally tally = state->tallies[omp_get_thread_num()];
-        for (int64_t batch = 0; batch <= self->batches; batch++) {
-#pragma omp single
-            apply_and_take_batch(self, batch);
-            const int size = self->batch_size;
+    for (int64_t batch = 0; batch <= self->batches; batch++) {
+        const spg_tally tally = state->tallies[omp_get_thread_num()];
+#pragma omp master
+        apply_and_take_batch(self, batch);
+#pragma omp barrier
+        const int size = self->batch_size;
 #pragma omp for schedule(dynamic, 1 + size / (8 * threads))
-            for (int i = 0; i < size; i++) {
-                __builtin_prefetch(&nodes[self->moves[spg_min_i64(i + 2 * AHEAD, size - 1)].node]);
-                __builtin_prefetch(nodes[self->moves[spg_min_i64(i + AHEAD, size - 1)].node].links);
-                propose(state, &tally, &self->moves[i]);
-            }
+        for (int i = 0; i < size; i++) {
+            spg_prefetch_links(state->level, self->batch, i, size);
+            self->moves[i] = propose(state, tally, self->batch[i]);
         }
-        state->tallies[omp_get_thread_num()] = tally;
     }
 }
 
@@ -157,11 +166,10 @@ static int64_t list_active_nodes(sweep *self)
 
 spg_status spg_move_nodes(spg_leiden_state *state, spg_error *error)
 {
-    sweep self = {state, .unused = state->boundaries};
-    SPG_TRY(spg_reserve_tallies(
-        state, spg_min_i64(state->level->most_links + 1, state->level->count), error));
+    sweep self = {state, .unused = state->boundaries, .gain = INFINITY};
     start(&self);
-    for (int64_t sweeps = 0, links; sweeps < MOST_SWEEPS && (links = list_active_nodes(&self)) > 0;
+    for (int64_t sweeps = 0, links; sweeps < MOST_SWEEPS && self.gain > state->least_gain &&
+                                    (links = list_active_nodes(&self)) > 0;
          sweeps++) {
         SPG_TRY(spg_progress("grouping", -1, error));
         run_sweep(&self, spg_threads_for(64 * links / self.batches));

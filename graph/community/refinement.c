@@ -5,25 +5,23 @@
 
 #include <omp.h>
 
-enum {
-    AHEAD = 4,
-    FAR_AHEAD = 2 * AHEAD
-};
-
-static void join_best_part(const spg_leiden_state *self, int32_t u, spg_tally *tally)
+static void join_best_part(const spg_leiden_state *self, int32_t u, spg_tally tally)
 {
     const spg_level_node node = self->level->nodes[u];
     const int32_t *community = self->community, own = community[u];
-    spg_restart_tally(tally, node.degree);
+    const double cost = self->gamma * node.mass;
+    /* Links to other communities are summed under the node's own label, with no branch. */
     for (const spg_link *link = node.links; link < node.links + node.degree; link++)
-        if (community[link->node] == own)
-            spg_add_to_tally(tally, self->refined[link->node], link->weight);
+        spg_add_to_tally(&tally,
+                         self->refined[u + (community[link->node] == own) * (link->node - u)],
+                         link->weight);
     int32_t choice = u;
     double best = 0;
-    for (int64_t i = 0; i < tally->count; i++) {
-        const struct spg_tally_entry entry = tally->entries[i];
-        const double gain = entry.weight - self->gamma * node.mass * self->masses[entry.label];
-        choice = gain > best ? entry.label : choice;
+    spg_take_from_tally(&tally, u);
+    for (int64_t i = 0; i < tally.count; i++) {
+        const double gain =
+            spg_take_from_tally(&tally, tally.labels[i]) - cost * self->masses[tally.labels[i]];
+        choice = gain > best ? tally.labels[i] : choice;
         best = gain > best ? gain : best;
     }
     if (choice != u) {
@@ -33,21 +31,20 @@ static void join_best_part(const spg_leiden_state *self, int32_t u, spg_tally *t
     }
 }
 
-static void refine(const spg_leiden_state *self, int32_t community, spg_tally *tally)
+static void refine(const spg_leiden_state *self, int32_t community)
 {
-    const spg_level_node *nodes = self->level->nodes;
+    const spg_tally tally = self->tallies[omp_get_thread_num()];
     int32_t *members = self->members + self->boundaries[community];
     const int64_t count = self->boundaries[community + 1] - self->boundaries[community];
-    spg_tally own = *tally;
+    if (count < 2)
+        return;
     spg_shuffle_if_short(spg_random_stream(self->random.key + community, self->draws), members,
                          count);
-    for (int64_t i = 0; count > 1 && i < count; i++) {
-        __builtin_prefetch(&nodes[members[spg_min_i64(i + FAR_AHEAD, count - 1)]]);
-        __builtin_prefetch(nodes[members[spg_min_i64(i + AHEAD, count - 1)]].links);
+    for (int64_t i = 0; i < count; i++) {
+        spg_prefetch_links(self->level, members, i, count);
         if (self->sizes[members[i]] == 1)
-            join_best_part(self, members[i], &own);
+            join_best_part(self, members[i], tally);
     }
-    *tally = own;
 }
 
 void spg_refine_communities(spg_leiden_state *self)
@@ -62,9 +59,9 @@ void spg_refine_communities(spg_leiden_state *self)
             self->masses[u] = level->nodes[u].mass;
             self->sizes[u] = 1;
         }
-#pragma omp for schedule(dynamic)
+#pragma omp for schedule(dynamic, 1 + count / 4096)
         for (int32_t community = 0; community < count; community++)
-            refine(self, community, &self->tallies[omp_get_thread_num()]);
+            refine(self, community);
     }
     self->draws++;
 }
