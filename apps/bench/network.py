@@ -1,12 +1,13 @@
 """The network measures, against igraph and NetworKit. Each contestant gets a ready graph.
 
 The peers take minutes on the full graphs, so communities and the spectral centralities run on
-graphs a quarter of the size, and the exact path centralities on about 8,000 or 16,000 nodes.
+graphs a quarter of the size, and the exact path centralities on 4,000 to 8,000 nodes.
 """
 
 import dataclasses
 import functools
 import random
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -111,7 +112,8 @@ def path_centralities(settings: Settings) -> Iterator[Comparison]:
         ("social", "closeness", False),
         ("social", "harmonic", False),
     ]:
-        network = prepare(settings, generate(smaller(settings, 7), name), lengths=lengths)
+        graph = generate(smaller(settings, 8 if lengths or name == "roads" else 7), name)
+        network = prepare(settings, graph, lengths=lengths)
         ours = functools.partial(package.centrality, network.ours, kind, lengths=lengths)
         expected = np.asarray(ours())
         peers = {
@@ -153,6 +155,7 @@ def katz_by_products(in_edges: Any, alpha: float) -> Any:
 
 
 def spectral(settings: Settings) -> Iterator[Comparison]:
+    warnings.filterwarnings("ignore", message=".*zero")  # igraph's, of a graph's small components
     package = python_package(settings)
     for graph in four_graphs(smaller(settings, 2)):
         undirected, directed = prepare(settings, graph), prepare(settings, graph, directed=True)
