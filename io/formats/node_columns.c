@@ -143,7 +143,7 @@ static spg_status read_rows(reader *self, spg_input *input, spg_error *error)
     spg_note("attributes of the nodes in column %s",
              spg_label_column(&self->sample.table, key).text);
     if (self->extras > 0)
-        spg_note("left out %" PRId64 " row%s with no edge in the graph", self->extras,
+        spg_note("left out %" PRId64 " row%s of nodes that the graph lacks", self->extras,
                  spg_plural(self->extras));
     return SPG_OK;
 }

@@ -1,6 +1,7 @@
 /* Reading a job's files. */
 #include "io/job/job.h"
 
+#include "core/context.h"
 #include "io/formats/format.h"
 #include "io/formats/table_file.h"
 #include "io/job/typed/typed.h"
@@ -78,7 +79,10 @@ static spg_status apply_node_list(spg_job *job, const char *path)
     const spg_text_options text = spg_options_for(job, path);
     SPG_TRY(
         spg_read_node_list(path, spg_graph_nodes(job->graph), false, &text, &nodes, &job->error));
+    const int64_t isolated = nodes->count - spg_graph_node_count(job->graph);
     const spg_status status = spg_replace_nodes(job, nodes);
+    if (isolated > 0)
+        spg_note("%" PRId64 " listed node%s with no edge", isolated, spg_plural(isolated));
     spg_names_release(nodes);
     if (status == SPG_ERROR_INDEX)
         return SPG_FAIL(&job->error, SPG_ERROR_INPUT,

@@ -30,7 +30,6 @@ enum {
 
 enum {
     SPG_MOST_GROUPS = 12,
-    SPG_MOST_OPTIONS = 96,
     SPG_MOST_ARRAYS = 2
 };
 

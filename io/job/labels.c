@@ -11,6 +11,7 @@ spg_status spg_read_job_labels(spg_job *job)
     spg_read_labels_options options = given->label_file;
     text.header = given->label_header;
     options.text = &text;
+    options.are_groups = spg_has_group(job->algorithm, &SPG_GROUP_FILE_OPTIONS);
     options.extra_rows = given->feature_file.extra_rows;
     options.index_base = given->feature_file.index_base;
     options.rows = given->features ? spg_graph_nodes(job->graph) : NULL;

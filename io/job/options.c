@@ -79,11 +79,28 @@ static const char *expand(const spg_option *option, const char *text)
     return strcmp(option->name, "comment") == 0 && strcmp(text, "none") == 0 ? "" : text;
 }
 
+bool spg_was_given(const spg_settings *given, const char *names)
+{
+    const char *const *name = given->named;
+    while (*name && !spg_is_among(names, *name))
+        name++;
+    return *name;
+}
+
+static void remember(const spg_option *option, spg_settings *given)
+{
+    const char **name = given->named;
+    while (*name && strcmp(*name, option->name) != 0)
+        name++;
+    *name = option->name;
+}
+
 spg_status spg_set_option(const spg_option *option, const char *text, spg_settings *given,
                           spg_error *error)
 {
     void *setting = (char *)given + option->offset;
     int position = 0;
+    remember(option, given);
     switch (option->kind) {
     case SPG_SWITCH:
         *(bool *)setting = true;

@@ -57,6 +57,9 @@ extern const spg_option_group SPG_GROUP_FILE_OPTIONS; /* those of labels, withou
 spg_status spg_set_option(const spg_option *option, const char *text, spg_settings *given,
                           spg_error *error);
 
+/* Whether any of the options "a|b|c" was given, even with its default. */
+bool spg_was_given(const spg_settings *given, const char *names);
+
 typedef struct spg_option_text {
     char text[32];
 } spg_option_text;

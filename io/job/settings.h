@@ -24,10 +24,15 @@ typedef enum spg_own_label {
     SPG_OWN_LABEL_KEEP
 } spg_own_label;
 
+enum {
+    SPG_MOST_OPTIONS = 96
+};
+
 /* An input that the caller holds in memory has a word in place of its path, for messages. */
 typedef struct spg_settings {
     max_align_t own[4]; /* holds the algorithm's own options */
     const char *operands[2];
+    const char *named[SPG_MOST_OPTIONS + 1]; /* the options that were given, until a NULL */
 
     int backend;
     bool quiet;

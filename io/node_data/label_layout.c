@@ -153,7 +153,11 @@ spg_status spg_find_label_layout(const spg_label_file *labels, spg_label_layout 
         return SPG_OK;
     }
     const spg_columns *table = &sample->table;
-    layout->label = spg_find_headed_labels(table);
+    layout->label =
+        labels->options.are_groups
+            ? spg_headed_column(table, (const char *[]){"community", "group", "cluster", NULL})
+            : -1;
+    layout->label = layout->label >= 0 ? layout->label : spg_find_headed_labels(table);
     if (labels->options.column)
         SPG_TRY(spg_chosen_column(table, "--label-column", spg_text_of(labels->options.column),
                                   &layout->label, error));

@@ -16,8 +16,9 @@
 
 bool spg_means_no_label(const spg_read_labels_options *options, spg_text cell)
 {
-    if (spg_is_missing(cell) || !options->unlabeled)
-        return spg_is_missing(cell);
+    const bool is_missing = options->are_groups ? cell.length == 0 : spg_is_missing(cell);
+    if (is_missing || !options->unlabeled)
+        return is_missing;
     const spg_text mark = spg_text_of(options->unlabeled);
     spg_whole own, marked;
     return spg_text_equal(cell, mark) ||
@@ -114,7 +115,8 @@ static void note_placeholder(const spg_dictionary *classes)
         classes->count == 2 && spg_dictionary_find(classes, spg_text_of("1")) >= 0;
     for (int64_t i = 0; i < classes->count; i++) {
         const spg_text name = spg_dictionary_text(classes, i);
-        if (spg_text_among(name, WORDS) >= 0 && !(are_signs && spg_text_is(name, "-1")))
+        if ((spg_text_among(name, WORDS) >= 0 || spg_is_missing(name)) &&
+            !(are_signs && spg_text_is(name, "-1")))
             spg_note("\"%s\" is a class; if it means no label, pass --unlabeled '%s'", name.start,
                      name.start);
     }

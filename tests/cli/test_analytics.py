@@ -120,8 +120,9 @@ class Analytics(CommandTest):
         self.assertEqual(shown[:3], [["node", "depth"], ["40", "0"], ["39", "1"]])
         self.assertEqual(shown[21][:3], ["(20", "of", "41"])
         shown = self.on_a_terminal("components path.txt")
+        self.assertEqual(shown[0], ["component", "size", "leading", "members"])
         self.assertEqual(
-            shown[:3], [["node", "component", "size"], ["2", "2", "39"], ["0", "0", "2"]]
+            shown[1:3], [["2", "39", "3,", "4,", "5,", "6,", "7,", "..."], ["0", "2", "0,", "1"]]
         )
 
     def test_the_summary_says_that_the_work_was_native(self):

@@ -132,3 +132,9 @@ class Network(CommandTest):
         keys = "edges", "undirected_edges", "components", "largest_component", "density"
         self.assertEqual([facts[key] for key in keys], [16, 8, 2, 6, round(8 / 28, 9)])
         self.assertRegex(self.spargo("info g.csv --undirected"), "edges +8 undirected")
+
+    def test_a_community_may_be_named_like_a_missing_value(self):
+        self.put("g.csv", EDGES.replace("\na,", "\nNAN,").replace(",a\n", ",NAN\n"))
+        self.spargo("metrics g.csv --null-ids keep --with core,community -o m.csv --stats s.json")
+        [modularity] = self.rows("modularity g.csv --null-ids keep --groups m.csv")["modularity"]
+        self.assertAlmostEqual(modularity, json.loads(self.text_of("s.json"))["modularity"])

@@ -148,6 +148,7 @@ def test_the_modularity_of_any_grouping(seed):
     labels = np.random.default_rng(seed).integers(4, size=len(graph))
     expected = nx.community.modularity(undirected_sum(graph), groups_of(labels))
     assert spargo.modularity(graph, labels) == pytest.approx(expected)
+    assert spargo.modularity(graph, groups_of(labels)) == pytest.approx(expected)
     assert spargo.modularity(graph, {u: "abcd"[labels[u]] for u in graph}) == pytest.approx(
         expected
     )

@@ -21,7 +21,7 @@ _NODES = "a list of nodes, a table of them, or a bool mask"
 _ALSO = {
     **dict.fromkeys(("features", "predictions", "labels", "personalize"), f"an array; {_LABELLED}"),
     **dict.fromkeys(("only", "train", "valid", "test", "source", "target"), _NODES),
-    **dict.fromkeys(("groups", "initial"), f"an array; {_LABELLED}"),
+    **dict.fromkeys(("groups", "initial"), f"an array; a list of sets; {_LABELLED}"),
     "header": "False, where the first row is an edge",
     "nodes": "their count, a list or a table",
     **dict.fromkeys(("names", "at"), "a table"),

@@ -7,7 +7,7 @@ index, by another argument's rows or by position are matched here, as Series and
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -39,6 +39,13 @@ def _lists_nodes(data: Any) -> bool:
     return is_path(data) or (is_table(data) and not is_mask)
 
 
+def _as_labels(groups: Any) -> Any:
+    """NetworkX gives a grouping as a list of sets of nodes."""
+    if isinstance(groups, (list, tuple)) and all(isinstance(each, Set) for each in groups):
+        return {node: number for number, members in enumerate(groups) for node in members}
+    return groups
+
+
 def _is_edge_index(graph: Any) -> bool:
     layout = str(getattr(graph, "layout", "strided"))
     return hasattr(graph, "__dlpack__") and layout.endswith("strided")
@@ -54,7 +61,7 @@ class Inputs:
 
     def __init__(self, job: Job, graph: Any, flags: Flags) -> None:
         for keyword in flags.keys() & {"groups", "initial"}:  # which are read as labels are
-            self._labels_name, flags = keyword, {**flags, "labels": flags[keyword]}
+            self._labels_name, flags = keyword, {**flags, "labels": _as_labels(flags[keyword])}
         self._job, self._given, self._flags = job, graph, flags
         # An edge_index cannot show isolated last nodes, but data with a row for each node can.
         self._lacks_count = (

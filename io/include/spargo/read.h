@@ -182,12 +182,14 @@ typedef struct spg_read_labels_options {
     /* Unless NULL, the result has just these rows: those of the features that go with it. */
     const spg_names *rows;
     const spg_text_options *text;
+    /* They are groups: a column headed community holds them, and only an empty cell means none. */
+    bool are_groups;
 } spg_read_labels_options;
 
 #define SPG_READ_LABELS_OPTIONS_INIT                                                           \
     {                                                                                          \
         sizeof(spg_read_labels_options), SPG_CHOICE_AUTO, SPG_EXTRA_ROWS_KEEP, -1, NULL, NULL, \
-            NULL, NULL                                                                         \
+            NULL, NULL, false                                                                  \
     }
 
 /* Labels in node order, as <spargo/learning.h> takes them: the table's values are an int64 vector,

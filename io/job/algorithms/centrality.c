@@ -29,6 +29,9 @@ enum {
     GROUPINGS = 1 << COMMUNITY | 1 << COMPONENT
 };
 
+/* Above this, the estimate of a sample's error is itself unreliable. */
+static const double LARGE_ERROR = 0.45;
+
 typedef struct settings {
     spg_path_centrality_options paths;
     spg_spectral_options spectral;
@@ -65,8 +68,10 @@ static spg_status parse_measures(spg_job *job, const char *flag, const char *cho
         for (spg_text word; (word = spg_next_item(&list)).start;) {
             const int which = spg_find_choice(choices, word.start, word.length);
             if (which < 0)
-                return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT, "%s takes %s, not \"%.*s\"", flag,
-                                choices, SPG_QUOTED(word));
+                return SPG_FAIL(
+                    &job->error, SPG_ERROR_ARGUMENT, "%s takes %s, not \"%.*s\"%s", flag, choices,
+                    SPG_QUOTED(word),
+                    spg_find_choice(MEASURES, word.start, word.length) < 0 ? "" : "; see metrics");
             list_measure(own, which == HITS ? HUB : which);
             list_measure(own, which == HITS ? AUTHORITY : which);
         }
@@ -74,6 +79,10 @@ static spg_status parse_measures(spg_job *job, const char *flag, const char *cho
     if ((own->paths.lengths || own->paths.samples) && !(own->set & ON_PATHS))
         return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
                         "--lengths and --samples are for betweenness, closeness and harmonic");
+    if ((spg_was_given(&job->given, "alpha") && !(own->set >> KATZ & 1)) ||
+        (spg_was_given(&job->given, "resolution") && !(own->set >> COMMUNITY & 1)))
+        return SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT,
+                        "only katz takes --alpha, and only community takes --resolution");
     spg_use_weights(job, own->paths.lengths       ? SPG_WEIGHTS_LENGTHS
                          : own->set & ON_WEIGHTS  ? SPG_WEIGHTS_NONNEGATIVE
                          : own->set >> DEGREE & 1 ? SPG_WEIGHTS_ANY
@@ -127,6 +136,10 @@ static spg_status run_on_paths(report *self, measure which)
             spg_report(&job->log, "%.*s by %s from %s, off by about %.2g%%",
                        SPG_QUOTED(name_of(each)), unit,
                        spg_counted(options->samples, "source").text, 100 * errors[each]);
+        if (errors[each] > LARGE_ERROR)
+            spg_warn(&job->log,
+                     "the sample is too small for %.*s, which may be far off; raise --samples",
+                     SPG_QUOTED(name_of(each)));
         SPG_TRY(record(job, "sampling_error", each, json_real(errors[each])));
     }
     return SPG_OK;

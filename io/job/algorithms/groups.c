@@ -1,6 +1,8 @@
 /* Algorithms that divide the nodes into groups. */
 #include "io/job/algorithms/algorithms.h"
 
+#include "graph/learning/labels.h"
+
 #include <stdlib.h>
 
 spg_status spg_count_groups(const spg_tensor *groups, int64_t *count, int64_t *largest,
@@ -74,7 +76,10 @@ static spg_status score_groups(spg_job *job, const spg_tensor *groups, double re
                                double *modularity)
 {
     SPG_TRY(spg_modularity(job->graph, groups, resolution, modularity, &job->error));
-    spg_report(&job->log, "modularity %.4f", *modularity);
+    if (resolution == 1)
+        spg_report(&job->log, "modularity %.4f", *modularity);
+    else
+        spg_report(&job->log, "modularity %.4f at resolution %g", *modularity, resolution);
     return spg_record(&job->log, "modularity", json_real(*modularity), &job->error);
 }
 
@@ -107,6 +112,10 @@ static spg_status run_modularity(spg_job *job)
 {
     const spg_community_settings *own = spg_own_options(job);
     double modularity;
+    const int64_t alone = spg_graph_node_count(job->graph) - spg_count_labelled(job->labels.known);
+    if (alone > 0)
+        spg_warn(&job->log, "%s gives no group to %s, of which each counts as alone",
+                 spg_title_of(job->given.labels), spg_counted(alone, "node").text);
     SPG_TRY(score_groups(job, job->labels.known, own->options.resolution, &modularity));
     job->result.key = "measure";
     SPG_TRY(spg_names_create(&job->algorithm->name, 1, &job->result.row_names, &job->error));

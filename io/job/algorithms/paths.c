@@ -71,11 +71,17 @@ static spg_status check_path(spg_job *job)
 static spg_status refuse_path(spg_job *job, int64_t target)
 {
     spg_name_buffer from, to;
-    return SPG_FAIL(
-        &job->error, SPG_ERROR_INPUT, "no path leads from \"%.80s\" to \"%.80s\"%s",
-        spg_names_at(spg_shown_nodes(job), *(const int64_t *)spg_tensor_data(job->sources), &from),
-        spg_names_at(spg_shown_nodes(job), target, &to),
-        spg_graph_is_symmetric(job->graph) ? "" : "; if an edge runs both ways, pass --undirected");
+    spg_tensor *components;
+    const int64_t source = *(const int64_t *)spg_tensor_data(job->sources);
+    SPG_TRY(spg_components(job->graph, SPG_CONNECTION_WEAK, &components, &job->error));
+    const int64_t *firsts = spg_tensor_data(components);
+    const bool are_apart = firsts[source] != firsts[target];
+    spg_tensor_release(components);
+    return SPG_FAIL(&job->error, SPG_ERROR_INPUT, "no path leads from \"%.80s\" to \"%.80s\"; %s",
+                    spg_names_at(spg_shown_nodes(job), source, &from),
+                    spg_names_at(spg_shown_nodes(job), target, &to),
+                    are_apart ? "they lie in different components"
+                              : "if an edge runs both ways, pass --undirected");
 }
 
 static spg_status run_path(spg_job *job)
