@@ -14,6 +14,7 @@ spargo_add_layer(core
     spinning.c
     storage.c
     threads.c
+    top_k.c
     version.c)
 
 # An installed command finds the plug-ins from its own folder.

@@ -23,6 +23,7 @@ spargo_add_layer(formats
     cuda/vectors.c
     native/describe.c
     native/spgemm.c
+    native/top_product.c
     native/kernels.c
     native/native.c
     native/plain.c
@@ -45,6 +46,7 @@ spargo_add_layer(formats
     ops/reduce.c
     ops/reshape.c
     ops/select.c
+    ops/top_product.c
     tensor/csr.c
     tensor/invariants.c
     tensor/print.c

@@ -22,6 +22,8 @@ spargo_add_layer(graph
     events/walks.c
     events/wavelet.c
     events/windows.c
+    learning/auc.c
+    learning/choose.c
     learning/classes.c
     learning/classify.c
     learning/correct_and_smooth.c
@@ -34,6 +36,7 @@ spargo_add_layer(graph
     learning/own_aggregates.c
     learning/own_labels.c
     learning/regression.c
+    learning/scaling.c
     learning/sparse_design.c
     learning/spread.c
     learning/two_hops.c
@@ -75,12 +78,12 @@ spargo_add_layer(graph
     pagerank/ppr_columns.c
     pagerank/ppr_operators.c
     pagerank/ppr_push.c
+    pagerank/ppr_queries.c
     pagerank/ppr_result.c
     pagerank/ppr_solve.c
     pagerank/ppr_sweep.c
     pagerank/schedule.c
     pagerank/tiles.c
-    pagerank/top_k.c
     pagerank/transition.c
     paths/bfs.c
     paths/predecessors.c
@@ -100,10 +103,13 @@ spargo_add_layer(graph
     sampling/edge_buffer.c
     sampling/sample.c
     sampling/subgraph.c
+    similarity/embed.c
+    similarity/similar.c
     structure/components.c
     structure/cores.c
     structure/describe.c
     structure/largest_component.c
+    structure/sides.c
     structure/strong.c
     structure/triangles.c
     structure/weak.c

@@ -117,6 +117,7 @@ spargo_add_layer(io
     node_data/label_layout.c
     node_data/label_table.c
     node_data/labels.c
+    node_data/node_pairs.c
     node_data/timed_rows.c
     plot/canvas.c
     plot/escape.c

@@ -1,8 +1,9 @@
 """From files to predictions: the whole `classify` run against SGC in PyTorch Geometric.
 
-SPARGO_CORA may name a folder that holds Cora as graph.mtx, features.mtx, labels.tsv (node and
-label, under a header), train.txt and test.txt, with nodes counted from 1. Without it, the data is
-generated in Cora's shape. spargo's time is that of its process; the peer's leaves out its imports.
+SPARGO_DATA may name a folder whose cora-planetoid/ has graph.mtx, features.mtx, labels.tsv (node
+and label, under a header), train.txt, valid.txt and test.txt, with nodes counted from 1. Without
+it, the data is generated in Cora's shape. spargo's time is that of its process; the peer's leaves
+out its imports.
 """
 
 import functools
@@ -80,8 +81,8 @@ def with_pyg(data: Path, output: Path, only_training_rows: bool) -> float:
 
 
 def run(settings: Settings) -> Iterator[Comparison | str]:
-    given = os.environ.get("SPARGO_CORA")
-    data = Path(given) if given else generate(settings.scratch)
+    given = os.environ.get("SPARGO_DATA")
+    data = Path(given, "cora-planetoid") if given else generate(settings.scratch)
     ours, theirs = settings.scratch / "ours.tsv", settings.scratch / "theirs.tsv"
     classify = functools.partial(
         spargo,

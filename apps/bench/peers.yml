@@ -14,7 +14,9 @@ dependencies:
   - python-igraph
   - pytorch-cpu
   - pytorch_geometric
+  - scikit-learn
   - scipy
   - sparse_dot_mkl
   - pip:
       - networkit
+      - sparse_dot_topn

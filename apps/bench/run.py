@@ -32,6 +32,7 @@ SUITES = {
     "large": ("whole", "ten_times"),
     "learning": ("learning", "run"),
     "personal": ("personal", "run"),
+    "retrieval": ("retrieval", "run"),
     "analytics": ("analytics", "run"),
     "communities": ("network", "communities"),
     "paths": ("network", "path_centralities"),

@@ -105,9 +105,10 @@ static spg_status show_table(const spg_table *table, int64_t rows, int64_t total
 static spg_status show_rows(spg_job *job, const spg_tensor *values, bool is_ranked)
 {
     /* --top gets all of its rows, which suits one source of --each-source but not thousands. */
-    const int64_t top = job->result.row_names && job->sources && spg_tensor_numel(job->sources) > 1
-                            ? 0
-                            : job->given.top;
+    const int64_t top =
+        job->result.row_names && (!job->sources || spg_tensor_numel(job->sources) > 1)
+            ? 0
+            : job->given.top;
     const bool picks = is_ranked && top == 0 && !job->only && !job->result.row_names;
     spg_table *table;
     SPG_TRY(spg_select_rows(job, values, picks ? USUAL_ROWS : top));

@@ -106,6 +106,10 @@ SPG_MUST_USE spg_status spg_require_on_host(const spg_sparse *sparse, spg_error 
 SPG_MUST_USE spg_status spg_matrix_to_dtype(const spg_sparse *matrix, spg_dtype dtype,
                                             spg_sparse **result, spg_error *error);
 
+/* A caller's real matrix on the host, in any layout, as plain CSR. */
+SPG_MUST_USE spg_status spg_as_float64_csr(const spg_sparse *given, spg_sparse **matrix,
+                                           spg_error *error);
+
 /* Swaps the sparse dims of a compressed layout, so that CSR becomes CSC. It copies nothing. */
 SPG_MUST_USE spg_status spg_matrix_transpose(const spg_sparse *matrix, spg_sparse **result,
                                              spg_error *error);

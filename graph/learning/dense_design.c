@@ -1,7 +1,7 @@
 /* Learning from dense features, by OpenBLAS. An epoch reads only the labelled rows. They lie in
  * batches of a fixed size, so that Dᵀ·G is shared among any number of threads and still adds up in
  * one order. */
-#include "graph/learning/regression.h"
+#include "graph/learning/learner.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -43,50 +43,35 @@ cleanup:
 }
 
 /* The last batch is filled up with copies of a row, which get no label. */
-spg_status spg_fit_to_dense_rows(const spg_training_set *training_set, const spg_tensor *rows,
-                                 const spg_tensor *labels, spg_linear_model *model,
-                                 spg_error *error)
+spg_status spg_design_dense_rows(spg_learner *self, const spg_tensor *rows,
+                                 const spg_tensor *labels, spg_error *error)
 {
     spg_status status;
-    spg_tensor *positions = NULL, *their_labels = NULL, *labelled = NULL, *batches = NULL;
-    const int64_t count = spg_ceil_div(training_set->labelled, MOST_ROWS_IN_A_BATCH);
-    const int64_t shape[] = {count, spg_ceil_div(training_set->labelled, count),
-                             spg_size_of(rows, 1)};
+    spg_tensor *positions = NULL, *labelled = NULL;
+    const int64_t total = self->training_set.labelled,
+                  count = spg_ceil_div(total, MOST_ROWS_IN_A_BATCH);
+    const int64_t shape[] = {count, spg_ceil_div(total, count), spg_size_of(rows, 1)};
     SPG_TRY_OR_CLEANUP(
-        spg_list_labelled(labels, shape[0] * shape[1], &positions, &their_labels, error));
+        spg_list_labelled(labels, shape[0] * shape[1], &positions, &self->labels, error));
     SPG_TRY_OR_CLEANUP(spg_index_select(rows, 0, positions, &labelled, error));
-    SPG_TRY_OR_CLEANUP(spg_reshape(labelled, 3, shape, &batches, error));
-    const spg_design design = {batches, times, transposed_times, their_labels};
-    status = spg_fit(&design, &training_set->rules, model, error);
+    SPG_TRY_OR_CLEANUP(spg_reshape(labelled, 3, shape, &self->batches, error));
+    self->design = (spg_design){self->batches, times, transposed_times, self->labels};
 cleanup:
     spg_tensor_release(positions);
-    spg_tensor_release(their_labels);
     spg_tensor_release(labelled);
-    spg_tensor_release(batches);
     return status;
 }
 
-spg_status spg_learn_from_dense(const spg_training_set *training_set, const spg_tensor *features,
-                                spg_tensor **probabilities, spg_error *error)
+spg_status spg_learner_from_dense(spg_learner *self, const spg_tensor *features, spg_error *error)
 {
-    spg_status status;
+    const spg_training_set *training_set = &self->training_set;
+    SPG_TRY(spg_propagate(training_set->graph, features, &training_set->propagation,
+                          &self->propagated, error));
+    self->dtype = self->propagated->dtype;
+    self->inputs = spg_size_of(self->propagated, 1);
     /* OpenBLAS takes 4 columns at a time, and makes more passes for a remainder of 3. */
-    const int64_t width = training_set->classes + (training_set->classes % 4 == 3);
-    spg_linear_model model = {0};
-    spg_tensor *propagated = NULL, *products = NULL;
-    SPG_TRY_OR_CLEANUP(spg_propagate(training_set->graph, features, &training_set->propagation,
-                                     &propagated, error));
-    SPG_TRY_OR_CLEANUP(spg_linear_model_create(propagated->dtype, spg_size_of(propagated, 1),
-                                               training_set->classes, width, &model, error));
-    SPG_TRY_OR_CLEANUP(
-        spg_fit_to_dense_rows(training_set, propagated, training_set->labels, &model, error));
-    SPG_TRY_OR_CLEANUP(spg_multiply(propagated, model.weights, &products, error));
-    status = spg_predict(&model, products, probabilities, error);
-cleanup:
-    spg_linear_model_release(&model);
-    spg_tensor_release(propagated);
-    spg_tensor_release(products);
-    return status;
+    self->width = training_set->classes + (training_set->classes % 4 == 3);
+    return spg_design_dense_rows(self, self->propagated, training_set->labels, error);
 }
 
 int64_t spg_count_nonzero(const spg_tensor *matrix)

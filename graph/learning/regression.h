@@ -36,7 +36,7 @@ SPG_MUST_USE spg_status spg_predict(const spg_linear_model *model, const spg_ten
 /* A classifier's inputs, after they have been checked. */
 typedef struct spg_training_set {
     const spg_graph *graph;
-    spg_tensor *labels;
+    const spg_tensor *labels;
     int64_t classes, labelled;
     spg_classify_options rules;
     spg_propagate_options propagation;
@@ -47,21 +47,6 @@ typedef struct spg_training_set {
 
 /* The number of nonzero cells in a contiguous matrix of floats. */
 int64_t spg_count_nonzero(const spg_tensor *matrix);
-
-/* Fits to those `rows` that have `labels`, of which there are as many as in the training set. */
-SPG_MUST_USE spg_status spg_fit_to_dense_rows(const spg_training_set *training_set,
-                                              const spg_tensor *rows, const spg_tensor *labels,
-                                              spg_linear_model *model, spg_error *error);
-
-/* Propagates first, and trains on the labelled rows of the result. */
-SPG_MUST_USE spg_status spg_learn_from_dense(const spg_training_set *training_set,
-                                             const spg_tensor *features, spg_tensor **probabilities,
-                                             spg_error *error);
-
-/* Never forms the propagated features. They come as CSR, in the dtype of the work. */
-SPG_MUST_USE spg_status spg_learn_from_sparse(const spg_training_set *training_set,
-                                              const spg_sparse *features,
-                                              spg_tensor **probabilities, spg_error *error);
 
 /* The classes, padded to fill the sparse kernels' vectors. */
 static inline int64_t spg_padded_width(int64_t classes)

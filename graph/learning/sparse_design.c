@@ -1,6 +1,6 @@
 /* Learning from sparse features. With many labels, every epoch goes through the factors of P·X.
  * With few, their rows of P·X are formed once, and the epochs leave the graph alone. */
-#include "graph/learning/factored.h"
+#include "graph/learning/learner.h"
 
 #include "core/context.h"
 #include "core/error.h"
@@ -81,41 +81,33 @@ static spg_status form_columns(spg_factored *product, const spg_tensor *rows, sp
     return status;
 }
 
-static spg_status fit_to_sparse_rows(const spg_training_set *training_set,
-                                     const spg_backend_table *backend, const spg_tensor *rows,
-                                     const spg_tensor *labels, spg_linear_model *model,
-                                     spg_error *error)
+static spg_status design_sparse_rows(spg_learner *self, const spg_tensor *rows,
+                                     const spg_tensor *labels, spg_error *error)
 {
-    spg_status status;
     const spg_sparse_target csr = SPG_SPARSE_TARGET_INIT(SPG_LAYOUT_CSR);
-    spg_sparse *matrix = NULL;
-    spg_two_way pair = {0};
-    const spg_design design = {&pair, spg_two_way_times, spg_two_way_transposed_times, labels};
-    SPG_TRY_OR_CLEANUP(spg_sparse_from_dense(rows, &csr, &matrix, error));
-    SPG_TRY_OR_CLEANUP(spg_two_way_prepare(backend, matrix, &pair, error));
-    status = spg_fit(&design, &training_set->rules, model, error);
-cleanup:
+    spg_sparse *matrix;
+    self->labels = spg_tensor_retain(labels);
+    self->design =
+        (spg_design){&self->labelled_rows, spg_two_way_times, spg_two_way_transposed_times, labels};
+    SPG_TRY(spg_sparse_from_dense(rows, &csr, &matrix, error));
+    const spg_status status = spg_two_way_prepare(self->product.along.in_edges.backend, matrix,
+                                                  &self->labelled_rows, error);
     spg_sparse_release(matrix);
-    spg_two_way_release(&pair);
     return status;
 }
 
 /* Propagation fills rows in, often so far that OpenBLAS is the faster. */
-static spg_status fit_to_formed_rows(const spg_training_set *training_set, spg_factored *product,
-                                     const spg_tensor *labels, spg_linear_model *model,
-                                     spg_error *error)
+static spg_status design_formed_rows(spg_learner *self, const spg_tensor *labels, spg_error *error)
 {
     spg_status status;
     spg_tensor *positions = NULL, *theirs = NULL, *columns = NULL, *rows = NULL;
     SPG_TRY_OR_CLEANUP(
-        spg_list_labelled(labels, training_set->labelled, &positions, &theirs, error));
-    SPG_TRY_OR_CLEANUP(form_columns(product, positions, &columns, error));
+        spg_list_labelled(labels, self->training_set.labelled, &positions, &theirs, error));
+    SPG_TRY_OR_CLEANUP(form_columns(&self->product, positions, &columns, error));
     SPG_TRY_OR_CLEANUP(spg_transpose(columns, 0, 1, &rows, error));
     const double density = (double)spg_count_nonzero(columns) / (double)spg_tensor_numel(columns);
-    status = density > SPG_HIGHEST_SPARSE_DENSITY
-                 ? spg_fit_to_dense_rows(training_set, rows, theirs, model, error)
-                 : fit_to_sparse_rows(training_set, product->along.in_edges.backend, rows, theirs,
-                                      model, error);
+    status = (density > SPG_HIGHEST_SPARSE_DENSITY ? spg_design_dense_rows
+                                                   : design_sparse_rows)(self, rows, theirs, error);
 cleanup:
     spg_tensor_release(positions);
     spg_tensor_release(theirs);
@@ -124,34 +116,25 @@ cleanup:
     return status;
 }
 
-spg_status spg_learn_from_sparse(const spg_training_set *training_set, const spg_sparse *features,
-                                 spg_tensor **probabilities, spg_error *error)
+spg_status spg_learner_from_sparse(spg_learner *self, const spg_sparse *features, spg_error *error)
 {
-    spg_status status;
+    spg_status status = SPG_OK;
+    const spg_training_set *training_set = &self->training_set;
     const int64_t columns = features->form.shape[1];
-    int64_t inputs;
-    spg_factored product = {0};
-    spg_linear_model model = {0};
-    spg_tensor *labels = NULL, *by_row = NULL, *by_node = NULL;
-    SPG_TRY_OR_CLEANUP(prepare_factors(training_set, features, &product, error));
-    if (__builtin_mul_overflow(columns, spg_filter_workload(&product.filter).parts, &inputs))
-        SPG_TRY_OR_CLEANUP(spg_out_of_memory(error));
-    SPG_TRY_OR_CLEANUP(
-        spg_linear_model_create(spg_sparse_dtype(features), inputs, training_set->classes,
-                                spg_padded_width(training_set->classes), &model, error));
-    SPG_TRY_OR_CLEANUP(spg_to_row_order(training_set->graph, training_set->labels, &labels, error));
-    const spg_design design = {&product, spg_factored_times, spg_factored_transposed_times, labels};
-    SPG_TRY_OR_CLEANUP(spg_has_few_labels(training_set, columns)
-                           ? fit_to_formed_rows(training_set, &product, labels, &model, error)
-                           : spg_fit(&design, &training_set->rules, &model, error));
-    SPG_TRY_OR_CLEANUP(spg_factored_times(&product, model.weights, &by_row, error));
-    SPG_TRY_OR_CLEANUP(spg_to_node_order(training_set->graph, by_row, &by_node, error));
-    status = spg_predict(&model, by_node, probabilities, error);
-cleanup:
-    spg_factored_release(&product);
-    spg_linear_model_release(&model);
+    spg_tensor *labels;
+    self->dtype = spg_sparse_dtype(features);
+    self->width = spg_padded_width(training_set->classes);
+    SPG_TRY(prepare_factors(training_set, features, &self->product, error));
+    if (__builtin_mul_overflow(columns, spg_filter_workload(&self->product.filter).parts,
+                               &self->inputs))
+        return spg_out_of_memory(error);
+    SPG_TRY(spg_to_row_order(training_set->graph, training_set->labels, &labels, error));
+    if (spg_has_few_labels(training_set, columns))
+        status = design_formed_rows(self, labels, error);
+    else
+        self->design =
+            (spg_design){&self->product, spg_factored_times, spg_factored_transposed_times,
+                         self->labels = spg_tensor_retain(labels)};
     spg_tensor_release(labels);
-    spg_tensor_release(by_row);
-    spg_tensor_release(by_node);
     return status;
 }

@@ -8,7 +8,7 @@
 #include "core/context.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "graph/model/permutation.h"
+#include "graph/structure/components.h"
 
 enum {
     /* Pushes are taken in groups. Exact ones are larger, and wait in memory for their batch. */
@@ -37,7 +37,8 @@ typedef struct job {
     const spg_backend_table *backend;
     spg_push_rules rules;
     spg_push_limits limits;
-    spg_tensor *sources, *nodes, *ranks;
+    spg_queries queries;
+    spg_tensor *nodes, *ranks, *sides;
     spg_node_map among;
     spg_listing listing;
     attempt *attempts;
@@ -49,18 +50,16 @@ typedef struct job {
 
 static double fraction_at(const job *self, int64_t sources)
 {
-    return (double)sources / (double)spg_size_of(self->sources, 0);
+    return (double)sources / (double)self->queries.count;
 }
 
 /* Starts or resumes a source's push, and lists its ranks if that ends it. */
 static spg_status run_push(const job *self, spg_push *push, int64_t number, spg_error *error)
 {
-    const int64_t *sources = spg_elements(self->sources);
     spg_push_limits limits = self->limits;
     limits.edges += push->edges;
     if (push->rows.count == 0)
-        SPG_TRY(spg_push_start(push, &self->rules, spg_row_of_node(self->graph, sources[number]),
-                               error));
+        SPG_TRY(spg_push_start(push, &self->rules, &self->queries, number, error));
     SPG_TRY(spg_push_advance(push, &self->rules, limits, error));
     if (!push->done)
         return SPG_OK;
@@ -120,16 +119,17 @@ static spg_status finish_or_batch(job *self, const spg_push *push, int64_t numbe
         return SPG_OK;
     }
     if (batch->width == 0)
-        SPG_TRY(spg_batch_prepare(
-            batch, self->graph, self->backend, self->rules.damping,
-            spg_batch_width(self->graph, spg_size_of(self->sources, 0) - number), error));
+        SPG_TRY(spg_batch_prepare(batch, self->graph, self->backend, self->rules.damping,
+                                  spg_batch_width(self->graph, self->queries.count - number),
+                                  error));
+    batch->queries = &self->queries;
     spg_batch_add(batch, push, number);
     return batch->columns == batch->width ? solve_batch(self, error) : SPG_OK;
 }
 
 static spg_status rank_all(job *self, spg_error *error)
 {
-    const int64_t sources = spg_size_of(self->sources, 0);
+    const int64_t sources = self->queries.count;
     const int64_t each = self->options.approximate > 0 ? APPROXIMATE_PER_THREAD : EXACT_PER_THREAD;
     self->group_size = spg_min_i64(sources, each * spg_get_num_threads());
     if (!(self->attempts = spg_alloc_zeroed(self->group_size, sizeof *self->attempts)))
@@ -159,12 +159,13 @@ static spg_status plan_pushes(job *self, spg_error *error)
         self->limits = (spg_push_limits){INT64_MAX, EDGES_BETWEEN_REPORTS, INT64_MAX};
     } else {
         SPG_TRY(spg_require_walkable(self->graph, error));
-        if (self->backend->id != SPG_BACKEND_NATIVE)
+        if (self->backend->id != SPG_BACKEND_NATIVE && !options->excludes_neighbors)
             return SPG_OK;
-        self->limits = (spg_push_limits){
-            spg_max_i64(TINY_NODES, spg_graph_node_count(self->graph) / NODE_PARTS),
-            spg_max_i64(TINY_EDGES, spg_graph_edge_count(self->graph) / EDGE_PARTS),
-            options->max_iterations};
+        if (self->backend->id == SPG_BACKEND_NATIVE)
+            self->limits = (spg_push_limits){
+                spg_max_i64(TINY_NODES, spg_graph_node_count(self->graph) / NODE_PARTS),
+                spg_max_i64(TINY_EDGES, spg_graph_edge_count(self->graph) / EDGE_PARTS),
+                options->max_iterations};
     }
     SPG_TRY(spg_cached_out_edges(self->graph, &out_edges, error));
     self->rules.out_edges = spg_csr_of(out_edges);
@@ -176,14 +177,23 @@ static spg_status plan_listing(job *self, int64_t top, spg_error *error)
     const spg_tensor *among = self->options.among;
     if (among)
         SPG_TRY(spg_node_map_read(&self->among, self->graph, among, "among", true, error));
-    const int64_t sources = spg_size_of(self->sources, 0);
+    const int64_t sources = self->queries.count;
     const int64_t candidates = among ? self->among.count : spg_graph_node_count(self->graph);
     top = spg_min_i64(top, candidates);
     SPG_TRY(spg_empty_matrix(SPG_INT64, sources, top, &self->nodes, error));
     SPG_TRY(spg_empty_matrix(SPG_FLOAT64, sources, top, &self->ranks, error));
-    self->listing =
-        (spg_listing){self->graph, among ? &self->among : NULL, candidates,
-                      top,         spg_elements(self->nodes),   spg_elements(self->ranks)};
+    if (self->options.side != SPG_SIDE_BOTH)
+        SPG_TRY(spg_find_sides(self->graph, &self->sides, error));
+    self->listing = (spg_listing){self->graph,
+                                  &self->queries,
+                                  among ? &self->among : NULL,
+                                  self->options.excludes_neighbors ? &self->rules.out_edges : NULL,
+                                  self->sides ? spg_elements(self->sides) : NULL,
+                                  self->options.side == SPG_SIDE_OTHER,
+                                  candidates,
+                                  top,
+                                  spg_elements(self->nodes),
+                                  spg_elements(self->ranks)};
     return SPG_OK;
 }
 
@@ -196,6 +206,8 @@ static spg_status check_options(const spg_personalized_options *options, int64_t
     if (!(options->tolerance > 0) || options->max_iterations < 1 || top < 1)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
                         "the tolerance, max_iterations and top must be positive");
+    if ((unsigned)options->side > SPG_SIDE_OTHER)
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "%d is not a side", (int)options->side);
     if (!(options->approximate >= 0 && options->approximate <= 1))
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT, "approximate must be from 0 to 1, not %g",
                         options->approximate);
@@ -224,21 +236,23 @@ static void release_job(job *self)
     spg_free(self->attempts);
     spg_batch_release(&self->batch);
     spg_node_map_release(&self->among);
-    spg_tensor_release(self->sources);
+    spg_queries_release(&self->queries);
+    spg_tensor_release(self->sides);
     spg_tensor_release(self->nodes);
     spg_tensor_release(self->ranks);
 }
 
-spg_status spg_personalized_pagerank(const spg_graph *graph, const spg_tensor *sources, int64_t top,
-                                     const spg_personalized_options *options, spg_tensor **nodes,
-                                     spg_tensor **ranks, spg_convergence *convergence,
-                                     spg_error *error)
+/* One of `sources` and `queries` is NULL. */
+static spg_status run(const spg_graph *graph, const spg_tensor *sources, const spg_sparse *queries,
+                      int64_t top, const spg_personalized_options *options, spg_tensor **nodes,
+                      spg_tensor **ranks, spg_convergence *convergence, spg_error *error)
 {
     spg_status status;
     job self = {.graph = graph, .options = SPG_PERSONALIZED_OPTIONS_INIT};
     SPG_TRY(spg_read_options(options, &self.options, sizeof self.options, error));
     SPG_TRY(check_options(&self.options, top, error));
-    SPG_TRY(spg_node_list(graph, sources, "sources", &self.sources, error));
+    SPG_TRY_OR_CLEANUP(queries ? spg_queries_of_matrix(graph, queries, &self.queries, error)
+                               : spg_queries_of_sources(graph, sources, &self.queries, error));
     SPG_TRY_OR_CLEANUP(plan_listing(&self, top, error));
     SPG_TRY_OR_CLEANUP(plan_pushes(&self, error));
     if (self.listing.top > 0)
@@ -251,4 +265,19 @@ spg_status spg_personalized_pagerank(const spg_graph *graph, const spg_tensor *s
 cleanup:
     release_job(&self);
     return status;
+}
+
+spg_status spg_personalized_pagerank(const spg_graph *graph, const spg_tensor *sources, int64_t top,
+                                     const spg_personalized_options *options, spg_tensor **nodes,
+                                     spg_tensor **ranks, spg_convergence *convergence,
+                                     spg_error *error)
+{
+    return run(graph, sources, NULL, top, options, nodes, ranks, convergence, error);
+}
+
+spg_status spg_rank_queries(const spg_graph *graph, const spg_sparse *queries, int64_t top,
+                            const spg_personalized_options *options, spg_tensor **nodes,
+                            spg_tensor **ranks, spg_convergence *convergence, spg_error *error)
+{
+    return run(graph, NULL, queries, top, options, nodes, ranks, convergence, error);
 }

@@ -1,4 +1,5 @@
-/* Personalised PageRank for a batch of sources: y = eₛ + d·P·y, with a column for each source s.
+/* Personalised PageRank for a batch of sources: y = s + d·P·y, with a column for each restart
+ * vector s.
  *
  * A column is kept as contributions, y / unit. In an unweighted graph a node's unit is its
  * out-degree, so that the SpMM needs no edge values; otherwise it is 1. The dense matrices, or
@@ -6,9 +7,9 @@
 #ifndef SPG_GRAPH_PAGERANK_PPR_BATCH_H
 #define SPG_GRAPH_PAGERANK_PPR_BATCH_H
 
+#include "core/top_k.h"
 #include "formats/backend/backend.h"
 #include "graph/pagerank/ppr_push.h"
-#include "graph/pagerank/top_k.h"
 
 #include <spargo/personalized.h>
 
@@ -19,6 +20,20 @@ enum {
     SPG_BATCH_CYCLE = 7,
     SPG_BATCH_MOST_WAVES = 16
 };
+
+/* The result: the `top` best candidates for each query. Candidates are the nodes that may be
+ * listed, numbered in the order that breaks ties. */
+typedef struct spg_listing {
+    const spg_graph *graph;
+    const spg_queries *queries;
+    const spg_node_map *among; /* NULL where each node is the candidate of its own number */
+    const spg_csr *excluded;   /* unless NULL, the seeds and their neighbours here are not listed */
+    const bool *sides;         /* of the rows; NULL where both are listed */
+    bool lists_other_side;
+    int64_t candidates, top;
+    int64_t *nodes; /* `top` of these for each query */
+    double *ranks;
+} spg_listing;
 
 /* Some consecutive rows of P·diag(unit), in float32. */
 typedef struct spg_wave {
@@ -44,8 +59,9 @@ typedef struct spg_batch {
     bool after_plain_step;
 
     int64_t columns; /* those in use; the others are zero */
-    int64_t source_rows[SPG_BATCH_WIDTH], source_numbers[SPG_BATCH_WIDTH];
-    double totals[SPG_BATCH_WIDTH]; /* Σy, or before the first proof a lower bound */
+    const spg_queries *queries;
+    int64_t source_numbers[SPG_BATCH_WIDTH]; /* among those */
+    double totals[SPG_BATCH_WIDTH];          /* Σy, or before the first proof a lower bound */
 } spg_batch;
 
 /* ppr_operators.c */
@@ -89,8 +105,9 @@ SPG_MUST_USE spg_status spg_batch_measure(spg_batch *batch, double *size, spg_er
 
 /* ppr_result.c */
 
-SPG_MUST_USE spg_status spg_list_push(const spg_listing *listing, const spg_push *push,
-                                      double damping, int64_t source, spg_error *error);
+/* Both of these clear the visits of the nodes that are excluded. */
+SPG_MUST_USE spg_status spg_list_push(const spg_listing *listing, spg_push *push, double damping,
+                                      int64_t source, spg_error *error);
 
 /* Call it straight after `spg_batch_measure`. */
 SPG_MUST_USE spg_status spg_list_batch(const spg_listing *listing, const spg_batch *batch,

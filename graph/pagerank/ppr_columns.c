@@ -66,7 +66,6 @@ void spg_batch_add(spg_batch *batch, const spg_push *push, int64_t source_number
             (float)((double)push->visits[local].residual * SPG_PUSH_UNIT / units[row]);
     }
     batch->after_plain_step = true;
-    batch->source_rows[column] = push->rows.nodes[0];
     batch->source_numbers[column] = source_number;
     batch->totals[column] = spg_push_total(push, 0);
 }
@@ -210,27 +209,33 @@ static void take_differences(const spg_batch *batch, const void *job, int64_t be
     }
 }
 
-/* G teleports to the source whatever mass keeps the sum at 1. So, with r the residual, Σy·(G(x) −
- * x) = r − Σr·eₛ. */
+/* G teleports to the seeds whatever mass keeps the sum at 1. So, with r the residual, Σy·(G(x) −
+ * x) = r − Σr·s. */
 spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error)
 {
-    spg_by_column sums[MEASURES], at_source = {0};
+    spg_by_column sums[MEASURES];
     const double *units = spg_elements(batch->units),
                  *contributions = spg_elements(batch->contributions);
     double *visits = spg_elements(batch->visits);
     for (int64_t column = 0; column < batch->columns; column++) {
-        const int64_t row = batch->source_rows[column], cell = row * batch->width + column;
-        visits[cell] += 1;
-        at_source[column] = visits[cell] - contributions[cell] * units[row];
+        SPG_FOR_SEEDS(seed, batch->queries, batch->source_numbers[column])
+        {
+            const int64_t cell = seed->row * batch->width + column;
+            visits[cell] += seed->weight;
+            seed->residual = visits[cell] - contributions[cell] * units[seed->row];
+        }
     }
     SPG_TRY(run_pass(batch, take_differences, NULL, MEASURES, sums, error));
     batch->after_plain_step = true;
     *size = 0;
     for (int64_t column = 0; column < batch->columns; column++) {
-        const int64_t cell = batch->source_rows[column] * batch->width + column;
-        const double norm = sums[NORM][column] - fabs(at_source[column]) +
-                            fabs(at_source[column] - sums[SUM][column]);
-        visits[cell] -= sums[SUM][column];
+        double norm = sums[NORM][column];
+        SPG_FOR_SEEDS(seed, batch->queries, batch->source_numbers[column])
+        {
+            const double returned = sums[SUM][column] * seed->weight;
+            norm = norm - fabs(seed->residual) + fabs(seed->residual - returned);
+            visits[seed->row * batch->width + column] -= returned;
+        }
         batch->totals[column] = sums[OTHER][column];
         *size = fmax(*size, isnan(norm) ? INFINITY : norm / fabs(batch->totals[column]));
     }

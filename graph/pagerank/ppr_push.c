@@ -39,14 +39,15 @@ SPG_INLINE void add_residual(spg_push *push, int64_t row, int64_t amount)
     enqueue_if_active(push, local);
 }
 
-spg_status spg_push_start(spg_push *push, const spg_push_rules *rules, int64_t row,
-                          spg_error *error)
+spg_status spg_push_start(spg_push *push, const spg_push_rules *rules, const spg_queries *queries,
+                          int64_t query, spg_error *error)
 {
-    SPG_TRY(reserve(push, 1, error));
+    SPG_TRY(reserve(push, queries->starts[query + 1] - queries->starts[query], error));
     push->threshold =
         rules->epsilon > 0 ? spg_max_i64(1, (int64_t)(rules->epsilon / SPG_PUSH_UNIT)) : WHOLE;
     push->residual = WHOLE;
-    add_residual(push, row, WHOLE);
+    SPG_FOR_SEEDS(seed, queries, query)
+    add_residual(push, seed->row, (int64_t)(seed->weight * (double)WHOLE));
     return SPG_OK;
 }
 
@@ -58,7 +59,7 @@ static int64_t activation_threshold(const spg_push *push, const spg_active_node 
 }
 
 /* Puts the queued nodes that are active by their true degree into the frontier, and returns the
- * number of their out-edges. In the first round the source is active whatever its degree. */
+ * number of their out-edges. In the first round the seeds are active whatever their degrees. */
 static int64_t build_frontier(spg_push *push, const spg_csr *out_edges)
 {
     int64_t kept = 0, edges = 0;

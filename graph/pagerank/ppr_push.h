@@ -1,7 +1,8 @@
 /* Local push (Andersen, Chung and Lang, 2006).
  *
  * With P the transition matrix, whose columns are zero at dangling nodes, the PageRank of the
- * source s is y / Σy, where y = eₛ + d·P·y counts the walk's visits. A push keeps the invariant
+ * restart vector s is y / Σy, where y = s + d·P·y counts the walk's visits. A push keeps the
+ * invariant
  *
  *     y = estimate + (I − d·P)⁻¹ · residual
  *
@@ -14,6 +15,7 @@
 #ifndef SPG_GRAPH_PAGERANK_PPR_PUSH_H
 #define SPG_GRAPH_PAGERANK_PPR_PUSH_H
 
+#include "graph/pagerank/ppr_queries.h"
 #include "graph/view/node_map.h"
 
 typedef struct spg_push_rules {
@@ -56,8 +58,8 @@ typedef struct spg_push {
 /* The unit of the fixed-point residuals. */
 #define SPG_PUSH_UNIT 0x1p-60
 
-SPG_MUST_USE spg_status spg_push_start(spg_push *push, const spg_push_rules *rules, int64_t row,
-                                       spg_error *error);
+SPG_MUST_USE spg_status spg_push_start(spg_push *push, const spg_push_rules *rules,
+                                       const spg_queries *queries, int64_t query, spg_error *error);
 
 /* Pushes until it is done or pauses. It uses no other thread. SPG_ERROR_INPUT, which comes with no
  * message, stands for unusable weights. */

@@ -9,4 +9,8 @@
 SPG_MUST_USE spg_status spg_symmetrized_graph(const spg_graph *graph, const int64_t *positions,
                                               bool weighted, spg_sparse **result, spg_error *error);
 
+/* The pattern of the simple undirected graph, in the graph's stored order. */
+SPG_MUST_USE spg_status spg_simple_graph(const spg_graph *graph, spg_sparse **result,
+                                         spg_error *error);
+
 #endif

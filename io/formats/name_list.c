@@ -107,6 +107,22 @@ static spg_status refuse_split_column(const spg_sample *sample, int64_t key, spg
     return SPG_OK;
 }
 
+spg_status spg_read_sampled_names(spg_input *input, spg_sample *sample, int64_t key,
+                                  spg_names **names, spg_error *error)
+{
+    if (sample->row_count == 0)
+        return SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no names");
+    sample->is_ragged = key == 0 && !sample->header;
+    if (key >= 0) {
+        spg_note("node names from column %s", spg_label_column(&sample->table, key).text);
+    } else {
+        sample->dialect.delimiter = SPG_WHOLE_LINE;
+        sample->dialect.delimiter_tail = (spg_text){0};
+        sample->columns = 1;
+    }
+    return read_column(input, sample, spg_max_i64(key, 0), names, error);
+}
+
 static spg_status read_list(spg_input *input, const spg_names *nodes, bool of_a_split,
                             spg_names **names, spg_error *error)
 {
@@ -114,19 +130,9 @@ static spg_status read_list(spg_input *input, const spg_names *nodes, bool of_a_
     spg_sample sample = {0};
     int64_t key;
     SPG_TRY_OR_CLEANUP(spg_sample_name_list(input, nodes, &sample, &key, error));
-    if (sample.row_count == 0)
-        SPG_TRY_OR_CLEANUP(SPG_FAIL(error, SPG_ERROR_INPUT, "the file holds no names"));
-    if (of_a_split)
+    if (of_a_split && sample.row_count > 0)
         SPG_TRY_OR_CLEANUP(refuse_split_column(&sample, key, error));
-    sample.is_ragged = key == 0 && !sample.header;
-    if (key >= 0) {
-        spg_note("node names from column %s", spg_label_column(&sample.table, key).text);
-    } else {
-        sample.dialect.delimiter = SPG_WHOLE_LINE;
-        sample.dialect.delimiter_tail = (spg_text){0};
-        sample.columns = 1;
-    }
-    status = read_column(input, &sample, spg_max_i64(key, 0), names, error);
+    status = spg_read_sampled_names(input, &sample, key, names, error);
 cleanup:
     spg_sample_release(&sample);
     return status;

@@ -10,6 +10,10 @@
 SPG_MUST_USE spg_status spg_sample_name_list(spg_input *input, const spg_names *nodes,
                                              spg_sample *sample, int64_t *key, spg_error *error);
 
+/* The names of a list that has been sampled so. */
+SPG_MUST_USE spg_status spg_read_sampled_names(spg_input *input, spg_sample *sample, int64_t key,
+                                               spg_names **names, spg_error *error);
+
 /* A list as the writers leave it beside an array, with no header and no comments. It must hold
  * distinct names, and `count` of them unless that is negative. */
 SPG_MUST_USE spg_status spg_read_plain_names(const char *path, int64_t count, spg_names **names,

@@ -84,6 +84,8 @@ void spg_job_release(spg_job *job)
     spg_graph_release(job->graph);
     spg_graph_release(job->bare_graph);
     spg_sparse_release(job->sparse);
+    spg_sparse_release(job->queries);
+    spg_names_release(job->query_names);
     spg_frame_release(result->lead);
     spg_release_typed_input(&job->typed);
     json_decref(result->facts);
@@ -202,6 +204,16 @@ static spg_status run_in_memory(spg_job *job)
     return outcome;
 }
 
+static const char *remedy_for_shortage(const spg_job *job)
+{
+    if (!spg_has_group(job->algorithm, &SPG_FEATURE_OPTIONS))
+        return "the graph must fit, and work in panels needs a .npy, .csv or .tsv for --output";
+    return spg_is_typed(job) ? "the relations must fit, and work in panels needs features in .npy "
+                               "files, and a file for each path"
+                             : "work in panels needs --features from a .npy, and a .spg that no "
+                               "flag changes, which `spargo convert` makes";
+}
+
 static spg_status run_algorithm(spg_job *job)
 {
     bool left = true;
@@ -210,12 +222,7 @@ static spg_status run_algorithm(spg_job *job)
     else if (job->algorithm->run_on_disk && !job->graph)
         SPG_TRY(job->algorithm->run_on_disk(job, &left));
     if (left)
-        SPG_TRY(spg_explain_shortage(
-            job, run_in_memory(job),
-            spg_is_typed(job) ? "the relations must fit, and work in panels needs features in .npy "
-                                "files, and a file for each path"
-                              : "work in panels needs --features from a .npy, and a .spg that "
-                                "no flag changes, which `spargo convert` makes"));
+        SPG_TRY(spg_explain_shortage(job, run_in_memory(job), remedy_for_shortage(job)));
     spg_mention_older_hops(job);
     return SPG_OK;
 }

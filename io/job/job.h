@@ -41,6 +41,7 @@ typedef struct spg_algorithm {
     const void *defaults; /* of its own options, as SPG_DEFAULTS gives them; may be NULL */
     size_t defaults_size;
     const char *required; /* options, as in "features|labels"; Python takes them by position */
+    const char *chosen;   /* options that it chooses for itself, unless one of them is given */
     spg_weight_use weights;
     int features;
     const char *column;    /* the heading of a result that has one column */
@@ -150,11 +151,14 @@ struct spg_job {
     bool lends_features;      /* they are the caller's, and must not be overwritten */
     spg_labels labels;
     spg_tensor *sources; /* the positions of --source, or of --each-source */
-    spg_tensor *targets; /* of --target */
-    spg_tensor *restart; /* the weights of --personalize */
-    spg_tensor *only;    /* the positions of the rows to keep */
-    spg_names *shown;    /* in place of the nodes' own names */
-    spg_tensor *kept;    /* where the nodes of --largest-component were before */
+    spg_tensor *targets; /* of --target; or with the sources, those of --pairs */
+    spg_sparse
+        *queries; /* in place of the sources: the seeds' weights, with a column for each node */
+    spg_names *query_names; /* may be NULL */
+    spg_tensor *restart;    /* the weights of --personalize */
+    spg_tensor *only;       /* the positions of the rows to keep */
+    spg_names *shown;       /* in place of the nodes' own names */
+    spg_tensor *kept;       /* where the nodes of --largest-component were before */
     spg_result result;
 };
 
@@ -233,7 +237,7 @@ spg_status spg_read_positions(spg_job *job, const char *path, bool of_a_split, s
 spg_status spg_read_shown_names(spg_job *job);
 spg_status spg_read_result_lists(spg_job *job);
 
-/* Sets `sources` from --source or --each-source, and `targets`. */
+/* Sets `sources`, `targets` and `queries` from --source, --target, --each-source and --pairs. */
 spg_status spg_read_sources(spg_job *job);
 
 /* Sets `restart` from --source or --personalize, if either is given. */
@@ -271,6 +275,20 @@ enum {
 
 /* Decodes the scores, reports the accuracy on each part, and makes the column `label`. */
 spg_status spg_predict_from_scores(spg_job *job, bool with_scores);
+
+/* baseline.c */
+
+enum {
+    SPG_OUTSIDE_PART = -2
+};
+
+/* Each node's position among the known classes; -1 for any other class, or else SPG_OUTSIDE_PART. A
+ * node without a label is outside. Release the labels whatever the outcome. */
+spg_status spg_labels_of_part(spg_job *job, spg_split_part part, spg_tensor **labels);
+
+/* After `spg_predict_from_scores`: reports the accuracy of the commonest class, and the AUC of two.
+ */
+spg_status spg_compare_with_chance(spg_job *job);
 
 /* outputs.c */
 
@@ -322,6 +340,12 @@ spg_status spg_deliver_rows(spg_job *job, const spg_tensor *values, const char *
 
 /* The same for the result, to each file that -o stands for. */
 spg_status spg_deliver_result(spg_job *job);
+
+/* For a result whose rows each pair a source with a node and its score. It takes over none of the
+ * three vectors. The sources are positions among `source_names`. */
+spg_status spg_lay_out_pairs(spg_job *job, const spg_names *source_names, const spg_tensor *sources,
+                             const spg_tensor *nodes, const spg_tensor *scores,
+                             const char *heading);
 
 /* Python may want only the arrays. */
 static inline bool spg_makes_a_table(const spg_job *job)

@@ -18,6 +18,15 @@ static spg_status keep_rows(spg_job *job, spg_tensor **rows)
     return SPG_OK;
 }
 
+static spg_status keep_slices(spg_job *job, int dim, spg_sparse **matrix)
+{
+    spg_sparse *whole = *matrix;
+    if (whole)
+        SPG_TRY(spg_sparse_index_select(whole, dim, job->kept, matrix, &job->error));
+    spg_sparse_release(whole);
+    return SPG_OK;
+}
+
 static int compare_positions(const void *a, const void *b)
 {
     const int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
@@ -58,18 +67,20 @@ static spg_status keep_listed(spg_job *job, const char *flag, spg_tensor **list)
 static spg_status keep_node_data(spg_job *job)
 {
     spg_names *shown = job->shown;
-    spg_sparse *sparse = job->sparse;
     SPG_TRY(keep_rows(job, &job->features));
     SPG_TRY(keep_rows(job, &job->labels.all));
     SPG_TRY(keep_rows(job, &job->restart));
-    SPG_TRY(keep_listed(job, job->given.each_source ? NULL : "--source", &job->sources));
-    SPG_TRY(keep_listed(job, "--target", &job->targets));
+    SPG_TRY(keep_listed(job,
+                        job->given.each_source ? NULL
+                        : job->given.pairs     ? "--pairs"
+                                               : "--source",
+                        &job->sources));
+    SPG_TRY(keep_listed(job, job->given.pairs ? "--pairs" : "--target", &job->targets));
     SPG_TRY(keep_listed(job, NULL, &job->only));
     for (int part = 0; part < SPG_PART_COUNT; part++)
         SPG_TRY(keep_listed(job, NULL, &job->labels.parts[part]));
-    if (sparse)
-        SPG_TRY(spg_sparse_index_select(sparse, 0, job->kept, &job->sparse, &job->error));
-    spg_sparse_release(sparse);
+    SPG_TRY(keep_slices(job, 0, &job->sparse));
+    SPG_TRY(keep_slices(job, 1, &job->queries));
     if (shown)
         SPG_TRY(spg_names_pick(shown, spg_elements(job->kept), spg_tensor_numel(job->kept),
                                &job->shown, &job->error));

@@ -1,6 +1,8 @@
 /* The inputs that name some of the nodes. */
 #include "io/job/job.h"
 
+#include "io/node_data/node_pairs.h"
+
 #include <stdlib.h>
 
 int64_t spg_find_node(const spg_job *job, const char *name)
@@ -19,10 +21,13 @@ static spg_status locate(spg_job *job, const char *title, const spg_names *liste
         spg_name_buffer buffer;
         const char *name = spg_names_at(listed, i, &buffer);
         if ((positions[i] = spg_find_node(job, name)) < 0)
-            return SPG_FAIL(&job->error, SPG_ERROR_INPUT,
-                            "%s: the graph has no node \"%.80s\" (name %" PRId64 " of %" PRId64
-                            "); leave it out, and mind that names are case-sensitive",
-                            title, name, i + 1, count);
+            return SPG_FAIL(
+                &job->error, SPG_ERROR_INPUT,
+                "%s: the graph has no node \"%.80s\" (name %" PRId64 " of %" PRId64 "); %s", title,
+                name, i + 1, count,
+                job->given.graph.bipartite
+                    ? "with --bipartite, a source's id is written L:id and a target's R:id"
+                    : "mend it or leave it out, and mind that names are case-sensitive");
     }
     return SPG_OK;
 }
@@ -84,6 +89,64 @@ static spg_status drop_repeats(spg_job *job, const char *title)
     return SPG_OK;
 }
 
+/* Numbers the queries as they first appear. A seed that recurs adds up. */
+static spg_status build_queries(spg_job *job, const spg_node_pairs *rows, const spg_tensor *seeds)
+{
+    spg_status status;
+    spg_dictionary names = {0};
+    spg_tensor *numbers, *indices = NULL;
+    SPG_TRY(spg_empty_like(seeds, SPG_INT64, &numbers, &job->error));
+    for (int64_t row = 0; row < rows->firsts->count; row++) {
+        spg_name_buffer buffer;
+        SPG_TRY_OR_CLEANUP(spg_dictionary_intern(&names, spg_names_text(rows->firsts, row, &buffer),
+                                                 (int64_t *)spg_elements(numbers) + row,
+                                                 &job->error));
+    }
+    SPG_TRY_OR_CLEANUP(
+        spg_stack((const spg_tensor *[]){numbers, seeds}, 2, 0, &indices, &job->error));
+    spg_sparse_options options = SPG_SPARSE_OPTIONS_INIT;
+    options.dims = 2;
+    options.shape = (int64_t[]){names.count, spg_graph_node_count(job->graph)};
+    SPG_TRY_OR_CLEANUP(
+        spg_sparse_coo(indices, rows->weights, &options, &job->queries, &job->error));
+    SPG_TRY_OR_CLEANUP(spg_names_adopt_texts(&names, &job->query_names, &job->error));
+    job->query_names->type = rows->firsts->type;
+    spg_report(&job->log, "%s: %s in %s %s", spg_title_of(job->given.each_source),
+               spg_counted(rows->nodes->count, "seed").text,
+               spg_counted(job->query_names->count, "").text,
+               job->query_names->count == 1 ? "query" : "queries");
+cleanup:
+    spg_dictionary_clear(&names);
+    spg_tensor_release(numbers);
+    spg_tensor_release(indices);
+    return status;
+}
+
+/* Python's result has a row for each source as it was listed. */
+static spg_status read_each_source(spg_job *job, const char *path, spg_node_pairs *rows)
+{
+    spg_text_options text = spg_options_for(job, path);
+    text.node_column = NULL;
+    SPG_TRY(spg_read_queries(path, spg_graph_nodes(job->graph), &text, rows, &job->error));
+    SPG_TRY(locate(job, spg_title_of(path), rows->nodes, &job->sources));
+    if (!rows->firsts)
+        return job->is_command ? drop_repeats(job, spg_title_of(path)) : SPG_OK;
+    SPG_TRY(build_queries(job, rows, job->sources));
+    spg_tensor_release(job->sources);
+    job->sources = NULL;
+    return SPG_OK;
+}
+
+static spg_status read_pairs(spg_job *job, const char *path, spg_node_pairs *rows)
+{
+    const spg_text_options text = spg_options_for(job, path);
+    SPG_TRY(spg_read_pairs(path, spg_graph_nodes(job->graph), &text, rows, &job->error));
+    SPG_TRY(locate(job, spg_title_of(path), rows->firsts, &job->sources));
+    spg_report(&job->log, "%s: %s", spg_title_of(path),
+               spg_counted(rows->nodes->count, "pair").text);
+    return locate(job, spg_title_of(path), rows->nodes, &job->targets);
+}
+
 static spg_status locate_words(spg_job *job, const char *flag, spg_word_list words,
                                spg_tensor **nodes)
 {
@@ -99,9 +162,12 @@ static spg_status locate_words(spg_job *job, const char *flag, spg_word_list wor
 spg_status spg_read_sources(spg_job *job)
 {
     const spg_settings *given = &job->given;
-    if (given->each_source && !job->sources) {
-        SPG_TRY(spg_read_positions(job, given->each_source, false, &job->sources));
-        return drop_repeats(job, spg_title_of(given->each_source));
+    if ((given->each_source || given->pairs) && !job->sources && !job->queries) {
+        spg_node_pairs rows = {0};
+        const spg_status status = given->pairs ? read_pairs(job, given->pairs, &rows)
+                                               : read_each_source(job, given->each_source, &rows);
+        spg_node_pairs_release(&rows);
+        return status;
     }
     SPG_TRY(locate_words(job, "--source", given->sources, &job->sources));
     return locate_words(job, "--target", given->targets, &job->targets);

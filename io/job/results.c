@@ -146,3 +146,21 @@ spg_status spg_deliver_result(spg_job *job)
     spg_begin_output_set();
     return spg_end_output_set(deliver_each_hop(job), &job->error);
 }
+
+spg_status spg_lay_out_pairs(spg_job *job, const spg_names *source_names, const spg_tensor *sources,
+                             const spg_tensor *nodes, const spg_tensor *scores, const char *heading)
+{
+    spg_result *result = &job->result;
+    const int64_t rows = spg_tensor_numel(sources), *positions = spg_tensor_data(nodes);
+    const double *values = spg_tensor_data(scores);
+    SPG_TRY(spg_names_create((const char *[]){"node", heading}, 2, &result->columns, &job->error));
+    SPG_TRY(spg_empty(SPG_FLOAT64, 2, (int64_t[]){rows, 2}, &result->values, &job->error));
+    double *cells = spg_tensor_mutable_data(result->values);
+    for (int64_t row = 0; row < rows; row++) {
+        cells[2 * row] = (double)positions[row];
+        cells[2 * row + 1] = values[row];
+    }
+    result->categories = spg_names_retain(spg_shown_nodes(job));
+    return spg_names_pick(source_names, spg_tensor_data(sources), rows, &result->row_names,
+                          &job->error);
+}

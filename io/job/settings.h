@@ -59,7 +59,8 @@ typedef struct spg_settings {
     int64_t split_seed; /* negative where the labels are not to be split at random */
 
     spg_word_list sources, targets, ops, measures;
-    const char *personalize, *each_source;
+    const char *personalize, *each_source, *pairs;
+    int exclude; /* 1 for the neighbours; else 0 */
     const char *directions, *windows, *at;
     int at_edges;                     /* 1 for the sources and 2 for the targets; else 0 */
     const char *path, *to, *relation; /* of a typed graph */

@@ -56,6 +56,8 @@ def declarations(name, algorithm, classes):
     for keyword in SELECT_THE_RESULT.keys() & algorithm.options.keys():
         kind, selected = SELECT_THE_RESULT[keyword]
         forms = [([f"{keyword}: None = ..."], result), ([f"{keyword}: {kind}"], selected)]
+    if name == "similar":
+        forms = [(["top: int | None = ..."], "Table")]
     any_top = ["top: int | None = ..."] * ("top" in algorithm.options)
     forms = [([*given, "as_table: Literal[False] = ..."], kind) for given, kind in forms]
     forms.append(([*any_top, "as_table: Literal[True]"], "Table"))

@@ -14,7 +14,7 @@ import pytest
 import spargo
 import stub
 from spargo import _flags
-from spargo._descriptors import ALGORITHMS, keyword_for
+from spargo._descriptors import ALGORITHMS, PERSONALIZED, keyword_for
 from spargo._messages import respell
 
 ROOT = Path(__file__).parents[2]
@@ -28,7 +28,10 @@ def inputs(tmp_path, monkeypatch):
     """A value for each keyword that an algorithm may require."""
     monkeypatch.chdir(tmp_path)
     nodes = spargo.read_graph(FRIENDS).nodes
-    rows = "".join(f"{node},{i % 3 / 4},{1 - i % 3 / 4}\n" for i, node in enumerate(nodes))
+    rows = "".join(
+        f"{node},{i % 2 / 2 + i % 3 / 8},{1 - i % 2 / 2 - i % 3 / 8}\n"
+        for i, node in enumerate(nodes)
+    )
     Path("x.csv").write_text(f"node,0,1\n{rows}")
     Path("y.csv").write_text(
         "node,label\n" + "".join(f"{n},{i % 2}\n" for i, n in enumerate(nodes))
@@ -146,7 +149,7 @@ def test_each_flag_is_a_keyword_with_its_help(name):
     function = getattr(spargo, name)
     flags = re.findall(r"^  (?:-\w, )?--([\w-]+)", by_command(name, "--help", {})[2], re.MULTILINE)
     keywords = set(map(keyword_for, flags)) - {"no_header", "json"}
-    keywords -= {"each_source", "approximate"}
+    keywords -= set(PERSONALIZED) if name == "pagerank" else set()
     assert set(inspect.signature(function).parameters) == {"graph", "as_table", *keywords}
     assert keywords <= set(re.findall(r"^  (\w+)", function.__doc__, re.MULTILINE))
     assert "--" not in function.__doc__

@@ -12,7 +12,8 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 
 @pytest.mark.parametrize(
-    ("page", "count"), [("warehouse.md", 5), ("fraud.md", 4), ("papers.md", 5), ("report.md", 6)]
+    ("page", "count"),
+    [("warehouse.md", 5), ("fraud.md", 4), ("papers.md", 5), ("report.md", 6), ("recommend.md", 4)],
 )
 def test_the_tutorial(tmp_path, monkeypatch, page, count):
     monkeypatch.chdir(tmp_path)

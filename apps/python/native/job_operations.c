@@ -28,7 +28,9 @@ static json_t *describe_options(const spg_algorithm *algorithm)
             json_array_append_new(options,
                                   json_pack("[s, s, s?, s, s, s]", each->name, KINDS[each->kind],
                                             each->value, each->help, groups[i]->title,
-                                            spg_format_option(each, &usual.given).text));
+                                            spg_is_among(algorithm->chosen, each->name)
+                                                ? ""
+                                                : spg_format_option(each, &usual.given).text));
     return options;
 }
 
@@ -155,6 +157,12 @@ static spg_status give_features(const argument *in, call *Py_UNUSED(self))
     return SPG_OK;
 }
 
+static spg_status give_queries(const argument *in, call *Py_UNUSED(self))
+{
+    in[0].job->queries = spg_sparse_retain(in[1].sparse);
+    return SPG_OK;
+}
+
 static spg_status give_labels(const argument *in, call *Py_UNUSED(self))
 {
     in[0].job->labels.all = spg_tensor_retain(in[1].tensor);
@@ -245,6 +253,7 @@ const operation JOB_OPERATIONS[] = {
     {"job_read_positions", "jub>t", .run = read_positions},
     {"job_give_graph", "jgg?>", .run = give_graph},
     {"job_give_features", "jt?s?n?>", .run = give_features},
+    {"job_give_queries", "js>", .run = give_queries},
     {"job_give_labels", "jtn>", .run = give_labels},
     {"job_give_vector", "jut>", .run = give_vector},
     {"job_run", "j>ttttnu", .run = run},

@@ -201,6 +201,12 @@ static spg_status matmul_semiring(const argument *in, call *self)
                                       &self->out[0].tensor, &self->error);
 }
 
+static spg_status matmul_top(const argument *in, call *self)
+{
+    return spg_sparse_matmul_top(in[0].sparse, in[1].sparse, in[2].integer, in[3].sparse,
+                                 &self->out[0].sparse, &self->error);
+}
+
 static spg_status matmul_sparse(const argument *in, call *self)
 {
     return spg_sparse_matmul_sparse(in[0].sparse, in[1].sparse, in[2].choice, &self->out[0].sparse,
@@ -274,6 +280,7 @@ const operation SPARSE_OPERATIONS[] = {
     {"sparse_matmul_reduce", "sti>t", .run = matmul_reduce},
     {"sparse_matmul_backward", "stitbb>st", .run = matmul_backward},
     {"sparse_matmul_semiring", "sti>t", .run = matmul_semiring},
+    {"sparse_matmul_top", "ssls?>s", .run = matmul_top},
     {"sparse_matmul_sparse", "ssi>s", .run = matmul_sparse},
 
     {"set_backend", "i>", .run = set_backend},

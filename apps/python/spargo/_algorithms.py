@@ -20,8 +20,9 @@ _NODES = "a list of nodes, a table of them, or a bool mask"
 # What a keyword takes besides the command's text.
 _ALSO = {
     **dict.fromkeys(("features", "predictions", "labels", "personalize"), f"an array; {_LABELLED}"),
-    **dict.fromkeys(("only", "train", "valid", "test", "source", "target"), _NODES),
+    **dict.fromkeys(("only", "train", "valid", "test", "source", "target", "each_source"), _NODES),
     **dict.fromkeys(("groups", "initial"), f"an array; a list of sets; {_LABELLED}"),
+    "pairs": "a table, or a list of pairs",
     "header": "False, where the first row is an edge",
     "nodes": "their count, a list or a table",
     **dict.fromkeys(("names", "at"), "a table"),
@@ -45,7 +46,7 @@ def _signature(algorithm: Algorithm) -> Signature:
 def _explain(keyword: str, option: Option) -> str:
     value = " | ".join(option.choices) or (option.kind in ("integer", "real") and option.value)
     also = f". It may also be {_ALSO[keyword]}" if keyword in _ALSO else ""
-    if keyword == "top":
+    if keyword == "top" and option.group != "Similarity":
         also = ". The result is then a dict from node to value"
     text = f"{keyword}{f' ({value})' if value else ''}: {respell(option.help)}{also}"
     return textwrap.fill(text, 96, initial_indent="  ", subsequent_indent="      ")

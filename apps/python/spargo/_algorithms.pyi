@@ -9,7 +9,8 @@ from ._tensor import Tensor
 
 __all__ = ['pagerank', 'propagate', 'aggregate', 'impute', 'label_propagate', 'correct_and_smooth',
     'classify', 'bfs', 'sssp', 'path', 'components', 'communities', 'modularity', 'partition',
-    'clustering_coefficient', 'cores', 'degree', 'centrality', 'metrics', 'info']
+    'clustering_coefficient', 'cores', 'degree', 'centrality', 'metrics', 'similar', 'embed',
+    'info']
 
 class _Pagerank(TypedDict, total=False):
     damping: float | None
@@ -93,6 +94,7 @@ class _TheClassifier(TypedDict, total=False):
     epochs: int | None
     learning_rate: float | None
     weight_decay: float | None
+    scale_features: bool
     seed: int | None
     probabilities: bool
     correct_and_smooth: bool
@@ -127,6 +129,16 @@ class _Centralities(TypedDict, total=False):
     max_iterations: int | None
 class _TheMeasures(TypedDict, total=False):
     resolution: float | None
+class _Similarity(TypedDict, total=False):
+    metric: Literal['jaccard', 'cosine', 'common', 'adamic-adar'] | None
+    each_source: Any
+    exclude: Literal['neighbors'] | None
+    pairs: Any
+class _TheEmbedding(TypedDict, total=False):
+    dimensions: int | None
+    seed: int | None
+    hop_weights: Any
+    dtype: Any
 class _Description(TypedDict, total=False):
     brief: bool
     plot: Any
@@ -295,6 +307,23 @@ def metrics(graph: Any, with_: Any, *, top: int, as_table: Literal[False] = ...,
 @overload
 def metrics(graph: Any, with_: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_MetricsFlags]) -> Table:
     """Put several measures of the nodes side by side."""
+class _SimilarFlags(JobFlags, _Similarity): ...
+@overload
+def similar(graph: Any, *, top: int | None = ..., as_table: Literal[False] = ..., **flags: Unpack[_SimilarFlags]) -> Table:
+    """List the nodes that share most neighbours with each."""
+@overload
+def similar(graph: Any, *, top: int | None = ..., as_table: Literal[True], **flags: Unpack[_SimilarFlags]) -> Table:
+    """List the nodes that share most neighbours with each."""
+class _EmbedFlags(JobFlags, _TheEmbedding): ...
+@overload
+def embed(graph: Any, *, memory: None = ..., as_table: Literal[False] = ..., **flags: Unpack[_EmbedFlags]) -> Tensor:
+    """Give each node a vector that places it in the graph."""
+@overload
+def embed(graph: Any, *, memory: int | str, as_table: Literal[False] = ..., **flags: Unpack[_EmbedFlags]) -> None:
+    """Give each node a vector that places it in the graph."""
+@overload
+def embed(graph: Any, *, as_table: Literal[True], **flags: Unpack[_EmbedFlags]) -> Table:
+    """Give each node a vector that places it in the graph."""
 class _InfoFlags(RunFlags, _Description): ...
 @overload
 def info(graph: Any, *, as_table: Literal[False] = ..., **flags: Unpack[_InfoFlags]) -> dict[str, Any]:

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 from . import _native
 from ._flags import dtype_name
 
-# The command prints in its own ways, `header=False` stands for --no-header, and the last two are
-# the function personalized_pagerank.
-_NO_KEYWORD = ("json", "no_header", "each_source", "approximate")
+# The command prints in its own ways, and `header=False` stands for --no-header.
+_NO_KEYWORD = ("json", "no_header")
+# Of pagerank's options, these are the function personalized_pagerank.
+PERSONALIZED = ("each_source", "approximate", "exclude", "side")
 
 
 class Option(NamedTuple):
@@ -92,7 +93,8 @@ class Algorithm(NamedTuple):
 
     @property
     def keywords(self) -> dict[str, Option]:
-        return {key: option for key, option in self.options.items() if key not in _NO_KEYWORD}
+        hidden = _NO_KEYWORD + PERSONALIZED * (self.name == "pagerank")
+        return {key: option for key, option in self.options.items() if key not in hidden}
 
 
 def keyword_for(name: str) -> str:

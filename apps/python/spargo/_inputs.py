@@ -14,13 +14,13 @@ import numpy as np
 
 from . import _flags, _labels, _matching, _native, _node_sets, _node_tables, _types
 from ._flags import FileFlags, Flags, is_path
-from ._frames import Frame, frame_of
+from ._frames import Frame, frame_of, listed
 from ._graph import Graph, graph_from, read_by
 from ._interop import as_operand, as_tensor, detached
 from ._job import Job
 from ._matching import Keyed
 from ._streams import can_stream, is_table
-from ._typed import TypedGraph
+from ._typed import TypedGraph, is_sparse
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -152,8 +152,8 @@ class Inputs:
                 features = detached(features)  # a classifier is not differentiated
             values, columns = as_operand(features, _flags.feature_dtype(self._flags)), None
             self._give_graph(values.shape[0] if values.ndim > 0 else None)
-        is_sparse = self._job.algorithm.features_may_be_sparse and not values._is_dense
-        pair = (None, values) if is_sparse else (values.to_dense(), None)
+        stays_sparse = self._job.algorithm.features_may_be_sparse and not values._is_dense
+        pair = (None, values) if stays_sparse else (values.to_dense(), None)
         _native.job_give_features(self._job.handle, *pair, columns)
 
     def _features_of_table(self, data: Any, frame: Frame, labels: Any) -> tuple[Tensor, object]:
@@ -209,10 +209,7 @@ class Inputs:
             graph._shown = self.shown = _native.job_read_shown(self._job.handle)
         for end in flags.keys() & {"source", "target"}:
             self._give(end, _node_sets.sources_of(graph, flags[end]))
-        if _lists_nodes(sources := flags.get("each_source")):
-            self._give("source", self._read_list("each_source"))
-        elif sources is not None:
-            self._give("source", _node_sets.positions_of(graph, sources, "sources"))
+        self._give_sources(graph, flags.get("each_source"), flags.get("pairs"))
         if is_table(weights := flags.get("personalize")) and frame_of(weights) is None:
             self._read(_native.job_read_restart, "personalize", weights)
         elif weights is not None and not is_path(weights):
@@ -224,6 +221,20 @@ class Inputs:
             self._job.set("nodes", self._job.lend("nodes", nodes).decode())  # for its other columns
         if "only" not in flags and isinstance(self._given, Graph) and self._given is not self.graph:
             self._give("only", _native.names_locate(graph._names, self._given._names))
+
+    def _give_sources(self, graph: Graph, sources: Any, pairs: Any) -> None:
+        if _lists_nodes(sources):
+            self._job.lend("each_source", sources)
+        elif is_sparse(sources):
+            _native.job_give_queries(self._job.handle, as_operand(sources))
+        elif sources is not None:
+            self._give("source", _node_sets.positions_of(graph, sources, "sources"))
+        if is_path(pairs) or is_table(pairs):
+            self._job.lend("pairs", pairs)
+        elif pairs is not None:
+            rows = list(listed(pairs))
+            self._give("source", graph._locate([source for source, _ in rows]))
+            self._give("target", graph._locate([target for _, target in rows]))
 
     def _restart_vector(self, personalize: Any) -> Tensor:
         if isinstance(personalize, Mapping):

@@ -6,14 +6,15 @@ import contextlib
 import functools
 import json
 import logging
+import re
 import warnings
 from collections.abc import Hashable, Mapping, MutableMapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from . import _labels, _messages, _native
 from ._context import running_with
-from ._descriptors import ALGORITHMS
+from ._descriptors import ALGORITHMS, keyword_for
 from ._flags import FOR_ANY_TABLE, FileFlags, Flags, among, is_path
 from ._frames import is_a
 from ._graph import Graph
@@ -39,6 +40,12 @@ class Prediction:
     """Each node's class as a position among `classes`, or -1 for none."""
     accuracy: Mapping[str, float]
     """From 0 to 1, for each of "train", "valid" and "test" that has labelled nodes."""
+    baseline: Mapping[str, float] = field(default_factory=dict)
+    """From `classify`: the accuracy on "valid" and "test" of always naming the commonest class."""
+    auc: Mapping[str, float] = field(default_factory=dict)
+    """From `classify`, for two classes: the area under the ROC curve on those parts."""
+    choice: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords that repeat what `classify` chose, where it was left to choose."""
 
     @functools.cached_property
     def labels(self) -> list[Hashable]:
@@ -67,7 +74,9 @@ def _reads_everything(job: Job, graph: Any, flags: Flags) -> bool:
     """Whether the runner is to open the files itself, so that it need not load them."""
     inputs = [flags[key] for key in flags if job.algorithm.options[key].kind == "input"]
     are_paths = all(map(is_path, [graph, *inputs]))
-    has_features = bool(flags.keys() & {"features", "path", "to"})
+    has_features = (
+        bool(flags.keys() & {"features", "path", "to"}) or "features" not in job.algorithm.options
+    )
     if "memory" in flags and not (are_paths and has_features and "output" in flags):
         raise TypeError(
             "with memory, the graph, features, output and any other input must be paths"
@@ -103,7 +112,7 @@ def _table_of(job: Job, findings: Mapping[str, Any]) -> Table:
 def run(name: str, graph: Any, keywords: Flags) -> Outcome:
     """Warnings point at the caller of the function that calls this one."""
     options, keywords = ALGORITHMS[name].options, dict(keywords)
-    as_table = bool(keywords.pop("as_table", False))
+    as_table = bool(keywords.pop("as_table", False)) or name == "similar"
     if keywords.get("memory") is None:  # such rows are no nodes
         as_table |= keywords.get("at") is not None or keywords.get("at_edges") is not None
     if as_table and keywords.get("memory") is not None:
@@ -141,6 +150,14 @@ def run(name: str, graph: Any, keywords: Flags) -> Outcome:
     return Outcome(values, rows, arrays, categories, findings, inputs, table, kept)
 
 
+def _keywords_in(flags: str) -> dict[str, Any]:
+    found = re.findall(r"--(\S+)(?: (?!--)(\S+))?", flags)
+    return {
+        keyword_for(name): json.loads(text) if text[:1].isdigit() else text or True
+        for name, text in found
+    }
+
+
 def result_of(outcome: Outcome, keywords: Flags) -> Any:
     """As the descriptor's `returns` and docs/python.md describe it."""
     if outcome.table is not None or keywords.get("memory") is not None:
@@ -157,6 +174,9 @@ def result_of(outcome: Outcome, keywords: Flags) -> Any:
             scores=outcome.selected(scores),
             indices=outcome.selected(indices),
             accuracy=outcome.findings.get("accuracy", {}),
+            baseline=outcome.findings.get("baseline", {}),
+            auc=outcome.findings.get("auc", {}),
+            choice=_keywords_in(outcome.findings.get("flags", "")),
         )
     values = outcome.selected(outcome.values)
     if "groups" in keywords:

@@ -62,10 +62,13 @@ class TypedGraph:
         return f"<spargo.TypedGraph: {relations}>"
 
 
+def is_sparse(data: Any) -> bool:
+    return hasattr(data, "tocoo") or "sparse" in str(getattr(data, "layout", ""))
+
+
 def is_rectangular(data: Any) -> bool:
     """Whether it is a sparse matrix that is not square."""
-    is_sparse = hasattr(data, "tocoo") or "sparse" in str(getattr(data, "layout", ""))
-    return is_sparse and len(data.shape) == 2 and data.shape[0] != data.shape[1]
+    return is_sparse(data) and len(data.shape) == 2 and data.shape[0] != data.shape[1]
 
 
 def with_types(name: str, graph: Any, flags: Flags) -> tuple[Any, Flags]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack
 
 from . import _flags
 from ._flags import JobFlags, RunFlags
@@ -29,6 +29,8 @@ def personalized_pagerank(
     tol: float | None = None,
     max_iterations: int | None = None,
     approximate: float | None = None,
+    exclude: Literal["neighbors"] | None = None,
+    side: Literal["same", "other"] | None = None,
     as_table: bool = False,
     **flags: Unpack[JobFlags],
 ) -> Any:
@@ -39,6 +41,12 @@ def personalized_pagerank(
     largest proved L1 error. `only` names the nodes that may be listed. The other keywords, and
     their defaults, are those of `pagerank`. With `as_table`, the result is a Table instead.
 
+    `sources` may instead be queries of several seeds: a table with the columns query, node and
+    weight, or a sparse matrix with a row of weights for each query and a column for each node.
+    `exclude="neighbors"` leaves out the seeds and the nodes that they have an edge to. In a
+    bipartite graph, `side` keeps to the seeds' side or to the other. With either, a row that runs
+    out of nodes ends in the position -1.
+
     With `approximate`, a local push stops once each node holds back less than that for each
     out-edge, at a cost that does not grow with the graph. No rank is then above the exact one.
     """
@@ -46,6 +54,7 @@ def personalized_pagerank(
     if sources is None:
         raise TypeError("sources is a list of nodes, or a file of them")
     own = {"top": top, "damping": damping, "approximate": approximate, "each_source": sources}
+    own.update(exclude=exclude, side=side)
     if approximate is None:
         own.update(tol=tol, max_iterations=max_iterations)
     outcome = run("pagerank", graph, {**flags, **own, "as_table": as_table})

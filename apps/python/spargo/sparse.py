@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import _native
+from ._interop import as_tensor
 from ._products import addmm, matmul
 from ._reductions import sum
 from ._types import DType, Number, choice, reduction_from
@@ -27,13 +28,30 @@ __all__ = [
 _SEMIRINGS = ("plus-times", "min-plus", "max-times", "or-and")
 
 
-def mm(mat1: Tensor, mat2: Tensor, reduce: str = "sum", *, semiring: str = "plus-times") -> Tensor:
+def mm(
+    mat1: Tensor,
+    mat2: Tensor,
+    reduce: str = "sum",
+    *,
+    semiring: str = "plus-times",
+    top: int | None = None,
+    exclude: Tensor | None = None,
+) -> Tensor:
     """mat1 @ mat2, which is sparse if both are.
 
     For a dense `mat2`, `reduce` may be "mean", "amax" or "amin", of the terms that a row's stored
     entries give. Instead, `semiring` may be "min-plus", "max-times" or "or-and".
+
+    For two sparse matrices of any library, `top` keeps just the K largest entries that are not 0 in
+    each row, as CSR, and never holds the whole product. The entries of `exclude` are left out
+    first.
     """
     ring = choice("semiring", semiring, _SEMIRINGS)
+    if top is not None or exclude is not None:
+        if top is None or ring or reduce != "sum":
+            raise ValueError("exclude needs top, and top goes with neither reduce nor semiring")
+        mask = None if exclude is None else as_tensor(exclude)
+        return _native.sparse_matmul_top(as_tensor(mat1), as_tensor(mat2), top, mask)
     if reduce != "sum":
         if ring:
             raise ValueError("reduce and semiring both say how terms are folded; give one")

@@ -142,11 +142,12 @@ typedef struct spg_classify_options {
     int64_t epochs;
     double learning_rate;
     double weight_decay; /* times each weight and bias, added to its gradient */
+    bool scale_features; /* first bring the columns to one scale, as docs/learning.md defines */
 } spg_classify_options;
 
-#define SPG_CLASSIFY_OPTIONS_INIT                          \
-    {                                                      \
-        sizeof(spg_classify_options), NULL, 100, 0.2, 5e-6 \
+#define SPG_CLASSIFY_OPTIONS_INIT                                 \
+    {                                                             \
+        sizeof(spg_classify_options), NULL, 100, 0.2, 5e-6, false \
     }
 
 /* Propagates the features, fits multinomial logistic regression to the labelled nodes by full-batch
@@ -166,6 +167,23 @@ SPG_API SPG_MUST_USE spg_status spg_classify_sparse(const spg_graph *graph,
                                                     const spg_tensor *labels, int64_t classes,
                                                     const spg_classify_options *options,
                                                     spg_tensor **probabilities, spg_error *error);
+
+/* Scales the features, fits a few propagations and penalties, and gives the probabilities of the
+ * one that predicts `valid_labels` best: by accuracy, or for two classes by AUC. Where that is NULL
+ * or has no label, a fifth of `labels`, drawn by `seed`, serves for the choice. Give one of
+ * `features` and `sparse_features`. The two options, which come initialised, get the choice, so
+ * that `spg_classify` gives the same result with them. It takes up to ten times as long as that
+ * does by default. */
+SPG_API SPG_MUST_USE spg_status spg_choose_classifier(
+    const spg_graph *graph, const spg_tensor *features, const spg_sparse *sparse_features,
+    const spg_tensor *labels, const spg_tensor *valid_labels, int64_t classes, uint64_t seed,
+    spg_propagate_options *propagation, spg_classify_options *options, spg_tensor **probabilities,
+    spg_error *error);
+
+/* The chance that a random node of class 1 scores higher for that class than one of class 0 does,
+ * with a tie as a half. The scores have two columns. It is NaN where a class has no node. */
+SPG_API SPG_MUST_USE spg_status spg_auc(const spg_tensor *scores, const spg_tensor *labels,
+                                        double *auc, spg_error *error);
 
 SPG_END_DECLARATIONS
 

@@ -6,6 +6,13 @@
 
 SPG_BEGIN_DECLARATIONS
 
+/* Which side of a bipartite graph is listed, as seen from a source or from a query's first seed. */
+typedef enum spg_side {
+    SPG_SIDE_BOTH = 0,
+    SPG_SIDE_SAME,
+    SPG_SIDE_OTHER
+} spg_side;
+
 typedef struct spg_personalized_options {
     size_t size;
     double damping;          /* at least 0, below 1 */
@@ -13,11 +20,13 @@ typedef struct spg_personalized_options {
     int64_t max_iterations;  /* passes over the edges, for each batch of sources */
     double approximate;      /* unless 0: ε for a local push, in place of the two above */
     const spg_tensor *among; /* the only nodes to list; NULL for all */
+    bool excludes_neighbors; /* list neither a source nor the nodes that it has an edge to */
+    spg_side side;
 } spg_personalized_options;
 
-#define SPG_PERSONALIZED_OPTIONS_INIT                               \
-    {                                                               \
-        sizeof(spg_personalized_options), 0.85, 1e-6, 1000, 0, NULL \
+#define SPG_PERSONALIZED_OPTIONS_INIT                                                     \
+    {                                                                                     \
+        sizeof(spg_personalized_options), 0.85, 1e-6, 1000, 0, NULL, false, SPG_SIDE_BOTH \
     }
 
 /* For each of `sources`, the `top` highest nodes of the `spg_pagerank` that restarts there alone.
@@ -26,7 +35,8 @@ typedef struct spg_personalized_options {
  * `nodes` (int64) and `ranks` (float64) get a row for each source, descending, and `top` columns,
  * or as many as there are nodes to list. Ties, those at rank 0 too, are in node order, or in the
  * order of `among`. `convergence`, which may be NULL, gets the worst of all sources.
- * SPG_ERROR_NOT_CONVERGED still sets all three.
+ * SPG_ERROR_NOT_CONVERGED still sets all three. With `excludes_neighbors` or a `side`, the node at
+ * a rank of 0 is −1. A side of a graph that is not bipartite is SPG_ERROR_INPUT.
  *
  * Exact sources go through the calling thread's back end in batches, whose memory does not grow
  * with their number.
@@ -44,6 +54,15 @@ SPG_API SPG_MUST_USE spg_status spg_personalized_pagerank(const spg_graph *graph
                                                           spg_tensor **nodes, spg_tensor **ranks,
                                                           spg_convergence *convergence,
                                                           spg_error *error);
+
+/* The same for queries, each of which restarts at several seeds. Row q of the real matrix `queries`
+ * has the weights of query q's seeds, in a column for each node. A negative weight, or a query with
+ * no positive one, is SPG_ERROR_INPUT. An approximate query also visits the edges of its seeds. */
+SPG_API SPG_MUST_USE spg_status spg_rank_queries(const spg_graph *graph, const spg_sparse *queries,
+                                                 int64_t top,
+                                                 const spg_personalized_options *options,
+                                                 spg_tensor **nodes, spg_tensor **ranks,
+                                                 spg_convergence *convergence, spg_error *error);
 
 SPG_END_DECLARATIONS
 

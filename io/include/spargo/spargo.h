@@ -24,6 +24,7 @@
 #include <spargo/plot.h>
 #include <spargo/propagator.h>
 #include <spargo/read.h>
+#include <spargo/retrieval.h>
 #include <spargo/subgraph.h>
 #include <spargo/table.h>
 #include <spargo/typed.h>

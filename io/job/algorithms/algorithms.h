@@ -9,7 +9,8 @@
 extern const spg_algorithm SPG_PAGERANK_ALGORITHMS[], SPG_CENTRALITY_ALGORITHMS[],
     SPG_PROPAGATION_ALGORITHMS[], SPG_AGGREGATION_ALGORITHMS[], SPG_IMPUTATION_ALGORITHMS[],
     SPG_SPREADING_ALGORITHMS[], SPG_CLASSIFICATION_ALGORITHMS[], SPG_PATH_ALGORITHMS[],
-    SPG_GROUPING_ALGORITHMS[], SPG_STRUCTURE_ALGORITHMS[], SPG_DESCRIPTION_ALGORITHMS[];
+    SPG_GROUPING_ALGORITHMS[], SPG_STRUCTURE_ALGORITHMS[], SPG_SIMILARITY_ALGORITHMS[],
+    SPG_EMBEDDING_ALGORITHMS[], SPG_DESCRIPTION_ALGORITHMS[];
 
 /* The steps that several of them share, or that spargo-mpi does. */
 
@@ -17,6 +18,7 @@ extern const spg_algorithm SPG_PAGERANK_ALGORITHMS[], SPG_CENTRALITY_ALGORITHMS[
 typedef struct spg_pagerank_settings {
     spg_pagerank_options options;
     double approximate; /* 0 for exact ranks */
+    spg_side side;
 } spg_pagerank_settings;
 
 spg_status spg_check_each_source(spg_job *job);

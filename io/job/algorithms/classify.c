@@ -2,6 +2,7 @@
 
 #include "dense/cast.h"
 #include "dense/tensor.h"
+#include "graph/learning/labels.h"
 #include "io/text/numbers.h"
 
 typedef struct classify_settings {
@@ -75,22 +76,68 @@ static spg_status check(spg_job *job)
     return SPG_OK;
 }
 
-static spg_status run(spg_job *job)
+/* The validation labels, without those of any node that is a test node too. */
+static spg_status take_valid_labels(spg_job *job, spg_tensor **valid)
 {
-    classify_settings *own = spg_own_options(job);
-    spg_tensor **scores = &job->result.arrays[SPG_SCORES];
+    spg_tensor *test = NULL;
+    SPG_TRY(spg_labels_of_part(job, SPG_VALID, valid));
+    const spg_status status = spg_labels_of_part(job, SPG_TEST, &test);
+    for (int64_t node = 0; status == SPG_OK && node < spg_tensor_numel(test); node++)
+        if (((const int64_t *)spg_elements(test))[node] != SPG_OUTSIDE_PART)
+            ((int64_t *)spg_elements(*valid))[node] = -1;
+    spg_tensor_release(test);
+    return status;
+}
+
+static spg_status choose_model(spg_job *job, classify_settings *own, spg_tensor **scores)
+{
+    spg_propagate_options *propagation = &job->given.propagate;
+    const spg_classify_options *options = &own->options;
+    spg_tensor *valid = NULL;
+    spg_status status = take_valid_labels(job, &valid);
+    if (status == SPG_OK)
+        status =
+            spg_choose_classifier(job->graph, job->features, job->sparse, job->labels.known, valid,
+                                  spg_names_count(job->labels.classes), (uint64_t)own->seed,
+                                  propagation, &own->options, scores, &job->error);
+    const bool has_valid = status == SPG_OK && spg_count_labelled(valid) > 0;
+    spg_tensor_release(valid);
+    SPG_TRY(status);
+    char flags[160];
+    snprintf(flags, sizeof flags,
+             "--scale-features --method %s --hops %" PRId64 " --epochs %" PRId64
+             " --learning-rate %g --weight-decay %g",
+             spg_format_option(SPG_PROPAGATION_OPTIONS.options, &job->given).text,
+             propagation->hops, options->epochs, options->learning_rate, options->weight_decay);
+    spg_report(&job->log, "chose, on %s, %s",
+               has_valid ? "the validation nodes" : "a fifth of the training nodes", flags);
+    return spg_record(&job->log, "flags", json_string(flags), &job->error);
+}
+
+static spg_status fit_model(spg_job *job, classify_settings *own, spg_tensor **scores)
+{
     const int64_t classes = spg_names_count(job->labels.classes);
     own->options.propagation = &job->given.propagate;
     SPG_TRY(job->sparse ? spg_classify_sparse(job->graph, job->sparse, job->labels.known, classes,
                                               &own->options, scores, &job->error)
                         : spg_classify(job->graph, job->features, job->labels.known, classes,
                                        &own->options, scores, &job->error));
-    warn_of_labels_among_features(job);
     spg_describe_propagation(job);
     spg_report(&job->log, "%s", spg_counted(own->options.epochs, "epoch").text);
+    return SPG_OK;
+}
+
+static spg_status run(spg_job *job)
+{
+    classify_settings *own = spg_own_options(job);
+    spg_tensor **scores = &job->result.arrays[SPG_SCORES];
+    SPG_TRY((spg_was_given(&job->given, job->algorithm->chosen) ? fit_model
+                                                                : choose_model)(job, own, scores));
+    warn_of_labels_among_features(job);
     if (own->smooths)
         SPG_TRY(spg_smooth_predictions(job, *scores));
-    return spg_predict_from_scores(job, own->probabilities);
+    SPG_TRY(spg_predict_from_scores(job, own->probabilities));
+    return spg_compare_with_chance(job);
 }
 
 // clang-format off
@@ -100,6 +147,7 @@ static const spg_option_group OPTIONS = {"The classifier", (const spg_option[]){
     {"epochs", SPG_INTEGER, OWN(options.epochs), "N", "steps of Adam", 0, 1e9},
     {"learning-rate", SPG_REAL, OWN(options.learning_rate), "R", "Adam's", 0, 1e6},
     {"weight-decay", SPG_REAL, OWN(options.weight_decay), "W", "the L2 penalty, on the bias too", 0, 1e6},
+    {"scale-features", SPG_SWITCH, OWN(options.scale_features), .help = "first bring the columns to one scale"},
     {"seed", SPG_INTEGER, OWN(seed), "N", "of the split, where no list is given", 0, SPG_UNBOUNDED},
     {"probabilities", SPG_SWITCH, OWN(probabilities), .help = "write a column for each class too"},
     {"correct-and-smooth", SPG_SWITCH, OWN(smooths),
@@ -110,14 +158,16 @@ const spg_algorithm SPG_CLASSIFICATION_ALGORITHMS[] = {
     {"classify", "predict every node's label from features and some labels",
      "Propagates the features, fits multinomial logistic regression to the training nodes, and\n"
      "gives each node's label. Without --train, --valid or --test, the labelled nodes are split\n"
-     "60/20/20 at random. The summary and --stats give the accuracy on each part.",
-     "  spargo classify cites.txt --undirected --features words.mtx --row-normalize \\\n"
-     "      --labels topics.csv -o predicted.csv\n"
+     "60/20/20 at random. The summary and --stats give the accuracy on each part.\n\n"
+     "With no option for the propagation or the fit, it scales the features, chooses both on the\n"
+     "validation nodes, and says what it chose. With any, the others have the defaults below.",
+     "  spargo classify cites.txt --undirected --features words.mtx --labels topics.csv -o predicted.csv\n"
      "  spargo classify g.mtx --features x.npy --labels y.npy --train train.txt --test test.txt \\\n"
      "      --correct-and-smooth --probabilities\n",
      run, {&OPTIONS, &SPG_PROPAGATION_OPTIONS, &SPG_FEATURE_OPTIONS, &SPG_LABEL_OPTIONS,
            &SPG_SCORING_OPTIONS, &SPG_SMOOTHING_OPTIONS},
      SPG_DEFAULTS(classify_settings, {.options = SPG_CLASSIFY_OPTIONS_INIT}),
+     .chosen = "epochs|learning-rate|weight-decay|scale-features|method|hops|restart|time|norm|add-loops|row-normalize",
      .required = "features|labels", .features = SPG_FEATURES_MAY_BE_SPARSE,
      .returns = "A Prediction.", .check = check},
     {0}};

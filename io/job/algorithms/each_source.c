@@ -1,10 +1,6 @@
 /* PageRank from each of many sources. The result has a row for each source and rank. */
 #include "io/job/algorithms/algorithms.h"
 
-#include "graph/names/names.h"
-
-#include <stdlib.h>
-
 /* The result's arrays, each with a row for each source. */
 enum {
     NODES,
@@ -15,7 +11,9 @@ static const char *find_conflict(const spg_settings *given, const spg_pagerank_s
 {
     const spg_pagerank_options usual = SPG_PAGERANK_OPTIONS_INIT;
     if (!given->each_source)
-        return own->approximate > 0 ? "--approximate goes with --each-source FILE" : NULL;
+        return own->approximate > 0          ? "--approximate goes with --each-source FILE"
+               : given->exclude || own->side ? "--exclude and --side go with --each-source FILE"
+                                             : NULL;
     if (given->personalize || given->sources.count > 0)
         return "--each-source sets the restart vectors; leave out --source and --personalize";
     if (given->plot)
@@ -38,33 +36,43 @@ spg_status spg_check_each_source(spg_job *job)
     return conflict ? SPG_FAIL(&job->error, SPG_ERROR_ARGUMENT, "%s", conflict) : SPG_OK;
 }
 
-/* A row's name is its source's, and its first value is the position of the node. */
+/* A node of rank 0 is no row. The three `columns` are vectors that the caller releases. */
+static spg_status list_rows(spg_job *job, spg_tensor **columns)
+{
+    const spg_tensor *listed = job->result.arrays[NODES];
+    const int64_t top = spg_tensor_shape(listed)[1],
+                  cells = spg_makes_a_table(job) ? spg_tensor_numel(listed) : 0;
+    const int64_t *nodes = spg_tensor_data(listed),
+                  *sources = job->sources ? spg_tensor_data(job->sources) : NULL;
+    const double *ranks = spg_tensor_data(job->result.arrays[RANKS]);
+    int64_t rows = 0;
+    for (int64_t cell = 0; cell < cells; cell++)
+        rows += ranks[cell] > 0;
+    for (int i = 0; i < 3; i++)
+        SPG_TRY(spg_empty_vector(i < 2 ? SPG_INT64 : SPG_FLOAT64, rows, &columns[i], &job->error));
+    for (int64_t cell = 0, row = 0; cell < cells; cell++) {
+        if (ranks[cell] <= 0)
+            continue;
+        ((int64_t *)spg_elements(columns[0]))[row] = sources ? sources[cell / top] : cell / top;
+        ((int64_t *)spg_elements(columns[1]))[row] = nodes[cell];
+        ((double *)spg_elements(columns[2]))[row++] = ranks[cell];
+    }
+    if (cells > 0 && rows == 0 && !spg_graph_is_symmetric(job->graph))
+        spg_warn(&job->log,
+                 "no source reaches a node that may be listed: is the graph --undirected?");
+    if (job->queries && !job->query_names)
+        SPG_TRY(spg_names_range(0, spg_tensor_shape(listed)[0], &job->query_names, &job->error));
+    job->result.key = job->queries ? "query" : "source";
+    return spg_lay_out_pairs(job, job->queries ? job->query_names : spg_shown_nodes(job),
+                             columns[0], columns[1], columns[2], "pagerank");
+}
+
 static spg_status lay_out_rows(spg_job *job)
 {
-    spg_result *result = &job->result;
-    const spg_names *names = job->shown ? job->shown : spg_graph_nodes(job->graph);
-    const int64_t top = spg_tensor_shape(result->arrays[NODES])[1];
-    const int64_t rows = spg_makes_a_table(job) ? spg_tensor_numel(result->arrays[NODES]) : 0;
-    SPG_TRY(
-        spg_names_create((const char *[]){"node", "pagerank"}, 2, &result->columns, &job->error));
-    SPG_TRY(spg_empty(SPG_FLOAT64, 2, (int64_t[]){rows, 2}, &result->values, &job->error));
-    int64_t *row_sources = calloc(rows + 1, sizeof *row_sources);
-    if (!row_sources)
-        return spg_out_of_memory(&job->error);
-    const int64_t *sources = spg_tensor_data(job->sources),
-                  *nodes = spg_tensor_data(result->arrays[NODES]);
-    const double *ranks = spg_tensor_data(result->arrays[RANKS]);
-    double *cells = spg_tensor_mutable_data(result->values);
-    for (int64_t row = 0; row < rows; row++) {
-        row_sources[row] = sources[row / top];
-        cells[2 * row] = (double)nodes[row];
-        cells[2 * row + 1] = ranks[row];
-    }
-    result->categories = spg_names_retain(names);
-    result->key = "source";
-    const spg_status status =
-        spg_names_pick(names, row_sources, rows, &result->row_names, &job->error);
-    free(row_sources);
+    spg_tensor *columns[3] = {NULL};
+    const spg_status status = list_rows(job, columns);
+    for (int i = 0; i < 3; i++)
+        spg_tensor_release(columns[i]);
     return status;
 }
 
@@ -77,10 +85,16 @@ spg_status spg_rank_each_source(spg_job *job)
     options.max_iterations = own->options.max_iterations;
     options.approximate = own->approximate;
     options.among = job->only;
+    options.excludes_neighbors = job->given.exclude;
+    options.side = own->side;
     spg_convergence convergence;
-    const spg_status outcome = spg_personalized_pagerank(
-        job->graph, job->sources, job->given.top, &options, &job->result.arrays[NODES],
-        &job->result.arrays[RANKS], &convergence, &job->error);
+    spg_tensor **arrays = job->result.arrays;
+    const spg_status outcome =
+        job->queries
+            ? spg_rank_queries(job->graph, job->queries, job->given.top, &options, &arrays[NODES],
+                               &arrays[RANKS], &convergence, &job->error)
+            : spg_personalized_pagerank(job->graph, job->sources, job->given.top, &options,
+                                        &arrays[NODES], &arrays[RANKS], &convergence, &job->error);
     if (outcome != SPG_OK && outcome != SPG_ERROR_NOT_CONVERGED)
         return outcome;
     spg_report(

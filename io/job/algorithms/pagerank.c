@@ -47,9 +47,13 @@ static const spg_option_group OPTIONS = {"PageRank", (const spg_option[]){
     {"plot", SPG_TEXT, SPG_SETTING(plot), "FILE.svg",
      .help = "draw the ranking; the top 20 without --top"},
     {"each-source", SPG_INPUT, SPG_SETTING(each_source), "FILE",
-     .help = "the --top nodes from each of these sources in turn"},
+     .help = "the --top nodes from each of these sources or queries"},
     {"approximate", SPG_REAL, OWN(approximate), "EPS",
      "with --each-source: a local push, to EPS for each edge", 0, 1, .excludes_lowest = true},
+    {"exclude", SPG_CHOICE, SPG_SETTING(exclude), "neighbors",
+     "with --each-source: not the source, nor what it links to", .lowest = 1},
+    {"side", SPG_CHOICE, OWN(side), "same|other",
+     "with --each-source: only that side of a bipartite graph", .lowest = SPG_SIDE_SAME},
     {0}}};
 
 const spg_algorithm SPG_PAGERANK_ALGORITHMS[] = {

@@ -2,7 +2,7 @@
  * PyTorch Geometric. */
 #include "tests/graph/sketch.h"
 
-#include "graph/learning/regression.h"
+#include "graph/learning/learner.h"
 #include "graph/model/permutation.h"
 
 enum {
@@ -109,6 +109,18 @@ START_TEST(heat_keeps_its_bound)
 }
 END_TEST
 
+static spg_tensor *learn_from(spg_training_set training_set, const spg_tensor *dense,
+                              const spg_sparse *sparse)
+{
+    spg_learner learner = {.training_set = training_set};
+    spg_tensor *probabilities;
+    ASSERT_OK(dense ? spg_learner_from_dense(&learner, dense, &test_error)
+                    : spg_learner_from_sparse(&learner, sparse, &test_error));
+    ASSERT_OK(spg_learn(&learner, &probabilities, &test_error));
+    spg_learner_release(&learner);
+    return probabilities;
+}
+
 /* With 3 epochs every one goes through the factors; with 12 the labelled rows are formed, and at
  * the lower density stay sparse. */
 START_TEST(sparse_features_give_the_model_of_dense_ones)
@@ -130,12 +142,11 @@ START_TEST(sparse_features_give_the_model_of_dense_ones)
     ck_assert_int_eq(spg_has_few_labels(&training_set, WORDS), _i / 10);
     spg_graph *reordered = shuffled(drawn.graph);
     for (int norm = 0; norm <= SPG_NORMALIZATION_NONE; norm++) {
-        spg_tensor *dense, *sparse;
         training_set.propagation.norm = norm;
         training_set.graph = drawn.graph;
-        ASSERT_OK(spg_learn_from_dense(&training_set, drawn.words, &dense, &test_error));
+        spg_tensor *dense = learn_from(training_set, drawn.words, NULL);
         training_set.graph = norm % 2 ? reordered : drawn.graph;
-        ASSERT_OK(spg_learn_from_sparse(&training_set, drawn.sparse_words, &sparse, &test_error));
+        spg_tensor *sparse = learn_from(training_set, NULL, drawn.sparse_words);
         ck_assert_double_le(largest_gap(dense, sparse), 1e-6);
         ck_assert_double_gt(fabs(cell_of(dense, 1, 0) - 1.0 / CLASSES), 1e-4);
         spg_tensor_release(dense), spg_tensor_release(sparse);

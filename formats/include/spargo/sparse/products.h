@@ -61,6 +61,15 @@ SPG_API SPG_MUST_USE spg_status spg_sparse_matmul_sparse(const spg_sparse *a, co
                                                          spg_semiring semiring, spg_sparse **result,
                                                          spg_error *error);
 
+/* The `top` largest entries that are not 0 in each row of A·B, as CSR. Of equal ones the first
+ * columns are kept. The stored entries of `exclude`, which may be NULL, are left out first. Sums
+ * are float64, and a NaN is SPG_ERROR_INPUT. Integers and bools give int64. It is native, and the
+ * cost is the number of terms. Besides the result it holds float64 operands, and 24 bytes a column
+ * of B for each thread. */
+SPG_API SPG_MUST_USE spg_status spg_sparse_matmul_top(const spg_sparse *a, const spg_sparse *b,
+                                                      int64_t top, const spg_sparse *exclude,
+                                                      spg_sparse **result, spg_error *error);
+
 /* SDDMM: beta · input + alpha · X·Y at the stored entries of `input`, each for one dot product. A
  * beta of 0 leaves out the input's values. Y is read in place if it is the transposed view of a
  * contiguous matrix, and otherwise copied once. */
