@@ -76,11 +76,15 @@ static spg_status check_operands(const spg_top_product *product, bool have_one_d
                                  spg_error *error)
 {
     const spg_csr *a = &product->a, *b = &product->b, *mask = product->mask;
-    if (a->columns != b->rows || (mask && (mask->rows != a->rows || mask->columns != b->columns)))
+    if (a->columns != b->rows)
         return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
-                        "[%" PRId64 ", %" PRId64 "] times [%" PRId64 ", %" PRId64
-                        "] needs equal inner sizes, and any mask the product's shape",
-                        a->rows, a->columns, b->rows, b->columns);
+                        "the first matrix has %" PRId64 " columns, but the second %" PRId64 " rows",
+                        a->columns, b->rows);
+    if (mask && (mask->rows != a->rows || mask->columns != b->columns))
+        return SPG_FAIL(error, SPG_ERROR_ARGUMENT,
+                        "exclude is [%" PRId64 ", %" PRId64 "], but the product [%" PRId64
+                        ", %" PRId64 "]",
+                        mask->rows, mask->columns, a->rows, b->columns);
     return have_one_dtype ? SPG_OK
                           : SPG_FAIL(error, SPG_ERROR_ARGUMENT, "the two matrices need one dtype");
 }

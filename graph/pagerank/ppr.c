@@ -172,6 +172,21 @@ static spg_status plan_pushes(job *self, spg_error *error)
     return SPG_OK;
 }
 
+static spg_status find_sides(job *self, spg_error *error)
+{
+    SPG_TRY(spg_find_sides(self->graph, &self->sides, error));
+    const bool *sides = spg_elements(self->sides);
+    const spg_queries *queries = &self->queries;
+    for (int64_t query = 0; query < queries->count; query++)
+        SPG_FOR_SEEDS(seed, queries, query)
+    if (sides[seed->row] != sides[queries->seeds[queries->starts[query]].row])
+        return SPG_FAIL(error, SPG_ERROR_INPUT,
+                        "query %" PRId64 " (counted from 1) has seeds on both sides; in place of "
+                        "--side, list the wanted nodes with --only",
+                        query + 1);
+    return SPG_OK;
+}
+
 static spg_status plan_listing(job *self, int64_t top, spg_error *error)
 {
     const spg_tensor *among = self->options.among;
@@ -183,7 +198,7 @@ static spg_status plan_listing(job *self, int64_t top, spg_error *error)
     SPG_TRY(spg_empty_matrix(SPG_INT64, sources, top, &self->nodes, error));
     SPG_TRY(spg_empty_matrix(SPG_FLOAT64, sources, top, &self->ranks, error));
     if (self->options.side != SPG_SIDE_BOTH)
-        SPG_TRY(spg_find_sides(self->graph, &self->sides, error));
+        SPG_TRY(find_sides(self, error));
     self->listing = (spg_listing){self->graph,
                                   &self->queries,
                                   among ? &self->among : NULL,

@@ -207,7 +207,7 @@ static spg_status run_in_memory(spg_job *job)
 static const char *remedy_for_shortage(const spg_job *job)
 {
     if (!spg_has_group(job->algorithm, &SPG_FEATURE_OPTIONS))
-        return "the graph must fit, and work in panels needs a .npy, .csv or .tsv for --output";
+        return "raise it until the graph fits, and give a .npy, .csv or .tsv for --output";
     return spg_is_typed(job) ? "the relations must fit, and work in panels needs features in .npy "
                                "files, and a file for each path"
                              : "work in panels needs --features from a .npy, and a .spg that no "

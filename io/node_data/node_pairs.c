@@ -76,25 +76,39 @@ static spg_status close_reader(reader *self, spg_status status, spg_error *error
     return spg_input_close(&self->input, status, error);
 }
 
-/* A list of nodes would pass over the other columns, and rank each seed alone. */
-static spg_status find_query_columns(reader *self, spg_error *error)
+static int64_t first_headed(const spg_columns *table, const char *const *words)
+{
+    int64_t column = -1;
+    for (; table->count > 1 && column < 0 && *words; words++)
+        column = spg_headed_column(table, (const char *[]){*words, NULL});
+    return column;
+}
+
+/* A list of nodes would pass over the other columns, and rank each seed alone. `key` is its column.
+ */
+static spg_status find_query_columns(reader *self, int64_t key, spg_error *error)
 {
     const spg_columns *table = &self->sample.table;
-    self->columns[FIRST] =
-        table->count > 1
-            ? spg_headed_column(table, (const char *[]){"query", "query_id", "qid", NULL})
-            : -1;
-    self->columns[NODE] =
-        spg_headed_column(table, (const char *[]){"node", "node_id", "seed", NULL});
-    self->columns[WEIGHT] =
-        spg_headed_column(table, (const char *[]){"weight", "weights", "score", NULL});
-    const int64_t known = spg_count_index_columns(table) + 2 + (self->columns[WEIGHT] >= 0);
-    if (self->columns[FIRST] < 0 ||
-        (self->columns[NODE] >= 0 && (self->columns[WEIGHT] >= 0 || table->count <= known)))
-        return SPG_OK;
-    return spg_refuse_table(
-        table, "it is not clear which columns hold the seeds of the queries and their weights",
-        "Head them node and weight, or leave out the other columns.", error);
+    int64_t *columns = self->columns, numbers = 0;
+    columns[FIRST] = first_headed(table, (const char *[]){"query_id", "qid", "query", NULL});
+    columns[NODE] = first_headed(table, (const char *[]){"node", "node_id", "seed", NULL});
+    columns[WEIGHT] = first_headed(
+        table, (const char *[]){"weight", "weights", columns[FIRST] < 0 ? NULL : "score", NULL});
+    for (int64_t column = spg_count_index_columns(table); column < table->profiled; column++)
+        numbers += column != columns[FIRST] && column != columns[NODE] &&
+                   spg_is_numeric(spg_profile_of(table, column));
+    if (columns[FIRST] < 0 &&
+        (columns[WEIGHT] >= 0 || (!table->headings && table->count == 3 && key == 1)))
+        return spg_refuse_table(
+            table, "the table may hold queries with weighted seeds, but no column is headed query",
+            "Head the columns query, node and weight, or give just the column of sources.", error);
+    if (columns[FIRST] >= 0 && (columns[NODE] < 0 || (columns[WEIGHT] < 0 && numbers > 0)))
+        return spg_refuse_table(
+            table, "it is not clear which columns hold the seeds of the queries and their weights",
+            "Head them node and weight, or leave out the other columns.", error);
+    if (columns[FIRST] >= 0)
+        spg_note("queries from column %s", spg_label_column(table, columns[FIRST]).text);
+    return SPG_OK;
 }
 
 spg_status spg_read_queries(const char *path, const spg_names *nodes,
@@ -106,7 +120,7 @@ spg_status spg_read_queries(const char *path, const spg_names *nodes,
     int64_t key;
     SPG_TRY_OR_CLEANUP(spg_open_table(path, options, &self.input, error));
     SPG_TRY_OR_CLEANUP(spg_sample_name_list(&self.input, nodes, &self.sample, &key, error));
-    SPG_TRY_OR_CLEANUP(find_query_columns(&self, error));
+    SPG_TRY_OR_CLEANUP(find_query_columns(&self, key, error));
     status = self.columns[FIRST] >= 0 && self.sample.row_count > 0
                  ? read_rows(&self, pairs, error)
                  : spg_read_sampled_names(&self.input, &self.sample, key, &pairs->nodes, error);

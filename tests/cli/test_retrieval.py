@@ -19,6 +19,10 @@ class Retrieval(CommandTest):
         self.assertEqual(
             [row[1] for row in self.cells(f"{job} --bipartite")], ["node", "R:3", "R:4"]
         )
+        self.spargo(f"{job} --bipartite --approximate 0.5")
+        self.assertIn("1 of 1 list came out short", self.messages)
+        self.put("u.txt", "query,node\nq,L:1\nq,R:3\n")
+        self.refused(f"{job} --bipartite", "seeds on both sides")
         self.put("u.txt", "1\n")
         self.refused(f"{job} --bipartite", "L:id")
         self.refused(f"{job} --no-bipartite", "no two sides", "--bipartite")
@@ -30,6 +34,7 @@ class Retrieval(CommandTest):
             ("query,node,weight\nq,a,1\nq,b,-1\n", "line 3"),
             ("query,node,weight\nq,a,1\n,b,1\n", "line 3"),
             ("query,node,weight\nq,a,1\nr,b,0\n", "query 2"),
+            ("question,node,weight\nq,a,1\n", "no column is headed query"),
             ("query,node\nq,z\n", '"z"'),
             ("query,node,importance\nq,a,2\n", "Head them node and weight"),
         ]:

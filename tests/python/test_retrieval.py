@@ -211,3 +211,13 @@ def test_two_classes_get_an_auc_and_a_useless_model_a_warning():
     assert found.auc["test"] == pytest.approx(expected)
     with pytest.warns(UserWarning, match="no more accurate than always naming"):
         spargo.classify(graph, np.ones((600, 1)), np.arange(600) % 10 == 0, **SPLIT)
+
+
+def test_a_few_zeros_do_not_hide_a_column_of_years():
+    graph, x, labels = labelled_graph("unlike")
+    x[:, :4] = 0
+    x[:, 0] = (2000 + 40 * labels) * (np.arange(600) != 1)
+    found = spargo.classify(graph, x, labels > 1, **SPLIT)
+    assert found.accuracy["test"] > 0.95
+    sparse = spargo.classify(graph, scipy.sparse.csr_array(x), labels > 1, **SPLIT)
+    assert sparse.scores.equal(found.scores)

@@ -227,12 +227,19 @@ class Inputs:
             self._job.lend("each_source", sources)
         elif is_sparse(sources):
             _native.job_give_queries(self._job.handle, as_operand(sources))
+        elif isinstance(sources, Mapping) and not all(
+            isinstance(x, (bool, np.bool_)) for x in sources.values()
+        ):
+            raise TypeError("queries are a table of query, node and weight, or a sparse matrix")
         elif sources is not None:
             self._give("source", _node_sets.positions_of(graph, sources, "sources"))
         if is_path(pairs) or is_table(pairs):
             self._job.lend("pairs", pairs)
         elif pairs is not None:
-            rows = list(listed(pairs))
+            if getattr(pairs, "shape", None) == (2, 2):
+                raise ValueError("these pairs may be rows or columns; give a list of tuples")
+            is_edge_index = getattr(pairs, "shape", (0,))[0] == 2
+            rows = list(listed(pairs.T if is_edge_index else pairs))
             self._give("source", graph._locate([source for source, _ in rows]))
             self._give("target", graph._locate([target for _, target in rows]))
 

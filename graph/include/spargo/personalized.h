@@ -6,7 +6,7 @@
 
 SPG_BEGIN_DECLARATIONS
 
-/* Which side of a bipartite graph is listed, as seen from a source or from a query's first seed. */
+/* Which side of a bipartite graph is listed, as seen from a source or from a query's seeds. */
 typedef enum spg_side {
     SPG_SIDE_BOTH = 0,
     SPG_SIDE_SAME,

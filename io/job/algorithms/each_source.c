@@ -57,14 +57,30 @@ static spg_status list_rows(spg_job *job, spg_tensor **columns)
         ((int64_t *)spg_elements(columns[1]))[row] = nodes[cell];
         ((double *)spg_elements(columns[2]))[row++] = ranks[cell];
     }
-    if (cells > 0 && rows == 0 && !spg_graph_is_symmetric(job->graph))
-        spg_warn(&job->log,
-                 "no source reaches a node that may be listed: is the graph --undirected?");
     if (job->queries && !job->query_names)
         SPG_TRY(spg_names_range(0, spg_tensor_shape(listed)[0], &job->query_names, &job->error));
     job->result.key = job->queries ? "query" : "source";
     return spg_lay_out_pairs(job, job->queries ? job->query_names : spg_shown_nodes(job),
                              columns[0], columns[1], columns[2], "pagerank");
+}
+
+/* A push that is too coarse ends among the neighbours, which may all be excluded. */
+static void warn_of_short_lists(spg_job *job, bool is_approximate)
+{
+    const int64_t *shape = spg_tensor_shape(job->result.arrays[RANKS]);
+    const double *ranks = spg_tensor_data(job->result.arrays[RANKS]);
+    int64_t short_lists = 0, empty_lists = 0;
+    for (int64_t row = 0; shape[1] > 0 && row < shape[0]; row++) {
+        short_lists += ranks[(row + 1) * shape[1] - 1] <= 0;
+        empty_lists += ranks[row * shape[1]] <= 0;
+    }
+    if (is_approximate && short_lists > 0 && job->given.exclude)
+        spg_warn(&job->log, "%s of %s came out short; a lower --approximate reaches further",
+                 spg_counted(short_lists, "").text, spg_counted(shape[0], "list").text);
+    else if (empty_lists > 0 && empty_lists == shape[0] && job->given.exclude &&
+             !spg_graph_is_symmetric(job->graph))
+        spg_warn(&job->log,
+                 "no source reaches a node that may be listed: is the graph --undirected?");
 }
 
 static spg_status lay_out_rows(spg_job *job)
@@ -102,6 +118,7 @@ spg_status spg_rank_each_source(spg_job *job)
         own->approximate > 0 ? "local push" : spg_counted(convergence.iterations, "iteration").text,
         convergence.error_bound);
     SPG_TRY(spg_record(&job->log, "error_bound", json_real(convergence.error_bound), &job->error));
+    warn_of_short_lists(job, own->approximate > 0);
     spg_enter_phase(&job->log, SPG_PHASE_WRITE);
     SPG_TRY(lay_out_rows(job));
     return outcome;
