@@ -155,7 +155,8 @@ static double score_pair(const scorer *self, int64_t u, int64_t v)
         if (low < end && spg_column_at(edges, low) == w)
             shared.rank += self->inner ? self->inner[w] : 1;
     }
-    rescore(self, u, &shared, shared.rank > 0);
+    if (shared.rank > 0)
+        rescore(self, u, &shared, 1);
     return shared.rank;
 }
 
