@@ -72,7 +72,7 @@ def batches(settings: Settings) -> Iterator[Comparison]:
 def micro_f1(x: Any, groups: Any, seed: int) -> float:
     """As in the literature, each node is given as many groups as it truly has."""
     train, test = np.split(np.random.default_rng(seed).permutation(len(x)), [len(x) // 10])
-    model = OneVsRestClassifier(LogisticRegression(solver="liblinear")).fit(x[train], groups[train])
+    model = OneVsRestClassifier(LogisticRegression()).fit(x[train], groups[train])
     places = (-model.predict_proba(x[test])).argsort(1).argsort(1)
     return float(
         ((places < groups[test].sum(1, keepdims=True)) & groups[test]).sum() / groups[test].sum()
