@@ -72,7 +72,7 @@ spg_status read_arguments(job *self, int argc, char **argv, bool *wants_help)
     if (line.refused < 0 || *wants_help)
         return status;
     return SPG_FAIL(&common->error, SPG_ERROR_ARGUMENT, "cannot honour --%s: %s",
-                    flags[line.refused].name, remedy_for(flags[line.refused].name));
+                    listed[line.refused]->name, remedy_for(listed[line.refused]->name));
 }
 
 static spg_option as_shown(spg_option flag)
