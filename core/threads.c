@@ -22,6 +22,7 @@ extern void kmp_set_blocktime(int milliseconds) __attribute__((weak));
 
 static _Thread_local int chosen_threads;
 static int most_by_default;
+static bool has_lost_pool;
 
 static bool is_libgomp(void)
 {
@@ -44,6 +45,8 @@ void spg_set_num_threads(int threads)
 int spg_get_num_threads(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (has_lost_pool)
+        return 1;
     if (chosen_threads > 0)
         return (int)spg_min_i64(chosen_threads, SPG_MAX_THREADS);
     pthread_once(&once, find_most_by_default);
@@ -68,8 +71,17 @@ static void free_pool(void)
     omp_pause_resource_all(omp_pause_soft);
 }
 
+/* The other runtimes handle a fork themselves, unless this variable turns that off, as importing
+ * scikit-learn or joblib does. The child would then wait for ever on its parent's pool. */
+static void note_lost_pool(void)
+{
+    has_lost_pool |= getenv("KMP_INIT_AT_FORK") != NULL;
+}
+
 __attribute__((constructor)) static void prepare_for_forks(void)
 {
-    if (is_libgomp()) /* the other runtimes handle a fork themselves */
+    if (is_libgomp())
         pthread_atfork(free_pool, NULL, NULL);
+    else
+        pthread_atfork(NULL, NULL, note_lost_pool);
 }

@@ -39,7 +39,8 @@ def test_a_file_is_mapped_only_on_request(tmp_path):
         del graph
 
 
-def test_forked_workers_run_after_the_parent_has():
+@pytest.mark.parametrize("as_scikit_learn_sets", [{}, {"KMP_INIT_AT_FORK": "FALSE"}])
+def test_forked_workers_run_after_the_parent_has(as_scikit_learn_sets):
     program = """
 import multiprocessing, spargo
 def work(_):
@@ -49,7 +50,7 @@ work(0)
 with multiprocessing.get_context("fork").Pool(2) as pool:
     print(*pool.map_async(work, range(2)).get(60), work(0))
 """
-    assert run(program) == ["4194304.0"] * 3
+    assert run(program, env=os.environ | as_scikit_learn_sets) == ["4194304.0"] * 3
 
 
 @pytest.mark.skipif(not ctypes.util.find_library("openblas"), reason="OpenBLAS is not installed")
