@@ -178,12 +178,13 @@ static spg_status find_sides(job *self, spg_error *error)
     const bool *sides = spg_elements(self->sides);
     const spg_queries *queries = &self->queries;
     for (int64_t query = 0; query < queries->count; query++)
-        SPG_FOR_SEEDS(seed, queries, query)
-    if (sides[seed->row] != sides[queries->seeds[queries->starts[query]].row])
-        return SPG_FAIL(error, SPG_ERROR_INPUT,
-                        "query %" PRId64 " (counted from 1) has seeds on both sides; in place of "
-                        "--side, list the wanted nodes with --only",
-                        query + 1);
+        SPG_FOR_SEEDS (seed, queries, query)
+            if (sides[seed->row] != sides[queries->seeds[queries->starts[query]].row])
+                return SPG_FAIL(error, SPG_ERROR_INPUT,
+                                "query %" PRId64
+                                " (counted from 1) has seeds on both sides; in place of "
+                                "--side, list the wanted nodes with --only",
+                                query + 1);
     return SPG_OK;
 }
 

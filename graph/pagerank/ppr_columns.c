@@ -218,8 +218,7 @@ spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error)
                  *contributions = spg_elements(batch->contributions);
     double *visits = spg_elements(batch->visits);
     for (int64_t column = 0; column < batch->columns; column++) {
-        SPG_FOR_SEEDS(seed, batch->queries, batch->source_numbers[column])
-        {
+        SPG_FOR_SEEDS (seed, batch->queries, batch->source_numbers[column]) {
             const int64_t cell = seed->row * batch->width + column;
             visits[cell] += seed->weight;
             seed->residual = visits[cell] - contributions[cell] * units[seed->row];
@@ -230,8 +229,7 @@ spg_status spg_batch_measure(spg_batch *batch, double *size, spg_error *error)
     *size = 0;
     for (int64_t column = 0; column < batch->columns; column++) {
         double norm = sums[NORM][column];
-        SPG_FOR_SEEDS(seed, batch->queries, batch->source_numbers[column])
-        {
+        SPG_FOR_SEEDS (seed, batch->queries, batch->source_numbers[column]) {
             const double returned = sums[SUM][column] * seed->weight;
             norm = norm - fabs(seed->residual) + fabs(seed->residual - returned);
             visits[seed->row * batch->width + column] -= returned;

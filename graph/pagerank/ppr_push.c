@@ -46,8 +46,8 @@ spg_status spg_push_start(spg_push *push, const spg_push_rules *rules, const spg
     push->threshold =
         rules->epsilon > 0 ? spg_max_i64(1, (int64_t)(rules->epsilon / SPG_PUSH_UNIT)) : WHOLE;
     push->residual = WHOLE;
-    SPG_FOR_SEEDS(seed, queries, query)
-    add_residual(push, seed->row, (int64_t)(seed->weight * (double)WHOLE));
+    SPG_FOR_SEEDS (seed, queries, query)
+        add_residual(push, seed->row, (int64_t)(seed->weight * (double)WHOLE));
     return SPG_OK;
 }
 

@@ -58,8 +58,7 @@ spg_status spg_list_push(const spg_listing *listing, spg_push *push, double damp
     if (!list.heap)
         return spg_out_of_memory(error);
     if (listing->excluded) {
-        SPG_FOR_SEEDS(seed, listing->queries, source)
-        {
+        SPG_FOR_SEEDS (seed, listing->queries, source) {
             clear_visit(push, seed->row);
             SPG_FOR_NEIGHBOURS (row, listing->excluded, seed->row)
                 clear_visit(push, row);
@@ -84,8 +83,7 @@ static void clear_excluded(const spg_listing *listing, const spg_batch *batch)
 {
     double *visits = spg_elements(batch->visits);
     for (int64_t column = 0; listing->excluded && column < batch->columns; column++) {
-        SPG_FOR_SEEDS(seed, listing->queries, batch->source_numbers[column])
-        {
+        SPG_FOR_SEEDS (seed, listing->queries, batch->source_numbers[column]) {
             visits[seed->row * batch->width + column] = 0;
             SPG_FOR_NEIGHBOURS (row, listing->excluded, seed->row)
                 visits[row * batch->width + column] = 0;
